@@ -1,0 +1,1 @@
+printf '\a' 2>/dev/null >/dev/tty || true

@@ -1,0 +1,62 @@
+// A handler's `if`: one permission rule, such as `Bash(git push *)` or `Edit(*.ts)`.
+import { relative } from "node:path";
+import type { Hook } from "../../ir/hook.ts";
+import type { ToolCall } from "../../ir/tool.ts";
+import { simpleCommands, UNKNOWN } from "./shell-commands.ts";
+
+const RULE = /^([\w-]+)\((.*)\)$/s;
+
+/** A malformed rule becomes the name of a tool that does not exist, so it never matches, as on the host. */
+export const parseCondition = (rule: string): Hook["condition"] => ({ tool: RULE.exec(rule)?.[1] ?? rule, rule });
+
+const escaped = (text: string): string => text.replace(/[^\w\s]/g, "\\$&");
+
+function wildcardMatches(pattern: string, text: string): boolean {
+  const [first = "", ...rest] = pattern.split("*");
+  const last = rest.pop();
+  if (last === undefined) return text === pattern;
+  let at = text.startsWith(first) ? first.length : -1;
+  for (const part of rest) if (at >= 0) at = text.includes(part, at) ? text.indexOf(part, at) + part.length : -1;
+  return at >= 0 && text.slice(at).endsWith(last);
+}
+
+/** Like the host, this runs the hook whenever it cannot tell what the script will do. */
+function commandMatches(specifier: string, script: string): boolean {
+  const pattern = specifier.replace(/:\*$/, " *").replace(/\s+/g, " ");
+  const byNameOnly = /^[^\s*]+ \*$/.test(pattern);
+  const fits = (words: string[]): boolean => {
+    const line = words.join(" ");
+    if (byNameOnly ? words[0]?.includes(UNKNOWN) : line.includes(UNKNOWN)) return true;
+    return wildcardMatches(pattern, line) || (pattern.endsWith(" *") && wildcardMatches(pattern.slice(0, -2), line));
+  };
+  return simpleCommands(script)?.some(fits) ?? true;
+}
+
+const globParts: Record<string, string> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
+
+/** Path rules follow .gitignore, ignoring case. `//` starts at the file system's root and `~/` at home. */
+function pathMatches(specifier: string, path: string, root: string, home: string): boolean {
+  const [, start = "", glob = ""] = /^(\/\/|~\/|\.\/|\/)?(.*?)\/?$/s.exec(specifier) ?? [];
+  const inner = relative(start === "//" ? "/" : start === "~/" ? home : root, path);
+  const anchored = (start !== "" && start !== "./") || glob.includes("/");
+  if (inner.startsWith("../") && !/^\*/.test(glob)) return false;
+  const source = glob.replace(/\*\*\/?|[*?]|\[[^\]\\]+\]|./gs, (part) =>
+    part.length > 2 && part.startsWith("[") ? part.replace(/^\[!/, "[^") : (globParts[part] ?? escaped(part)),
+  );
+  return new RegExp(`${anchored ? "^" : "(?:^|/)"}${source}(?:/|$)`, "is").test(inner);
+}
+
+function domainMatches(specifier: string, url: string): boolean {
+  return !URL.canParse(url) || wildcardMatches(specifier, `domain:${new URL(url).hostname}`);
+}
+
+/** Whether a call of the rule's own tool meets the part in brackets. */
+export function meetsCondition(rule: string, { kind, input }: ToolCall, root: string, home: string): boolean {
+  const specifier = RULE.exec(rule)?.[2];
+  if (!specifier || specifier === "*") return true;
+  if (kind === "shell") return commandMatches(specifier, input.command ?? "");
+  if (kind === "fetch") return domainMatches(specifier, input.url ?? "");
+  if (kind === "grep" || kind === "glob") return wildcardMatches(specifier, input.pattern ?? "");
+  if (kind === "web-search") return wildcardMatches(specifier, input.query ?? "");
+  return input.path !== undefined && pathMatches(specifier, input.path, root, home);
+}

@@ -1,0 +1,110 @@
+import * as z from "zod/mini";
+import type { Action, Caveat, Hook } from "../../ir/hook.ts";
+import { compact, omit } from "../../ir/json.ts";
+import type { Entry } from "../adapter.ts";
+import { type Dialect, mapEntry } from "../shared/hook-map.ts";
+import { patternMatcher } from "../shared/matchers.ts";
+import { parseCondition } from "./condition.ts";
+import { facts } from "./facts.ts";
+
+const [text, flag] = [z.optional(z.string()), z.optional(z.boolean())];
+const common = { timeout: z.optional(z.number().check(z.positive())), if: text, statusMessage: text, once: flag };
+const onFailure = z.optional(z.enum(["continue", "block"]));
+
+const handlers = {
+  command: z.object({
+    ...common,
+    command: z.string(),
+    args: z.optional(z.array(z.string())),
+    shell: z.optional(z.enum(["bash", "powershell"])),
+    async: flag,
+    asyncRewake: flag,
+    onFailure,
+  }),
+  http: z.object({
+    ...common,
+    url: z.string().check(z.refine((url) => URL.canParse(url), "a URL")),
+    headers: z.optional(z.record(z.string(), z.string())),
+    allowedEnvVars: z.optional(z.array(z.string())),
+    onFailure,
+  }),
+  mcp_tool: z.object({ ...common, server: z.string(), tool: z.string(), input: z.optional(z.record(z.string(), z.unknown())), onFailure }),
+  prompt: z.object({ ...common, prompt: z.string(), model: text, continueOnBlock: flag }),
+  agent: z.object({ ...common, prompt: z.string(), model: text }),
+};
+
+const actionFields: Record<string, string[]> = {
+  command: ["command", "args"],
+  http: ["url", "headers", "allowedEnvVars"],
+  mcp_tool: ["server", "tool", "input"],
+  prompt: ["prompt"],
+  agent: ["prompt"],
+};
+
+const caveats = {
+  powershell: {
+    effect: "unportable",
+    code: "windows-only",
+    message: "This hook runs in PowerShell, and the bridge has only POSIX shells",
+    help: 'Start it with "pwsh -File …" and leave out "shell".',
+  },
+  rewake: {
+    effect: "approximate",
+    code: "background-differs",
+    message: "No other host can wake the agent from the background, so with asyncRewake the agent waits for the hook",
+    help: 'Use "async" if the agent need not hear of a failure.',
+  },
+  ifWithoutTool: {
+    effect: "inert",
+    code: "dead-matcher",
+    message: 'Claude Code never runs a hook with "if" on an event that has no tool',
+    help: 'Remove "if".',
+  },
+} satisfies Record<string, Caveat>;
+
+export const dialect: Dialect = {
+  facts,
+  handlers,
+  rejects: ["comment", "trailing comma"],
+  voidsFile: (key) => key === "PreToolUse" || key === "PermissionRequest",
+
+  readMatcher: (source) => ({
+    matcher: /^[\w\-,| ]+$/.test(source)
+      ? { text: source, names: source.split(/[|,]/).flatMap((name) => name.trim() || []) }
+      : patternMatcher(source),
+  }),
+
+  readHandler(raw, fact) {
+    const handler = raw as z.infer<typeof handlers.command> & { type: Action["type"] };
+    const own = ["type", ...(actionFields[handler.type] ?? [])];
+    const isCommand = handler.type === "command";
+    const skipped: Caveat | false = (fact?.skips?.includes(handler.type) ?? false) && {
+      effect: "inert",
+      code: "handler-missing",
+      message: `Claude Code does not run ${handler.type} handlers on ${fact?.key}`,
+      help: "Use a command.",
+    };
+    const background = isCommand && handler.async && !handler.asyncRewake;
+    const modelled = [...own, "timeout", "if", "statusMessage", "onFailure", ...(handler.asyncRewake ? [] : ["async"])];
+    return {
+      action: compact(Object.fromEntries(own.map((field) => [field, raw[field]]))) as Action,
+      condition: handler.if ? parseCondition(handler.if) : undefined,
+      timeout: handler.timeout,
+      background: background || undefined,
+      failClosed: handler.onFailure === "block" || undefined,
+      statusMessage: handler.statusMessage,
+      caveats: [
+        isCommand && handler.shell === "powershell" && !handler.args && caveats.powershell,
+        isCommand && handler.asyncRewake && caveats.rewake,
+        Boolean(handler.if) && fact?.matcher !== "tool" && caveats.ifWithoutTool,
+        skipped,
+      ].filter((caveat) => typeof caveat === "object"),
+      extras: { handler: omit(raw, modelled) },
+    };
+  },
+};
+
+export function entryFor(hook: Hook): Entry {
+  const { action, condition, timeout, background, failClosed, statusMessage } = hook;
+  return mapEntry(hook, { ...action, if: condition?.rule, timeout, async: background, onFailure: failClosed && "block", statusMessage });
+}

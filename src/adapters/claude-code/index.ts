@@ -1,0 +1,76 @@
+import { posix } from "node:path";
+import * as z from "zod/mini";
+import { asFields, asText, isFields } from "../../ir/json.ts";
+import { InputError, type Project, type SourceFile } from "../../ir/source.ts";
+import type { Adapter, Fault, Reading } from "../adapter.ts";
+import type { Document } from "../documents/document.ts";
+import { parseJson } from "../documents/json.ts";
+import { parseFrontmatterKey } from "../documents/yaml.ts";
+import { editHookMap } from "../shared/hook-lists.ts";
+import { readHookMap } from "../shared/hook-map.ts";
+import { listOrRegex } from "../shared/matchers.ts";
+import { withPlugin } from "../shared/plugins.ts";
+import { describeIssue } from "../shared/schema.ts";
+import { facts } from "./facts.ts";
+import { dialect, entryFor } from "./handlers.ts";
+
+const MANIFEST = ".claude-plugin/plugin.json";
+
+/** The settings for which a value of the wrong type was seen to cost the whole file. */
+const settings = z.partial(
+  z.object({
+    ...Object.fromEntries(["$schema", "model", "outputStyle", "apiKeyHelper"].map((key) => [key, z.string()])),
+    ...Object.fromEntries(["env", "statusLine", "enabledPlugins", "sandbox"].map((key) => [key, z.object({})])),
+    ...Object.fromEntries(["includeCoAuthoredBy", "disableAllHooks", "enableAllProjectMcpServers"].map((key) => [key, z.boolean()])),
+    permissions: z.object({ allow: z.optional(z.array(z.unknown())) }),
+    cleanupPeriodDays: z.number(),
+  }),
+);
+
+function settingFaults(document: Document): Fault[] {
+  return (settings.safeParse(asFields(document.value)).error?.issues ?? []).map((issue) => {
+    const { path, message } = describeIssue(issue, document.value);
+    return { message, help: "Mend or remove this setting.", source: document.at(path), voidsFile: true };
+  });
+}
+
+/** A skill's hooks run once it is invoked; a subagent's run only inside it. */
+function readFrontmatter(file: SourceFile): Reading {
+  const document = parseFrontmatterKey(file, "hooks");
+  if (!document || asFields(document.value).hooks === null) return { listings: [], faults: [] };
+  const reading = readHookMap(document, ["hooks"], dialect);
+  const isAgent = /(^|\/)agents\//.test(file.path) && !file.path.endsWith("SKILL.md");
+  const name = posix.basename(file.path.replace(/\/SKILL\.md$/, ""), ".md");
+  for (const { hook } of reading.listings) {
+    hook.confinedTo = `the ${name} ${isAgent ? "subagent" : "skill"}`;
+    if (isAgent && hook.on === "Stop") hook.on = "SubagentStop";
+    if (!isAgent && hook.extras?.handler?.once === true) hook.once = true;
+  }
+  return reading;
+}
+
+function readJson(file: SourceFile): Reading {
+  const document = parseJson(file);
+  const { hooks, disableAllHooks } = asFields(document.value);
+  if (file.path.endsWith("plugin.json") && asText(Array.isArray(hooks) ? hooks[0] : hooks)) {
+    throw new InputError("This manifest keeps its hooks in another file", "Name that file instead.", document.at(["hooks"]));
+  }
+  const isWrapped = file.path.endsWith("plugin.json") && isFields(asFields(hooks).hooks);
+  const { listings, faults } = readHookMap(document, isWrapped ? ["hooks", "hooks"] : ["hooks"], dialect);
+  return {
+    listings,
+    faults: [...faults, ...(/settings[^/]*$/.test(file.path) ? settingFaults(document) : [])],
+    switchedOff: disableAllHooks === true ? document.at(["disableAllHooks"], "key") : undefined,
+  };
+}
+
+export const claudeCode: Adapter = {
+  facts,
+  paths: /(^|\/)\.claude(-plugin)?\/|(^|\/)settings\.local\.json$(?<!\.\w+\/settings\.local\.json)|\.md$/,
+  folders: { ".claude/skills": /^SKILL\.md$/, ".claude/agents": /\.md$/, ".claude/commands": /\.md$/ },
+  read: (file: SourceFile, project: Project) =>
+    withPlugin(file.path.endsWith(".md") ? readFrontmatter(file) : readJson(file), file.path, project, facts, [MANIFEST]),
+  formatMatcher: (selection) => listOrRegex(selection, facts),
+  entryFor,
+  edit: editHookMap,
+};

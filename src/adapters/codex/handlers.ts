@@ -1,0 +1,82 @@
+import * as z from "zod/mini";
+import type { Action, Caveat, Hook } from "../../ir/hook.ts";
+import { compact, omit } from "../../ir/json.ts";
+import type { Entry } from "../adapter.ts";
+import { eventFact } from "../facts.ts";
+import { type Dialect, mapEntry } from "../shared/hook-map.ts";
+import { patternMatcher } from "../shared/matchers.ts";
+import { facts } from "./facts.ts";
+
+/** Tokens of context from one handler before Codex moves it to a file. */
+const CONTEXT_LIMIT = 2500;
+
+const common = {
+  timeout: z.nullish(z.int().check(z.minimum(0))),
+  statusMessage: z.nullish(z.string()),
+  onFailure: z.nullish(z.enum(["continue", "block"])),
+};
+
+const handlers = {
+  command: z.object({ ...common, command: z.string(), async: z.optional(z.boolean()) }),
+  mcp_tool: z.object({ ...common, server: z.string(), tool: z.string(), input: z.optional(z.record(z.string(), z.unknown())) }),
+  prompt: z.object({}),
+  agent: z.object({}),
+};
+
+const skipped = (what: string, help: string): Caveat => ({ effect: "inert", code: "handler-missing", message: `Codex skips ${what}`, help });
+
+const rustOnly: Caveat = {
+  effect: "unportable",
+  code: "filter-not-carried",
+  message: "The matcher uses regex syntax that JavaScript reads differently",
+  help: "Write it without inline flags, \\p{…}, [[:…:]] or nested classes.",
+};
+
+export const dialect: Dialect = {
+  facts,
+  handlers,
+  nullable: true,
+  rejects: ["comment", "trailing comma", "byte order mark", "duplicate key"],
+  voidsFile: () => true,
+
+  readMatcher(text) {
+    if (/^[\w|]+$/.test(text)) return { matcher: { text, names: text.split("|").filter(Boolean) } };
+    // Rust's engine has no lookaround or backreference, and Codex skips a group that it cannot compile.
+    if (/\(\?<?[=!]|\\[1-9]/.test(text)) return { matcher: { text, names: [] } };
+    const pattern = text.replace(/^\(\?i\)/, "").replace(/\\[Az\\]|\(\?P</g, (part) => ({ "\\A": "^", "\\z": "$", "(?P<": "(?<" })[part] ?? part);
+    const matcher = patternMatcher(text, pattern, text.startsWith("(?i)") ? "i" : undefined);
+    return { matcher, caveat: /\(\?[a-zA-Z-]+[:)]|\\[pP]|\[[^\]]*(\[|&&)/.test(pattern) ? rustOnly : undefined };
+  },
+
+  readHandler(raw, fact) {
+    const handler = raw as z.infer<typeof handlers.command> & { type: Action["type"] };
+    const own = handler.type === "command" ? ["command"] : handler.type === "mcp_tool" ? ["server", "tool", "input"] : ["prompt"];
+    const failClosed = handler.onFailure === "block" || undefined;
+    return {
+      action: compact(Object.fromEntries(["type", ...own].map((field) => [field, raw[field]]))) as Action,
+      timeout: typeof handler.timeout === "number" ? Math.max(handler.timeout, 1) : undefined,
+      background: (handler.async === true && !fact?.foregroundOnly) || undefined,
+      failClosed,
+      statusMessage: handler.statusMessage ?? undefined,
+      caveats: [
+        (!facts.handlers.includes(handler.type) || fact?.skips?.includes(handler.type)) && skipped(`${handler.type} handlers here`, "Use a command."),
+        failClosed && (handler.async || fact?.foregroundOnly) && skipped("a hook with onFailure that cannot block", 'Remove "onFailure".'),
+      ].filter((caveat) => typeof caveat === "object"),
+      extras: { handler: omit(raw, ["type", ...own, "timeout", "async", "onFailure", "statusMessage"]) },
+    };
+  },
+};
+
+export function entryFor(hook: Hook, carries = 1): Entry {
+  const { action, timeout, background, failClosed, statusMessage } = hook;
+  const fact = eventFact(facts, hook.on);
+  return mapEntry(hook, {
+    ...action,
+    timeout: timeout && Math.min(Math.ceil(timeout), fact?.maxTimeout ?? Number.POSITIVE_INFINITY),
+    async: background,
+    onFailure: failClosed && "block",
+    statusMessage,
+    // Each hook behind the bridge had a limit of its own.
+    additionalContextLimit: carries > 1 && fact?.can.includes("context") ? carries * CONTEXT_LIMIT : undefined,
+  });
+}

@@ -1,0 +1,59 @@
+import { asFields, isFields, type JsonPath, omit } from "../../ir/json.ts";
+import { InputError, type SourceFile } from "../../ir/source.ts";
+import type { Adapter, Fault, Reading } from "../adapter.ts";
+import type { Document } from "../documents/document.ts";
+import { parseJson } from "../documents/json.ts";
+import { parseToml } from "../documents/toml.ts";
+import { editHookMap } from "../shared/hook-lists.ts";
+import { readHookMap } from "../shared/hook-map.ts";
+import { listOrRegex } from "../shared/matchers.ts";
+import { withPlugin } from "../shared/plugins.ts";
+import { facts } from "./facts.ts";
+import { dialect, entryFor } from "./handlers.ts";
+
+function readToml(file: SourceFile): Reading {
+  const document = parseToml(file);
+  const features = asFields(asFields(document.value).features);
+  const key = ["hooks", "codex_hooks"].find((name) => name in features);
+  return { ...readHookMap(document, ["hooks"], dialect), switchedOff: key && !features[key] ? document.at(["features", key]) : undefined };
+}
+
+function readManifest(document: Document): Reading {
+  const { hooks } = asFields(document.value);
+  if (hooks !== undefined && !isFields(hooks)) {
+    throw new InputError("This manifest keeps its hooks in another file", "Name that file instead.", document.at(["hooks"]));
+  }
+  return readHookMap(document, isFields(hooks?.hooks) ? ["hooks", "hooks"] : ["hooks"], dialect);
+}
+
+function readHooksFile(file: SourceFile, document: Document): Reading {
+  const { listings, faults } = readHookMap(document, ["hooks"], dialect);
+  const top = asFields(document.value);
+  const voids = (path: JsonPath, message: string, help: string): Fault => ({ message, help, source: document.at(path, "key"), voidsFile: true });
+  for (const key of Object.keys(omit(top, ["description", "hooks"]) ?? {})) {
+    faults.push(voids([key], `Codex does not accept the top-level key "${key}"`, 'Remove it: only "description" and "hooks" may stand here.'));
+  }
+  if (typeof (top.description ?? "") !== "string") faults.push(voids(["description"], '"description" must be a string', "Mend or remove it."));
+  // JSON.parse reads 5.0 as 5, but Codex does not.
+  const lines = /"timeout"\s*:\s*\d+[.eE]/.test(file.text) ? file.text.replace(/^\uFEFF/, "").split("\n") : [];
+  for (const { path } of lines.length > 0 ? listings : []) {
+    const { line, column } = document.at([...path, "timeout"]);
+    if (!/^\d+[.eE]/.test(lines[line - 1]?.slice(column - 1) ?? "")) continue;
+    faults.push(voids([...path, "timeout"], '"timeout" must be a whole number', "Write it without a point or an exponent."));
+  }
+  return { listings, faults };
+}
+
+function read(file: SourceFile): Reading {
+  if (file.path.endsWith(".toml")) return readToml(file);
+  return file.path.endsWith("plugin.json") ? readManifest(parseJson(file)) : readHooksFile(file, parseJson(file));
+}
+
+export const codex: Adapter = {
+  facts,
+  paths: /(^|\/)\.codex(-plugin)?\/|\.toml$/,
+  read: (file, project) => withPlugin(read(file), file.path, project, facts, [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"]),
+  formatMatcher: (selection) => listOrRegex(selection, facts),
+  entryFor,
+  edit: editHookMap,
+};

@@ -1,0 +1,46 @@
+import type * as Yaml from "yaml";
+import { InputError, locator, type SourceFile } from "../../ir/source.ts";
+import type { Document } from "./document.ts";
+import { load } from "./lazy.ts";
+
+/** Parses the file, or only the part from `start` to `end`. */
+export function parseYaml(file: SourceFile, start = 0, end = file.text.length): Document {
+  const { parseDocument, isCollection, isMap, isNode, isScalar } = load<typeof Yaml>("yaml");
+  const locate = locator(file);
+  const invalid = (cause: string, offset: number): InputError =>
+    new InputError(`This is not valid YAML: ${cause}`, "Mend the syntax here, then run the command again.", locate(start + offset));
+  const document = parseDocument(file.text.slice(start, end), { prettyErrors: false, merge: true });
+  const [error] = document.errors;
+  if (error) throw invalid(error.message, error.pos[0]);
+
+  const at: Document["at"] = (path, part) => {
+    let [node, key]: unknown[] = [document.contents];
+    for (const step of path) {
+      const child = isCollection(node) ? node.get(step, true) : undefined;
+      if (!isNode(child)) break;
+      key = isMap(node) ? node.items.find((pair) => isScalar(pair.key) && pair.key.value === step)?.key : undefined;
+      node = child;
+    }
+    const found = (part && key) || node;
+    return locate(start + ((isNode(found) && found.range?.[0]) || 0));
+  };
+  try {
+    // Through JSON, so that an alias that contains itself is refused here.
+    return { value: JSON.parse(JSON.stringify(document.toJS() ?? null)), at, quirks: [] };
+  } catch (cause) {
+    throw invalid(cause instanceof ReferenceError ? cause.message : "an alias contains itself", 0);
+  }
+}
+
+/** One top-level key of a Markdown file's frontmatter. The other keys are often not strict YAML, and do not matter. */
+export function parseFrontmatterKey(file: SourceFile, key: string): Document | undefined {
+  const frontmatter = /^\uFEFF?---[ \t]*\r?\n(?:.*\r?\n)*?(?=---[ \t]*(?:\r?\n|$))/.exec(file.text)?.[0] ?? "";
+  const blocks = [...frontmatter.matchAll(new RegExp(`^["']?${key}["']?[ \\t]*:.*\\r?\\n(?:(?:[ \\t#}\\]-].*)?\\r?\\n)*`, "gm"))];
+  const [first, last] = [blocks[0], blocks.at(-1)];
+  if (!first || !last) return undefined;
+  try {
+    return parseYaml(file, 0, frontmatter.length);
+  } catch {
+    return parseYaml(file, first.index, last.index + last[0].length);
+  }
+}

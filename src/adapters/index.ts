@@ -1,0 +1,17 @@
+import { InputError } from "../ir/source.ts";
+import type { Adapter } from "./adapter.ts";
+import { claudeCode } from "./claude-code/index.ts";
+import { codex } from "./codex/index.ts";
+import { suggest } from "./shared/names.ts";
+
+const registry = { "claude-code": claudeCode, codex } satisfies Record<string, Adapter>;
+
+export type HostId = keyof typeof registry;
+export const hostIds = Object.keys(registry) as HostId[];
+export const adapters: Adapter[] = Object.values(registry);
+
+export function adapterOf(id: string): Adapter {
+  if (Object.hasOwn(registry, id)) return registry[id as HostId];
+  const meant = suggest(id, hostIds) ?? hostIds.find((known) => id.length > 2 && known.startsWith(id));
+  throw new InputError(`There is no host "${id}"`, meant ? `Did you mean ${meant}?` : `The hosts are ${hostIds.join(", ")}.`);
+}

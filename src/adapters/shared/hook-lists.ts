@@ -1,0 +1,38 @@
+import { compact, type JsonPath } from "../../ir/json.ts";
+import type { SourceFile } from "../../ir/source.ts";
+import type { Adapter, Entry, EntryChange, Listing } from "../adapter.ts";
+import { editJson, type JsonEdits } from "../documents/json-edit.ts";
+
+export interface ListLayout {
+  /** The list that an entry belongs in, and its form there. */
+  place(entry: Entry): [list: string[], item: unknown];
+  /** The list item that holds a handler: its group, or the handler itself. */
+  itemOf(listing: Listing): JsonPath;
+}
+
+/** A new entry takes the place of one that goes from the same list, so that its neighbours do not move. */
+export function editLists(file: SourceFile, { listings, remove, add, empties }: EntryChange, { place, itemOf }: ListLayout): string {
+  const going = new Set(remove);
+  const shared = new Set(listings.filter((listing) => !going.has(listing)).map((listing) => itemOf(listing).join("/")));
+  const edits: JsonEdits = { replace: [], append: [], remove: [] };
+  const vacant = new Map<string, Map<string, JsonPath>>();
+  for (const listing of remove) {
+    const item = itemOf(listing);
+    const list = item.slice(0, -1).join("/");
+    if (shared.has(item.join("/"))) edits.remove.push(listing.path);
+    else vacant.set(list, (vacant.get(list) ?? new Map()).set(item.join("/"), item));
+  }
+  const places = new Map([...vacant].map(([list, items]) => [list, [...items.values()].reverse()]));
+  for (const entry of add) {
+    const [list, item] = place(entry);
+    const path = places.get(list.join("/"))?.pop();
+    if (path) edits.replace.push([path, item]);
+    else edits.append.push([list, item]);
+  }
+  return editJson({ ...file, text: file.text.trim() ? file.text : "{}\n" }, { ...edits, remove: [...edits.remove, ...[...places.values()].flat()] }, empties);
+}
+
+export const groupOf = ({ matcher, group, handler }: Entry): unknown => compact({ matcher, ...group, hooks: [handler] });
+
+export const editHookMap: Adapter["edit"] = (file, change) =>
+  editLists(file, change, { place: (entry) => [["hooks", entry.on], groupOf(entry)], itemOf: ({ path }) => path.slice(0, -2) });

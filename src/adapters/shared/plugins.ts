@@ -1,0 +1,32 @@
+import { posix } from "node:path";
+import type { Caveat } from "../../ir/hook.ts";
+import { asFields, asText, tryParseJson } from "../../ir/json.ts";
+import type { Project } from "../../ir/source.ts";
+import type { Reading } from "../adapter.ts";
+import type { Facts } from "../facts.ts";
+
+/** Marks the hooks of a plugin's file with the plugin's folder: the nearest one above it that has one of these manifests. */
+export function withPlugin(reading: Reading, path: string, project: Project, facts: Facts, manifests: string[]): Reading {
+  if (Object.values(facts.files).some((files) => files.some((file) => path.endsWith(file.replace("~/", ""))))) return reading;
+  const [folder, parent] = [posix.dirname(path), posix.dirname(posix.dirname(path))];
+  const found = [folder, parent, posix.dirname(parent)]
+    .flatMap((root) => manifests.map((name) => ({ root, manifest: project(posix.join(root, name)) })))
+    .find(({ manifest }) => manifest !== undefined);
+  const isStandard = /(^|\/)hooks\/hooks\.json$/.test(path) || manifests.some((name) => path.endsWith(name));
+  const root = found?.root ?? (/(^|\/)(hooks|\.[\w-]+-plugin)$/.test(folder) ? parent : folder);
+  const name = asText(asFields(tryParseJson(found?.manifest ?? "")).name) ?? (posix.basename(root).replace(/^\.+$/, "") || "plugin");
+  const variables = Object.entries(facts.process.variables).flatMap(([variable, meaning]) => (/^plugin/.test(String(meaning)) ? [variable] : []));
+
+  const doubt = !found && !isStandard ? `No plugin manifest is near this file, so the plugin's root is taken to be "${root}"` : undefined;
+  const outside = root.startsWith("..") ? `The plugin is outside the project, at ${root}, so a clone will not have its scripts` : undefined;
+  const message = doubt ?? outside;
+  const help = "Put the plugin's folder inside the project, and convert its hooks file from there.";
+  const caveats: Caveat[] = message ? [{ effect: "approximate", code: "plugin-root", message, help }] : [];
+  for (const { hook } of reading.listings) {
+    const action = JSON.stringify(hook.action);
+    if (!isStandard && !variables.some((variable) => action.includes(variable))) continue;
+    hook.plugin = { name, root };
+    if (message) hook.caveats = [...(hook.caveats ?? []), ...caveats];
+  }
+  return reading;
+}

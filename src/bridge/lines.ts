@@ -1,0 +1,18 @@
+import { closeSync, existsSync, fstatSync, openSync, readSync } from "node:fs";
+
+const TAIL = 4 * 2 ** 20;
+
+/** The last lines of a transcript, newest first. Nothing is read until they are asked for. */
+export function* linesFromEnd(path: string): Iterable<string> {
+  if (!existsSync(path)) return;
+  const file = openSync(path, "r");
+  const { size } = fstatSync(file);
+  const tail = Buffer.allocUnsafe(Math.min(size, TAIL));
+  let end = readSync(file, tail, 0, tail.length, size - tail.length);
+  closeSync(file);
+  while (end > 0) {
+    const start = tail.lastIndexOf(10, end - 1);
+    yield tail.toString("utf8", start + 1, end);
+    end = start;
+  }
+}

@@ -1,0 +1,39 @@
+import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+/** What the bridge keeps between the calls of one session, as files in a private temporary folder. */
+export class Memory {
+  private folder?: string;
+  constructor(private readonly session: string) {}
+
+  path(name: string): string {
+    if (!this.folder) {
+      const base = join(tmpdir(), `hookport-${process.getuid?.()}`);
+      mkdirSync(base, { recursive: true, mode: 0o700 });
+      if (lstatSync(base).uid !== process.getuid?.()) throw new Error(`${base} belongs to another user`);
+      this.folder = join(base, `session-${this.session.replace(/\W/g, "-").slice(0, 100)}`);
+      mkdirSync(this.folder, { recursive: true });
+    }
+    return join(this.folder, name);
+  }
+
+  names(prefix: string): string[] {
+    return readdirSync(this.path("")).filter((name) => name.startsWith(prefix));
+  }
+
+  has(name: string): boolean {
+    return this.names(name).includes(name);
+  }
+
+  put(name: string, text: string): void {
+    writeFileSync(this.path(name), text);
+  }
+
+  /** Reads and forgets. */
+  take(name: string): string {
+    const text = readFileSync(this.path(name), { encoding: "utf8", flag: "a+" });
+    rmSync(this.path(name), { force: true });
+    return text;
+  }
+}

@@ -1,0 +1,139 @@
+// Shows one host's tool call to another host's hooks, and carries their rewrites back.
+import { isAbsolute, relative, resolve } from "node:path";
+import { type Facts, namesOf, type ToolFact } from "../adapters/facts.ts";
+import { argsFor, callOf, mcpName } from "../adapters/shared/calls.ts";
+import { type Hook, selects, selectsAnyTool } from "../ir/hook.ts";
+import type { Fields } from "../ir/json.ts";
+import { formatPatch, type Patch, parsePatch } from "../ir/patch.ts";
+import type { ToolCall, ToolInput } from "../ir/tool.ts";
+import { asPatch, fromPatch, partsOf } from "./file-changes.ts";
+
+/** A call, or one piece of a patch, as a hook's own host would have shown it. */
+export interface View {
+  /** Tells the pieces of one call apart. */
+  key: string;
+  call: ToolCall;
+  /** Throws if the running host cannot make the change. */
+  rewrite(args: Fields): void;
+}
+
+export interface Views {
+  views: View[];
+  /** No piece of the call is hidden from the hook, so its grant can cover the call. */
+  whole: boolean;
+}
+
+const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** Some hosts turn `-` and `.` into `_`. The hook's own filter tells how its host spelled the name. */
+function respell(name: string, { matcher, condition }: Hook): string {
+  const words = `${matcher?.text ?? ""} ${condition?.tool ?? ""}`.match(/\w+(?:-\w+)+/g) ?? [];
+  return words.reduce((spelled, word) => spelled.replace(word.replaceAll("-", "_"), word), name);
+}
+
+export class Presenter {
+  private args?: Fields;
+  private patch?: { original: Patch; draft: Patch };
+
+  constructor(
+    private readonly host: Facts,
+    private readonly call: ToolCall,
+    private readonly cwd: string,
+    /** The call has run, so a file's hunks are shown as one edit. */
+    private readonly done: boolean,
+  ) {}
+
+  /** The call's arguments after all rewrites, if they differ. */
+  rewritten(): Fields | undefined {
+    if (this.patch && !same(this.patch.original, this.patch.draft)) this.apply({ patch: formatPatch(this.patch.draft) }, ["patch"]);
+    return this.args && !same(this.args, this.call.args) ? this.args : undefined;
+  }
+
+  viewsFor(hook: Hook, source: Facts): Views {
+    const { call } = this;
+    const toolFor = (kind: string): ToolFact | undefined =>
+      source.tools.find((tool) => tool.kind === kind && !tool.special && selects(hook, namesOf(tool)));
+    const only = (view: View | undefined | false): Views => ({ views: view ? [view] : [], whole: true });
+
+    if (source === this.host) {
+      const own = source.tools.find(({ name }) => name === call.name);
+      return only(selects(hook, own ? namesOf(own) : [call.name]) && this.unchanged(call.name));
+    }
+    if (call.mcp) {
+      const name = respell(mcpName(source, call.mcp.server, call.mcp.tool), source.mcp.underscores ? { ...hook, matcher: undefined } : hook);
+      return only(selects(hook, [name]) && this.unchanged(name));
+    }
+    if (call.kind === "patch" && (toolFor("write") || toolFor("edit"))) return this.split(source, toolFor);
+    const tool = toolFor(call.kind);
+    if (tool) return only(this.view("", source, tool, call.input, (input, changed) => this.apply(input, changed)));
+    const patchTool = (call.kind === "write" || call.kind === "edit") && toolFor("patch");
+    if (patchTool) return only(this.joined(source, patchTool));
+    const isForeign = !source.tools.some(({ kind }) => kind === call.kind) && !["write", "edit", "patch"].includes(call.kind);
+    return only(isForeign && selectsAnyTool(hook) && selects(hook, [call.name]) && this.unchanged(call.name));
+  }
+
+  private unchanged(name: string): View {
+    return {
+      key: "",
+      call: { ...this.call, name },
+      rewrite: (args) => {
+        this.args = args;
+      },
+    };
+  }
+
+  private view(key: string, source: Facts, tool: ToolFact, input: ToolInput, apply: (input: ToolInput, changed: string[]) => void): View {
+    const args = { ...tool.defaults, ...argsFor(source, tool, input) };
+    const shared = new Map(Object.entries(tool.fields).map(([name, native]) => [native, name]));
+    return {
+      key,
+      call: { kind: tool.kind, id: this.call.id, name: tool.name, args, input },
+      rewrite: (given) => {
+        const next = { ...tool.defaults, ...given };
+        const changed = Object.keys({ ...args, ...next }).filter((name) => !same(args[name], next[name]));
+        apply(
+          callOf(source, tool, next, this.cwd).input,
+          changed.map((name) => shared.get(name) ?? name),
+        );
+      },
+    };
+  }
+
+  private apply(input: ToolInput, changed: string[]): void {
+    const tool = this.host.tools.find(({ name }) => name === this.call.name);
+    if (!tool) throw new Error(`${this.call.name} takes no such arguments`);
+    const fields = new Map(Object.entries(tool.fields));
+    const spelled = argsFor(this.host, tool, input);
+    const args = { ...this.call.args };
+    for (const name of changed) {
+      const native = fields.get(name);
+      if (native) args[native] = spelled[native];
+      else if (name !== "description") throw new Error(`${this.call.name} has no argument for "${name}"`);
+    }
+    this.args = args;
+  }
+
+  private split(source: Facts, toolFor: (kind: string) => ToolFact | undefined): Views {
+    const text = this.call.input.patch ?? "";
+    this.patch ??= { original: parsePatch(text), draft: parsePatch(text) };
+    const parts = partsOf(this.patch.original, this.patch.draft, (path) => resolve(this.cwd, path), this.done);
+    const views = parts.flatMap(({ kinds, input, apply }, index) => {
+      const tool = kinds.map(toolFor).find(Boolean);
+      return tool ? [this.view(`${index} ${tool.name}`, source, tool, input, apply)] : [];
+    });
+    return { views, whole: views.length === parts.length };
+  }
+
+  private joined(source: Facts, tool: ToolFact): View {
+    const { kind, input } = this.call;
+    // Models write a patch's paths relative to the working directory, and guards expect that.
+    const inner = relative(this.cwd, input.path ?? "");
+    const path = inner.startsWith("../") || isAbsolute(inner) ? (input.path ?? "") : inner;
+    const patch = asPatch(kind, { ...input, path });
+    return this.view("", source, tool, { patch }, (next) => {
+      const [before, after] = [fromPatch(kind, patch), fromPatch(kind, next.patch ?? "")];
+      const changed = (Object.keys(after) as (keyof ToolInput)[]).filter((name) => before[name] !== after[name]);
+      this.apply({ ...after, path: resolve(this.cwd, after.path ?? "") }, changed);
+    });
+  }
+}

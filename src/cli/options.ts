@@ -1,0 +1,29 @@
+import type { Options } from "yargs";
+import { hostIds } from "../adapters/index.ts";
+
+/** `--to a,b` and `--to a --to b` mean the same. */
+const list = (value: string | string[]): string[] => [value].flat().flatMap((each) => each.split(",").flatMap((item) => item.trim() || []));
+
+const once =
+  (name: string) =>
+  <Value extends string>(value: Value | Value[]): Value => {
+    if (Array.isArray(value) || value === "") throw new Error(`--${name} takes one value`);
+    return value;
+  };
+
+const text = { type: "string", requiresArg: true } as const;
+
+/** The options that several commands share. */
+export const options = {
+  directory: { ...text, alias: "C", coerce: once("directory")<string>, describe: "The project's folder" },
+  format: { ...text, choices: ["text", "json"], coerce: once("format")<"text" | "json">, describe: "How to print the report" },
+  from: { ...text, coerce: once("from")<string>, describe: "The host that the hooks are written for" },
+  to: { ...text, coerce: list, describe: `Any of ${hostIds.join(", ")}; or all` },
+  scope: { ...text, choices: ["project", "local", "user"], coerce: once("scope")<"project" | "local" | "user">, describe: "Which of a host's files to use" },
+  owner: { ...text, coerce: once("owner")<string>, describe: "Whose entries these are; a rerun replaces only that owner's" },
+  accept: { ...text, coerce: list, describe: "A finding's code that should no longer fail the run" },
+  strict: { type: "boolean", describe: "On any loss, write nothing and exit 1" },
+  force: { type: "boolean", describe: "Write over hand edits to hookport's entries" },
+  "dry-run": { type: "boolean", describe: "Show the diff and write nothing" },
+  check: { type: "boolean", describe: "Write nothing; exit 1 if a file would change" },
+} as const satisfies Record<string, Options>;

@@ -1,0 +1,48 @@
+import type { ToolCall, ToolResult } from "./tool.ts";
+
+export const eventNames = [
+  "session-start",
+  "prompt",
+  "before-tool",
+  "permission",
+  "after-tool",
+  "tool-failure",
+  "stop",
+  "subagent-start",
+  "subagent-stop",
+  "before-compact",
+  "after-compact",
+  "notification",
+  "interrupt",
+  "session-end",
+] as const;
+
+export type EventName = (typeof eventNames)[number];
+
+/** Events that decide whether a tool call runs. */
+export const guardsTools = (event: string | undefined): boolean => event === "before-tool" || event === "permission";
+
+/** The type of a host's all-purpose subagent, which every host names differently. */
+export const GENERAL_AGENT = "(general)";
+
+/** One firing of an event, free of any host's spelling. */
+export interface Occurrence {
+  session: string;
+  cwd: string;
+  transcript?: string;
+  model?: string;
+  turn?: string;
+  permissionMode?: string;
+  /** Set inside a subagent, and when one starts or stops. */
+  agent?: { id: string; type: string; transcript?: string };
+  /** Why the event fired: how the session began or ended, what triggered compaction, the kind of notification. */
+  cause?: string;
+  /** The prompt, the agent's last message, the notification, or the instructions for or summary of a compaction. */
+  text?: string;
+  call?: ToolCall;
+  result?: ToolResult;
+  /** A stop hook has already sent the agent back in this turn. */
+  continued?: boolean;
+  /** The agent has used a tool since it was last sent back. */
+  worked?: boolean;
+}

@@ -1,0 +1,59 @@
+import type { Position } from "./source.ts";
+
+export type Grade = "native" | "bridged" | "approximate" | "dropped";
+export type Severity = "error" | "warning" | "info";
+
+/** Every code that a conversion can report, with what it means. */
+export const codes = {
+  "agent-type": "The matcher names subagent types, and each host has its own.",
+  "allow-grants-nothing": "The target's hooks cannot skip its approval prompt, so `allow` counts as no objection.",
+  "already-there": "The target already runs this hook, so no second copy is written.",
+  "ask-becomes-block": "The target's hooks cannot ask the user, so `ask` blocks.",
+  "background-differs": "A background hook is started or answered differently on the target.",
+  "bridge-data-missing": "The entry calls the bridge, but its file in `.hookport/` is gone or damaged.",
+  "cannot-block": "The hook runs on the target, but cannot stop what it stops on its source.",
+  "cause-missing": "The matcher selects a cause of the event that the target never reports.",
+  "context-lost": "The target does not pass this event's context to the model.",
+  "dead-matcher": "The matcher or condition, or part of it, selects nothing on the hook's own host.",
+  "entry-removed": "An entry from an earlier run is removed, because its source no longer yields it.",
+  "event-missing": "The target has no such event.",
+  "field-not-carried": "A field that only the source knows has no effect on the target.",
+  "file-not-loaded": "The source host would drop this file whole; hookport read it all the same.",
+  "file-skipped": "A local or user file was not read, because no scope asked for it.",
+  "filter-not-carried": "The hook's filter cannot be kept, so the hook is left out rather than widened.",
+  "halt-weakened": "The target's hooks cannot end the turn on this event.",
+  "hand-edit": "An entry or data file that hookport wrote has been changed by hand.",
+  "handler-missing": "The target has no handler of this type, and the bridge cannot stand in for it.",
+  "hook-disabled": "The hook is switched off on its source, and stays off.",
+  "hooks-off": "Hooks are switched off on the target, so nothing that was written runs.",
+  "host-differs": "The target behaves differently in a way that only some scripts notice.",
+  "no-local-file": "The target has no private per-project file for a local hook.",
+  "outcome-missing": "The target does not report every kind of tool result that the source does.",
+  "output-kept": "The target cannot replace this tool result, so the model sees the replacement beside it.",
+  "plugin-root": "The plugin's folder is a guess, or lies outside the project.",
+  "port-by-hand": "The hook is written without the bridge, so its script must speak the target's protocol.",
+  "reply-not-bridged": "The host calls this handler itself, and reads its reply by the target's rules.",
+  "rewrite-becomes-block": "The target cannot change a call on this event, so a rewrite blocks.",
+  "scope-widened": "A skill's or subagent's hook would run in the whole project.",
+  "stale-copy": "The hook is a copy whose original has since been changed or deleted.",
+  "timeout-capped": "The target ends hooks on this event sooner than the source does.",
+  "tool-missing": "The hook selects a tool that the target does not have or does not show to hooks.",
+  "trust-lost": "The write moves somebody else's handler, and the host will skip it until it is trusted again.",
+  "trust-needed": "The host skips new and changed hooks until the user trusts them.",
+  "unknown-event": "The hook's own host has no event of this name, and ignores it.",
+  "windows-only": "The hook needs PowerShell, which the bridge does not run.",
+} as const;
+
+export type Code = keyof typeof codes;
+
+export interface Finding {
+  code: Code;
+  severity: Severity;
+  host?: string;
+  hook?: string;
+  message: string;
+  help: string;
+  source?: Position;
+  /** The user has accepted this code, so it affects neither the exit status nor `--strict`. */
+  accepted?: boolean;
+}

@@ -1,0 +1,49 @@
+import type { Fields } from "./json.ts";
+
+export type ToolKind = "shell" | "read" | "write" | "edit" | "patch" | "grep" | "glob" | "fetch" | "web-search" | "agent";
+
+/** A call's arguments under the names that all hosts share. */
+export interface ToolInput {
+  command?: string;
+  description?: string;
+  /** Milliseconds. */
+  timeout?: number;
+  background?: boolean;
+  /** Absolute. */
+  path?: string;
+  content?: string;
+  oldText?: string;
+  newText?: string;
+  replaceAll?: boolean;
+  offset?: number;
+  limit?: number;
+  patch?: string;
+  pattern?: string;
+  include?: string;
+  url?: string;
+  query?: string;
+  prompt?: string;
+  agentType?: string;
+}
+
+export interface ToolCall {
+  /** `other` is a tool that only its own host has. */
+  kind: ToolKind | "mcp" | "other";
+  id?: string;
+  /** The tool's name and arguments as one host spells them. */
+  name: string;
+  args: Fields;
+  input: ToolInput;
+  mcp?: { server: string; tool: string };
+}
+
+/** `nonzero` is a shell command that ran and failed; `error` is a tool that could not do its job. */
+export type Outcome = "success" | "nonzero" | "error";
+
+export interface ToolResult {
+  outcome: Outcome;
+  text: string;
+  exitCode?: number;
+  /** An MCP tool's content blocks. */
+  blocks?: unknown[];
+}

@@ -1,0 +1,125 @@
+// Replaces one owner's entries in a host's file, and nothing else.
+import type { Adapter, Fault, Listing } from "../adapters/adapter.ts";
+import type { Finding } from "../ir/finding.ts";
+import type { Scope } from "../ir/hook.ts";
+import { asFields, tryParseJson } from "../ir/json.ts";
+import { InputError, type Position } from "../ir/source.ts";
+import { digest } from "./digest.ts";
+import type { Draft } from "./draft.ts";
+import type { Planned } from "./entries.ts";
+import { readFile } from "./sources.ts";
+import { dataDigest, type EntryRecord, formatJson, type HostFileRecord, keepFormatting, parseData, readLedger, storeFolders, writeLedger } from "./store.ts";
+import { type Unwrapped, unwrap } from "./unwrap.ts";
+
+/** Takes an item out of a pool of equals. */
+function pool<Item>(items: Item[], keyOf: (item: Item) => string): (key: string) => Item | undefined {
+  const byKey = new Map<string, Item[]>();
+  for (const item of items.toReversed()) {
+    const key = keyOf(item);
+    if (!byKey.get(key)?.push(item)) byKey.set(key, [item]);
+  }
+  return (key) => byKey.get(key)?.pop();
+}
+
+export class HostFile {
+  readonly text: string;
+  readonly listings: Listing[];
+  readonly switchedOff?: Position;
+  /** The entries that are not this owner's. */
+  readonly others: Unwrapped[];
+  private readonly ours: Unwrapped[];
+  private readonly faults: Fault[];
+  private readonly ledger: HostFileRecord;
+  private readonly records: EntryRecord[];
+  /** Our entries that the file no longer holds as written, each with what stands in its place. */
+  private readonly altered: { record: EntryRecord; now?: Unwrapped }[] = [];
+
+  constructor(
+    private readonly adapter: Adapter,
+    readonly path: string,
+    private readonly scope: Scope,
+    private readonly owner: string,
+    private readonly draft: Draft,
+  ) {
+    this.text = draft.read(path) ?? "";
+    const reading = this.text.trim() ? readFile(adapter, { path, text: this.text }, draft.read) : { listings: [], faults: [] };
+    ({ listings: this.listings, faults: this.faults, switchedOff: this.switchedOff } = reading);
+    const known = readLedger(draft.read, storeFolders[scope]).find((file) => file.path === path);
+    const isNew = draft.read(path) === undefined;
+    this.ledger = { path, empties: {}, entries: [], ...known, ...(isNew && { created: true }) };
+    this.records = this.ledger.entries.filter((record) => record.owner === owner);
+
+    const all = unwrap(this.listings, path, draft.read);
+    const takeExact = pool(this.records.length > 0 ? all : [], ({ listing }) => digest(listing.entry));
+    const found = this.records.map((record) => takeExact(record.entry));
+    const ours = new Set([...found, ...all.filter((each) => each.data && each.owner === owner)]);
+    for (const record of isNew ? [] : this.records.filter((_, index) => !found[index])) {
+      const isLike = ({ data, listing, owner }: Unwrapped): boolean =>
+        record.data ? data === record.data : !owner && listing.entry.on === record.on && digest(listing.hook.action) === record.runs;
+      const now = all.find((each) => !found.includes(each) && isLike(each));
+      this.altered.push({ record, now });
+      ours.add(now);
+    }
+    this.ours = all.filter((each) => ours.has(each));
+    this.others = all.filter((each) => !ours.has(each));
+  }
+
+  /** Changes to our entries or their data that a write would undo. */
+  handEdits(planned: Planned[]): Omit<Finding, "host">[] {
+    const edit = (message: string, source: Position): Omit<Finding, "host"> => ({
+      code: "hand-edit",
+      severity: "error",
+      message,
+      help: `Make the change in ${this.owner} instead. --force writes over it.`,
+      source,
+    });
+    // After a run that was cut short, the file is ahead of the ledger.
+    const present = new Set(this.altered.length > 0 ? this.listings.map(({ entry }) => digest(entry)) : []);
+    const isAhead = planned.length > 0 && planned.every(({ entry }) => present.has(digest(entry)));
+    const entries = this.altered
+      .filter(({ now }) => now || !(isAhead || planned.length === 0))
+      .map(({ record, now }) =>
+        edit(
+          `The ${record.on} entry that hookport wrote has been ${now ? "changed" : "changed or removed"} by hand`,
+          now?.listing.source ?? { file: this.path, line: 1, column: 1 },
+        ),
+      );
+    const data = this.records.flatMap(({ data: file }) => {
+      const text = file && this.draft.read(file);
+      const stored = text ? parseData(text) : undefined;
+      const isIntact = !file || text === undefined || (stored && file.endsWith(`.${dataDigest(stored)}.json`));
+      return isIntact ? [] : [edit("This file, which hookport wrote, has been changed by hand", { file, line: 1, column: 1 })];
+    });
+    return [...entries, ...data];
+  }
+
+  /** Plans the write, and returns the names of the hooks that are no longer there. */
+  write(planned: Planned[]): { on: string; name: string }[] {
+    const { draft, ledger, path } = this;
+    if (planned.length + this.records.length + this.ours.length === 0) return [];
+    const fatal = this.faults.find(({ voidsFile }) => voidsFile);
+    if (fatal) throw new InputError(`${fatal.message}, so ${this.adapter.facts.label} would run no hook in this file`, fatal.help, fatal.source);
+
+    const take = pool(this.ours, ({ listing }) => digest(listing.entry));
+    const kept = planned.map(({ entry, record }) => take(record?.entry ?? digest(entry)));
+    const staying = new Set(kept);
+    const remove = this.ours.filter((each) => !staying.has(each)).map(({ listing }) => listing);
+    const add = planned.filter((_, index) => !kept[index]).map(({ entry }) => entry);
+    const change = { listings: this.listings, remove, add, empties: ledger.empties };
+    const text = remove.length + add.length > 0 ? this.adapter.edit({ path, text: this.text }, change) : this.text;
+    const isSpent = ledger.created && (!text || Object.keys(asFields(tryParseJson(text) ?? { text })).length === 0);
+    draft.put("host", path, isSpent ? undefined : text);
+
+    const records = planned.flatMap(({ record }) => record ?? []);
+    for (const file of [...this.records, ...this.ours].flatMap(({ data }) => data ?? [])) draft.put("support", file, undefined);
+    for (const { record, data } of planned) {
+      if (record?.data) draft.put("support", record.data, keepFormatting(draft.original(record.data), formatJson(data)));
+    }
+    const entries = [...ledger.entries.filter(({ owner }) => owner !== this.owner), ...records];
+    writeLedger(draft, this.scope, { ...ledger, entries: entries.sort((a, b) => (a.owner < b.owner ? -1 : Number(a.owner > b.owner))) });
+
+    const hooksIn = (list: EntryRecord[]): { on: string; name: string }[] => list.flatMap(({ on, names }) => names.map((name) => ({ on, name })));
+    const takeRemaining = pool(hooksIn(records), ({ on, name }) => `${on} ${name}`);
+    return hooksIn(this.records).filter(({ on, name }) => !takeRemaining(`${on} ${name}`));
+  }
+}

@@ -1,0 +1,93 @@
+// What a hook's filter selects on its own host, and what that comes to on another.
+import type { Selection } from "../adapters/adapter.ts";
+import { type EventFact, type Facts, namesOf, type ToolFact } from "../adapters/facts.ts";
+import { kindsFor } from "../adapters/shared/calls.ts";
+import { type Hook, matches, selects, selectsAnyTool } from "../ir/hook.ts";
+import { isMcpName, mcpGlobs } from "./mcp-globs.ts";
+
+export interface Reach {
+  /** What the target's matcher must let through. Without it, everything. */
+  selection?: Selection;
+  /** The selection is no wider than the filter. */
+  exact: boolean;
+  /** The filter selects something on its own host. */
+  alive: boolean;
+  /** Names in the matcher that select nothing on its own host. */
+  dead: string[];
+  /** Tools or causes that it selects there and that the target lacks. */
+  missing: string[];
+  /** Selected tools that no other host has, so that there is nothing to guard. */
+  unique: string[];
+  /** The target's tools that it applies to. */
+  tools: ToolFact[];
+}
+
+const everything: Reach = { exact: true, alive: true, dead: [], missing: [], unique: [], tools: [] };
+const namesIn = ({ matcher }: Hook): string[] => (matcher && "names" in matcher ? matcher.names : []);
+
+function toolReach(hook: Hook, source: Facts, target: Facts): Reach {
+  const selected = source.tools.filter((tool) => selects(hook, namesOf(tool)));
+  const shown = new Set(selected.filter(({ special }) => !special).map(({ kind }) => kind));
+  const tools = source === target ? selected : target.tools.filter(({ kind }) => kindsFor(kind).some((as) => shown.has(as)));
+  const isServed = ({ kind }: ToolFact): boolean => source === target || (shown.has(kind) && tools.some((tool) => kindsFor(tool.kind).includes(kind)));
+  const missing = selected.filter((tool) => !isServed(tool)).map(({ name }) => name);
+  if (selectsAnyTool(hook)) return { ...everything, tools, missing, exact: !hook.matcher || /^\^?\(?\.[*+]\)?\$?$/.test(hook.matcher.text) };
+
+  const { condition, matcher } = hook;
+  const own = source.ownTools.filter((name) => selects(hook, [name]));
+  const filter = condition ? { text: "", names: selects(hook, [condition.tool]) ? [condition.tool] : [] } : matcher;
+  const globs = filter ? mcpGlobs(filter, source) : [];
+  const known = [...source.tools.flatMap(namesOf), ...source.ownTools, ...(source.retiredTools ?? [])];
+  const direct = tools.filter(({ aliases }) => !tools.some(({ name }) => aliases?.includes(name)));
+  // An unanchored `Foo.*` could select some MCP tool, but that alone is not what its author meant.
+  const meansMcp = globs.some(({ glob }) => !/^\*./.test(glob)) || (globs.length > 0 && /mcp|__/.test(matcher?.text ?? ""));
+  return {
+    selection: { names: [...direct.map(({ name }) => name), ...(source === target ? own : [])], mcp: meansMcp || tools.length > 0 ? globs.map(({ glob }) => glob) : [] },
+    exact: globs.every(({ exact }) => exact),
+    alive: selected.length + own.length > 0 || meansMcp,
+    dead: namesIn(hook).filter((name) => !known.includes(name) && !isMcpName(name, source)),
+    missing,
+    unique: source === target ? [] : own,
+    tools,
+  };
+}
+
+function causeReach(hook: Hook, from: EventFact, to: EventFact): Reach {
+  const all = Object.entries(from.causes ?? {});
+  const selected = all.filter(([name]) => matches(hook.matcher, [name]));
+  if (selected.length === all.length) return everything;
+  const available = Object.entries(to.causes ?? {});
+  return {
+    ...everything,
+    selection: { names: available.filter(([, cause]) => selected.some(([, wanted]) => wanted === cause)).map(([name]) => name), mcp: [] },
+    alive: selected.length > 0,
+    dead: namesIn(hook).filter((name) => !all.some(([known]) => known === name)),
+    missing: selected.filter(([, wanted]) => !available.some(([, cause]) => cause === wanted)).map(([name]) => name),
+  };
+}
+
+function agentReach(hook: Hook, source: Facts, target: Facts): Reach {
+  if (!hook.matcher || /^\^?\.[*+]\$?$/.test(hook.matcher.text)) return everything;
+  if (!("names" in hook.matcher)) return { ...everything, exact: false, missing: [hook.matcher.text] };
+  const { names } = hook.matcher;
+  return {
+    ...everything,
+    selection: { names: names.map((name) => (name === source.generalAgent ? target.generalAgent : name)), mcp: [] },
+    alive: names.length > 0,
+    missing: names.filter((name) => name !== source.generalAgent),
+  };
+}
+
+export function reachOf(hook: Hook, [source, from]: [Facts, EventFact], [target, to]: [Facts, EventFact]): Reach {
+  if (from.matcher === "tool") return toolReach(hook, source, target);
+  if (from.matcher === "agent") return agentReach(hook, source, target);
+  return from.matcher === "cause" ? causeReach(hook, from, to) : everything;
+}
+
+export const isEmpty = (selection?: Selection): boolean => selection?.names.length === 0 && selection.mcp.length === 0;
+
+export function unite(selections: (Selection | undefined)[]): Selection | undefined {
+  if (selections.includes(undefined)) return undefined;
+  const all = (part: keyof Selection): string[] => [...new Set(selections.flatMap((selection) => selection?.[part] ?? []))].sort();
+  return { names: all("names"), mcp: all("mcp").includes("*") ? ["*"] : all("mcp") };
+}

@@ -1,0 +1,75 @@
+import type { Adapter, Reading } from "../adapters/adapter.ts";
+import { limits } from "../adapters/documents/document.ts";
+import { eventFact, namesOf, rootVariable } from "../adapters/facts.ts";
+import { adapters } from "../adapters/index.ts";
+import type { Finding } from "../ir/finding.ts";
+import { type Hook, type Scope, type SourceHook, selects } from "../ir/hook.ts";
+import { InputError, type Position, type Project, type SourceFile } from "../ir/source.ts";
+import { unwrap } from "./unwrap.ts";
+
+const start = (file: SourceFile): Position => ({ file: file.path, line: 1, column: 1 });
+
+export function readFile(adapter: Adapter, file: SourceFile, project: Project): Reading {
+  if (file.text.length > limits.bytes) throw new InputError(`${file.path} is larger than 16 MB`, "Check that this is the right file.");
+  const reading = adapter.read(file, project);
+  if (reading.listings.length > limits.hooks) throw new InputError(`${file.path} has more than 100,000 hooks`, "Split it.");
+  return reading;
+}
+
+/** Whether every event, tool and project variable in the file is this host's. */
+function readsCleanly(adapter: Adapter, file: SourceFile, project: Project): boolean {
+  const { facts } = adapter;
+  const { listings, faults } = readFile(adapter, file, project);
+  const variables = adapters.map((other) => rootVariable(other.facts)).filter((name) => name && file.text.includes(name));
+  const tools = [...facts.tools.map(namesOf), ...facts.ownTools.map((name) => [name])];
+  const selectsTool = (hook: Hook): boolean => hook.matcher?.text.includes("mcp") || tools.some((names) => selects(hook, names));
+  return (
+    listings.length > 0 &&
+    faults.length === 0 &&
+    variables.every((name) => Object.hasOwn(facts.process.variables, name ?? "")) &&
+    listings.every(({ hook }) => !hook.caveats?.some(({ effect }) => effect === "inert") && (eventFact(facts, hook.on)?.matcher !== "tool" || selectsTool(hook)))
+  );
+}
+
+/** The host that a file is for, by its path or else by its content. Nobody converts a file to its own host, which settles a tie. */
+export function detectHost(file: SourceFile, targets: Adapter[], project: Project): Adapter {
+  const byPath = adapters.filter(({ paths }) => paths.test(file.path));
+  const possible = byPath.length > 0 ? byPath : adapters.filter((adapter) => readsCleanly(adapter, file, project));
+  const [only, second] = possible.length > 1 ? possible.filter((adapter) => !targets.includes(adapter)) : possible;
+  if (only && !second) return only;
+  const ids = (possible.length > 0 ? possible : adapters).map(({ facts }) => facts.id);
+  throw new InputError(`Cannot tell which host ${file.path} is for`, `Add --from ${ids.join(" or --from ")}.`);
+}
+
+/** A file's scope, by its place. */
+export function scopeOf({ facts }: Adapter, path: string): Scope {
+  const folder = facts.files.user?.[0]?.replace(/[^/]*$/, "");
+  if (folder && path.startsWith(folder)) return "user";
+  return facts.files.local?.some((local) => `/${path}`.endsWith(local.slice(local.lastIndexOf("/")))) ? "local" : "project";
+}
+
+/** A switch in any file that the host loads beside this one turns all their hooks off. */
+function isSwitchedOff(adapter: Adapter, path: string, project: Project): boolean {
+  const files = adapter.facts.files[scopeOf(adapter, path)] ?? [];
+  const isLoaded = files.includes(path) || Object.keys(adapter.folders ?? {}).some((folder) => path.startsWith(`${folder}/`));
+  return (isLoaded ? files : []).some((other) => {
+    const text = other === path ? undefined : project(other);
+    return text?.trim() && readFile(adapter, { path: other, text }, project).switchedOff;
+  });
+}
+
+/** The hooks that people wrote in a file. Throws if any part of it cannot be understood. */
+export function readSource(adapter: Adapter, file: SourceFile, project: Project): { hooks: SourceHook[]; findings: Finding[] } {
+  if (!file.text.trim() && !file.path.endsWith(".md")) throw new InputError("The file is empty", "Check that this is the right file.", start(file));
+  const { listings, faults, switchedOff } = readFile(adapter, file, project);
+  const fatal = faults.find(({ unreadable }) => unreadable);
+  if (fatal) throw new InputError(fatal.message, fatal.help, fatal.source);
+
+  const hooks = unwrap(listings, file.path, project).flatMap((unwrapped) => unwrapped.hooks);
+  if (hooks.length > 0 && (switchedOff || isSwitchedOff(adapter, file.path, project))) for (const { hook } of hooks) hook.disabled = true;
+  const findings = (hooks.length > 0 ? faults : []).map(({ message, help, source }): Finding => {
+    const said = `${message}. ${adapter.facts.label} runs no hook in this file, but they are converted as written`;
+    return { code: "file-not-loaded", severity: "warning", message: said, help, source };
+  });
+  return { hooks, findings };
+}

@@ -1,0 +1,33 @@
+import type { Adapter, Listing } from "../adapters/adapter.ts";
+import type { Finding } from "../ir/finding.ts";
+import { digest } from "./digest.ts";
+import type { Draft } from "./draft.ts";
+import { listed } from "./route.ts";
+import { unwrap } from "./unwrap.ts";
+
+/** The handlers in a file that the host will skip after the planned write, until the user trusts them. */
+export function trustFindings(adapter: Adapter, path: string, draft: Draft, owners: string[]): Finding[] {
+  const { id: host, label, trust } = adapter.facts;
+  const [before, after] = [draft.original(path), draft.read(path)];
+  if (!trust || before === after) return [];
+  const listingsIn = (text = ""): Listing[] => (text.trim() ? adapter.read({ path, text }, draft.read).listings : []);
+  const identity = ({ entry, path: place }: Listing): string => digest([entry, trust.byPosition && place]);
+  const trusted = new Set(listingsIn(before).map(identity));
+  const untrusted = unwrap(listingsIn(after), path, draft.read).filter(({ listing }) => !trusted.has(identity(listing)));
+  const known = new Set(listingsIn(before).map(({ entry }) => digest(entry)));
+  const moved = untrusted.filter(({ listing, owner }) => known.has(digest(listing.entry)) && !owners.includes(owner ?? ""));
+
+  const findings = moved.map(({ listing, hooks }): Finding => {
+    const message = `This write moves the ${listing.entry.on} handler ${listed(hooks.map(({ hook }) => hook.name))}, and ${label} skips it until it is trusted again`;
+    return { code: "trust-lost", severity: "warning", host, message, help: trust.step, source: listing.source };
+  });
+  const byEvent = new Map<string, Set<string>>();
+  for (const { listing, hooks } of untrusted) {
+    const names = byEvent.get(listing.entry.on) ?? new Set();
+    byEvent.set(listing.entry.on, names);
+    for (const { hook } of hooks) names.add(hook.name);
+  }
+  const handlers = [...byEvent].map(([on, names]) => `${on} (${[...names].slice(0, 20).join(", ")}${names.size > 20 ? ", …" : ""})`);
+  const message = `${label} silently skips these hooks until you trust them: ${handlers.join(", ")}`;
+  return handlers.length > 0 ? [...findings, { code: "trust-needed", severity: "info", host, message, help: trust.step }] : [];
+}

@@ -1,0 +1,58 @@
+import { posix } from "node:path";
+import type { Listing } from "../adapters/adapter.ts";
+import type { Caveat, SourceHook } from "../ir/hook.ts";
+import type { Project } from "../ir/source.ts";
+import { digest } from "./digest.ts";
+import { DATA_PATH, parseData, readLedger, storeFolders } from "./store.ts";
+
+export interface Unwrapped {
+  listing: Listing;
+  /** The hooks that a person wrote: the entry itself, unless hookport made it from others. */
+  hooks: SourceHook[];
+  /** Set for an entry that hookport made. */
+  owner?: string;
+  data?: string;
+}
+
+/** The folders that may hold the `.hookport/` of a host file, nearest first. */
+function rootsOf(path: string): string[] {
+  const [folder, parent] = [posix.dirname(path), posix.dirname(posix.dirname(path))];
+  return [...new Set([parent, posix.dirname(parent), folder, "."])];
+}
+
+const lostData = (path: string): Caveat => ({
+  effect: "unportable",
+  code: "bridge-data-missing",
+  message: `This entry calls hookport's bridge, but ${path} is missing or damaged`,
+  help: "Restore that file, or convert from the original hooks.",
+});
+
+/** Looks through the entries that hookport wrote, so that a bridge is never put around a bridge. */
+export function unwrap(listings: Listing[], path: string, project: Project): Unwrapped[] {
+  const records = Object.values(storeFolders)
+    .filter((folder) => folder.startsWith("~") === /^[~/]/.test(path) && (folder !== storeFolders.local || path.includes("local")))
+    .flatMap((folder) => readLedger(project, folder).find((file) => file.path === path)?.entries ?? []);
+  const originals = new Map(records.map((record) => [record.entry, record]));
+
+  return listings.map((listing) => {
+    const { hook, source, entry } = listing;
+    const command = hook.action.type === "command" ? hook.action.command : "";
+    const name = command.includes("bridge.cjs") ? DATA_PATH.exec(command)?.[0] : undefined;
+    if (!name) {
+      const { owner, original } = (originals.size > 0 && originals.get(digest(entry))) || {};
+      const { origin, ...written } = original ?? { ...hook, origin: path };
+      return { listing, owner, hooks: [{ hook: written, source, origin }] };
+    }
+    const roots = command.includes(`$HOME/${name}`) ? ["~"] : rootsOf(path);
+    const root = roots.find((candidate) => project(posix.join(candidate, name)) !== undefined) ?? roots[0] ?? ".";
+    const data = parseData(project(posix.join(root, name)));
+    const from = (origin: string): string => (root === "~" || /^[~/]/.test(origin) ? origin : posix.join(root, origin));
+    const hooks = data?.hooks.map(({ origin, ...inner }) => ({ hook: inner, source, origin: from(origin) }));
+    return {
+      listing,
+      owner: data?.owner,
+      data: posix.join(root, name),
+      hooks: hooks ?? [{ hook: { ...hook, name: "bridge", caveats: [lostData(name)] }, source, origin: path }],
+    };
+  });
+}

@@ -1,0 +1,75 @@
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join, relative, resolve } from "node:path";
+import { limits } from "../adapters/documents/document.ts";
+import { adapters } from "../adapters/index.ts";
+import { InputError, type Project, type SourceFile } from "../ir/source.ts";
+
+const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+const isInside = (folder: string, path: string): boolean => !/^\.\.(\/|$)/.test(relative(folder, path)) && !isAbsolute(relative(folder, path));
+
+/** The system's own words for a failure, without its code and path. */
+export const causeOf = (error: unknown): string => (error as Error).message.replace(/^E[A-Z]+: |, \w+( '.*)?$/gs, "");
+
+function readText(file: string | 0, name: string): string {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(file);
+  } catch (error) {
+    throw new InputError(`Cannot read ${name}: ${causeOf(error)}`);
+  }
+  try {
+    return decoder.decode(bytes);
+  } catch {
+    throw new InputError(`${name} is not UTF-8 text`, "Hosts read neither UTF-16 nor older encodings. Save it as UTF-8.");
+  }
+}
+
+/** A project on disk. Paths are relative to its root, or start with `~/` for the user's own files. */
+export class Workspace {
+  readonly root: string;
+  /** Folders in `~` and where they really are, most specific first. */
+  private readonly homes: [string, string][];
+
+  constructor(directory = ".") {
+    if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${directory} is not a folder`);
+    this.root = realpathSync(directory);
+    const moved = adapters.flatMap(({ facts: { home } }): [string, string][] => {
+      const folder = home && process.env[home.variable];
+      return home && folder ? [[home.folder, resolve(folder)]] : [];
+    });
+    this.homes = [...moved, ["~", homedir()]];
+  }
+
+  locate(path: string): string {
+    const [name, folder] = this.homes.find(([home]) => path.startsWith(`${home}/`)) ?? [];
+    return name && folder ? join(folder, path.slice(name.length)) : resolve(this.root, path);
+  }
+
+  /** The path by which reports and records know a file that the user has named. */
+  name(given: string): string {
+    const file = this.locate(given);
+    const userFolders = adapters.flatMap(({ facts }) => facts.files.user?.[0]?.replace(/\/[^/]*$/, "") ?? []);
+    const folder = userFolders.find((each) => isInside(this.locate(`${each}/`), file));
+    if (folder) return `${folder}/${relative(this.locate(`${folder}/`), file)}`;
+    return relative(this.root, isInside(this.root, file) || !existsSync(file) ? file : realpathSync(file));
+  }
+
+  readonly read: Project = (path) => {
+    const file = this.locate(path);
+    if (!existsSync(file)) return undefined;
+    const stats = statSync(file);
+    if (stats.isDirectory()) throw new InputError(`${path} is a folder, not a file`, "Name the hooks file in it.");
+    // Data files hold more for each hook than the files that they come from.
+    if (stats.size > limits.bytes && !path.includes(".hookport/")) throw new InputError(`${path} is larger than 16 MB`, "Check that this is the right file.");
+    return readText(file, path);
+  };
+
+  /** A file that the user has named, or standard input for `-`. */
+  source(given: string): SourceFile {
+    if (given === "-") return { path: "stdin", text: readText(0, "standard input") };
+    const text = this.read(given);
+    if (text === undefined) throw new InputError(`There is no file ${given}`);
+    return { path: this.name(given), text };
+  }
+}

@@ -1,0 +1,23 @@
+import { spawn } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
+export const checkout = fileURLToPath(new URL("../..", import.meta.url));
+
+export function run(file, args, { input = "", ...options }) {
+  return new Promise((resolve, reject) => {
+    const child = spawn(file, args, { timeout: 60_000, killSignal: "SIGKILL", ...options });
+    const output = { stdout: "", stderr: "" };
+    for (const name of ["stdout", "stderr"]) {
+      child[name].setEncoding("utf8").on("data", (chunk) => {
+        output[name] += chunk;
+      });
+    }
+    child.on("error", reject).on("close", (status) => resolve({ status, ...output }));
+    child.stdin.on("error", () => {}).end(input);
+  });
+}
+
+/** Runs the built command in a scratch project. */
+export function hookport(box, args, options = {}) {
+  return run(process.execPath, [`${checkout}dist/hookport.cjs`, ...args], { cwd: box.project, env: box.env, ...options });
+}
