@@ -89,7 +89,8 @@ export const eventFact = (facts: Facts, key: string): EventFact | undefined => f
 export const namesOf = (tool: ToolFact): string[] => [tool.name, ...(tool.aliases ?? [])];
 
 /** The host's name for a cause. */
-export const causeName = (fact: EventFact, cause = ""): string => Object.entries(fact.causes ?? {}).find(([, shared]) => shared === cause)?.[0] ?? cause;
+export const causeName = (fact: EventFact, cause = ""): string =>
+  Object.entries(fact.causes ?? {}).find(([, shared]) => shared === cause)?.[0] ?? cause;
 
 /** The seconds that a hook gets on its own host. */
 export function timeoutOf(hook: Hook, facts: Facts): number {

@@ -32,7 +32,12 @@ function collect(stream: Readable): () => string {
 }
 
 /** Runs a script in a process group of its own, so that a timeout ends its children too. */
-export function runCommand({ argv: [file = "", ...args], cwd, env }: Launch, input: string, timeout: number, linger?: number): Promise<Reply> {
+export function runCommand(
+  { argv: [file = "", ...args], cwd, env }: Launch,
+  input: string,
+  timeout: number,
+  linger?: number,
+): Promise<Reply> {
   return new Promise((resolve) => {
     const child = spawn(file, args, { cwd, env, detached: true });
     const { pid } = child;

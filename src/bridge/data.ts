@@ -13,7 +13,9 @@ export function loadJob(file: string, host: Facts, fact: EventFact, startedIn: s
     data = JSON.parse(readFileSync(file, "utf8"));
     if (data.version !== 1 || !data.hooks.length) throw new Error("it is not in a format that this bridge knows");
   } catch (error) {
-    throw new Error(`cannot read ${file} (${(error as Error).message}). Restore it from version control, or run hookport again with --force`);
+    throw new Error(
+      `cannot read ${file} (${(error as Error).message}). Restore it from version control, or run hookport again with --force`,
+    );
   }
   const root = data.root ? resolve(dirname(file), "..", data.root) : (process.env[rootVariable(host) ?? ""] ?? startedIn);
   return { ...data, id: basename(file, ".json"), host, fact, root, home: homedir() };
@@ -24,5 +26,7 @@ export function breakdown(error: unknown, fact: EventFact, data?: BridgeData): V
   const cause = `hookport: ${(error as Error).message}.`;
   const guards = data?.hooks.some((hook) => !hook.background && (guardsTools(fact.event) || (hook.failClosed && fact.event === "prompt")));
   if (!(guards ?? guardsTools(fact.event))) return { message: `${cause} Its hooks were skipped.` };
-  return block(`${cause} This is blocked because a guard could not check it. If that persists, the user can take the entry out of the hook settings.`);
+  return block(
+    `${cause} This is blocked because a guard could not check it. If that persists, the user can take the entry out of the hook settings.`,
+  );
 }

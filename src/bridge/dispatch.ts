@@ -39,14 +39,18 @@ class Dispatch {
 
   async run(): Promise<Verdict> {
     const { hooks, fact, host } = this.job;
-    const verdicts = await Promise.all(hooks.map((hook, index) => (hook.background ? this.inBackground(hook, index) : this.verdictOf(hook, index))));
+    const verdicts = await Promise.all(
+      hooks.map((hook, index) => (hook.background ? this.inBackground(hook, index) : this.verdictOf(hook, index))),
+    );
     const verdict = combine(this.withinStopCap(verdicts));
     return fit({ ...verdict, args: this.presenter?.rewritten() }, fact, host.label);
   }
 
   /** A background hook has no say: all that counts is what it tells the model or the user. */
   private async inBackground(hook: Hook, index: number): Promise<Verdict> {
-    const { context, message } = await this.verdictOf(hook, index).catch((error: Error): Verdict => ({ message: `hookport: ${error.message}` }));
+    const { context, message } = await this.verdictOf(hook, index).catch(
+      (error: Error): Verdict => ({ message: `hookport: ${error.message}` }),
+    );
     return { context, message };
   }
 

@@ -24,8 +24,10 @@ function part(kinds: ToolKind[], input: ToolInput, setters: Setters): Part {
 function partsOfChange(change: FileChange, draft: FileChange, absolute: (path: string) => string, joinHunks: boolean): Part[] {
   const path = absolute(change.path);
   const set = (field: string, from: keyof ToolInput) => (input: ToolInput) => Object.assign(draft, { [field]: input[from] ?? "" });
-  if (change.type === "add") return [part(["write"], { path, content: change.content }, { path: set("path", "path"), content: set("content", "content") })];
-  if (change.type === "delete") return [part(["write", "edit"], { path, content: "", oldText: "", newText: "" }, { path: set("path", "path") })];
+  if (change.type === "add")
+    return [part(["write"], { path, content: change.content }, { path: set("path", "path"), content: set("content", "content") })];
+  if (change.type === "delete")
+    return [part(["write", "edit"], { path, content: "", oldText: "", newText: "" }, { path: set("path", "path") })];
 
   const all = change.hunks.flatMap(({ lines }) => lines);
   const pieces = joinHunks || change.hunks.length === 0 ? [all] : change.hunks.map(({ lines }) => lines);
@@ -38,7 +40,10 @@ function partsOfChange(change: FileChange, draft: FileChange, absolute: (path: s
   });
   if (!change.moveTo) return edits;
   const texts = hunkTexts(all);
-  return [...edits, part(["write", "edit"], { path: absolute(change.moveTo), content: texts.newText, ...texts }, { path: set("moveTo", "path") })];
+  return [
+    ...edits,
+    part(["write", "edit"], { path: absolute(change.moveTo), content: texts.newText, ...texts }, { path: set("moveTo", "path") }),
+  ];
 }
 
 /** The pieces of `patch`. Rewriting one changes `draft`, a copy of it, so that every hook still sees the original. */
@@ -47,7 +52,8 @@ export function partsOf(patch: Patch, draft: Patch, absolute: (path: string) => 
 }
 
 export function asPatch(kind: string, { path = "", content = "", oldText = "", newText = "" }: ToolInput): string {
-  const change: FileChange = kind === "write" ? { type: "add", path, content } : { type: "update", path, hunks: [{ lines: hunkLines(oldText, newText) }] };
+  const change: FileChange =
+    kind === "write" ? { type: "add", path, content } : { type: "update", path, hunks: [{ lines: hunkLines(oldText, newText) }] };
   return formatPatch({ changes: [change] });
 }
 

@@ -23,7 +23,17 @@ const THROUGH_PIPES = ["/bin/bash", "-c", 'exec "$@" < <(exec cat) > >(exec cat)
 function variablesFor({ on, plugin }: Hook, source: Facts, { root, home }: Place, session: string): Record<string, string> {
   const pluginData = plugin && resolve(home, ".hookport/plugin-data", plugin.name.replace(/[^\w-]/g, "-"));
   if (pluginData) mkdirSync(pluginData, { recursive: true });
-  const values = { root, session, pluginData, pluginRoot: plugin && resolve(root, plugin.root.replace(/^~(?=\/)/, () => home)) };
+  const values = {
+    root,
+    session,
+    pluginData,
+    pluginRoot:
+      plugin &&
+      resolve(
+        root,
+        plugin.root.replace(/^~(?=\/)/, () => home),
+      ),
+  };
   return Object.fromEntries(
     Object.entries(source.process.variables).flatMap(([name, meaning]) => {
       const value = typeof meaning === "string" ? values[meaning] : (meaning.on ?? on) === on ? meaning.value : undefined;
@@ -32,12 +42,22 @@ function variablesFor({ on, plugin }: Hook, source: Facts, { root, home }: Place
   );
 }
 
-export function launchOf(hook: Hook, { command, args }: { command: string; args?: string[] }, source: Facts, place: Place, session: string): Launch {
+export function launchOf(
+  hook: Hook,
+  { command, args }: { command: string; args?: string[] },
+  source: Facts,
+  place: Place,
+  session: string,
+): Launch {
   const variables = variablesFor(hook, source, place, session);
   // Scripts tell hosts apart by their variables, so the running host's must go.
   const env = { ...process.env };
   for (const name of Object.keys(place.host.process.variables)) delete env[name];
   const fill = (word: string): string => word.replace(/\$\{([A-Z_]+)\}/g, (whole, name) => variables[name] ?? whole);
   const argv = args ? [command, ...args].map(fill) : [...source.process.shell, command];
-  return { argv: source.process.pipes ? [...THROUGH_PIPES, ...argv] : argv, cwd: place.root, env: Object.assign(env, variables, { PWD: place.root }) };
+  return {
+    argv: source.process.pipes ? [...THROUGH_PIPES, ...argv] : argv,
+    cwd: place.root,
+    env: Object.assign(env, variables, { PWD: place.root }),
+  };
 }

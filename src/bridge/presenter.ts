@@ -60,7 +60,10 @@ export class Presenter {
       return only(selects(hook, own ? namesOf(own) : [call.name]) && this.unchanged(call.name));
     }
     if (call.mcp) {
-      const name = respell(mcpName(source, call.mcp.server, call.mcp.tool), source.mcp.underscores ? { ...hook, matcher: undefined } : hook);
+      const name = respell(
+        mcpName(source, call.mcp.server, call.mcp.tool),
+        source.mcp.underscores ? { ...hook, matcher: undefined } : hook,
+      );
       return only(selects(hook, [name]) && this.unchanged(name));
     }
     if (call.kind === "patch" && (toolFor("write") || toolFor("edit"))) return this.split(source, toolFor);

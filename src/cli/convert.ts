@@ -1,27 +1,20 @@
-import type { Argv, CommandModule } from "yargs";
+import type { CommandModule } from "yargs";
 import { adapterOf, type HostId } from "../adapters/index.ts";
 import type { Code } from "../ir/finding.ts";
 import { InputError } from "../ir/source.ts";
 import { type ConvertOptions, convert } from "../translate/convert.ts";
 import { isError } from "../translate/report.ts";
+import { type Arguments, defineCommand } from "./command.ts";
 import { findSources } from "./find-sources.ts";
 import { options } from "./options.ts";
-import { inSession, type Session } from "./session.ts";
+import type { Session } from "./session.ts";
 
-const builder = (yargs: Argv) =>
-  yargs
-    .usage("$0 convert [FILE…] --to HOSTS\n\nReads the files, or the project's own, and merges their hooks into each target's files. - is stdin.")
-    .options({
-      ...options,
-      to: { ...options.to, demandOption: true },
-      bridge: { type: "boolean", default: true, describe: "--no-bridge writes plain entries, for scripts that you port by hand" },
-      stdout: { type: "boolean", conflicts: ["check", "dry-run"], describe: "Print one target's file, without the bridge, and write nothing" },
-    })
-    .example("$0 convert --to codex", "Convert this project's hooks")
-    .example("$0 convert --from codex --to all --dry-run", "See what would change")
-    .example("$0 convert --to codex --check --strict", "Fail CI on drift or loss");
-
-type Arguments = Awaited<ReturnType<typeof builder>["argv"]>;
+const flags = {
+  ...options,
+  to: { ...options.to, demandOption: true },
+  bridge: { type: "boolean", default: true, describe: "--no-bridge writes plain entries, for scripts that you port by hand" },
+  stdout: { type: "boolean", conflicts: ["check", "dry-run"], describe: "Print one target's file, without the bridge, and write nothing" },
+} as const;
 
 /** Converts as if the target had no files yet, so that nothing of theirs is printed. */
 function toStdout(session: Session, request: ConvertOptions): number {
@@ -30,29 +23,53 @@ function toStdout(session: Session, request: ConvertOptions): number {
   const own = Object.values(target.facts.files).flat();
   const isOutput = (path: string): boolean => own.includes(path) || path.endsWith("/owners.json");
   const sources = request.sources.map((file) => (own.includes(file.path) ? { ...file, path: `./${file.path}` } : file));
-  const report = convert({ ...request, sources, scope: "project", bridge: false, project: (path) => (isOutput(path) ? undefined : session.read(path)) });
+  const report = convert({
+    ...request,
+    sources,
+    scope: "project",
+    bridge: false,
+    project: (path) => (isOutput(path) ? undefined : session.read(path)),
+  });
   if (!report.withheld) process.stdout.write(report.files.find(({ path }) => own.includes(path))?.text ?? "{}\n");
   session.print({ ...report, files: [] }, "stderr");
   return Number(Boolean(report.withheld || report.findings.some(isError)));
 }
 
-function run(session: Session, args: Arguments): number {
+function run(session: Session, args: Arguments<typeof flags>): number {
   const { scope, owner, bridge, strict, force } = args;
   if (args.to.length === 0) throw new InputError("--to names no host", "Try --to all.");
   const to = args.to.includes("all") ? "all" : args.to.map((id) => adapterOf(id).facts.id as HostId);
-  const files = args._.slice(1).map(String);
+  const { files } = args;
   const from = args.from === undefined ? undefined : adapterOf(args.from);
   const { host, sources, skipped } =
-    files.length > 0 ? { host: from, sources: files.map((file) => session.source(file)), skipped: [] } : findSources(session, from, args.to, scope);
-  const request = { sources, from: host?.facts.id as HostId | undefined, to, scope, owner, bridge, strict, force, accept: args.accept as Code[] } as const;
+    files.length > 0
+      ? { host: from, sources: files.map((file) => session.source(file)), skipped: [] }
+      : findSources(session, from, args.to, scope);
+  const request = {
+    sources,
+    from: host?.facts.id as HostId | undefined,
+    to,
+    scope,
+    owner,
+    bridge,
+    strict,
+    force,
+    accept: args.accept as Code[],
+  } as const;
   if (args.stdout) return toStdout(session, request);
   const report = convert({ ...request, project: session.read });
   return session.conclude({ ...report, findings: report.findings.concat(skipped) });
 }
 
-export const convertCommand: CommandModule<object, Arguments> = {
-  command: "convert",
-  describe: "Convert hooks from one host to others",
-  builder,
-  handler: (args) => inSession(args, (session) => run(session, args as Arguments)),
-};
+export const convertCommand: CommandModule = defineCommand({
+  usage: "convert [FILE…] --to HOSTS",
+  summary: "Convert hooks from one host to others",
+  details: "Reads the files, or the project's own, and merges their hooks into each target's files. - is stdin.",
+  flags,
+  examples: {
+    "convert --to codex": "Convert this project's hooks",
+    "convert --from codex --to all --dry-run": "See what would change",
+    "convert --to codex --check --strict": "Fail CI on drift or loss",
+  },
+  run,
+});

@@ -23,13 +23,22 @@ function onlyHost(session: Session, targets: string[], scope: Scope): Adapter {
   const present = adapters.filter((host) => !targets.includes(host.facts.id) && discover(session.workspace, host, scope).length > 0);
   const [only, ...rest] = present.length > 1 ? withOwnHooks(session, present, scope) : present;
   if (only && rest.length === 0) return only;
-  if (!only) throw new InputError(`Found no ${scope} hooks to convert in ${scope === "user" ? "your home folder" : session.workspace.root}`, "Name a FILE, or choose with -C DIR or --scope.");
+  if (!only)
+    throw new InputError(
+      `Found no ${scope} hooks to convert in ${scope === "user" ? "your home folder" : session.workspace.root}`,
+      "Name a FILE, or choose with -C DIR or --scope.",
+    );
   const ids = [only, ...rest].map(({ facts }) => facts.id);
   throw new InputError(`There are hooks for ${ids.join(" and ")} here`, `Add --from ${ids.join(" or --from ")}.`);
 }
 
 /** A host's files in one scope, and a note for each private file that was left unread. */
-export function findSources(session: Session, from: Adapter | undefined, targets: string[], given?: Scope): { host: Adapter; sources: SourceFile[]; skipped: Finding[] } {
+export function findSources(
+  session: Session,
+  from: Adapter | undefined,
+  targets: string[],
+  given?: Scope,
+): { host: Adapter; sources: SourceFile[]; skipped: Finding[] } {
   const scope = given ?? "project";
   const host = from ?? onlyHost(session, targets, scope);
   const sources = discover(session.workspace, host, scope)
@@ -37,11 +46,19 @@ export function findSources(session: Session, from: Adapter | undefined, targets
     .filter(({ text }, _, all) => text.trim() || all.length === 1);
   if (sources.length === 0) {
     const expected = host.facts.files[scope]?.join(" or ");
-    throw new InputError(expected ? `There is no ${expected}` : `${host.facts.label} has no ${scope} file`, "Name a FILE, or choose with -C DIR or --scope.");
+    throw new InputError(
+      expected ? `There is no ${expected}` : `${host.facts.label} has no ${scope} file`,
+      "Name a FILE, or choose with -C DIR or --scope.",
+    );
   }
   const skipped = (given ? [] : (["local", "user"] as const)).flatMap((other) =>
     discover(session.workspace, host, other).map(
-      (path): Finding => ({ code: "file-skipped", severity: "info", message: `Skipped ${path}; --scope ${other} converts it`, help: `Pass --scope ${other}.` }),
+      (path): Finding => ({
+        code: "file-skipped",
+        severity: "info",
+        message: `Skipped ${path}; --scope ${other} converts it`,
+        help: `Pass --scope ${other}.`,
+      }),
     ),
   );
   return { host, sources, skipped };

@@ -19,7 +19,12 @@ export const options = {
   format: { ...text, choices: ["text", "json"], coerce: once("format")<"text" | "json">, describe: "How to print the report" },
   from: { ...text, coerce: once("from")<string>, describe: "The host that the hooks are written for" },
   to: { ...text, coerce: list, describe: `Any of ${hostIds.join(", ")}; or all` },
-  scope: { ...text, choices: ["project", "local", "user"], coerce: once("scope")<"project" | "local" | "user">, describe: "Which of a host's files to use" },
+  scope: {
+    ...text,
+    choices: ["project", "local", "user"],
+    coerce: once("scope")<"project" | "local" | "user">,
+    describe: "Which of a host's files to use",
+  },
   owner: { ...text, coerce: once("owner")<string>, describe: "Whose entries these are; a rerun replaces only that owner's" },
   accept: { ...text, coerce: list, describe: "A finding's code that should no longer fail the run" },
   strict: { type: "boolean", describe: "On any loss, write nothing and exit 1" },

@@ -32,7 +32,8 @@ export class Session {
   }
 
   print(report: Report, stream: "stdout" | "stderr", files?: "written" | "planned"): void {
-    const asJson = (): string => `${JSON.stringify({ ...report, files: report.files.map(({ path, change }) => ({ path, change })) }, null, 2)}\n`;
+    const asJson = (): string =>
+      `${JSON.stringify({ ...report, files: report.files.map(({ path, change }) => ({ path, change })) }, null, 2)}\n`;
     const planned = new Map(report.files.map(({ path, text }) => [path, text]));
     const read: Project = (path) => this.given.get(path) ?? planned.get(path) ?? this.read(path);
     process[stream].write(this.options.format === "json" ? asJson() : formatText(report, read, terminal(stream), files));
@@ -51,7 +52,8 @@ export class Session {
 
 export function fail(error: InputError, { format }: CommonOptions = {}, read: Project = () => undefined): void {
   const { message, help, source } = error;
-  if (format === "json") process.stdout.write(`${JSON.stringify({ hooks: [], findings: [], files: [], error: { message, help, source } }, null, 2)}\n`);
+  if (format === "json")
+    process.stdout.write(`${JSON.stringify({ hooks: [], findings: [], files: [], error: { message, help, source } }, null, 2)}\n`);
   process.stderr.write(formatError(error, read, terminal("stderr")));
   process.exitCode = 2;
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { codes, type Code } from "./finding.ts";
+import { type Code, codes } from "./finding.ts";
 import type { Hook } from "./hook.ts";
 
 const [text, flag, fields] = [z.optional(z.string()), z.optional(z.boolean()), z.optional(z.record(z.string(), z.unknown()))];

@@ -8,7 +8,7 @@ export type Scope = "project" | "local" | "user";
 export type Matcher = { text: string } & ({ names: string[] } | { pattern: string; flags?: string });
 
 export type Action =
-  | { type: "command"; command: string; /** With `args`, no shell is involved. */ args?: string[] }
+  | { type: "command"; command: string /** With `args`, no shell is involved. */; args?: string[] }
   | { type: "http"; url: string; headers?: Record<string, string>; allowedEnvVars?: string[] }
   | { type: "mcp_tool"; server: string; tool: string; input?: Fields }
   | { type: "prompt" | "agent"; prompt: string };

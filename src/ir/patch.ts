@@ -68,7 +68,8 @@ const marked = (sign: string, text: string): string[] => (text === "" ? [] : tex
 function changeLines(change: FileChange): string[] {
   const path = checked(change.path);
   if (change.type === "delete") return [`*** Delete File: ${path}`];
-  if (change.type === "add") return [`*** Add File: ${path}`, ...marked("+", change.content).slice(0, change.content.endsWith("\n") ? -1 : undefined)];
+  if (change.type === "add")
+    return [`*** Add File: ${path}`, ...marked("+", change.content).slice(0, change.content.endsWith("\n") ? -1 : undefined)];
   return [
     `*** Update File: ${path}`,
     ...(change.moveTo === undefined ? [] : [`*** Move to: ${checked(change.moveTo)}`]),

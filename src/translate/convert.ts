@@ -42,7 +42,10 @@ function checkCodes(accept: readonly string[]): void {
   const unknown = accept.find((code) => !Object.hasOwn(codes, code));
   if (unknown === undefined) return;
   const meant = suggest(unknown, Object.keys(codes));
-  throw new InputError(`There is no finding "${unknown}" to accept`, meant ? `Did you mean ${meant}?` : "Use a code as the report prints it.");
+  throw new InputError(
+    `There is no finding "${unknown}" to accept`,
+    meant ? `Did you mean ${meant}?` : "Use a code as the report prints it.",
+  );
 }
 
 function readerOf(project: ConvertOptions["project"] = {}, sources: SourceFile[]): Project {

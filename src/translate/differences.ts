@@ -14,16 +14,28 @@ const lostEffects: Record<Effect, (host: string, to: EventFact) => Note> = {
     help: "If it never blocks, accept this code. Otherwise move the check to before-tool.",
   }),
   ask: (host) => info("ask-becomes-block", `"ask" blocks, since ${host} cannot ask the user`, "The model is told that approval is needed."),
-  allow: (host) => info("allow-grants-nothing", `"allow" does not skip the approval prompt of ${host}`, "Approve such calls in the host's own settings."),
-  rewrite: (host, to) => info("rewrite-becomes-block", `A rewrite on ${to.event} blocks, since ${host} cannot apply it`, "The model is told the wanted arguments."),
+  allow: (host) =>
+    info("allow-grants-nothing", `"allow" does not skip the approval prompt of ${host}`, "Approve such calls in the host's own settings."),
+  rewrite: (host, to) =>
+    info(
+      "rewrite-becomes-block",
+      `A rewrite on ${to.event} blocks, since ${host} cannot apply it`,
+      "The model is told the wanted arguments.",
+    ),
   context: (host, to) => ({
     code: "context-lost",
     severity: to.matcher === "tool" ? "info" : "warning",
     message: `${host} does not pass context from ${to.event} to the model`,
     help: "Put what the model must know in its instructions file.",
   }),
-  replace: (host, to) => info("output-kept", `On ${host}, ${to.event} cannot hide a tool's result`, "The model gets the replacement beside the result."),
-  halt: (host, to) => info("halt-weakened", `Ending the turn from ${to.event} only tells the model to stop on ${host}`, "Block as well, where the call must not run."),
+  replace: (host, to) =>
+    info("output-kept", `On ${host}, ${to.event} cannot hide a tool's result`, "The model gets the replacement beside the result."),
+  halt: (host, to) =>
+    info(
+      "halt-weakened",
+      `Ending the turn from ${to.event} only tells the model to stop on ${host}`,
+      "Block as well, where the call must not run.",
+    ),
 };
 
 function hostQuirks({ hook, source, from, target }: Crossing, { routes, reach }: Routing): Note[] {
@@ -31,23 +43,38 @@ function hostQuirks({ hook, source, from, target }: Crossing, { routes, reach }:
   const guards = guardsTools(from.event) && !hook.background;
   const reads = (facts: typeof source): boolean => facts.tools.some(({ kind }) => kind === "read");
   const guardsShellOnly = guards && reach?.selection && reach.tools.some(({ kind }) => kind === "shell");
-  const seesMcpByWildcard = from.matcher === "tool" && (!reach?.selection || reach.selection.mcp.some((glob) => /^(\*|[^*]+\*)$/.test(glob)));
-  const stubbed = Object.entries(source.process.variables).find(([, meaning]) => typeof meaning === "object" && meaning.on === from.key)?.[0];
-  const isCapped = from.event === "stop" && (target.stopRounds ?? Number.POSITIVE_INFINITY) < (source.stopRounds ?? Number.POSITIVE_INFINITY);
+  const seesMcpByWildcard =
+    from.matcher === "tool" && (!reach?.selection || reach.selection.mcp.some((glob) => /^(\*|[^*]+\*)$/.test(glob)));
+  const stubbed = Object.entries(source.process.variables).find(
+    ([, meaning]) => typeof meaning === "object" && meaning.on === from.key,
+  )?.[0];
+  const isCapped =
+    from.event === "stop" && (target.stopRounds ?? Number.POSITIVE_INFINITY) < (source.stopRounds ?? Number.POSITIVE_INFINITY);
   return [
     ...differs(`The transcript that a script can open is in the format of ${target.label}`, "Check scripts that parse it."),
     ...routes.flatMap(({ fact }) => differs(fact.caveat, "Check that the hook does not depend on it.")),
-    ...(guards ? (reach?.tools ?? []) : []).flatMap(({ caveat }) => differs(caveat, "Have the guard refuse interactive shells if that matters.")),
+    ...(guards ? (reach?.tools ?? []) : []).flatMap(({ caveat }) =>
+      differs(caveat, "Have the guard refuse interactive shells if that matters."),
+    ),
     ...differs(
-      guardsShellOnly && reads(target) && !reads(source) && `${target.label} reads files with a tool of its own, which a shell guard does not see`,
+      guardsShellOnly &&
+        reads(target) &&
+        !reads(source) &&
+        `${target.label} reads files with a tool of its own, which a shell guard does not see`,
       "Deny secret files in that host's own settings as well.",
     ),
     ...differs(
-      seesMcpByWildcard && target.mcp.underscores && !source.mcp.underscores && `MCP names reach scripts with "_" for "-", unless the matcher spells them out`,
+      seesMcpByWildcard &&
+        target.mcp.underscores &&
+        !source.mcp.underscores &&
+        `MCP names reach scripts with "_" for "-", unless the matcher spells them out`,
       "Have scripts that compare MCP names accept both.",
     ),
     ...differs(stubbed && `What a script writes to $${stubbed} is discarded`, `Set such variables before starting ${target.label}.`),
-    ...differs(isCapped && `${target.label} gives up after ${target.stopRounds} refused stops in a row`, "Any tool use starts the count again."),
+    ...differs(
+      isCapped && `${target.label} gives up after ${target.stopRounds} refused stops in a row`,
+      "Any tool use starts the count again.",
+    ),
   ];
 }
 

@@ -47,7 +47,8 @@ function bridged({ owner, scope, adapter }: Site, fact: EventFact, members: (Pla
   const background = Boolean(target.background) && !fact.foregroundOnly && members.every(({ hook }) => hook.background);
   const awaited = members.filter(({ hook }) => background || !hook.background).map(({ hook }) => hook);
   const longest = awaited.reduce((most, hook) => Math.max(most, timeoutOf(hook, adapterOf(hook.protocol).facts)), 0);
-  const splits = fact.matcher === "tool" && target.tools.some(({ name, kind }) => kind === "patch" && (selection?.names.includes(name) ?? true));
+  const splits =
+    fact.matcher === "tool" && target.tools.some(({ name, kind }) => kind === "patch" && (selection?.names.includes(name) ?? true));
   const timeout = Math.min(Math.ceil(longest * (splits ? PIECES : 1)) + MARGIN, fact.maxTimeout ?? DAY);
   const data: BridgeData = {
     version: 1,
@@ -71,7 +72,19 @@ function bridged({ owner, scope, adapter }: Site, fact: EventFact, members: (Pla
     statusMessage: [...new Set(members.flatMap((member) => member.hook.statusMessage ?? []))].slice(0, 3).join("; ") || undefined,
   };
   const entry = adapter.entryFor(hook, members.length);
-  return { entry, data, record: { ...recordOf(owner, entry, hook, members.map((member) => member.hook.name)), data: path } };
+  return {
+    entry,
+    data,
+    record: {
+      ...recordOf(
+        owner,
+        entry,
+        hook,
+        members.map((member) => member.hook.name),
+      ),
+      data: path,
+    },
+  };
 }
 
 /** One entry for each direct hook, and one for all the bridged hooks of an event. */
@@ -83,7 +96,10 @@ export function planEntries(placed: Placed[], site: Site): Planned[] {
     if (each.direct) {
       const entry = site.adapter.entryFor(each.direct);
       const isHome = each.direct === hook && origin === site.adapter.facts.files[site.scope]?.[0];
-      direct.push({ entry, record: isHome ? undefined : { ...recordOf(site.owner, entry, each.direct, [hook.name]), original: { ...hook, origin } } });
+      direct.push({
+        entry,
+        record: isHome ? undefined : { ...recordOf(site.owner, entry, each.direct, [hook.name]), original: { ...hook, origin } },
+      });
     }
     for (const route of each.routes ?? []) {
       // A tool call starts Node once. Other events may never come again to collect a late answer, so the host delivers it.

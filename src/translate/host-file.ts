@@ -8,7 +8,17 @@ import { digest } from "./digest.ts";
 import type { Draft } from "./draft.ts";
 import type { Planned } from "./entries.ts";
 import { readFile } from "./sources.ts";
-import { dataDigest, type EntryRecord, formatJson, type HostFileRecord, keepFormatting, parseData, readLedger, storeFolders, writeLedger } from "./store.ts";
+import {
+  dataDigest,
+  type EntryRecord,
+  formatJson,
+  type HostFileRecord,
+  keepFormatting,
+  parseData,
+  readLedger,
+  storeFolders,
+  writeLedger,
+} from "./store.ts";
 import { type Unwrapped, unwrap } from "./unwrap.ts";
 
 /** Takes an item out of a pool of equals. */
@@ -98,7 +108,8 @@ export class HostFile {
     const { draft, ledger, path } = this;
     if (planned.length + this.records.length + this.ours.length === 0) return [];
     const fatal = this.faults.find(({ voidsFile }) => voidsFile);
-    if (fatal) throw new InputError(`${fatal.message}, so ${this.adapter.facts.label} would run no hook in this file`, fatal.help, fatal.source);
+    if (fatal)
+      throw new InputError(`${fatal.message}, so ${this.adapter.facts.label} would run no hook in this file`, fatal.help, fatal.source);
 
     const take = pool(this.ours, ({ listing }) => digest(listing.entry));
     const kept = planned.map(({ entry, record }) => take(record?.entry ?? digest(entry)));
@@ -118,7 +129,8 @@ export class HostFile {
     const entries = [...ledger.entries.filter(({ owner }) => owner !== this.owner), ...records];
     writeLedger(draft, this.scope, { ...ledger, entries: entries.sort((a, b) => (a.owner < b.owner ? -1 : Number(a.owner > b.owner))) });
 
-    const hooksIn = (list: EntryRecord[]): { on: string; name: string }[] => list.flatMap(({ on, names }) => names.map((name) => ({ on, name })));
+    const hooksIn = (list: EntryRecord[]): { on: string; name: string }[] =>
+      list.flatMap(({ on, names }) => names.map((name) => ({ on, name })));
     const takeRemaining = pool(hooksIn(records), ({ on, name }) => `${on} ${name}`);
     return hooksIn(this.records).filter(({ on, name }) => !takeRemaining(`${on} ${name}`));
   }

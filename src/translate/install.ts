@@ -32,7 +32,10 @@ function settled(adapter: Adapter, files: HostFile[], accept: readonly string[])
   const folders = Object.keys(adapter.folders ?? {});
   return ({ hook, origin }) => {
     const isLoaded = hook.protocol === id && folders.some((folder) => origin.startsWith(`${folder}/`));
-    if (isLoaded || (keys.size > 0 && [origin, null].some((from) => keys.has(digest([behaviourOf({ ...hook, disabled: undefined }), from]))))) {
+    if (
+      isLoaded ||
+      (keys.size > 0 && [origin, null].some((from) => keys.has(digest([behaviourOf({ ...hook, disabled: undefined }), from]))))
+    ) {
       return { grade: hook.protocol === id ? "native" : "bridged", notes: [alreadyThere(label)] };
     }
     if (!handWritten.has(origin) || accept.includes("stale-copy")) return undefined;
@@ -59,6 +62,14 @@ export function install(installation: Installation, adapter: Adapter, draft: Dra
     findings.push({ code: "entry-removed", severity: "info", host, message, help: "Put it back at its source to keep it." });
   }
   const source = planned.length > 0 && files.find(({ switchedOff }) => switchedOff)?.switchedOff;
-  if (source) findings.push({ code: "hooks-off", severity: "error", host, message: `This setting stops ${label} from running any hook`, help: "Remove it.", source });
+  if (source)
+    findings.push({
+      code: "hooks-off",
+      severity: "error",
+      host,
+      message: `This setting stops ${label} from running any hook`,
+      help: "Remove it.",
+      source,
+    });
   return { placed, findings };
 }

@@ -10,7 +10,11 @@ function fallback(target: Facts, fact: EventFact, scope: Scope, guards: boolean)
   const cause = `hookport cannot start this hook: node is not on PATH, or files in ${storeFolders[scope]}/ are missing.`;
   const text = `${cause} Restore them, or remove the hook from ${target.files[scope]?.[0]}.`;
   const { status, stdout, stderr } = protocolOf(target.id).encodeVerdict(guards ? block(text) : { message: text }, { fact });
-  const steps = [stdout && `printf %s ${shellWord(stdout)}`, stderr && `echo ${shellWord(stderr)} >&2`, status !== 0 && `exit ${status}`].filter(Boolean);
+  const steps = [
+    stdout && `printf %s ${shellWord(stdout)}`,
+    stderr && `echo ${shellWord(stderr)} >&2`,
+    status !== 0 && `exit ${status}`,
+  ].filter(Boolean);
   return steps.length > 1 ? `{ ${steps.join("; ")}; }` : steps[0] || "true";
 }
 

@@ -45,13 +45,18 @@ function globsOfOption(option: string, prefix: string, budget: { left: number })
 /** Whether the host could give an MCP tool this name. */
 export function isMcpName(name: string, { mcp, tools, ownTools }: Facts): boolean {
   if (ownTools.includes(name) || tools.some((tool) => tool.name === name)) return false;
-  return name.startsWith(mcp.prefix) && name.slice(mcp.prefix.length + 1).includes(mcp.separator) && (mcp.underscores ? /^\w+$/ : /^[\w.-]+$/).test(name);
+  return (
+    name.startsWith(mcp.prefix) &&
+    name.slice(mcp.prefix.length + 1).includes(mcp.separator) &&
+    (mcp.underscores ? /^\w+$/ : /^[\w.-]+$/).test(name)
+  );
 }
 
 /** Never fewer tools than the matcher selects. */
 export function mcpGlobs(matcher: Matcher, facts: Facts): McpGlob[] {
   const { prefix } = facts.mcp;
-  if ("names" in matcher) return matcher.names.filter((name) => isMcpName(name, facts)).map((name) => ({ glob: loose(name.slice(prefix.length)), exact: true }));
+  if ("names" in matcher)
+    return matcher.names.filter((name) => isMcpName(name, facts)).map((name) => ({ glob: loose(name.slice(prefix.length)), exact: true }));
   if (matcher.flags) return [ANY];
   const budget = { left: 64 };
   return alternatives(matcher.pattern).options.flatMap((option) => globsOfOption(option, prefix, budget));

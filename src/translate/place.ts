@@ -45,16 +45,27 @@ export function place(hook: Hook, adapter: Adapter, { scope, bridge, accept }: T
   const inert = hook.caveats?.find(({ effect }) => effect === "inert");
   const severity = inert ? "warning" : lossSeverity(hook, from);
   if (hook.disabled) {
-    return dropped({ code: "hook-disabled", severity: "warning", message: "This hook is switched off, and stays off", help: "Switch it on at its source, then convert again." });
+    return dropped({
+      code: "hook-disabled",
+      severity: "warning",
+      message: "This hook is switched off, and stays off",
+      help: "Switch it on at its source, then convert again.",
+    });
   }
   if (!target.files[scope]) {
     const message = `${target.label} has no private file for a project's hooks`;
-    return dropped({ code: "no-local-file", severity, message, help: "Pass --scope project to share the hook with everyone on the project." });
+    return dropped({
+      code: "no-local-file",
+      severity,
+      message,
+      help: "Pass --scope project to share the hook with everyone on the project.",
+    });
   }
   const widened: Note[] = [];
   if (hook.confinedTo) {
     const message = `This hook belongs to ${hook.confinedTo}, and on ${target.label} it would run in every session`;
-    if (!accept.includes("scope-widened")) return dropped({ code: "scope-widened", severity, message, help: "Pass --accept scope-widened if that is what you want." });
+    if (!accept.includes("scope-widened"))
+      return dropped({ code: "scope-widened", severity, message, help: "Pass --accept scope-widened if that is what you want." });
     widened.push({ code: "scope-widened", severity: "warning", message, help: "Have the script check whether it applies." });
   }
 

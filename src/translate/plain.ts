@@ -10,9 +10,13 @@ import { shellWord } from "./shell.ts";
 function mustHandle({ hook, source, from, target }: Crossing, to: EventFact, tools: ToolFact[]): string {
   const shape = ({ name, fields }: ToolFact): string => `${name} {${Object.values(fields).join(", ")}}`;
   const isFamiliar = (tool: ToolFact): boolean =>
-    source.tools.some(({ name, fields }) => name === tool.name && Object.values(tool.fields).every((field) => Object.values(fields).includes(field)));
+    source.tools.some(
+      ({ name, fields }) => name === tool.name && Object.values(tool.fields).every((field) => Object.values(fields).includes(field)),
+    );
   const unset = Object.entries(source.process.variables)
-    .filter(([name, meaning]) => (/^plugin/.test(String(meaning)) ? hook.plugin : meaning === "root" && !(name in target.process.variables)))
+    .filter(([name, meaning]) =>
+      /^plugin/.test(String(meaning)) ? hook.plugin : meaning === "root" && !(name in target.process.variables),
+    )
     .map(([name]) => `$${name}`);
   const lost = from.can.filter((effect) => !to.can.includes(effect));
   const items = [
@@ -34,7 +38,11 @@ function obstacle({ hook, source, from, target }: Crossing, to: EventFact, reach
   const bridgeable = action.type === "command" || action.type === "http";
   const help = bridgeable ? "Convert with the bridge, or move this into the script." : "Use a command handler, which the bridge can carry.";
   if (!target.handlers.includes(action.type) || to.skips?.includes(action.type)) {
-    return { code: "handler-missing", message: `${target.label} has no ${action.type} handlers${to.skips?.includes(action.type) ? ` on ${to.key}` : ""}`, help };
+    return {
+      code: "handler-missing",
+      message: `${target.label} has no ${action.type} handlers${to.skips?.includes(action.type) ? ` on ${to.key}` : ""}`,
+      help,
+    };
   }
   const rule = hook.condition && hook.condition.rule !== hook.condition.tool && `the condition ${hook.condition.rule}`;
   const filter = rule || (hook.once && '"once"') || (!reach?.exact && `the matcher ${hook.matcher?.text}`);
@@ -44,12 +52,18 @@ function obstacle({ hook, source, from, target }: Crossing, to: EventFact, reach
   const absent = fields.find((field) => reach?.tools.some((tool) => !Object.values(tool.fields).includes(field)));
   if (absent) return { code: "reply-not-bridged", message: `Calls on ${target.label} have no "${absent}" for this handler's input`, help };
   const grants = to.can.includes("allow") && !from.can.includes("allow");
-  return grants ? { code: "reply-not-bridged", message: `"allow" grants nothing on ${source.label}, but would on ${target.label}`, help } : undefined;
+  return grants
+    ? { code: "reply-not-bridged", message: `"allow" grants nothing on ${source.label}, but would on ${target.label}`, help }
+    : undefined;
 }
 
 function withoutArgs(action: Action): Action {
   if (action.type !== "command" || !action.args) return action;
-  const word = (text: string): string => text.split(/(\$\{[A-Z_]+_(?:DIR|ROOT|DATA)\})/).map((part, index) => (index % 2 ? `"${part}"` : part && shellWord(part))).join("") || "''";
+  const word = (text: string): string =>
+    text
+      .split(/(\$\{[A-Z_]+_(?:DIR|ROOT|DATA)\})/)
+      .map((part, index) => (index % 2 ? `"${part}"` : part && shellWord(part)))
+      .join("") || "''";
   return { type: "command", command: [action.command, ...action.args].map(word).join(" ") };
 }
 
@@ -58,14 +72,25 @@ export function plainHook(crossing: Crossing, { routes, reach }: Routing, adapte
   const { hook, source, from, target } = crossing;
   const { fact: to, selection } = routes.find(({ fact }) => fact.event === from.event) ?? {};
   const severity = lossSeverity(hook, from);
-  if (!to) return { note: { code: "event-missing", severity, message: `${target.label} has no event like ${from.key}`, help: "The bridge can stand in for it." } };
+  if (!to)
+    return {
+      note: {
+        code: "event-missing",
+        severity,
+        message: `${target.label} has no event like ${from.key}`,
+        help: "The bridge can stand in for it.",
+      },
+    };
   const problem = obstacle(crossing, to, reach);
   if (problem) return { note: { ...problem, severity } };
 
   const isScript = hook.action.type === "command" || hook.action.type === "http";
   // The target takes an answer that it does not know, such as `ask`, for a failure.
   const closes = !isScript && guardsTools(to.event) && from.can.includes("ask") && !to.can.includes("ask");
-  const [timeout, usual] = [hook.timeout ?? from.timeout ?? source.timeout, timeoutOf({ ...hook, on: to.key, timeout: undefined, background: false }, target)];
+  const [timeout, usual] = [
+    hook.timeout ?? from.timeout ?? source.timeout,
+    timeoutOf({ ...hook, on: to.key, timeout: undefined, background: false }, target),
+  ];
   const plain: Hook = {
     name: hook.name,
     protocol: target.id,
@@ -78,12 +103,20 @@ export function plainHook(crossing: Crossing, { routes, reach }: Routing, adapte
     statusMessage: hook.statusMessage,
   };
   const note: Note = isScript
-    ? { code: "port-by-hand", severity: "warning", message: `The script must now handle this: ${mustHandle(crossing, to, reach?.tools ?? [])}`, help: "Port it, or convert with the bridge." }
+    ? {
+        code: "port-by-hand",
+        severity: "warning",
+        message: `The script must now handle this: ${mustHandle(crossing, to, reach?.tools ?? [])}`,
+        help: "Port it, or convert with the bridge.",
+      }
     : {
         code: "reply-not-bridged",
         severity: "warning",
         message: `${target.label} calls this ${hook.action.type} handler itself, with its own payload and rules for the reply${closes ? "; a failure or a reply that it does not know blocks" : ""}`,
-        help: hook.action.type === "mcp_tool" ? `Give ${target.label} the MCP server "${hook.action.server}", and try the hook there.` : "Try the hook there.",
+        help:
+          hook.action.type === "mcp_tool"
+            ? `Give ${target.label} the MCP server "${hook.action.server}", and try the hook there.`
+            : "Try the hook there.",
       };
   return { hook: plain, note };
 }

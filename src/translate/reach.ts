@@ -29,9 +29,11 @@ function toolReach(hook: Hook, source: Facts, target: Facts): Reach {
   const selected = source.tools.filter((tool) => selects(hook, namesOf(tool)));
   const shown = new Set(selected.filter(({ special }) => !special).map(({ kind }) => kind));
   const tools = source === target ? selected : target.tools.filter(({ kind }) => kindsFor(kind).some((as) => shown.has(as)));
-  const isServed = ({ kind }: ToolFact): boolean => source === target || (shown.has(kind) && tools.some((tool) => kindsFor(tool.kind).includes(kind)));
+  const isServed = ({ kind }: ToolFact): boolean =>
+    source === target || (shown.has(kind) && tools.some((tool) => kindsFor(tool.kind).includes(kind)));
   const missing = selected.filter((tool) => !isServed(tool)).map(({ name }) => name);
-  if (selectsAnyTool(hook)) return { ...everything, tools, missing, exact: !hook.matcher || /^\^?\(?\.[*+]\)?\$?$/.test(hook.matcher.text) };
+  if (selectsAnyTool(hook))
+    return { ...everything, tools, missing, exact: !hook.matcher || /^\^?\(?\.[*+]\)?\$?$/.test(hook.matcher.text) };
 
   const { condition, matcher } = hook;
   const own = source.ownTools.filter((name) => selects(hook, [name]));
@@ -42,7 +44,10 @@ function toolReach(hook: Hook, source: Facts, target: Facts): Reach {
   // An unanchored `Foo.*` could select some MCP tool, but that alone is not what its author meant.
   const meansMcp = globs.some(({ glob }) => !/^\*./.test(glob)) || (globs.length > 0 && /mcp|__/.test(matcher?.text ?? ""));
   return {
-    selection: { names: [...direct.map(({ name }) => name), ...(source === target ? own : [])], mcp: meansMcp || tools.length > 0 ? globs.map(({ glob }) => glob) : [] },
+    selection: {
+      names: [...direct.map(({ name }) => name), ...(source === target ? own : [])],
+      mcp: meansMcp || tools.length > 0 ? globs.map(({ glob }) => glob) : [],
+    },
     exact: globs.every(({ exact }) => exact),
     alive: selected.length + own.length > 0 || meansMcp,
     dead: namesIn(hook).filter((name) => !known.includes(name) && !isMcpName(name, source)),

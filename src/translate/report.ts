@@ -44,7 +44,9 @@ export function rowMaker(): (hook: SourceHook) => HookRow {
 export const isError = ({ severity, accepted }: Finding): boolean => severity === "error" && !accepted;
 
 export function finishReport(hooks: HookRow[], found: Finding[], files: FileEdit[], accept: readonly string[], strict = false): Report {
-  const marked = found.map((finding) => (finding.code !== "hand-edit" && accept.includes(finding.code) ? { ...finding, accepted: true } : finding));
+  const marked = found.map((finding) =>
+    finding.code !== "hand-edit" && accept.includes(finding.code) ? { ...finding, accepted: true } : finding,
+  );
   const findings = (["error", "warning", "info"] as const).flatMap((level) => marked.filter(({ severity }) => severity === level));
   const hasLoss = findings.some(({ severity, accepted }) => severity !== "info" && !accepted);
   const withheld = findings.some(({ code }) => code === "hand-edit") ? "hand-edit" : strict && hasLoss ? "strict" : undefined;

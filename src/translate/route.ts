@@ -34,12 +34,16 @@ export const listed = (items: readonly string[], joint = "and"): string =>
   items.length > 1 ? `${items.slice(0, -1).join(", ")} ${joint} ${items.at(-1)}` : items.join("");
 
 /** Losing a hook that could block is an error. */
-export const lossSeverity = (hook: Hook, from?: EventFact): "error" | "warning" => (from?.can.includes("block") && !hook.background ? "error" : "warning");
+export const lossSeverity = (hook: Hook, from?: EventFact): "error" | "warning" =>
+  from?.can.includes("block") && !hook.background ? "error" : "warning";
 
 function deadMatcher({ hook, source, from }: Crossing, { alive, dead }: Reach): Note {
   const known = from.causes ? Object.keys(from.causes) : [...source.tools.map(({ name }) => name), ...source.ownTools];
   const meant = dead.map((name) => suggest(name, known)).find(Boolean);
-  const filter = listed([hook.matcher?.text, hook.condition?.rule].flatMap((text) => (text ? [JSON.stringify(text)] : [])), "with");
+  const filter = listed(
+    [hook.matcher?.text, hook.condition?.rule].flatMap((text) => (text ? [JSON.stringify(text)] : [])),
+    "with",
+  );
   const isRule = /^\w+\(.*\)$/.test(hook.matcher?.text ?? "");
   return {
     code: "dead-matcher",
@@ -47,7 +51,11 @@ function deadMatcher({ hook, source, from }: Crossing, { alive, dead }: Reach): 
     message: alive
       ? `${listed(dead)} in the matcher ${dead.length > 1 ? "name" : "names"} nothing known on ${source.label}, and so nothing elsewhere`
       : `${filter} selects nothing known on ${source.label}, so this hook does not run there either`,
-    help: meant ? `Did you mean "${meant}"?` : isRule ? "A matcher takes tool names, not a permission rule." : `Name one of ${listed(known.slice(0, 8), "or")}.`,
+    help: meant
+      ? `Did you mean "${meant}"?`
+      : isRule
+        ? "A matcher takes tool names, not a permission rule."
+        : `Name one of ${listed(known.slice(0, 8), "or")}.`,
   };
 }
 
@@ -85,13 +93,18 @@ const outcomeNames = { success: "a call that worked", nonzero: "a shell command 
 function missingOutcomes({ from, target }: Crossing, events: EventFact[]): Note[] {
   const missing = (from.outcomes ?? []).filter((outcome) => !events.some(({ outcomes }) => outcomes?.includes(outcome)));
   if (missing.length === 0) return [];
-  const message = `${target.label} runs no hook after ${listed(missing.map((outcome) => outcomeNames[outcome]), "or")}`;
+  const message = `${target.label} runs no hook after ${listed(
+    missing.map((outcome) => outcomeNames[outcome]),
+    "or",
+  )}`;
   return [{ code: "outcome-missing", severity: "warning", message, help: "Check that the hook's work can be skipped then." }];
 }
 
 function counterparts({ from, target }: Crossing): EventFact[] {
   const { event, outcomes } = from;
-  return target.events.filter((to) => (outcomes ? to.outcomes?.some((outcome) => outcomes.includes(outcome)) : event && to.event === event));
+  return target.events.filter((to) =>
+    outcomes ? to.outcomes?.some((outcome) => outcomes.includes(outcome)) : event && to.event === event,
+  );
 }
 
 /** No routes means that the hook cannot run on the target. */
@@ -100,7 +113,10 @@ export function route(crossing: Crossing): Routing {
   const events = counterparts(crossing);
   if (!events[0]) {
     const message = source === target ? `The bridge does not serve ${from.key}` : `${target.label} has no event like ${from.key}`;
-    return { routes: [], notes: [{ code: "event-missing", severity: lossSeverity(hook, from), message, help: `Keep this hook for ${source.label} alone.` }] };
+    return {
+      routes: [],
+      notes: [{ code: "event-missing", severity: lossSeverity(hook, from), message, help: `Keep this hook for ${source.label} alone.` }],
+    };
   }
   const reach = reachOf(hook, [source, from], [target, events[0]]);
   if (!reach.alive) return { routes: [], notes: [deadMatcher(crossing, reach)] };

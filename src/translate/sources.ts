@@ -27,7 +27,10 @@ function readsCleanly(adapter: Adapter, file: SourceFile, project: Project): boo
     listings.length > 0 &&
     faults.length === 0 &&
     variables.every((name) => Object.hasOwn(facts.process.variables, name ?? "")) &&
-    listings.every(({ hook }) => !hook.caveats?.some(({ effect }) => effect === "inert") && (eventFact(facts, hook.on)?.matcher !== "tool" || selectsTool(hook)))
+    listings.every(
+      ({ hook }) =>
+        !hook.caveats?.some(({ effect }) => effect === "inert") && (eventFact(facts, hook.on)?.matcher !== "tool" || selectsTool(hook)),
+    )
   );
 }
 
@@ -60,7 +63,8 @@ function isSwitchedOff(adapter: Adapter, path: string, project: Project): boolea
 
 /** The hooks that people wrote in a file. Throws if any part of it cannot be understood. */
 export function readSource(adapter: Adapter, file: SourceFile, project: Project): { hooks: SourceHook[]; findings: Finding[] } {
-  if (!file.text.trim() && !file.path.endsWith(".md")) throw new InputError("The file is empty", "Check that this is the right file.", start(file));
+  if (!file.text.trim() && !file.path.endsWith(".md"))
+    throw new InputError("The file is empty", "Check that this is the right file.", start(file));
   const { listings, faults, switchedOff } = readFile(adapter, file, project);
   const fatal = faults.find(({ unreadable }) => unreadable);
   if (fatal) throw new InputError(fatal.message, fatal.help, fatal.source);

@@ -21,5 +21,7 @@ function filesIn(workspace: Workspace, folder: string, pattern: RegExp, seen = n
 /** The paths of a host's existing files in one scope. It opens none of them. */
 export function discover(workspace: Workspace, { facts, folders = {} }: Adapter, scope: Scope): string[] {
   const settings = (facts.files[scope] ?? []).filter((path) => existsSync(workspace.locate(path)));
-  return scope === "project" ? [...settings, ...Object.entries(folders).flatMap(([folder, pattern]) => filesIn(workspace, folder, pattern))] : settings;
+  return scope === "project"
+    ? [...settings, ...Object.entries(folders).flatMap(([folder, pattern]) => filesIn(workspace, folder, pattern))]
+    : settings;
 }

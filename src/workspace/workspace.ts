@@ -6,7 +6,8 @@ import { adapters } from "../adapters/index.ts";
 import { InputError, type Project, type SourceFile } from "../ir/source.ts";
 
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-const isInside = (folder: string, path: string): boolean => !/^\.\.(\/|$)/.test(relative(folder, path)) && !isAbsolute(relative(folder, path));
+const isInside = (folder: string, path: string): boolean =>
+  !/^\.\.(\/|$)/.test(relative(folder, path)) && !isAbsolute(relative(folder, path));
 
 /** The system's own words for a failure, without its code and path. */
 export const causeOf = (error: unknown): string => (error as Error).message.replace(/^E[A-Z]+: |, \w+( '.*)?$/gs, "");
@@ -61,7 +62,8 @@ export class Workspace {
     const stats = statSync(file);
     if (stats.isDirectory()) throw new InputError(`${path} is a folder, not a file`, "Name the hooks file in it.");
     // Data files hold more for each hook than the files that they come from.
-    if (stats.size > limits.bytes && !path.includes(".hookport/")) throw new InputError(`${path} is larger than 16 MB`, "Check that this is the right file.");
+    if (stats.size > limits.bytes && !path.includes(".hookport/"))
+      throw new InputError(`${path} is larger than 16 MB`, "Check that this is the right file.");
     return readText(file, path);
   };
 

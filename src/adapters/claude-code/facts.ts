@@ -68,7 +68,11 @@ export const facts: Facts = {
     own("MessageDisplay", { timeout: 10 }),
   ],
   tools: [
-    { name: "Bash", kind: "shell", fields: { command: "command", description: "description", timeout: "timeout", background: "run_in_background" } },
+    {
+      name: "Bash",
+      kind: "shell",
+      fields: { command: "command", description: "description", timeout: "timeout", background: "run_in_background" },
+    },
     { name: "Monitor", kind: "shell", aliases: ["Bash"], special: true, fields: { command: "command", description: "description" } },
     { name: "Read", kind: "read", fields: { path: "file_path", offset: "offset", limit: "limit" } },
     { name: "Write", kind: "write", fields: { path: "file_path", content: "content" } },

@@ -97,10 +97,17 @@ export const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact, occurr
   const { decision, reason, args, output } = verdict;
   const denies = decision === "block";
   if (fact.event === "before-tool") {
-    return encodeReply(fact, verdict, {}, { permissionDecision: denies ? "deny" : decision, permissionDecisionReason: reason, updatedInput: args });
+    return encodeReply(
+      fact,
+      verdict,
+      {},
+      { permissionDecision: denies ? "deny" : decision, permissionDecisionReason: reason, updatedInput: args },
+    );
   }
   if (fact.event === "permission") {
-    const answer = denies ? { behavior: "deny", message: reason, interrupt: verdict.halt !== undefined } : { behavior: "allow", updatedInput: args };
+    const answer = denies
+      ? { behavior: "deny", message: reason, interrupt: verdict.halt !== undefined }
+      : { behavior: "allow", updatedInput: args };
     return encodeReply(fact, { message: verdict.message }, {}, { decision: decision && answer });
   }
   if (output === undefined) return encodeReply(fact, verdict, denies ? { decision, reason } : {}, {});

@@ -51,7 +51,8 @@ export const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
 export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact }) => {
   const { call, result } = occurrence;
   if (result?.outcome === "error") return undefined;
-  const response = call?.kind === "mcp" ? { content: result?.blocks ?? [{ type: "text", text: result?.text }], isError: false } : result?.text;
+  const response =
+    call?.kind === "mcp" ? { content: result?.blocks ?? [{ type: "text", text: result?.text }], isError: false } : result?.text;
   return {
     ...encodeCommon(facts, occurrence, fact),
     transcript_path: occurrence.transcript ?? null,

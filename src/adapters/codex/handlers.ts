@@ -23,7 +23,12 @@ const handlers = {
   agent: z.object({}),
 };
 
-const skipped = (what: string, help: string): Caveat => ({ effect: "inert", code: "handler-missing", message: `Codex skips ${what}`, help });
+const skipped = (what: string, help: string): Caveat => ({
+  effect: "inert",
+  code: "handler-missing",
+  message: `Codex skips ${what}`,
+  help,
+});
 
 const rustOnly: Caveat = {
   effect: "unportable",
@@ -43,7 +48,9 @@ export const dialect: Dialect = {
     if (/^[\w|]+$/.test(text)) return { matcher: { text, names: text.split("|").filter(Boolean) } };
     // Rust's engine has no lookaround or backreference, and Codex skips a group that it cannot compile.
     if (/\(\?<?[=!]|\\[1-9]/.test(text)) return { matcher: { text, names: [] } };
-    const pattern = text.replace(/^\(\?i\)/, "").replace(/\\[Az\\]|\(\?P</g, (part) => ({ "\\A": "^", "\\z": "$", "(?P<": "(?<" })[part] ?? part);
+    const pattern = text
+      .replace(/^\(\?i\)/, "")
+      .replace(/\\[Az\\]|\(\?P</g, (part) => ({ "\\A": "^", "\\z": "$", "(?P<": "(?<" })[part] ?? part);
     const matcher = patternMatcher(text, pattern, text.startsWith("(?i)") ? "i" : undefined);
     return { matcher, caveat: /\(\?[a-zA-Z-]+[:)]|\\[pP]|\[[^\]]*(\[|&&)/.test(pattern) ? rustOnly : undefined };
   },
@@ -59,7 +66,8 @@ export const dialect: Dialect = {
       failClosed,
       statusMessage: handler.statusMessage ?? undefined,
       caveats: [
-        (!facts.handlers.includes(handler.type) || fact?.skips?.includes(handler.type)) && skipped(`${handler.type} handlers here`, "Use a command."),
+        (!facts.handlers.includes(handler.type) || fact?.skips?.includes(handler.type)) &&
+          skipped(`${handler.type} handlers here`, "Use a command."),
         failClosed && (handler.async || fact?.foregroundOnly) && skipped("a hook with onFailure that cannot block", 'Remove "onFailure".'),
       ].filter((caveat) => typeof caveat === "object"),
       extras: { handler: omit(raw, ["type", ...own, "timeout", "async", "onFailure", "statusMessage"]) },

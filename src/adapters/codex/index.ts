@@ -29,11 +29,19 @@ function readManifest(document: Document): Reading {
 function readHooksFile(file: SourceFile, document: Document): Reading {
   const { listings, faults } = readHookMap(document, ["hooks"], dialect);
   const top = asFields(document.value);
-  const voids = (path: JsonPath, message: string, help: string): Fault => ({ message, help, source: document.at(path, "key"), voidsFile: true });
+  const voids = (path: JsonPath, message: string, help: string): Fault => ({
+    message,
+    help,
+    source: document.at(path, "key"),
+    voidsFile: true,
+  });
   for (const key of Object.keys(omit(top, ["description", "hooks"]) ?? {})) {
-    faults.push(voids([key], `Codex does not accept the top-level key "${key}"`, 'Remove it: only "description" and "hooks" may stand here.'));
+    faults.push(
+      voids([key], `Codex does not accept the top-level key "${key}"`, 'Remove it: only "description" and "hooks" may stand here.'),
+    );
   }
-  if (typeof (top.description ?? "") !== "string") faults.push(voids(["description"], '"description" must be a string', "Mend or remove it."));
+  if (typeof (top.description ?? "") !== "string")
+    faults.push(voids(["description"], '"description" must be a string', "Mend or remove it."));
   // JSON.parse reads 5.0 as 5, but Codex does not.
   const lines = /"timeout"\s*:\s*\d+[.eE]/.test(file.text) ? file.text.replace(/^\uFEFF/, "").split("\n") : [];
   for (const { path } of lines.length > 0 ? listings : []) {

@@ -20,7 +20,8 @@ const specificFields: Record<string, string[]> = {
   "after-tool": ["additionalContext"],
 };
 
-const takesDecision = ({ event }: EventFact): boolean => ["prompt", "before-tool", "after-tool", "stop", "subagent-stop"].includes(event ?? "");
+const takesDecision = ({ event }: EventFact): boolean =>
+  ["prompt", "before-tool", "after-tool", "stop", "subagent-stop"].includes(event ?? "");
 const isStop = ({ event }: EventFact): boolean => event === "stop" || event === "subagent-stop";
 
 /** The fields that are set. Codex reads null as absent, but rejects a key that it does not know. */
@@ -117,7 +118,12 @@ export const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact }) => {
     return encodeReply(fact, verdict, {}, denies ? { permissionDecision: "deny", permissionDecisionReason: reason } : { ...rewrite });
   }
   if (fact.event === "permission") {
-    return encodeReply(fact, verdict, {}, { decision: decision && (denies ? { behavior: "deny", message: reason } : { behavior: "allow" }) });
+    return encodeReply(
+      fact,
+      verdict,
+      {},
+      { decision: decision && (denies ? { behavior: "deny", message: reason } : { behavior: "allow" }) },
+    );
   }
   if (fact.event === "before-compact" && denies) return encodeReply(fact, { ...verdict, halt: reason }, {}, {});
   if (output !== undefined) return encodeReply(fact, verdict, { decision: "block", reason: output.trim() || "(no output)" }, {});

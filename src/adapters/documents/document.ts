@@ -13,4 +13,8 @@ export interface Document {
 }
 
 export const tooDeep = (source: Position): InputError =>
-  new InputError(`The file is nested more than ${limits.depth} levels deep`, "No hook config needs that. Check that this is the right file.", source);
+  new InputError(
+    `The file is nested more than ${limits.depth} levels deep`,
+    "No hook config needs that. Check that this is the right file.",
+    source,
+  );

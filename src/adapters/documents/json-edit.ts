@@ -17,7 +17,8 @@ export type Empties = Record<string, string>;
 type Splice = [start: number, end: number, text: string];
 
 const endOf = (node: Node): number => node.offset + node.length;
-const nodeAt = (root: Node, path: JsonPath): Node | undefined => path.reduce<Node | undefined>((node, step) => node && childOf(node, step), root);
+const nodeAt = (root: Node, path: JsonPath): Node | undefined =>
+  path.reduce<Node | undefined>((node, step) => node && childOf(node, step), root);
 
 function pathOf({ parent, offset }: Node): string {
   if (!parent) return "";
@@ -96,7 +97,9 @@ function add(file: SourceFile, { replace, append }: JsonEdits, empties: Empties)
   for (const node of additions.keys()) if (!node.children?.length) empties[pathOf(node)] = file.text.slice(node.offset, endOf(node));
   const replacements = replace.flatMap(([path, value]): Splice[] => {
     const node = nodeAt(root, path);
-    return node ? [[node.offset, endOf(node), layout.startsLine(node) ? layout.format(value, layout.indentOf(node)) : JSON.stringify(value)]] : [];
+    return node
+      ? [[node.offset, endOf(node), layout.startsLine(node) ? layout.format(value, layout.indentOf(node)) : JSON.stringify(value)]]
+      : [];
   });
   return splice(file.text, [...replacements, ...[...additions].map(([node, members]) => layout.extend(node, members))]);
 }

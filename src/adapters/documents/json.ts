@@ -20,8 +20,16 @@ export function jsonTree(file: SourceFile): Node {
   }
   const [first] = errors;
   if (tree && !first) return tree;
-  const cause = first ? printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&").toLowerCase() : "value expected";
-  throw new InputError(`This is not valid JSON: ${cause}`, "Mend the syntax here, then run the command again.", locator(file)(first?.offset ?? 0));
+  const cause = first
+    ? printParseErrorCode(first.error)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase()
+    : "value expected";
+  throw new InputError(
+    `This is not valid JSON: ${cause}`,
+    "Mend the syntax here, then run the command again.",
+    locator(file)(first?.offset ?? 0),
+  );
 }
 
 function* looseSyntax(text: string): Iterable<["comment" | "trailing comma", number]> {
@@ -60,7 +68,8 @@ export function parseJson(file: SourceFile): Document {
   if (text !== file.text) quirks.push({ kind: "byte order mark", source: locate(0) });
   const strict = tryParseJson(text);
   if (strict === undefined) {
-    for (const [kind, offset] of looseSyntax(text)) if (!quirks.some((quirk) => quirk.kind === kind)) quirks.push({ kind, source: locate(offset) });
+    for (const [kind, offset] of looseSyntax(text))
+      if (!quirks.some((quirk) => quirk.kind === kind)) quirks.push({ kind, source: locate(offset) });
   }
   const at: Document["at"] = (steps, part) => {
     let node = tree;

@@ -14,7 +14,8 @@ export function parseToml(file: SourceFile): Document {
     }
   };
   const visit = (node: Toml.AST.TOMLNode, path: JsonPath): void => {
-    const here = node.type === "TOMLTable" ? node.resolvedKey : node.type === "TOMLKeyValue" ? [...path, ...getStaticTOMLValue(node.key)] : path;
+    const here =
+      node.type === "TOMLTable" ? node.resolvedKey : node.type === "TOMLKeyValue" ? [...path, ...getStaticTOMLValue(node.key)] : path;
     mark(here, node.range[0]);
     if (node.type === "TOMLKeyValue") visit(node.value, here);
     else if (node.type === "TOMLArray") for (const [index, element] of node.elements.entries()) visit(element, [...here, index]);
@@ -28,6 +29,10 @@ export function parseToml(file: SourceFile): Document {
   } catch (error) {
     if (error instanceof RangeError) throw tooDeep(locate(0));
     if (!(error instanceof ParseError)) throw error;
-    throw new InputError(`This is not valid TOML: ${error.message}`, "Mend the syntax here, then run the command again.", locate(error.index));
+    throw new InputError(
+      `This is not valid TOML: ${error.message}`,
+      "Mend the syntax here, then run the command again.",
+      locate(error.index),
+    );
   }
 }

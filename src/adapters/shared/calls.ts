@@ -4,7 +4,13 @@ import { asList, asText, type Fields, isFields } from "../../ir/json.ts";
 import type { ToolCall, ToolInput, ToolKind } from "../../ir/tool.ts";
 import type { Facts, ToolFact } from "../facts.ts";
 
-const essential: Partial<Record<ToolKind, keyof ToolInput>> = { shell: "command", read: "path", write: "path", edit: "path", patch: "patch" };
+const essential: Partial<Record<ToolKind, keyof ToolInput>> = {
+  shell: "command",
+  read: "path",
+  write: "path",
+  edit: "path",
+  patch: "patch",
+};
 
 export const sharedAgent = (facts: Facts, type: string): string => (type === facts.generalAgent ? GENERAL_AGENT : type);
 export const nativeAgent = (facts: Facts, type: string): string => (type === GENERAL_AGENT ? facts.generalAgent : type);
@@ -28,13 +34,21 @@ export function decodeCall(facts: Facts, name: unknown, args: unknown, cwd: stri
   const { prefix, separator } = facts.mcp;
   const split = name.startsWith(prefix) && !facts.ownTools.includes(name) ? name.indexOf(separator, prefix.length + 1) : -1;
   if (split < 0) return { kind: "other", name, args: fields, input: {} };
-  return { kind: "mcp", name, args: fields, input: {}, mcp: { server: name.slice(prefix.length, split), tool: name.slice(split + separator.length) } };
+  return {
+    kind: "mcp",
+    name,
+    args: fields,
+    input: {},
+    mcp: { server: name.slice(prefix.length, split), tool: name.slice(split + separator.length) },
+  };
 }
 
 /** Those of the shared arguments that the tool has, under its names for them. */
 export function argsFor(facts: Facts, tool: ToolFact, input: ToolInput): Fields {
   const spelled: Fields = { ...input, agentType: input.agentType && nativeAgent(facts, input.agentType) };
-  return Object.fromEntries(Object.entries(tool.fields).flatMap(([shared, native]) => (spelled[shared] === undefined ? [] : [[native, spelled[shared]]])));
+  return Object.fromEntries(
+    Object.entries(tool.fields).flatMap(([shared, native]) => (spelled[shared] === undefined ? [] : [[native, spelled[shared]]])),
+  );
 }
 
 export function mcpName({ mcp: { prefix, separator, underscores } }: Facts, server: string, tool: string): string {
@@ -44,7 +58,12 @@ export function mcpName({ mcp: { prefix, separator, underscores } }: Facts, serv
 
 /** The text in a string or in a list of content blocks. */
 export function textOf(content: unknown): string {
-  return asText(content) ?? asList(content).flatMap((part) => (isFields(part) && typeof part.text === "string" ? [part.text] : [])).join("\n");
+  return (
+    asText(content) ??
+    asList(content)
+      .flatMap((part) => (isFields(part) && typeof part.text === "string" ? [part.text] : []))
+      .join("\n")
+  );
 }
 
 /** The kinds as which a call can be shown to a hook: hosts change files either with patches or with writes and edits. */

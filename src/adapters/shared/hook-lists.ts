@@ -29,7 +29,11 @@ export function editLists(file: SourceFile, { listings, remove, add, empties }: 
     if (path) edits.replace.push([path, item]);
     else edits.append.push([list, item]);
   }
-  return editJson({ ...file, text: file.text.trim() ? file.text : "{}\n" }, { ...edits, remove: [...edits.remove, ...[...places.values()].flat()] }, empties);
+  return editJson(
+    { ...file, text: file.text.trim() ? file.text : "{}\n" },
+    { ...edits, remove: [...edits.remove, ...[...places.values()].flat()] },
+    empties,
+  );
 }
 
 export const groupOf = ({ matcher, group, handler }: Entry): unknown => compact({ matcher, ...group, hooks: [handler] });

@@ -27,7 +27,12 @@ export interface Dialect {
 
 const SHAPE = 'The shape is {"hooks": {"Event": [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]}}.';
 
-const emptyCommand: Caveat = { effect: "inert", code: "handler-missing", message: "The command is empty", help: "Fill it in, or remove the handler." };
+const emptyCommand: Caveat = {
+  effect: "inert",
+  code: "handler-missing",
+  message: "The command is empty",
+  help: "Fill it in, or remove the handler.",
+};
 
 export function unknownEvent(facts: Facts, key: string): Caveat {
   const keys = facts.events.map((fact) => fact.key);
@@ -44,9 +49,18 @@ export function unknownEvent(facts: Facts, key: string): Caveat {
 export function syntaxFaults({ quirks }: Document, { facts, rejects }: Pick<Dialect, "facts" | "rejects">, base: JsonPath): Fault[] {
   return quirks.flatMap(({ kind, source, path = [] }): Fault[] => {
     const voidsFile = rejects.includes(kind);
-    if (kind !== "duplicate key") return voidsFile ? [{ message: `${facts.label} does not accept a ${kind}`, help: "Remove it.", source, voidsFile }] : [];
+    if (kind !== "duplicate key")
+      return voidsFile ? [{ message: `${facts.label} does not accept a ${kind}`, help: "Remove it.", source, voidsFile }] : [];
     if (!base.every((step, index) => path[index] === step)) return [];
-    return [{ message: `The key "${path.at(-1)}" stands twice, so one of the two is lost`, help: "Merge them.", source, voidsFile, unreadable: true }];
+    return [
+      {
+        message: `The key "${path.at(-1)}" stands twice, so one of the two is lost`,
+        help: "Merge them.",
+        source,
+        voidsFile,
+        unreadable: true,
+      },
+    ];
   });
 }
 
@@ -80,7 +94,8 @@ export function readHookMap(document: Document, base: string[], dialect: Dialect
       const [here, handler] = [[...path, "hooks", index], asFields(value)];
       const schema = typeof handler.type === "string" && Object.hasOwn(dialect.handlers, handler.type) && dialect.handlers[handler.type];
       if (!schema) {
-        const message = handler.type === undefined ? 'This handler has no "type"' : `${facts.label} has no handler type ${JSON.stringify(handler.type)}`;
+        const message =
+          handler.type === undefined ? 'This handler has no "type"' : `${facts.label} has no handler type ${JSON.stringify(handler.type)}`;
         return fault([...here, "type"], message, voids, `Set "type" to one of ${facts.handlers.join(", ")}.`);
       }
       const issue = schema.safeParse(handler).error?.issues[0];

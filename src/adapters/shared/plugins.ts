@@ -15,7 +15,9 @@ export function withPlugin(reading: Reading, path: string, project: Project, fac
   const isStandard = /(^|\/)hooks\/hooks\.json$/.test(path) || manifests.some((name) => path.endsWith(name));
   const root = found?.root ?? (/(^|\/)(hooks|\.[\w-]+-plugin)$/.test(folder) ? parent : folder);
   const name = asText(asFields(tryParseJson(found?.manifest ?? "")).name) ?? (posix.basename(root).replace(/^\.+$/, "") || "plugin");
-  const variables = Object.entries(facts.process.variables).flatMap(([variable, meaning]) => (/^plugin/.test(String(meaning)) ? [variable] : []));
+  const variables = Object.entries(facts.process.variables).flatMap(([variable, meaning]) =>
+    /^plugin/.test(String(meaning)) ? [variable] : [],
+  );
 
   const doubt = !found && !isStandard ? `No plugin manifest is near this file, so the plugin's root is taken to be "${root}"` : undefined;
   const outside = root.startsWith("..") ? `The plugin is outside the project, at ${root}, so a clone will not have its scripts` : undefined;

@@ -1,12 +1,19 @@
 import type * as z from "zod/mini";
 import { asFields, type JsonPath } from "../../ir/json.ts";
 
-const articles: Record<string, string> = { array: "a list", object: "an object", record: "an object", int: "a whole number", boolean: "true or false" };
+const articles: Record<string, string> = {
+  array: "a list",
+  object: "an object",
+  record: "an object",
+  int: "a whole number",
+  boolean: "true or false",
+};
 
 function expectation(issue: z.core.$ZodIssue): string {
   if (issue.code === "invalid_type") return articles[issue.expected] ?? `a ${issue.expected}`;
   if (issue.code === "invalid_value") return issue.values.map((value) => JSON.stringify(value)).join(" or ");
-  if (issue.code === "too_small") return issue.origin === "number" ? `${issue.inclusive ? "at least" : "more than"} ${issue.minimum}` : "filled in";
+  if (issue.code === "too_small")
+    return issue.origin === "number" ? `${issue.inclusive ? "at least" : "more than"} ${issue.minimum}` : "filled in";
   if (issue.code === "too_big") return `at most ${issue.maximum}`;
   return issue.code === "custom" ? issue.message : "of another form";
 }

@@ -34,7 +34,8 @@ export function decodeCommon(facts: Facts, payload: Fields, { fact, root }: Surr
     agent: agent ? { id: agent, type: sharedAgent(facts, text("agent_type") ?? ""), transcript: text("agent_transcript_path") } : undefined,
     cause: fact.causes?.[cause ?? ""] ?? cause,
     text: text(textFields[fact.event ?? ""]),
-    call: fact.matcher === "tool" ? { ...decodeCall(facts, payload.tool_name, payload.tool_input, cwd), id: text("tool_use_id") } : undefined,
+    call:
+      fact.matcher === "tool" ? { ...decodeCall(facts, payload.tool_name, payload.tool_input, cwd), id: text("tool_use_id") } : undefined,
     continued: payload.stop_hook_active === true,
   };
 }
@@ -77,7 +78,9 @@ export function misfit(fields: Fields, shape: Shape): string | undefined {
   return Object.keys(shape).find((key) => {
     const [value, expected] = [fields[key], shape[key]];
     if (value === undefined) return false;
-    return typeof expected === "string" ? typeof value !== expected || value === null || Array.isArray(value) : !expected?.includes(value as string);
+    return typeof expected === "string"
+      ? typeof value !== expected || value === null || Array.isArray(value)
+      : !expected?.includes(value as string);
   });
 }
 

@@ -10,7 +10,9 @@ export function formatDiffs(files: FileEdit[], { colors }: Terminal): string {
     .map(({ path, before, text }) => {
       const [from, to] = [before === undefined ? "/dev/null" : path, text === undefined ? "/dev/null" : path];
       // One line of context, since the lines around an entry may be secrets.
-      const patch = path.endsWith("/bridge.cjs") ? undefined : structuredPatch(from, to, before ?? "", text ?? "", undefined, undefined, { context: 1, timeout: 2000 });
+      const patch = path.endsWith("/bridge.cjs")
+        ? undefined
+        : structuredPatch(from, to, before ?? "", text ?? "", undefined, undefined, { context: 1, timeout: 2000 });
       const lines = patch ? formatPatch(patch).trimEnd().split(/\r?\n/).slice(1) : [`--- ${from}`, `+++ ${to}`, "(not shown)"];
       return `${lines.map((line) => paint(line.split("\t").map(printable).join("\t"))).join("\n")}\n\n`;
     })

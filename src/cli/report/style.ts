@@ -19,7 +19,9 @@ export function terminal(stream: "stdout" | "stderr"): Terminal {
 
 /** Users' text stays text: control and direction characters are shown, not obeyed. */
 export const printable = (text: string): string =>
-  text.replace(/[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu, (mark) => (mark === "\t" ? " " : String.fromCodePoint(mark < " " ? 0x2400 + mark.charCodeAt(0) : 0xfffd)));
+  text.replace(/[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu, (mark) =>
+    mark === "\t" ? " " : String.fromCodePoint(mark < " " ? 0x2400 + mark.charCodeAt(0) : 0xfffd),
+  );
 
 export const clip = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
 
@@ -40,7 +42,13 @@ export function wrap(text: string, { width }: Terminal, start: number, indent: n
 export function framer(read: Project, { colors, width }: Terminal): (position: Position) => string[] {
   const files = new Map<string, string[] | undefined>();
   return ({ file, line, column }) => {
-    if (!files.has(file)) files.set(file, read(file)?.replace(/^\uFEFF/, "").split(/\r?\n/));
+    if (!files.has(file))
+      files.set(
+        file,
+        read(file)
+          ?.replace(/^\uFEFF/, "")
+          .split(/\r?\n/),
+      );
     const lines = files.get(file) ?? [];
     const text = lines[line - 1];
     if (text === undefined) return [];
@@ -48,9 +56,13 @@ export function framer(read: Project, { colors, width }: Terminal): (position: P
     const indent = text.search(/\S|$/);
     const from = column - 1 - indent > room / 2 ? column - 1 : Math.min(indent, column - 1);
     // A lone brace says nothing, so the handler's first lines come too.
-    const following = text.trim() === "{" ? lines.slice(line, line + 2).filter((next) => /^\s*"(type|command|prompt|server|name)"/.test(next)) : [];
-    const row = (label: string, content: string): string => `  ${colors.dim(`${label.padStart(String(line + 2).length + 2)} │`)} ${content}`;
-    const shown = [text, ...following].map((each, index) => row(String(line + index), clip(printable(each.slice(from, from + room + 1)), room)));
+    const following =
+      text.trim() === "{" ? lines.slice(line, line + 2).filter((next) => /^\s*"(type|command|prompt|server|name)"/.test(next)) : [];
+    const row = (label: string, content: string): string =>
+      `  ${colors.dim(`${label.padStart(String(line + 2).length + 2)} │`)} ${content}`;
+    const shown = [text, ...following].map((each, index) =>
+      row(String(line + index), clip(printable(each.slice(from, from + room + 1)), room)),
+    );
     return following.length > 0 ? shown : [...shown, row("", `${" ".repeat(column - 1 - from)}${colors.red("^")}`)];
   };
 }

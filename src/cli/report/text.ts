@@ -16,7 +16,10 @@ function table(rows: HookRow[], { colors, width }: Terminal): string[] {
   const header = ["hook", "event", "filter", ...hosts];
   const widths = header.map((title, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), title.length));
   const line = (row: string[], paint: (text: string, column: number) => string): string =>
-    row.map((text, column) => paint(text, column) + " ".repeat((widths[column] ?? 0) - text.length)).join("  ").trimEnd();
+    row
+      .map((text, column) => paint(text, column) + " ".repeat((widths[column] ?? 0) - text.length))
+      .join("  ")
+      .trimEnd();
   const paint = (text: string, column: number): string => (column > 2 && text ? colors[gradeColors[text as Grade]](text) : text);
   return [line(header, colors.bold), ...cells.map((row) => line(row, paint))];
 }
@@ -35,7 +38,9 @@ function problem(group: [Finding, ...Finding[]], terminal: Terminal, frame: Retu
   const { colors } = terminal;
   const [{ severity, code, message, help, source }] = group;
   const label = `${severity}[${code}]`;
-  const places = [...new Set(group.flatMap((each) => (each.source ? `${where(each.source)}${each.hook ? ` ${printable(each.hook)}` : ""}` : [])))];
+  const places = [
+    ...new Set(group.flatMap((each) => (each.source ? `${where(each.source)}${each.hook ? ` ${printable(each.hook)}` : ""}` : []))),
+  ];
   return [
     `${colors.bold(colors[severity === "error" ? "red" : "yellow"](label))} ${wrap(message, terminal, label.length + 1, 2)}`,
     ...places.slice(0, 1).map((place) => `  ${colors.cyan(place)}`),
@@ -57,7 +62,8 @@ function notes(findings: Finding[], hooks: number, terminal: Terminal): string[]
 }
 
 function fileLines({ files, withheld }: Report, isWritten: boolean, { colors }: Terminal): string[] {
-  if (withheld) return [colors.red(`Nothing was written: ${withheld === "strict" ? "--strict allows no loss" : "it would undo a hand edit"}.`)];
+  if (withheld)
+    return [colors.red(`Nothing was written: ${withheld === "strict" ? "--strict allows no loss" : "it would undo a hand edit"}.`)];
   const changed = files.filter(({ change }) => change !== "unchanged");
   if (changed.length === 0) return [files.length > 0 ? "Everything is up to date." : "There is nothing to write."];
   const verb = (change: string): string => (isWritten ? change : `would ${change.slice(0, -1)}`);
@@ -70,7 +76,9 @@ function fileLines({ files, withheld }: Report, isWritten: boolean, { colors }: 
   });
   return [
     ...changed.filter((file) => !isStored(file)).map(({ path, change }) => `${verb(change)} ${colors.bold(printable(path))}`),
-    ...(folder ? [`${counts.join(", ")} in ${colors.bold(folder)}${folder === ".hookport/" && isWritten ? " (commit this folder too)" : ""}`] : []),
+    ...(folder
+      ? [`${counts.join(", ")} in ${colors.bold(folder)}${folder === ".hookport/" && isWritten ? " (commit this folder too)" : ""}`]
+      : []),
   ];
 }
 
@@ -85,7 +93,9 @@ export function formatText(report: Report, read: Project, terminal: Terminal, fi
     ...grouped(report.findings.filter((finding) => !isMinor(finding))).map((group) => problem(group, terminal, frame)),
     notes(minor, report.hooks.length, terminal),
     files || report.withheld ? fileLines(report, files === "written", terminal) : [],
-    ...steps.map(({ message, help }) => [`${terminal.colors.bold(terminal.colors.yellow("Next:"))} ${wrap(`${message}. ${help}`, terminal, 6, 2)}`]),
+    ...steps.map(({ message, help }) => [
+      `${terminal.colors.bold(terminal.colors.yellow("Next:"))} ${wrap(`${message}. ${help}`, terminal, 6, 2)}`,
+    ]),
   ];
   return `${sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
 }

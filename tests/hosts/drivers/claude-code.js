@@ -20,7 +20,9 @@ function stream(step, id, project) {
   const block = name ? { type: "tool_use", id: `toolu_${id}`, name, input: {} } : { type: "text", text: "" };
   const delta = name ? { type: "input_json_delta", partial_json: JSON.stringify(input) } : { type: "text_delta", text: "done" };
   return Object.entries({
-    message_start: { message: { id: `msg_${id}`, type: "message", role: "assistant", model: "mock", content: [], stop_reason: null, usage } },
+    message_start: {
+      message: { id: `msg_${id}`, type: "message", role: "assistant", model: "mock", content: [], stop_reason: null, usage },
+    },
     content_block_start: { index: 0, content_block: block },
     content_block_delta: { index: 0, delta },
     content_block_stop: { index: 0 },
@@ -36,7 +38,8 @@ async function play(box, { steps = [], prompt = "go", approvals, compact, cwd = 
   // Claude Code edits only files that it has read.
   const queue = steps.flatMap((step) => step.unpatched ?? step).flatMap((step) => (step.edit ? [{ read: step.edit }, step] : step));
   const helperQueue = steps.flatMap((step) => step.helper ?? []);
-  const answer = ({ messages }, id) => stream((JSON.stringify(messages[0]).includes(SUBTASK) ? helperQueue : queue).shift(), id, box.project);
+  const answer = ({ messages }, id) =>
+    stream((JSON.stringify(messages[0]).includes(SUBTASK) ? helperQueue : queue).shift(), id, box.project);
   const servers = { mcpServers: { "my-notes": { command: process.execPath, args: [mcpServer, box.project] } } };
   const args = [
     ...["--output-format", "stream-json", "--verbose", "--include-hook-events", "--permission-mode", "manual"],

@@ -9,11 +9,18 @@ import { binaries, mcpServer, patchFor, SUBTASK, withModel } from "./model.js";
 const binary = join(binaries, "@openai/codex-linux-x64/vendor/x86_64-unknown-linux-musl/bin/codex");
 
 function item(step, id, project) {
-  const call = (name, input, namespace) => ({ type: "function_call", call_id: `call_${id}`, namespace, name, arguments: JSON.stringify(input) });
+  const call = (name, input, namespace) => ({
+    type: "function_call",
+    call_id: `call_${id}`,
+    namespace,
+    name,
+    arguments: JSON.stringify(input),
+  });
   if (step?.shell) return call("exec_command", { cmd: step.shell, workdir: step.in && join(project, step.in), login: false });
   if (step?.note) return call("save_note", { text: step.note }, "mcp__my_notes");
   if (step?.helper) return call("spawn_agent", { message: SUBTASK }, "multi_agent_v1");
-  if (step?.write || step?.edit || step?.patch) return { type: "custom_tool_call", call_id: `call_${id}`, name: "apply_patch", input: patchFor(step) };
+  if (step?.write || step?.edit || step?.patch)
+    return { type: "custom_tool_call", call_id: `call_${id}`, name: "apply_patch", input: patchFor(step) };
   if (step?.tool) return call(...step.tool);
   return { type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] };
 }
@@ -67,7 +74,14 @@ async function play(box, options) {
       .map((event) => `data: ${JSON.stringify(event)}\n\n`)
       .join("");
   };
-  const args = ["exec", "--skip-git-repo-check", "--dangerously-bypass-hook-trust", "-s", approvals ? "read-only" : "danger-full-access", prompt];
+  const args = [
+    "exec",
+    "--skip-git-repo-check",
+    "--dangerously-bypass-hook-trust",
+    "-s",
+    approvals ? "read-only" : "danger-full-access",
+    prompt,
+  ];
   const result = await withModel(answer, (url) => run(binary, args, { cwd: join(box.project, cwd), env: configure(box, url, options) }));
   const told = result.requests.flatMap(({ input }) => input.filter(({ role, type }) => role !== "assistant" && !type?.endsWith("_call")));
   return { ...result, told: JSON.stringify(told) };
@@ -78,7 +92,12 @@ async function listHooks(box) {
   const { listed } = await withModel(
     () => "",
     async (url) => {
-      const server = spawn(binary, ["app-server"], { cwd: box.project, env: configure(box, url), stdio: ["pipe", "pipe", "ignore"], timeout: 30_000 });
+      const server = spawn(binary, ["app-server"], {
+        cwd: box.project,
+        env: configure(box, url),
+        stdio: ["pipe", "pipe", "ignore"],
+        timeout: 30_000,
+      });
       const send = (message) => server.stdin.write(`${JSON.stringify(message)}\n`);
       send({ id: 1, method: "initialize", params: { clientInfo: { name: "hookport-tests", version: "1" } } });
       for await (const line of createInterface({ input: server.stdout })) {

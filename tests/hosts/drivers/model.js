@@ -34,6 +34,8 @@ const prefixed = (sign, content) => content.replace(/\n$/, "").replace(/^/gm, si
 export function patchFor({ patch, write, content = "x\n", edit, from, to }) {
   const body =
     patch ??
-    (write ? `*** Add File: ${write}\n${prefixed("+", content)}` : `*** Update File: ${edit}\n@@\n${prefixed("-", from)}\n${prefixed("+", to)}`);
+    (write
+      ? `*** Add File: ${write}\n${prefixed("+", content)}`
+      : `*** Update File: ${edit}\n@@\n${prefixed("-", from)}\n${prefixed("+", to)}`);
   return `*** Begin Patch\n${body}\n*** End Patch\n`;
 }

@@ -1,0 +1,31 @@
+import type { CommandModule, InferredOptionTypes, Options } from "yargs";
+import { inSession, type Session } from "./session.ts";
+
+type Flags = Record<string, Options>;
+export type Arguments<Given extends Flags> = InferredOptionTypes<Given> & { files: string[] };
+
+interface Command<Given extends Flags> {
+  /** Starts with the command's name. */
+  usage: string;
+  summary: string;
+  details: string;
+  flags: Given;
+  examples: Record<string, string>;
+  /** Returns the exit status. */
+  run(session: Session, args: Arguments<Given>): number;
+}
+
+export function defineCommand<Given extends Flags>({ usage, summary, details, flags, examples, run }: Command<Given>): CommandModule {
+  return {
+    command: usage.split(" ")[0],
+    describe: summary,
+    builder: (yargs) =>
+      yargs
+        .usage(`$0 ${usage}\n\n${details}`)
+        .options(flags as Flags)
+        .example(Object.entries(examples).map(([line, meaning]) => [`$0 ${line}`, meaning])),
+    // yargs reads a declared positional again as an option, which loses "-".
+    handler: (args) =>
+      inSession(args as object, (session) => run(session, { ...args, files: args._.slice(1).map(String) } as Arguments<Given>)),
+  };
+}

@@ -1,0 +1,69 @@
+// Each scenario runs untranslated on its own host, which shows that its checks are right, then converted on every other.
+// Where a host `differs`, the scenario names the finding that must predict it, and checks what happens instead.
+import { existsSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { afterAll, describe, expect, test } from "vitest";
+import { hookport } from "../support/process.js";
+import { put, scratch } from "../support/scratch.js";
+import { hosts } from "./drivers/index.js";
+import claudeSession from "./scenarios/claude-session.js";
+import claudeTools from "./scenarios/claude-tools.js";
+import claudeVerdicts from "./scenarios/claude-verdicts.js";
+import codexBehaviours from "./scenarios/codex-behaviours.js";
+import codexVerdicts from "./scenarios/codex-verdicts.js";
+
+const table = {
+  "claude-code": [...claudeVerdicts, ...claudeTools, ...claudeSession],
+  codex: [...codexVerdicts, ...codexBehaviours],
+};
+
+const cleanups = [];
+afterAll(() => {
+  for (const cleanup of cleanups) cleanup();
+}, 300_000);
+
+async function listen(serve) {
+  const server = createServer(async (request, response) => {
+    const [status, body] = serve(await json(request), request.headers);
+    response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  cleanups.push(() => server.close());
+  return `http://127.0.0.1:${server.address().port}/hook`;
+}
+
+async function play(scenario, from, host) {
+  const { files, serve, steps = [], endsTurn, approvals } = scenario;
+  const box = scratch();
+  cleanups.push(box.remove);
+  box.env.MOCK_KEY = "dummy";
+  put(box.project, serve ? files(await listen(serve)) : files);
+  const converted = from !== host.id && (await hookport(box, ["convert", "--from", from, "--to", host.id, "--format", "json"]));
+  if (converted) expect(converted.stderr).toBe("");
+
+  const controlled = !endsTurn && !approvals;
+  const result = await host.play(box, { ...scenario, steps: controlled ? [...steps, { shell: "touch harmless" }] : steps });
+  const has = (name) => existsSync(join(box.project, name));
+  if (controlled) expect(has("harmless"), `a harmless call must still run\n${result.stderr}`).toBe(true);
+  const log = has("log.jsonl") ? box.read("log.jsonl").trim().split("\n") : [];
+  const codes = converted ? JSON.parse(converted.stdout).findings.map(({ code }) => code) : [];
+  return { ...box, ...result, has, codes, log: log.map((line) => JSON.parse(line)) };
+}
+
+for (const host of hosts) {
+  for (const [from, scenarios] of Object.entries(table)) {
+    describe.concurrent.each(scenarios)(`${from} hooks on ${host.label}: $name`, (scenario) => {
+      let played;
+      test.sequential.each(Object.entries(scenario.checks))("%s", async (label, check) => {
+        played ??= play(scenario, from, host);
+        const run = await played;
+        const differences = scenario.differs?.[label];
+        const [code, instead = check] = differences?.[host.label] ?? differences?.[host.id] ?? [];
+        if (code) expect(run.codes).toContain(code);
+        await instead(run);
+      });
+    });
+  }
+}

@@ -1,0 +1,33 @@
+import { expect } from "vitest";
+
+/** Gives the answer of the row that the command names. */
+function answer({ tool_input }, { data, exit }) {
+  const row = data[/^touch (row\d+)\.$/.exec(tool_input.command)?.[1]];
+  if (row?.hangs) setTimeout(() => {}, 20_000);
+  else if (row) exit(row.status ?? 0, row.stderr, row.stdout);
+}
+
+/**
+ * One turn with a shell call for each row. `$R` stands for a text that is the row's alone.
+ * A row `runs` or not, and the model is `told` that text or not; `rewritten` means that `touch $R` ran instead.
+ */
+export function verdictTable(name, hooks, handler, rows) {
+  const all = Object.entries(rows).map(([label, row], index) => ({ label, row, id: `row${index}`, text: `R${index}R` }));
+  const data = Object.fromEntries(all.map(({ id, row, text }) => [id, JSON.parse(JSON.stringify(row).replaceAll("$R", text))]));
+  const checks = all.map(({ label, id, text, row: { runs, told, rewritten = false } }) => [
+    label,
+    (run) => {
+      expect({ runs: run.has(`${id}.`), rewritten: run.has(text) }).toEqual({ runs, rewritten });
+      if (told !== undefined) expect(run.told.includes(text)).toBe(told);
+    },
+  ]);
+  return {
+    name,
+    files: hooks({ on: "PreToolUse", matcher: "Bash", run: answer, data, timeout: 2, ...handler }),
+    steps: all.map(({ id }) => ({ shell: `touch ${id}.` })),
+    checks: Object.fromEntries(checks),
+  };
+}
+
+export const blocked = { runs: false, told: true };
+export const ignored = { runs: true, told: false };

@@ -1,0 +1,10 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { name: "unit", include: ["tests/*.test.js"], testTimeout: 60_000 } },
+      { test: { name: "hosts", include: ["tests/hosts/*.test.js"], testTimeout: 600_000, maxConcurrency: 2 } },
+    ],
+  },
+});
