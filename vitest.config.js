@@ -5,6 +5,7 @@ export default defineConfig({
     projects: [
       { test: { name: "unit", include: ["tests/*.test.js"], testTimeout: 60_000 } },
       { test: { name: "hosts", include: ["tests/hosts/*.test.js"], testTimeout: 600_000, maxConcurrency: 2 } },
+      { test: { name: "package", include: ["tests/package/*.test.js"], testTimeout: 600_000 } },
     ],
   },
 });

@@ -1,4 +1,5 @@
 // Bundles the bridge, then the library and the command, which both carry the bridge as text.
+import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
@@ -19,15 +20,28 @@ const foreign = Object.keys(bridge.metafile.inputs).filter((path) => !path.start
 if (foreign.length > 0) throw new Error(`The bridge must hold no third-party code, but imports ${foreign[0]}`);
 
 const define = { BRIDGE_SOURCE: JSON.stringify(bridge.outputFiles[0].text), VERSION: JSON.stringify(version) };
+const start = (outfile, FILLS_CACHE) =>
+  build({ ...common, define: { FILLS_CACHE }, entryPoints: ["src/cli/start.ts"], outfile, banner: { js: "#!/usr/bin/env node" } });
 await Promise.all([
   build({ ...common, define, entryPoints: ["src/index.ts"], outfile: "dist/index.js", format: "esm" }),
   build({
     ...common,
     define: { ...define, "import.meta.url": "__filename" },
     entryPoints: ["src/cli/main.ts"],
-    outfile: "dist/hookport.cjs",
+    outfile: "dist/cli.cjs",
     format: "cjs",
+    minifyWhitespace: true,
+    legalComments: "external",
     alias: { "yargs/yargs": "./node_modules/yargs/index.cjs" },
-    banner: { js: "#!/usr/bin/env node" },
+    banner: { js: "(function (require, __filename, __dirname) {" },
+    footer: { js: "})" },
   }),
+  start("dist/hookport.cjs", "false"),
+  start("dist/fill-cache.cjs", "true"),
 ]);
+
+// The bin reads the command as Latin-1, which is faster, and right only for ASCII.
+if (/\P{ASCII}/u.test(readFileSync("dist/cli.cjs", "latin1")))
+  throw new Error("dist/cli.cjs must be ASCII: escape the character in its source");
+execFileSync(process.execPath, ["dist/fill-cache.cjs", "convert", "--to", "codex", "--dry-run", "-C", "examples/team"], { env: {} });
+rmSync("dist/fill-cache.cjs");

@@ -38,7 +38,7 @@ async function play(scenario, from, host) {
   const { files, serve, steps = [], endsTurn, approvals } = scenario;
   const box = scratch();
   cleanups.push(box.remove);
-  box.env.MOCK_KEY = "dummy";
+  box.env.HOOK_KEY = "allowed";
   put(box.project, serve ? files(await listen(serve)) : files);
   const converted = from !== host.id && (await hookport(box, ["convert", "--from", from, "--to", host.id, "--format", "json"]));
   if (converted) expect(converted.stderr).toBe("");

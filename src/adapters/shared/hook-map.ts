@@ -90,18 +90,20 @@ export function readHookMap(document: Document, base: string[], dialect: Dialect
     }
     const { matcher, caveat } = text && text !== "*" && (!fact || fact.matcher) ? dialect.readMatcher(text) : {};
     const groupExtras = omit(asFields(group), ["matcher", "hooks"]);
-    handlers.forEach((value: unknown, index) => {
+    for (const [index, value] of handlers.entries()) {
       const [here, handler] = [[...path, "hooks", index], asFields(value)];
       const schema = typeof handler.type === "string" && Object.hasOwn(dialect.handlers, handler.type) && dialect.handlers[handler.type];
       if (!schema) {
         const message =
           handler.type === undefined ? 'This handler has no "type"' : `${facts.label} has no handler type ${JSON.stringify(handler.type)}`;
-        return fault([...here, "type"], message, voids, `Set "type" to one of ${facts.handlers.join(", ")}.`);
+        fault([...here, "type"], message, voids, `Set "type" to one of ${facts.handlers.join(", ")}.`);
+        continue;
       }
       const issue = schema.safeParse(handler).error?.issues[0];
       if (issue) {
         const problem = describeIssue(issue, handler);
-        return fault([...here, ...problem.path], problem.message, voids, `${facts.label} rejects the handler as it is. Mend this field.`);
+        fault([...here, ...problem.path], problem.message, voids, `${facts.label} rejects the handler as it is. Mend this field.`);
+        continue;
       }
       const meaning = dialect.readHandler(handler, fact);
       const empty = meaning.action.type === "command" && !meaning.action.command.trim() ? emptyCommand : undefined;
@@ -109,7 +111,7 @@ export function readHookMap(document: Document, base: string[], dialect: Dialect
       const extras = meaning.extras?.handler || groupExtras ? { handler: meaning.extras?.handler, group: groupExtras } : undefined;
       const hook = { name: nameFor(meaning.action), protocol: facts.id, on, matcher, ...meaning, caveats: caveats[0] && caveats, extras };
       listings.push({ hook, entry: { on, matcher: text, handler, group: groupExtras }, source: document.at(here), path: here });
-    });
+    }
   };
 
   const parent = base.slice(0, -1).reduce((value, step) => asFields(value)[step], document.value);

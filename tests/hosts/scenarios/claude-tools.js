@@ -195,14 +195,14 @@ export default [
     name: "an http handler",
     serve: ({ tool_input: { command } }, headers) => {
       if (command.includes("refused")) return [403, decide("deny", "UNHEARD")];
-      return [200, command.includes("denied") ? decide("deny", `REASON ${headers["x-key"]}.`) : {}];
+      return [200, command.includes("denied") ? decide("deny", `REASON ${headers["x-key"]}!`) : {}];
     },
     files: (url) =>
-      claudeHooks({ on: "PreToolUse", type: "http", url, headers: { "X-Key": "$MOCK_KEY$HOME" }, allowedEnvVars: ["MOCK_KEY"] }),
+      claudeHooks({ on: "PreToolUse", type: "http", url, headers: { "X-Key": "$HOOK_KEY$HOME" }, allowedEnvVars: ["HOOK_KEY"] }),
     steps: [{ shell: "touch denied" }, { shell: "touch refused" }],
     checks: {
       "blocks by its body": (run) => expect(run.has("denied")).toBe(false),
-      "gets only allowed variables": (run) => expect(run.told).toContain("REASON dummy."),
+      "gets only allowed variables": (run) => expect(run.told).toContain("REASON allowed!"),
       "does not block by a 403": (run) => expect(run.has("refused")).toBe(true),
     },
   },

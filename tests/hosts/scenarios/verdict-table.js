@@ -2,7 +2,7 @@ import { expect } from "vitest";
 
 /** Gives the answer of the row that the command names. */
 function answer({ tool_input }, { data, exit }) {
-  const row = data[/^touch (row\d+)\.$/.exec(tool_input.command)?.[1]];
+  const row = data[/^touch (row\d+)\.txt$/.exec(tool_input.command)?.[1]];
   if (row?.hangs) setTimeout(() => {}, 20_000);
   else if (row) exit(row.status ?? 0, row.stderr, row.stdout);
 }
@@ -17,14 +17,14 @@ export function verdictTable(name, hooks, handler, rows) {
   const checks = all.map(({ label, id, text, row: { runs, told, rewritten = false } }) => [
     label,
     (run) => {
-      expect({ runs: run.has(`${id}.`), rewritten: run.has(text) }).toEqual({ runs, rewritten });
+      expect({ runs: run.has(`${id}.txt`), rewritten: run.has(text) }).toEqual({ runs, rewritten });
       if (told !== undefined) expect(run.told.includes(text)).toBe(told);
     },
   ]);
   return {
     name,
     files: hooks({ on: "PreToolUse", matcher: "Bash", run: answer, data, timeout: 2, ...handler }),
-    steps: all.map(({ id }) => ({ shell: `touch ${id}.` })),
+    steps: all.map(({ id }) => ({ shell: `touch ${id}.txt` })),
     checks: Object.fromEntries(checks),
   };
 }

@@ -1,0 +1,26 @@
+import { onTestFinished } from "vitest";
+import { hookport } from "./process.js";
+import { put, scratch } from "./scratch.js";
+
+/** A scratch project that goes when the test ends. `hookport` takes a command line; `report` adds `--format json`. */
+export function project(files) {
+  const box = scratch(files);
+  onTestFinished(box.remove);
+  const words = (line) => (Array.isArray(line) ? line : line.split(" "));
+  return {
+    ...box,
+    put: (more) => put(box.project, more),
+    hookport: (line, options) => hookport(box, words(line), options),
+    async report(line, options) {
+      const { status, stdout, stderr } = await hookport(box, [...words(line), "--format", "json"], options);
+      const report = JSON.parse(stdout || "{}");
+      return { status, stderr, ...report, codes: report.findings?.map(({ code }) => code) };
+    },
+  };
+}
+
+/** The files after a report's edits, for use as the library's `project`. */
+export function applied(files, report) {
+  const edited = { ...files, ...Object.fromEntries(report.files.map(({ path, text }) => [path, text])) };
+  return Object.fromEntries(Object.entries(edited).filter(([, text]) => text !== undefined));
+}
