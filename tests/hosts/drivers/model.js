@@ -39,3 +39,8 @@ export function patchFor({ patch, write, content = "x\n", edit, from, to }) {
       : `*** Update File: ${edit}\n@@\n${prefixed("-", from)}\n${prefixed("+", to)}`);
   return `*** Begin Patch\n${body}\n*** End Patch\n`;
 }
+
+/** The steps as a model without a patch tool takes them. */
+export const unpatched = (steps = []) => steps.flatMap((step) => step.unpatched ?? step);
+
+export const shellCommand = (step) => (step.in ? `cd ${step.in} && ${step.shell}` : step.shell);

@@ -1,0 +1,24 @@
+// A scripted model behind the Chat Completions API, which several hosts speak.
+import { SUBTASK } from "./model.js";
+
+/** `callFor` turns a step into `[name, arguments]`, or into nothing to end the turn. Text arguments make a custom tool call. */
+export function chatModel({ steps = [], compact }, callFor) {
+  const [queue, helperQueue] = [[...steps], steps.flatMap((step) => step.helper ?? [])];
+  return ({ messages, tools }, id) => {
+    const inHelper = messages.some((message) => message.role === "user" && JSON.stringify(message).includes(SUBTASK));
+    const step = tools?.length > 0 && (inHelper ? helperQueue : queue).shift();
+    const [name, input] = (step && (step.tool ?? callFor(step))) || [];
+    const call = typeof input === "string" ? { type: "custom", custom: { name, input } } : { type: "function", function: { name, arguments: JSON.stringify(input) } };
+    const delta = name ? { tool_calls: [{ index: 0, id: `call_${id}`, ...call }] } : { content: "done" };
+    const tokens = compact && id === 1 ? 99_000 : 10;
+    const usage = { prompt_tokens: tokens, completion_tokens: 5, total_tokens: tokens + 5 };
+    const chunks = [
+      { choices: [{ index: 0, delta: { role: "assistant", ...delta } }] },
+      { choices: [{ index: 0, delta: {}, finish_reason: name ? "tool_calls" : "stop" }], usage },
+    ];
+    return `${chunks.map((chunk) => `data: ${JSON.stringify({ id: `chat_${id}`, model: "m", ...chunk })}\n\n`).join("")}data: [DONE]\n\n`;
+  };
+}
+
+/** All that the model was sent, without its own words. */
+export const toldIn = (requests) => JSON.stringify(requests.flatMap(({ messages }) => messages.filter(({ role }) => role !== "assistant")));
