@@ -1,8 +1,9 @@
-import type { Hook } from "../ir/hook.ts";
+import type { CompiledFile } from "../ir/bridge-data.ts";
+import type { Caveat, Hook, Matcher, Site } from "../ir/hook.ts";
 import type { Fields, JsonPath } from "../ir/json.ts";
 import type { Position, Project, SourceFile } from "../ir/source.ts";
 import type { Empties } from "./documents/json-edit.ts";
-import type { Facts } from "./facts.ts";
+import type { EventFact, Facts } from "./facts.ts";
 
 /** One handler as it stands in a host's file. Two entries are the same if their JSON is. */
 export interface Entry {
@@ -11,6 +12,8 @@ export interface Entry {
   handler: Fields;
   /** Other fields of the handler's group. */
   group?: Fields;
+  /** The name that it stands under, where hooks are grouped by name. */
+  under?: string;
 }
 
 export interface Listing {
@@ -18,6 +21,9 @@ export interface Listing {
   entry: Entry;
   source: Position;
   path: JsonPath;
+  /** Where its event and its matcher are written. */
+  eventPath?: JsonPath;
+  matcherPath?: JsonPath;
 }
 
 /** Something wrong with a file. */
@@ -29,6 +35,7 @@ export interface Fault {
   unreadable?: boolean;
   /** The host ignores the whole file. */
   voidsFile?: boolean;
+  kind?: "duplicate-key" | "unknown-event";
 }
 
 export interface Reading {
@@ -36,6 +43,8 @@ export interface Reading {
   faults: Fault[];
   /** The setting that switches all of the host's hooks off. */
   switchedOff?: Position;
+  /** A file that hookport writes whole has been changed by hand. */
+  edited?: boolean;
 }
 
 /** The calls or causes that an entry is for, in the target's names. `mcp` holds globs over server and tool, with `_` between words. */
@@ -50,6 +59,43 @@ export interface EntryChange {
   remove: Listing[];
   add: Entry[];
   empties: Empties;
+  site: Site;
+}
+
+export interface MatcherReading {
+  matcher?: Matcher;
+  caveat?: Caveat;
+}
+
+/** A matcher for a selection. Without `text` it lets everything through; unless `exact`, more than was selected. */
+export interface MatcherText {
+  text?: string;
+  exact: boolean;
+}
+
+/** How `normalize` tells of its work. `refuse` throws. */
+export interface Repairs {
+  note(path: JsonPath, message: string): void;
+  refuse(path: JsonPath, message: string, help: string): never;
+  /** The user's own keys for events. */
+  keys: Record<string, string>;
+}
+
+export interface PluginInfo {
+  name: string;
+  version?: string;
+  description?: string;
+  author?: string;
+}
+
+export interface PluginFormat {
+  /** The hooks file, and the manifests by which a folder is known to be this host's plugin. */
+  hooks: string;
+  manifests: string[];
+  /** The other files that installing needs. */
+  files(info: PluginInfo): Record<string, Fields>;
+  /** The commands that install the plugin from `folder`, which is one shell word. */
+  install(info: PluginInfo, folder: string): string[];
 }
 
 /** A host's files. Its payloads and replies are its `Protocol`. */
@@ -57,13 +103,25 @@ export interface Adapter {
   facts: Facts;
   /** Paths that can only be this host's. */
   paths: RegExp;
-  /** Project folders, searched in depth, in which files with this name can hold hooks too. */
-  folders?: Record<string, RegExp>;
+  /** It loads files in Claude Code's form too. */
+  isLenient?: boolean;
   /** Throws an `InputError` on bad syntax. */
   read(file: SourceFile, project: Project): Reading;
-  formatMatcher(selection: Selection): string;
+  readMatcher(text: string, fact?: EventFact): MatcherReading;
+  formatMatcher(selection: Selection | undefined, fact: EventFact): MatcherText;
   /** The entry for a hook in this host's protocol. `carries` counts the hooks behind it when it calls the bridge. */
   entryFor(hook: Hook, carries?: number): Entry;
-  /** The file's new text. An empty `file.text` is a file that does not exist yet. */
+  /** The file's new text. */
   edit(file: SourceFile, change: EntryChange): string;
+  /** What a new file holds before any entry, if more than `{}`. */
+  blank?(path: string): string;
+  /** A JSON file's content in the host's current form. */
+  normalize?(value: unknown, repairs: Repairs, path: string): unknown;
+  plugin: PluginFormat;
+  /** For a host whose hooks are callbacks, and that imports the bridge instead of starting it. */
+  modules?: {
+    /** A module with the bridge and its data inside. */
+    standalone(entries: { on: string; data: unknown }[], bridge: string): string;
+    compile(path: string, project: Project): Record<string, CompiledFile>;
+  };
 }

@@ -1,5 +1,5 @@
 import type { EventName } from "../ir/event.ts";
-import type { Action, Hook, Scope } from "../ir/hook.ts";
+import type { Action, Hook, Scope, Site } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import type { Outcome, ToolInput, ToolKind } from "../ir/tool.ts";
 import type { Effect } from "../ir/verdict.ts";
@@ -24,6 +24,18 @@ export interface EventFact {
   foregroundOnly?: boolean;
   /** What a hook from another host finds different here. */
   caveat?: string;
+  /** The same, where most hooks would notice. */
+  loss?: string;
+  /** What a hook that was written for this event finds different on other hosts. */
+  lossElsewhere?: string;
+  /** `source`: other hosts' hooks are never put on it. `target`: only hookport's bridge offers it. */
+  role?: "source" | "target";
+  /** It is the event for MCP tools alone, or for all others. */
+  serves?: "mcp" | "others";
+  /** It cannot give context, so the bridge keeps that for the entry on this other event. */
+  defers?: string;
+  /** `guessed`: the key is not documented. `unknown`: the key stands in for one that the user must give. */
+  naming?: "guessed" | "unknown";
 }
 
 export interface ToolFact {
@@ -33,6 +45,10 @@ export interface ToolFact {
   aliases?: string[];
   /** The host's name for each shared argument. */
   fields: Partial<Record<keyof ToolInput, string>>;
+  /** Another kind of call that it is used for. */
+  also?: ToolKind;
+  /** Its name and arguments are not documented. */
+  guessed?: boolean;
   /** Arguments that the host always sends. */
   defaults?: Fields;
   /** A special case of its kind, so other hosts' calls are never shown as this tool. */
@@ -48,28 +64,64 @@ export interface Facts {
   evidence: { version: string; checked: "real binary" | "documents" };
   /** The files that the host loads. hookport writes to the first of each scope. */
   files: Partial<Record<Scope, string[]>>;
-  /** The variable that moves the host's user folder. */
-  home?: { folder: string; variable: string };
+  /** Project folders, searched in depth, in which files with this name can hold hooks too. */
+  folders?: Record<string, RegExp>;
+  /** The variable that moves the host's user folder, or the folder that it is `below`. */
+  home?: { folder: string; variable: string; below?: string };
+  /** A later scope's hooks on an event replace an earlier scope's. */
+  overrides?: boolean;
+  /** The host also runs these events from another host's files. Only its own hooks see `variable`. */
+  alsoLoads?: { host: string; scopes: Scope[]; events: string[]; variable: string; beware: string };
+  /** Its entries select by exact names only. */
+  namesOnly?: boolean;
+  /** Why no hook that is bridged to or from it can be vouched for. */
+  unverified?: string;
   events: EventFact[];
   tools: ToolFact[];
   /** Tools that no other host has. */
   ownTools: string[];
   /** Tools of older versions, which matchers still name. */
   retiredTools?: string[];
-  /** How MCP tools are named. With `underscores`, every other mark in a name becomes `_`. */
-  mcp: { prefix: string; separator: string; underscores?: boolean };
+  mcp: {
+    prefix: string;
+    /** Empty where names do not tell the server. */
+    separator: string;
+    /** Every other mark in a name becomes `_`. */
+    underscores?: boolean;
+    /** The one tool through which most MCP calls go. */
+    gateway?: string;
+  };
   generalAgent: string;
   handlers: Action["type"][];
-  /** The default timeout in seconds. */
+  /** What its entries can express, beyond event, matcher, command and timeout. */
+  fields: ("args" | "condition" | "cwd" | "env" | "failClosed" | "rounds")[];
+  /** The default timeout in seconds, and that of handler types that have their own. */
   timeout: number;
+  timeouts?: Partial<Record<Action["type"], number>>;
+  /** How it reads a model's answer to a prompt handler, and the fields that bring that closest to other hosts. */
+  prompts?: { reading: string; fields?: Fields };
+  /** It runs an event's hooks one after another, and the first block skips the rest. */
+  sequential?: boolean;
   /** Whether the host can run a handler in the background, and whether it is timed there. */
   background?: "timed" | "untimed";
-  /** How often stop hooks can send the agent back with no tool use in between. */
-  stopRounds?: number;
+  /** How often stop hooks can send the agent back. With `resets`, tool use starts the count again. */
+  stopRounds?: { cap: number; resets?: boolean };
+  /** The bridge can tell whether the agent has used a tool since it was sent back. */
+  showsWork?: boolean;
+  /** A stop hook's reason comes back as a prompt, and fires the prompt hooks. */
+  stopEchoes?: boolean;
   /** The same action with the same condition runs once, however many groups list it. */
   dedupes?: boolean;
   process: {
     shell: string[];
+    /** Hooks may start in a subfolder of the project. */
+    drifts?: boolean;
+    /** The folder that hooks start in, where it is not the project. */
+    folder?: Partial<Record<Site, string>>;
+    /** It pastes these variables into a command, already quoted, where they stand without braces. */
+    pastes?: string[];
+    /** Milliseconds that a hook must live on after writing, lest its answer be lost. */
+    settle?: number;
     /** Scripts can open `/dev/stdin` and `/dev/stderr`, which takes pipes rather than sockets. */
     pipes?: boolean;
     /** Milliseconds that the host waits, after a script's exit, for output from its children. Without it, until the timeout. */
@@ -77,8 +129,8 @@ export interface Facts {
     /** The variables that the host sets for a hook. */
     variables: Record<string, "root" | "session" | "pluginRoot" | "pluginData" | { value: string; on?: string }>;
   };
-  /** The step by which a user lets the host run new hooks. With `byPosition`, moving a handler revokes its trust. */
-  trust?: { step: string; byPosition?: boolean };
+  /** The step by which a user lets the host run new hooks. It trusts each handler at its position, or only the project's folder. */
+  trust?: { step: string; byPosition?: boolean; folderOnly?: boolean };
 }
 
 /** Causes that the host calls by their shared names. */
@@ -96,8 +148,18 @@ export const causeName = (fact: EventFact, cause = ""): string =>
 export function timeoutOf(hook: Hook, facts: Facts): number {
   const fact = eventFact(facts, hook.on);
   if (hook.background && facts.background === "untimed") return Number.POSITIVE_INFINITY;
-  return Math.min(hook.timeout ?? fact?.timeout ?? facts.timeout, fact?.maxTimeout ?? Number.POSITIVE_INFINITY);
+  return Math.min(
+    hook.timeout ?? facts.timeouts?.[hook.action.type] ?? fact?.timeout ?? facts.timeout,
+    fact?.maxTimeout ?? Number.POSITIVE_INFINITY,
+  );
 }
 
-export const rootVariable = (facts: Facts): string | undefined =>
-  Object.entries(facts.process.variables).find(([, meaning]) => meaning === "root")?.[0];
+export const variableFor = (facts: Facts, wanted: "root" | "pluginRoot"): string | undefined =>
+  Object.entries(facts.process.variables).find(([, meaning]) => meaning === wanted)?.[0];
+
+/** The kinds of call that a tool makes. */
+export const kindsOf = ({ kind, also }: ToolFact): ToolKind[] => (also ? [kind, also] : [kind]);
+
+/** How often a stop hook may send the agent back on its own host. */
+export const roundsOf = ({ rounds }: Hook, facts: Facts): number =>
+  (rounds === undefined ? facts.stopRounds?.cap : rounds) ?? Number.POSITIVE_INFINITY;

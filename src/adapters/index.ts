@@ -1,10 +1,25 @@
 import { InputError } from "../ir/source.ts";
 import type { Adapter } from "./adapter.ts";
+import { afk } from "./afk/index.ts";
+import { antigravity } from "./antigravity/index.ts";
 import { claudeCode } from "./claude-code/index.ts";
 import { codex } from "./codex/index.ts";
+import { copilotCli } from "./copilot-cli/index.ts";
+import { cursor } from "./cursor/index.ts";
+import { geminiCli } from "./gemini-cli/index.ts";
+import { opencode } from "./opencode/index.ts";
 import { suggest } from "./shared/names.ts";
 
-const registry = { "claude-code": claudeCode, codex } satisfies Record<string, Adapter>;
+const registry = {
+  "claude-code": claudeCode,
+  codex,
+  opencode,
+  antigravity,
+  afk,
+  "gemini-cli": geminiCli,
+  "copilot-cli": copilotCli,
+  cursor,
+} satisfies Record<string, Adapter>;
 
 export type HostId = keyof typeof registry;
 export const hostIds = Object.keys(registry) as HostId[];

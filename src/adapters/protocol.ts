@@ -1,5 +1,6 @@
+import type { CompiledFile } from "../ir/bridge-data.ts";
 import type { Occurrence } from "../ir/event.ts";
-import type { Hook } from "../ir/hook.ts";
+import type { Action, Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import type { Verdict } from "../ir/verdict.ts";
 import type { EventFact, Facts } from "./facts.ts";
@@ -11,12 +12,36 @@ export interface Reply {
   stderr: string;
   /** Set when there is no status to speak of: a timeout, a signal, a failed request. */
   failure?: string;
+  timedOut?: boolean;
 }
 
 export interface Surroundings {
   /** The event, as the protocol's own host has it. */
   fact: EventFact;
   root: string;
+  /** The project is known, and not just taken from where the hook was started. */
+  isRooted?: boolean;
+  home: string;
+}
+
+/** What a payload leaves out, a host's files may tell. */
+export interface Disk {
+  /** Empty for a file that cannot be read. */
+  read(path: string): string;
+  linesFromEnd(path: string): Iterable<string>;
+}
+
+/** Runs all of hookport's entries on one event. */
+export type Serve = (key: string, payload: Fields) => Promise<Verdict>;
+
+export interface ModuleCall {
+  action: Action & { type: "module" };
+  on: string;
+  payload: Fields;
+  files: Record<string, CompiledFile>;
+  root: string;
+  /** The folder that the module's path starts from. */
+  base: string;
 }
 
 /**
@@ -26,11 +51,14 @@ export interface Surroundings {
  */
 export interface Protocol {
   facts: Facts;
-  /** Returns nothing for a firing that means nothing to other hosts. Throws on a payload that it cannot read. */
-  decodeEvent(payload: Fields, around: Surroundings & { linesFromEnd(path: string): Iterable<string> }): Occurrence | undefined;
+  /** Throws on a payload that it cannot read. */
+  decodeEvent(payload: Fields, around: Surroundings & Disk): Occurrence;
   /** Returns nothing if the host would not have run this hook. */
-  encodeEvent(occurrence: Occurrence, around: Surroundings & { hook: Hook; home: string }): Fields | undefined;
+  encodeEvent(occurrence: Occurrence, around: Surroundings & Disk & { hook: Hook }): Fields | undefined;
   decodeVerdict(reply: Reply, around: { fact: EventFact; hook: Hook; occurrence?: Occurrence }): Verdict;
   /** The verdict holds only effects that the event `can` have. */
   encodeVerdict(verdict: Verdict, around: { fact: EventFact; occurrence?: Occurrence }): Reply;
+  /** For a host whose hooks are callbacks: the plugin that it loads, and the way to call one of its plugins from elsewhere. */
+  embed?(serve: Serve): object;
+  callModule?(call: ModuleCall): Promise<Reply>;
 }

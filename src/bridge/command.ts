@@ -42,19 +42,19 @@ export function runCommand(
     const child = spawn(file, args, { cwd, env, detached: true });
     const { pid } = child;
     if (pid === undefined) {
-      child.on("error", ({ message }) => resolve({ status: 1, stdout: "", stderr: "", failure: message }));
+      child.on("error", ({ message }) => resolve({ status: 1, stdout: "", stderr: "", failure: `${message}, in ${cwd}` }));
       return;
     }
     running.add(pid);
     const [stdout, stderr] = [collect(child.stdout), collect(child.stderr)];
-    const finish = (failure = child.signalCode ? `it was ended by ${child.signalCode}` : undefined): void => {
+    const finish = (failure = child.signalCode ? `it was ended by ${child.signalCode}` : undefined, timedOut = false): void => {
       clearTimeout(timer);
       running.delete(pid);
-      resolve({ status: child.exitCode ?? 1, stdout: stdout(), stderr: stderr(), failure });
+      resolve({ status: child.exitCode ?? 1, stdout: stdout(), stderr: stderr(), failure, timedOut });
     };
     let timer = setTimeout(() => {
       killGroup(pid);
-      finish(`it timed out after ${timeout} s`);
+      finish(`it timed out after ${timeout} s`, true);
     }, milliseconds(timeout));
     child.on("close", () => finish());
     child.on("exit", () => {

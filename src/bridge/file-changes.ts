@@ -51,10 +51,11 @@ export function partsOf(patch: Patch, draft: Patch, absolute: (path: string) => 
   return patch.changes.flatMap((change, index) => partsOfChange(change, draft.changes[index] ?? change, absolute, joinHunks));
 }
 
-export function asPatch(kind: string, { path = "", content = "", oldText = "", newText = "" }: ToolInput): string {
-  const change: FileChange =
-    kind === "write" ? { type: "add", path, content } : { type: "update", path, hunks: [{ lines: hunkLines(oldText, newText) }] };
-  return formatPatch({ changes: [change] });
+/** One write, or the edits to one file. */
+export function asPatch(kind: string, pieces: ToolInput[]): string {
+  const { path = "", content = "" } = pieces[0] ?? {};
+  const hunks = pieces.map(({ oldText = "", newText = "" }) => ({ lines: hunkLines(oldText, newText) }));
+  return formatPatch({ changes: [kind === "write" ? { type: "add", path, content } : { type: "update", path, hunks }] });
 }
 
 /** Throws unless the patch is still one write or one edit, as `kind` says. */

@@ -1,10 +1,11 @@
 import type { EventFact } from "../adapters/facts.ts";
+import { isStop } from "../ir/event.ts";
 import { joinTexts, type Verdict } from "../ir/verdict.ts";
 
 /** Brings a verdict within what the running host's event can do, never making it looser than it can help. */
 export function fit(verdict: Verdict, { can, event }: EventFact, host: string): Verdict {
   let { decision, reason, args, context, message, output, halt } = verdict;
-  if (halt !== undefined && (event === "stop" || event === "subagent-stop")) decision = undefined;
+  if (halt !== undefined && isStop(event)) decision = undefined;
   if (halt !== undefined && !can.includes("halt")) {
     if (event === "prompt") [decision, reason] = ["block", halt];
     context = joinTexts(context, `A hook asks you to stop now: ${halt}`);

@@ -1,14 +1,18 @@
 // The process that a hook would get on its own host.
+
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Facts } from "../adapters/facts.ts";
-import type { Hook } from "../ir/hook.ts";
+import { type Facts, variableFor } from "../adapters/facts.ts";
+import { type Hook, OWN_PLUGIN } from "../ir/hook.ts";
+import { shellWord } from "../ir/shell.ts";
 
 export interface Place {
   /** The host that is running. */
   host: Facts;
   root: string;
   home: string;
+  /** The folder that holds `.hookport/`. */
+  base: string;
 }
 
 export interface Launch {
@@ -20,22 +24,29 @@ export interface Launch {
 /** Node gives a child sockets, on which opening `/dev/stdin` or `/dev/stderr` fails. */
 const THROUGH_PIPES = ["/bin/bash", "-c", 'exec "$@" < <(exec cat) > >(exec cat) 2> >(exec cat >&2)', "hookport"];
 
-function variablesFor({ on, plugin }: Hook, source: Facts, { root, home }: Place, session: string): Record<string, string> {
+export const folderOf = (path: string, { root, home, base }: Place): string =>
+  path === OWN_PLUGIN
+    ? base
+    : resolve(
+        root,
+        path.replace(/^~(?=\/)/, () => home),
+      );
+
+function variablesFor({ on, plugin }: Hook, source: Facts, place: Place, session: string): Record<string, string> {
+  const { root, home } = place;
   const pluginData = plugin && resolve(home, ".hookport/plugin-data", plugin.name.replace(/[^\w-]/g, "-"));
   if (pluginData) mkdirSync(pluginData, { recursive: true });
   const values = {
     root,
     session,
     pluginData,
-    pluginRoot:
-      plugin &&
-      resolve(
-        root,
-        plugin.root.replace(/^~(?=\/)/, () => home),
-      ),
+    pluginRoot: plugin && folderOf(plugin.root, place),
   };
+  const meanings = variableFor(source, "pluginRoot")
+    ? source.process.variables
+    : { ...source.process.variables, PLUGIN_ROOT: "pluginRoot" as const };
   return Object.fromEntries(
-    Object.entries(source.process.variables).flatMap(([name, meaning]) => {
+    Object.entries(meanings).flatMap(([name, meaning]) => {
       const value = typeof meaning === "string" ? values[meaning] : (meaning.on ?? on) === on ? meaning.value : undefined;
       return value === undefined ? [] : [[name, value]];
     }),
@@ -54,10 +65,13 @@ export function launchOf(
   const env = { ...process.env };
   for (const name of Object.keys(place.host.process.variables)) delete env[name];
   const fill = (word: string): string => word.replace(/\$\{([A-Z_]+)\}/g, (whole, name) => variables[name] ?? whole);
-  const argv = args ? [command, ...args].map(fill) : [...source.process.shell, command];
+  const pasted = source === place.host ? (source.process.pastes ?? []) : [];
+  const line = command.replace(/\$(\w+)/g, (whole, name) => (pasted.includes(name) ? shellWord(variables[name] ?? "") : whole));
+  const argv = args ? [command, ...args].map(fill) : [...source.process.shell, line];
+  const cwd = folderOf(hook.cwd ?? ".", place);
   return {
     argv: source.process.pipes ? [...THROUGH_PIPES, ...argv] : argv,
-    cwd: place.root,
-    env: Object.assign(env, variables, { PWD: place.root }),
+    cwd,
+    env: Object.assign(env, variables, hook.env, { PWD: cwd }),
   };
 }

@@ -1,6 +1,7 @@
-import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { disk } from "./disk.ts";
 
 /** What the bridge keeps between the calls of one session, as files in a private temporary folder. */
 export class Memory {
@@ -30,9 +31,13 @@ export class Memory {
     writeFileSync(this.path(name), text);
   }
 
+  get(name: string): string {
+    return disk.read(this.path(name));
+  }
+
   /** Reads and forgets. */
   take(name: string): string {
-    const text = readFileSync(this.path(name), { encoding: "utf8", flag: "a+" });
+    const text = this.get(name);
     rmSync(this.path(name), { force: true });
     return text;
   }

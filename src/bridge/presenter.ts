@@ -1,11 +1,11 @@
 // Shows one host's tool call to another host's hooks, and carries their rewrites back.
 import { isAbsolute, relative, resolve } from "node:path";
-import { type Facts, namesOf, type ToolFact } from "../adapters/facts.ts";
+import { type Facts, kindsOf, namesOf, type ToolFact } from "../adapters/facts.ts";
 import { argsFor, callOf, mcpName } from "../adapters/shared/calls.ts";
 import { type Hook, selects, selectsAnyTool } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import { formatPatch, type Patch, parsePatch } from "../ir/patch.ts";
-import type { ToolCall, ToolInput } from "../ir/tool.ts";
+import type { McpTool, ToolCall, ToolInput } from "../ir/tool.ts";
 import { asPatch, fromPatch, partsOf } from "./file-changes.ts";
 
 /** A call, or one piece of a patch, as a hook's own host would have shown it. */
@@ -17,8 +17,8 @@ export interface View {
   rewrite(args: Fields): void;
 }
 
-export interface Views {
-  views: View[];
+export interface Views<Each = View> {
+  views: Each[];
   /** No piece of the call is hidden from the hook, so its grant can cover the call. */
   whole: boolean;
 }
@@ -49,36 +49,67 @@ export class Presenter {
     return this.args && !same(this.args, this.call.args) ? this.args : undefined;
   }
 
+  /** A presenter of the call as it has been rewritten so far. */
+  next(): Presenter {
+    const args = this.rewritten();
+    const tool = this.host.tools.find(({ name }) => name === this.call.name);
+    if (!args) return this;
+    return new Presenter(this.host, { ...this.call, ...(tool ? callOf(this.host, tool, args, this.cwd) : { args }) }, this.cwd, this.done);
+  }
+
   viewsFor(hook: Hook, source: Facts): Views {
     const { call } = this;
-    const toolFor = (kind: string): ToolFact | undefined =>
-      source.tools.find((tool) => tool.kind === kind && !tool.special && selects(hook, namesOf(tool)));
+    const toolFor = (kind?: string): ToolFact | undefined =>
+      source.tools.find((tool) => kindsOf(tool).some((each) => each === kind) && !tool.special && selects(hook, namesOf(tool)));
     const only = (view: View | undefined | false): Views => ({ views: view ? [view] : [], whole: true });
 
+    if (call.mcp) return only(this.mcpView(hook, source, call.mcp));
     if (source === this.host) {
       const own = source.tools.find(({ name }) => name === call.name);
       return only(selects(hook, own ? namesOf(own) : [call.name]) && this.unchanged(call.name));
     }
-    if (call.mcp) {
-      const name = respell(
-        mcpName(source, call.mcp.server, call.mcp.tool),
-        source.mcp.underscores ? { ...hook, matcher: undefined } : hook,
-      );
-      return only(selects(hook, [name]) && this.unchanged(name));
+    const [writes, edits] = [toolFor("write"), toolFor("edit")];
+    if (call.kind === "patch" && (toolFor("patch") ? writes && edits : writes || edits)) return this.split(source, toolFor);
+    if (call.pieces && edits) {
+      const refuse = (): never => {
+        throw new Error(`${call.name} makes several edits at once`);
+      };
+      return { views: call.pieces.map((input, index) => this.view(String(index), source, edits, input, refuse)), whole: true };
     }
-    if (call.kind === "patch" && (toolFor("write") || toolFor("edit"))) return this.split(source, toolFor);
     const tool = toolFor(call.kind);
     if (tool) return only(this.view("", source, tool, call.input, (input, changed) => this.apply(input, changed)));
+    if (edits && this.host.tools.some(({ name, also }) => name === call.name && also === "edit")) {
+      const input = { path: call.input.path, oldText: "", newText: call.input.content ?? "" };
+      return only(
+        this.view("", source, edits, input, (next, changed) =>
+          this.apply(
+            { ...next, content: next.newText },
+            changed.map((name) => (name === "newText" ? "content" : name)),
+          ),
+        ),
+      );
+    }
     const patchTool = (call.kind === "write" || call.kind === "edit") && toolFor("patch");
     if (patchTool) return only(this.joined(source, patchTool));
     const isForeign = !source.tools.some(({ kind }) => kind === call.kind) && !["write", "edit", "patch"].includes(call.kind);
     return only(isForeign && selectsAnyTool(hook) && selects(hook, [call.name]) && this.unchanged(call.name));
   }
 
-  private unchanged(name: string): View {
+  /** Where a name can be split in several ways, the hook gets the first that it selects. */
+  private mcpView(hook: Hook, source: Facts, readings: McpTool[]): View | undefined {
+    const { gateway, underscores } = source.mcp;
+    const spell = (reading: McpTool): string => (underscores ? mcpName(source, reading) : respell(mcpName(source, reading), hook));
+    for (const reading of readings) {
+      const name = (source === this.host ? [this.call.name] : [gateway, spell(reading)]).find((each) => each && selects(hook, [each]));
+      if (name) return this.unchanged(name, [reading]);
+    }
+    return undefined;
+  }
+
+  private unchanged(name: string, mcp?: McpTool[]): View {
     return {
       key: "",
-      call: { ...this.call, name },
+      call: { ...this.call, name, mcp },
       rewrite: (args) => {
         this.args = args;
       },
@@ -132,7 +163,10 @@ export class Presenter {
     // Models write a patch's paths relative to the working directory, and guards expect that.
     const inner = relative(this.cwd, input.path ?? "");
     const path = inner.startsWith("../") || isAbsolute(inner) ? (input.path ?? "") : inner;
-    const patch = asPatch(kind, { ...input, path });
+    const patch = asPatch(
+      kind,
+      (this.call.pieces ?? [input]).map((piece) => ({ ...piece, path })),
+    );
     return this.view("", source, tool, { patch }, (next) => {
       const [before, after] = [fromPatch(kind, patch), fromPatch(kind, next.patch ?? "")];
       const changed = (Object.keys(after) as (keyof ToolInput)[]).filter((name) => before[name] !== after[name]);

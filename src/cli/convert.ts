@@ -2,7 +2,7 @@ import type { CommandModule } from "yargs";
 import { adapterOf, type HostId } from "../adapters/index.ts";
 import type { Code } from "../ir/finding.ts";
 import { InputError } from "../ir/source.ts";
-import { type ConvertOptions, convert } from "../translate/convert.ts";
+import { type ConvertOptions, convert, noHooks, print, readBatches } from "../translate/convert.ts";
 import { isError } from "../translate/report.ts";
 import { type Arguments, defineCommand } from "./command.ts";
 import { findSources } from "./find-sources.ts";
@@ -16,22 +16,13 @@ const flags = {
   stdout: { type: "boolean", conflicts: ["check", "dry-run"], describe: "Print one target's file, without the bridge, and write nothing" },
 } as const;
 
-/** Converts as if the target had no files yet, so that nothing of theirs is printed. */
 function toStdout(session: Session, request: ConvertOptions): number {
   const [target, second] = request.to === "all" ? [] : request.to.map(adapterOf);
   if (!target || second) throw new InputError("--stdout prints one host's file", "Give --to a single host.");
-  const own = Object.values(target.facts.files).flat();
-  const isOutput = (path: string): boolean => own.includes(path) || path.endsWith("/owners.json");
-  const sources = request.sources.map((file) => (own.includes(file.path) ? { ...file, path: `./${file.path}` } : file));
-  const report = convert({
-    ...request,
-    sources,
-    scope: "project",
-    bridge: false,
-    project: (path) => (isOutput(path) ? undefined : session.read(path)),
-  });
-  if (!report.withheld) process.stdout.write(report.files.find(({ path }) => own.includes(path))?.text ?? "{}\n");
-  session.print({ ...report, files: [] }, "stderr");
+  const { text, ...report } = print(target, request, (plan) => readBatches(request, [target], plan).flatMap(({ hooks }) => hooks));
+  if (report.hooks.length === 0) throw noHooks(request.sources);
+  if (!report.withheld) process.stdout.write(text);
+  session.print(report, "stderr");
   return Number(Boolean(report.withheld || report.findings.some(isError)));
 }
 
@@ -55,9 +46,12 @@ function run(session: Session, args: Arguments<typeof flags>): number {
     strict,
     force,
     accept: args.accept as Code[],
+    map: args.map,
+    project: session.read,
+    list: session.workspace.list,
   } as const;
   if (args.stdout) return toStdout(session, request);
-  const report = convert({ ...request, project: session.read });
+  const report = convert(request);
   return session.conclude({ ...report, findings: report.findings.concat(skipped) });
 }
 

@@ -3,15 +3,19 @@ import { adapters } from "../adapters/index.ts";
 import type { Finding } from "../ir/finding.ts";
 import type { Scope } from "../ir/hook.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
+import { filesOf } from "../translate/sites.ts";
 import { readFile } from "../translate/sources.ts";
 import { unwrap } from "../translate/unwrap.ts";
-import { discover } from "../workspace/discover.ts";
 import type { Session } from "./session.ts";
+
+/** The paths of a host's existing files in one scope. It opens none of them. */
+export const discover = ({ workspace }: Session, host: Adapter, scope: Scope): string[] =>
+  filesOf(host, scope, workspace.list).filter(workspace.exists);
 
 /** Of several hosts with files, those on which somebody has written hooks. */
 function withOwnHooks(session: Session, hosts: Adapter[], scope: Scope): Adapter[] {
   return hosts.filter((host) =>
-    discover(session.workspace, host, scope).some((path) => {
+    discover(session, host, scope).some((path) => {
       const file = session.source(path);
       const { listings, faults } = file.text.trim() ? readFile(host, file, session.read) : { listings: [], faults: [] };
       return faults.some(({ unreadable }) => unreadable) || unwrap(listings, path, session.read).some(({ owner }) => !owner);
@@ -20,7 +24,7 @@ function withOwnHooks(session: Session, hosts: Adapter[], scope: Scope): Adapter
 }
 
 function onlyHost(session: Session, targets: string[], scope: Scope): Adapter {
-  const present = adapters.filter((host) => !targets.includes(host.facts.id) && discover(session.workspace, host, scope).length > 0);
+  const present = adapters.filter((host) => !targets.includes(host.facts.id) && discover(session, host, scope).length > 0);
   const [only, ...rest] = present.length > 1 ? withOwnHooks(session, present, scope) : present;
   if (only && rest.length === 0) return only;
   if (!only)
@@ -41,7 +45,7 @@ export function findSources(
 ): { host: Adapter; sources: SourceFile[]; skipped: Finding[] } {
   const scope = given ?? "project";
   const host = from ?? onlyHost(session, targets, scope);
-  const sources = discover(session.workspace, host, scope)
+  const sources = discover(session, host, scope)
     .map((path) => ({ ...session.source(path), path }))
     .filter(({ text }, _, all) => text.trim() || all.length === 1);
   if (sources.length === 0) {
@@ -52,7 +56,7 @@ export function findSources(
     );
   }
   const skipped = (given ? [] : (["local", "user"] as const)).flatMap((other) =>
-    discover(session.workspace, host, other).map(
+    discover(session, host, other).map(
       (path): Finding => ({
         code: "file-skipped",
         severity: "info",

@@ -4,6 +4,12 @@ import { hostIds } from "../adapters/index.ts";
 /** `--to a,b` and `--to a --to b` mean the same. */
 const list = (value: string | string[]): string[] => [value].flat().flatMap((each) => each.split(",").flatMap((item) => item.trim() || []));
 
+function pairs(value: string | string[]): Record<string, string> {
+  const items = list(value).map((item) => /^([^=]+)=([^:]+)$/.exec(item)?.slice(1));
+  if (items.includes(undefined)) throw new Error("--map takes EVENT=KEY");
+  return Object.fromEntries(items as string[][]);
+}
+
 const once =
   (name: string) =>
   <Value extends string>(value: Value | Value[]): Value => {
@@ -27,6 +33,7 @@ export const options = {
   },
   owner: { ...text, coerce: once("owner")<string>, describe: "Whose entries these are; a rerun replaces only that owner's" },
   accept: { ...text, coerce: list, describe: "A finding's code that should no longer fail the run" },
+  map: { ...text, coerce: pairs, describe: "Your own key for an event that AFK does not name, as in stop=AfterTurn" },
   strict: { type: "boolean", describe: "On any loss, write nothing and exit 1" },
   force: { type: "boolean", describe: "Write over hand edits to hookport's entries" },
   "dry-run": { type: "boolean", describe: "Show the diff and write nothing" },

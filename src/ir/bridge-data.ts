@@ -1,5 +1,16 @@
 import type { Hook } from "./hook.ts";
 
+/** A source file of a module hook, in a form that Node runs without a compiler. */
+export interface CompiledFile {
+  /** The digest of the source, by which the bridge notices that it has moved on. */
+  source: string;
+  /** Each specifier that it imports, with its path in the project, or null for a package. */
+  imports: Record<string, string | null>;
+  /** Those that are loaded before it runs. */
+  eager: string[];
+  lines: string[];
+}
+
 /** A file in `.hookport/<host>/`: all that the bridge needs to serve one entry in a host's config. */
 export interface BridgeData {
   version: 1;
@@ -11,4 +22,6 @@ export interface BridgeData {
   /** The host itself runs this entry in the background. */
   background?: boolean;
   hooks: (Hook & { origin: string })[];
+  /** The files behind its module hooks, by path. */
+  modules?: Record<string, CompiledFile>;
 }

@@ -22,6 +22,8 @@ export type EventName = (typeof eventNames)[number];
 /** Events that decide whether a tool call runs. */
 export const guardsTools = (event: string | undefined): boolean => event === "before-tool" || event === "permission";
 
+export const isStop = (event: string | undefined): boolean => event === "stop" || event === "subagent-stop";
+
 /** The type of a host's all-purpose subagent, which every host names differently. */
 export const GENERAL_AGENT = "(general)";
 
@@ -29,6 +31,10 @@ export const GENERAL_AGENT = "(general)";
 export interface Occurrence {
   session: string;
   cwd: string;
+  /** The project, on hosts that tell it only in the payload. */
+  root?: string;
+  /** This firing means nothing to other hosts, so only the host's own hooks run. */
+  ownOnly?: boolean;
   transcript?: string;
   model?: string;
   turn?: string;
@@ -43,6 +49,8 @@ export interface Occurrence {
   result?: ToolResult;
   /** A stop hook has already sent the agent back in this turn. */
   continued?: boolean;
+  /** How often. */
+  rounds?: number;
   /** The agent has used a tool since it was last sent back. */
   worked?: boolean;
 }

@@ -10,6 +10,7 @@ const action = z.discriminatedUnion("type", [
   z.object({ type: z.literal("http"), url: z.string(), headers: z.optional(z.record(z.string(), z.string())), allowedEnvVars: words }),
   z.object({ type: z.literal("mcp_tool"), server: z.string(), tool: z.string(), input: fields }),
   z.object({ type: z.enum(["prompt", "agent"]), prompt: z.string() }),
+  z.object({ type: z.literal("module"), path: z.string(), export: z.string(), options: fields }),
 ]);
 
 const caveat = z.object({
@@ -17,6 +18,8 @@ const caveat = z.object({
   code: z.enum(Object.keys(codes) as Code[]),
   message: z.string(),
   help: z.string(),
+  harmless: flag,
+  source: z.optional(z.object({ file: z.string(), line: z.number(), column: z.number() })),
 });
 
 /** A hook as stored in `.hookport/`, with the file that it was written in. */
@@ -25,6 +28,7 @@ export const storedHook: z.ZodMiniType<Hook & { origin: string }> = z.object({
   origin: z.string(),
   protocol: z.string(),
   on: z.string(),
+  key: text,
   matcher: z.optional(
     z.union([z.object({ text: z.string(), names: z.array(z.string()) }), z.object({ text: z.string(), pattern: z.string(), flags: text })]),
   ),
@@ -33,11 +37,16 @@ export const storedHook: z.ZodMiniType<Hook & { origin: string }> = z.object({
   timeout: z.optional(z.number()),
   background: flag,
   failClosed: flag,
+  cwd: text,
+  env: z.optional(z.record(z.string(), z.string())),
+  sequential: flag,
+  rounds: z.nullish(z.number()),
+  jsonOutput: flag,
   once: flag,
   statusMessage: text,
   disabled: flag,
   confinedTo: text,
   plugin: z.optional(z.object({ name: z.string(), root: z.string() })),
   caveats: z.optional(z.array(caveat)),
-  extras: z.optional(z.object({ handler: fields, group: fields })),
+  extras: z.optional(z.object({ handler: fields, group: fields, spelling: z.optional(z.record(z.string(), z.string())) })),
 });

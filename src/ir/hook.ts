@@ -3,6 +3,11 @@ import type { Fields } from "./json.ts";
 import type { Position } from "./source.ts";
 
 export type Scope = "project" | "local" | "user";
+/** Where entries are written: in a scope's own file, or in a plugin. */
+export type Site = Scope | "plugin";
+
+/** In `cwd` and `plugin.root`, the folder in which a generated plugin has been installed. */
+export const OWN_PLUGIN = "<plugin>";
 
 /** Selects tools, or causes of an event, by the names that the hook's own host gives them. */
 export type Matcher = { text: string } & ({ names: string[] } | { pattern: string; flags?: string });
@@ -11,7 +16,8 @@ export type Action =
   | { type: "command"; command: string /** With `args`, no shell is involved. */; args?: string[] }
   | { type: "http"; url: string; headers?: Record<string, string>; allowedEnvVars?: string[] }
   | { type: "mcp_tool"; server: string; tool: string; input?: Fields }
-  | { type: "prompt" | "agent"; prompt: string };
+  | { type: "prompt" | "agent"; prompt: string }
+  | { type: "module"; path: string; export: string; options?: Fields };
 
 /** Something that a reader knows about a hook and that matters on every other host. */
 export interface Caveat {
@@ -20,6 +26,10 @@ export interface Caveat {
   code: Code;
   message: string;
   help: string;
+  /** Where the cause stands, if not at the hook itself. */
+  source?: Position;
+  /** What is lost could not have blocked anything. */
+  harmless?: boolean;
 }
 
 /** What a hook does. This is also the form in which the bridge's data files hold it. */
@@ -29,6 +39,8 @@ export interface Hook {
   protocol: string;
   /** The event, as that host names it. */
   on: string;
+  /** The user's own key for an event whose name the host does not publish. */
+  key?: string;
   matcher?: Matcher;
   /** A further condition on calls of one tool, in that host's syntax. */
   condition?: { tool: string; rule: string };
@@ -38,6 +50,15 @@ export interface Hook {
   background?: boolean;
   /** A crash or timeout counts as a block. */
   failClosed?: boolean;
+  /** The folder that it runs in, from the project root or from `~`. Without it, the project, as its own host sees it. */
+  cwd?: string;
+  env?: Record<string, string>;
+  /** It runs after the hooks before it, and sees their rewrites. */
+  sequential?: boolean;
+  /** How often it may send the agent back, where that is not its host's usual cap. `null` is no cap. */
+  rounds?: number | null;
+  /** Its host reads its output only when asked to, and has been asked. */
+  jsonOutput?: boolean;
   once?: boolean;
   statusMessage?: string;
   disabled?: boolean;
@@ -46,7 +67,7 @@ export interface Hook {
   plugin?: { name: string; root: string };
   caveats?: Caveat[];
   /** Fields that only the hook's own host knows, by where they stood. */
-  extras?: { handler?: Fields; group?: Fields };
+  extras?: { handler?: Fields; group?: Fields /** Which of a field's several names was used. */; spelling?: Record<string, string> };
 }
 
 /** A hook as found in a file. */
@@ -55,6 +76,16 @@ export interface SourceHook {
   source: Position;
   /** The file in which a person wrote it. That is not `source.file` when hookport put it there. */
   origin: string;
+  /** Codes that are accepted for this hook alone. */
+  accept?: readonly string[];
+}
+
+/** Whether hookport starts the hook's work itself when it bridges it. */
+export const isScript = ({ type }: Action): boolean => type === "command" || type === "http" || type === "module";
+
+/** The hook, with its plugin in another place. */
+export function withPluginRoot(hook: Hook, root: string, name = hook.plugin?.name ?? ""): Hook {
+  return { ...hook, plugin: { name, root }, cwd: hook.plugin && hook.cwd === hook.plugin.root ? root : hook.cwd };
 }
 
 export function matches(matcher: Matcher | undefined, names: readonly string[]): boolean {

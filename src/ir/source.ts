@@ -13,6 +13,9 @@ export interface Position {
 /** Read access to the files around a source: existing host files and `.hookport/`. */
 export type Project = (path: string) => string | undefined;
 
+/** The paths of all the files in a folder and below it. */
+export type Lister = (folder: string) => string[];
+
 /** Input that cannot be used as it stands. Nothing has been written when this is thrown. */
 export class InputError extends Error {
   override name = "InputError";

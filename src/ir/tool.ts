@@ -26,6 +26,11 @@ export interface ToolInput {
   agentType?: string;
 }
 
+export interface McpTool {
+  server: string;
+  tool: string;
+}
+
 export interface ToolCall {
   /** `other` is a tool that only its own host has. */
   kind: ToolKind | "mcp" | "other";
@@ -34,7 +39,10 @@ export interface ToolCall {
   name: string;
   args: Fields;
   input: ToolInput;
-  mcp?: { server: string; tool: string };
+  /** The ways in which the name can be read as an MCP server and tool, likeliest first. */
+  mcp?: McpTool[];
+  /** The single edits in a call that makes several. */
+  pieces?: ToolInput[];
 }
 
 /** `nonzero` is a shell command that ran and failed; `error` is a tool that could not do its job. */

@@ -1,5 +1,5 @@
 // How a bridged hook can still behave differently. What only some scripts would notice is an `info`.
-import { type EventFact, timeoutOf } from "../adapters/facts.ts";
+import { type EventFact, type Facts, roundsOf, timeoutOf } from "../adapters/facts.ts";
 import { guardsTools } from "../ir/event.ts";
 import type { Effect } from "../ir/verdict.ts";
 import type { Crossing, Note, Routing } from "./route.ts";
@@ -13,19 +13,24 @@ const lostEffects: Record<Effect, (host: string, to: EventFact) => Note> = {
     message: `The hook runs, but ${host} does not let it block on ${to.event}`,
     help: "If it never blocks, accept this code. Otherwise move the check to before-tool.",
   }),
-  ask: (host) => info("ask-becomes-block", `"ask" blocks, since ${host} cannot ask the user`, "The model is told that approval is needed."),
+  ask: (host) =>
+    info(
+      "ask-becomes-block",
+      `"ask" blocks, since hooks on ${host} cannot reliably ask the user`,
+      "The model is told that approval is needed.",
+    ),
   allow: (host) =>
     info("allow-grants-nothing", `"allow" does not skip the approval prompt of ${host}`, "Approve such calls in the host's own settings."),
   rewrite: (host, to) =>
     info(
       "rewrite-becomes-block",
-      `A rewrite on ${to.event} blocks, since ${host} cannot apply it`,
+      `A rewrite on ${to.event}${to.serves === "mcp" ? " of MCP calls" : ""} blocks, since ${host} cannot apply it`,
       "The model is told the wanted arguments.",
     ),
   context: (host, to) => ({
     code: "context-lost",
-    severity: to.matcher === "tool" ? "info" : "warning",
-    message: `${host} does not pass context from ${to.event} to the model`,
+    severity: to.event === "before-tool" || to.serves === "mcp" ? "info" : "warning",
+    message: `${host} does not pass ${to.outcomes ? "feedback" : "context"} from ${to.event}${to.serves === "mcp" ? " on MCP tools" : ""} to the model`,
     help: "Put what the model must know in its instructions file.",
   }),
   replace: (host, to) =>
@@ -39,7 +44,8 @@ const lostEffects: Record<Effect, (host: string, to: EventFact) => Note> = {
 };
 
 function hostQuirks({ hook, source, from, target }: Crossing, { routes, reach }: Routing): Note[] {
-  const differs = (message: string | undefined | false, help: string): Note[] => (message ? [info("host-differs", message, help)] : []);
+  const differs = (message: string | undefined | false | 0, help: string): Note[] =>
+    message ? [{ ...info("host-differs", message, help), general: true }] : [];
   const guards = guardsTools(from.event) && !hook.background;
   const reads = (facts: typeof source): boolean => facts.tools.some(({ kind }) => kind === "read");
   const guardsShellOnly = guards && reach?.selection && reach.tools.some(({ kind }) => kind === "shell");
@@ -48,10 +54,13 @@ function hostQuirks({ hook, source, from, target }: Crossing, { routes, reach }:
   const stubbed = Object.entries(source.process.variables).find(
     ([, meaning]) => typeof meaning === "object" && meaning.on === from.key,
   )?.[0];
-  const isCapped =
-    from.event === "stop" && (target.stopRounds ?? Number.POSITIVE_INFINITY) < (source.stopRounds ?? Number.POSITIVE_INFINITY);
+  const cap = from.event === "stop" && !target.fields.includes("rounds") ? target.stopRounds?.cap : undefined;
+  const losesCount = from.event === "stop" && source.stopRounds?.resets && !target.showsWork;
+  const unsent = Object.values(from.causes ?? {}).filter(
+    (cause) => !routes.some(({ fact }) => Object.values(fact.causes ?? {}).includes(cause)),
+  );
   return [
-    ...differs(`The transcript that a script can open is in the format of ${target.label}`, "Check scripts that parse it."),
+    ...differs("A transcript that a script opens is in the running host's own format, or missing", "Check scripts that parse it."),
     ...routes.flatMap(({ fact }) => differs(fact.caveat, "Check that the hook does not depend on it.")),
     ...(guards ? (reach?.tools ?? []) : []).flatMap(({ caveat }) =>
       differs(caveat, "Have the guard refuse interactive shells if that matters."),
@@ -72,20 +81,42 @@ function hostQuirks({ hook, source, from, target }: Crossing, { routes, reach }:
     ),
     ...differs(stubbed && `What a script writes to $${stubbed} is discarded`, `Set such variables before starting ${target.label}.`),
     ...differs(
-      isCapped && `${target.label} gives up after ${target.stopRounds} refused stops in a row`,
-      "Any tool use starts the count again.",
+      cap && cap < roundsOf(hook, source) && `${target.label} gives up after ${cap} refused stops`,
+      "Have the gate give up by itself.",
+    ),
+    ...differs(
+      losesCount && `On ${target.label}, tool use does not start a stop gate's ${source.stopRounds?.cap} rounds anew`,
+      "Have the gate give up by itself.",
+    ),
+    ...differs(
+      from.event === "session-start" && unsent.includes("resume") && `${target.label} runs no hook when a session is resumed`,
+      "Put lasting context in its instructions file.",
     ),
   ];
+}
+
+function doubts(facts: Facts): Note[] {
+  const { unverified, label, evidence } = facts;
+  const help = `Try each hook once on ${label}.`;
+  if (unverified) return [{ code: "unverified", severity: "warning", message: unverified, help, general: true }];
+  return evidence.checked === "documents"
+    ? [{ ...info("unverified", `${label} is supported from its documents and others' reports, not from runs`, help), general: true }]
+    : [];
 }
 
 export function differences(crossing: Crossing, routing: Routing): Note[] {
   const { hook, source, from, target } = crossing;
   if (source === target) return [];
-  const effects = hook.background ? from.can.filter((effect) => effect === "context" && !from.can.includes("block")) : from.can;
+  const possible = from.can.filter((effect) => effect !== "context" || !source.unverified || hook.jsonOutput);
+  const effects = hook.background ? possible.filter((effect) => effect === "context" && !from.can.includes("block")) : possible;
+  const losses = [from.lossElsewhere, ...routing.routes.map(({ fact }) => fact.loss)].flatMap((message): Note[] =>
+    message ? [{ code: "event-differs", severity: "warning", message, help: "Check that the hook does not depend on it." }] : [],
+  );
   const lost = routing.routes.flatMap(({ fact }) =>
     effects.filter((effect) => !fact.can.includes(effect)).map((effect) => lostEffects[effect](target.label, fact)),
   );
-  return [...lost, ...hostQuirks(crossing, routing)];
+  const distinct = new Map(lost.map((note) => [note.message, note]));
+  return [...distinct.values(), ...losses, ...doubts(source), ...doubts(target), ...hostQuirks(crossing, routing)];
 }
 
 export function cappedTimeout({ hook, source, target }: Crossing, { routes }: Routing): Note[] {
@@ -96,7 +127,10 @@ export function cappedTimeout({ hook, source, target }: Crossing, { routes }: Ro
 }
 
 export function uncarriedFields({ hook, source, target }: Crossing): Note[] {
-  const fields = Object.keys({ ...hook.extras?.group, ...hook.extras?.handler }).filter((field) => !(hook.once && field === "once"));
+  if (!hook.extras || source === target) return [];
+  const isCarried = (field: string): boolean =>
+    field === "name" || (field === "once" && hook.once === true) || (field === "sequential" && hook.sequential === true);
+  const fields = Object.keys({ ...hook.extras.group, ...hook.extras.handler }).filter((field) => !isCarried(field));
   return fields.map((field) =>
     info("field-not-carried", `"${field}" is not carried to ${target.label}`, `It comes back in a conversion to ${source.label}.`),
   );

@@ -1,4 +1,4 @@
-import type { Project } from "../ir/source.ts";
+import type { Lister, Project } from "../ir/source.ts";
 
 export interface FileEdit {
   path: string;
@@ -16,7 +16,10 @@ type Stage = (typeof stages)[number];
 export class Draft {
   private readonly originals = new Map<string, string | undefined>();
   private readonly planned = new Map<string, { text?: string; stage: Stage }>();
-  constructor(private readonly project: Project) {}
+  constructor(
+    private readonly project: Project,
+    readonly list: Lister,
+  ) {}
 
   readonly original: Project = (path) => {
     if (!this.originals.has(path)) this.originals.set(path, this.project(path));

@@ -1,16 +1,19 @@
 // Turns placed hooks into the entries of a target's file, and the data files behind them.
 import type { Adapter, Entry } from "../adapters/adapter.ts";
-import { type EventFact, timeoutOf } from "../adapters/facts.ts";
+import { eventFact, timeoutOf } from "../adapters/facts.ts";
 import { adapterOf } from "../adapters/index.ts";
 import { slug } from "../adapters/shared/names.ts";
+import { mustBlock } from "../bridge/job.ts";
 import type { BridgeData } from "../ir/bridge-data.ts";
-import { guardsTools } from "../ir/event.ts";
-import type { Hook, Scope, SourceHook } from "../ir/hook.ts";
+import type { Hook, Site, SourceHook } from "../ir/hook.ts";
+import type { Project } from "../ir/source.ts";
 import { digest } from "./digest.ts";
 import { launcher } from "./launcher.ts";
-import type { Placement } from "./place.ts";
+import { standDown } from "./native.ts";
+import type { Placement, Terms } from "./place.ts";
 import { unite } from "./reach.ts";
 import type { Route } from "./route.ts";
+import { mainFile } from "./sites.ts";
 import { dataDigest, type EntryRecord, storeFolders } from "./store.ts";
 
 export type Placed = SourceHook & Placement;
@@ -22,13 +25,19 @@ export interface Planned {
   data?: BridgeData;
 }
 
-interface Site {
+interface Setting extends Pick<Terms, "site" | "guests"> {
   owner: string;
-  scope: Scope;
   adapter: Adapter;
+  /** Where module hooks' sources are read. */
+  project: Project;
 }
 
-const roots: Record<Scope, string | undefined> = { project: "..", local: "../..", user: undefined };
+interface Group extends Pick<Route, "fact" | "key"> {
+  members: Placed[];
+  selections: Set<Route["selection"]>;
+}
+
+const roots: Partial<Record<Site, string>> = { project: "..", local: "../.." };
 
 /** Seconds for Node to start and for the bridge to answer. */
 const MARGIN = 5;
@@ -41,35 +50,63 @@ function recordOf(owner: string, entry: Entry, hook: Hook, names: string[]): Ent
   return { owner, on: entry.on, names, entry: digest(entry), runs: digest(hook.action) };
 }
 
-function bridged({ owner, scope, adapter }: Site, fact: EventFact, members: (Placed & Route)[]): Planned {
+/** The longest that these hooks can take together. */
+function secondsFor(hooks: Hook[]): number {
+  let [longest, inTurn] = [0, 0];
+  for (const hook of hooks) {
+    const { facts } = adapterOf(hook.protocol);
+    if (hook.sequential || facts.sequential) inTurn += timeoutOf(hook, facts);
+    else longest = Math.max(longest, timeoutOf(hook, facts));
+  }
+  return Math.max(longest, inTurn);
+}
+
+function modulesOf(hooks: Hook[], project: Project): BridgeData["modules"] {
+  const compiled = hooks.map(
+    ({ action, protocol }) => action.type === "module" && adapterOf(protocol).modules?.compile(action.path, project),
+  );
+  return compiled.some(Boolean) ? Object.assign({}, ...compiled.filter(Boolean)) : undefined;
+}
+
+function bridged({ owner, site, guests, adapter, project }: Setting, { fact, key, members, selections }: Group): Planned {
   const target = adapter.facts;
-  const selection = unite(members.map((member) => member.selection));
-  const background = Boolean(target.background) && !fact.foregroundOnly && members.every(({ hook }) => hook.background);
-  const awaited = members.filter(({ hook }) => background || !hook.background).map(({ hook }) => hook);
-  const longest = awaited.reduce((most, hook) => Math.max(most, timeoutOf(hook, adapterOf(hook.protocol).facts)), 0);
+  const hooks = members.map(({ hook }) => hook);
+  const selection = unite([...selections]);
+  const background = Boolean(target.background) && !fact.foregroundOnly && hooks.every((hook) => hook.background);
   const splits =
-    fact.matcher === "tool" && target.tools.some(({ name, kind }) => kind === "patch" && (selection?.names.includes(name) ?? true));
-  const timeout = Math.min(Math.ceil(longest * (splits ? PIECES : 1)) + MARGIN, fact.maxTimeout ?? DAY);
+    fact.matcher === "tool" &&
+    target.tools.some(
+      ({ name, kind, special }) => (kind === "patch" || (kind === "edit" && special)) && (selection?.names.includes(name) ?? true),
+    );
+  const timeout = Math.min(
+    Math.ceil(secondsFor(hooks.filter((hook) => background || !hook.background)) * (splits ? PIECES : 1)) + MARGIN,
+    fact.maxTimeout ?? DAY,
+  );
   const data: BridgeData = {
     version: 1,
     owner,
-    root: roots[scope],
-    deadline: timeout > MARGIN ? timeout - 2 : undefined,
+    root: roots[site],
+    deadline: timeout > MARGIN && !adapter.modules ? timeout - 2 : undefined,
     background: background || undefined,
     hooks: members.map(({ hook, origin }) => ({ ...hook, origin })),
+    modules: modulesOf(hooks, project),
   };
-  const path = `${storeFolders[scope]}/${target.id}/${slug(owner.replace(/\.\w+$/, "")) || "hooks"}.${fact.event}.${dataDigest(data)}.json`;
-  const guards = !background && awaited.some(({ failClosed }) => guardsTools(fact.event) || (failClosed && fact.event === "prompt"));
+  const stem = slug(owner.replace(/\.\w+$/, "")) || "hooks";
+  const path = `${storeFolders[site]}/${target.id}/${stem}.${fact.event}.${dataDigest(data)}.json`;
+  const guards = mustBlock(hooks, fact);
+  const launch = { target, fact, site, data: path, guards, hasModules: Boolean(data.modules), pluginName: hooks[0]?.plugin?.name };
+  const text = fact.matcher && adapter.formatMatcher(selection, fact).text;
   const hook: Hook = {
-    name: "bridge",
+    name: `hookport-${stem}${site === "project" ? "" : `-${site}`}`,
     protocol: target.id,
     on: fact.key,
-    matcher: selection && fact.matcher && { text: adapter.formatMatcher(selection), names: [] },
-    action: { type: "command", command: launcher(target, fact, scope, path, guards) },
+    key,
+    matcher: text ? { text, names: [] } : undefined,
+    action: { type: "command", command: adapter.modules ? path : standDown(target, guests) + launcher(launch) },
     timeout,
     background: data.background,
     failClosed: guards || undefined,
-    statusMessage: [...new Set(members.flatMap((member) => member.hook.statusMessage ?? []))].slice(0, 3).join("; ") || undefined,
+    statusMessage: [...new Set(hooks.map(({ statusMessage }) => statusMessage))].filter(Boolean).slice(0, 3).join("; ") || undefined,
   };
   const entry = adapter.entryFor(hook, members.length);
   return {
@@ -80,7 +117,7 @@ function bridged({ owner, scope, adapter }: Site, fact: EventFact, members: (Pla
         owner,
         entry,
         hook,
-        members.map((member) => member.hook.name),
+        hooks.map(({ name }) => name),
       ),
       data: path,
     },
@@ -88,26 +125,33 @@ function bridged({ owner, scope, adapter }: Site, fact: EventFact, members: (Pla
 }
 
 /** One entry for each direct hook, and one for all the bridged hooks of an event. */
-export function planEntries(placed: Placed[], site: Site): Planned[] {
+export function planEntries(placed: Placed[], setting: Setting): Planned[] {
+  const { adapter, site, owner } = setting;
   const direct: Planned[] = [];
-  const groups = new Map<string, { fact: EventFact; members: (Placed & Route)[] }>();
+  const groups = new Map<string, Group>();
+  const groupFor = (name: string, { fact, key }: Route): Group => {
+    if (!groups.has(name)) groups.set(name, { fact, key, members: [], selections: new Set() });
+    return groups.get(name) as Group;
+  };
   for (const each of placed) {
     const { hook, origin } = each;
     if (each.direct) {
-      const entry = site.adapter.entryFor(each.direct);
-      const isHome = each.direct === hook && origin === site.adapter.facts.files[site.scope]?.[0];
+      const entry = adapter.entryFor(each.direct);
+      const isHome = each.direct === hook && site !== "plugin" && origin === mainFile(adapter, site);
       direct.push({
         entry,
-        record: isHome ? undefined : { ...recordOf(site.owner, entry, each.direct, [hook.name]), original: { ...hook, origin } },
+        record: isHome ? undefined : { ...recordOf(owner, entry, each.direct, [hook.name]), original: { ...hook, origin } },
       });
     }
     for (const route of each.routes ?? []) {
       // A tool call starts Node once. Other events may never come again to collect a late answer, so the host delivers it.
-      const key = route.fact.key + (hook.background && route.fact.matcher !== "tool" && site.adapter.facts.background ? " background" : "");
-      const group = groups.get(key) ?? { fact: route.fact, members: [] };
-      groups.set(key, group);
-      group.members.push({ ...each, ...route });
+      const isApart = hook.background && route.fact.matcher !== "tool" && adapter.facts.background;
+      const group = groupFor(route.fact.key + (isApart ? " background" : ""), route);
+      group.members.push(each);
+      group.selections.add(route.selection);
+      const delivery = route.fact.defers && eventFact(adapter.facts, route.fact.defers);
+      if (delivery) groupFor(delivery.key, { fact: delivery });
     }
   }
-  return [...direct, ...[...groups.values()].map(({ fact, members }) => bridged(site, fact, members))];
+  return [...direct, ...[...groups.values()].map((group) => bridged(setting, group))];
 }

@@ -1,22 +1,23 @@
 // Replaces one owner's entries in a host's file, and nothing else.
-import type { Adapter, Fault, Listing } from "../adapters/adapter.ts";
+
+import type { Adapter, Fault, Listing, Reading } from "../adapters/adapter.ts";
 import type { Finding } from "../ir/finding.ts";
-import type { Scope } from "../ir/hook.ts";
-import { asFields, tryParseJson } from "../ir/json.ts";
+import type { Site, SourceHook } from "../ir/hook.ts";
+import { tryParseJson } from "../ir/json.ts";
 import { InputError, type Position } from "../ir/source.ts";
 import { digest } from "./digest.ts";
 import type { Draft } from "./draft.ts";
 import type { Planned } from "./entries.ts";
+import { keepOutOfGit } from "./git-ignore.ts";
 import { readFile } from "./sources.ts";
 import {
   dataDigest,
   type EntryRecord,
+  fileRecord,
   formatJson,
   type HostFileRecord,
   keepFormatting,
   parseData,
-  readLedger,
-  storeFolders,
   writeLedger,
 } from "./store.ts";
 import { type Unwrapped, unwrap } from "./unwrap.ts";
@@ -37,6 +38,9 @@ export class HostFile {
   readonly switchedOff?: Position;
   /** The entries that are not this owner's. */
   readonly others: Unwrapped[];
+  private readonly site: Site;
+  private readonly owner: string;
+  private readonly edited?: boolean;
   private readonly ours: Unwrapped[];
   private readonly faults: Fault[];
   private readonly ledger: HostFileRecord;
@@ -47,16 +51,18 @@ export class HostFile {
   constructor(
     private readonly adapter: Adapter,
     readonly path: string,
-    private readonly scope: Scope,
-    private readonly owner: string,
+    { site, owner, keys }: { site: Site; owner: string; keys: Record<string, string> },
     private readonly draft: Draft,
   ) {
+    [this.site, this.owner] = [site, owner];
     this.text = draft.read(path) ?? "";
-    const reading = this.text.trim() ? readFile(adapter, { path, text: this.text }, draft.read) : { listings: [], faults: [] };
-    ({ listings: this.listings, faults: this.faults, switchedOff: this.switchedOff } = reading);
-    const known = readLedger(draft.read, storeFolders[scope]).find((file) => file.path === path);
+    const reading: Reading = this.text.trim()
+      ? readFile(adapter, { path, text: this.text }, draft.read, keys)
+      : { listings: [], faults: [] };
+    ({ listings: this.listings, faults: this.faults, switchedOff: this.switchedOff, edited: this.edited } = reading);
+
     const isNew = draft.read(path) === undefined;
-    this.ledger = { path, empties: {}, entries: [], ...known, ...(isNew && { created: true }) };
+    this.ledger = { ...fileRecord(draft.read, site, path), ...(isNew && { created: true }) };
     this.records = this.ledger.entries.filter((record) => record.owner === owner);
 
     const all = unwrap(this.listings, path, draft.read);
@@ -66,12 +72,16 @@ export class HostFile {
     for (const record of isNew ? [] : this.records.filter((_, index) => !found[index])) {
       const isLike = ({ data, listing, owner }: Unwrapped): boolean =>
         record.data ? data === record.data : !owner && listing.entry.on === record.on && digest(listing.hook.action) === record.runs;
-      const now = all.find((each) => !found.includes(each) && isLike(each));
+      const now = all.find((each) => (each.data || !ours.has(each)) && isLike(each));
       this.altered.push({ record, now });
       ours.add(now);
     }
     this.ours = all.filter((each) => ours.has(each));
     this.others = all.filter((each) => !ours.has(each));
+  }
+
+  ownHooks(): SourceHook[] {
+    return this.ours.flatMap(({ hooks }) => hooks);
   }
 
   /** Changes to our entries or their data that a write would undo. */
@@ -100,14 +110,18 @@ export class HostFile {
       const isIntact = !file || text === undefined || (stored && file.endsWith(`.${dataDigest(stored)}.json`));
       return isIntact ? [] : [edit("This file, which hookport wrote, has been changed by hand", { file, line: 1, column: 1 })];
     });
-    return [...entries, ...data];
+    const isRewritten = this.edited && entries.length === 0 && planned.length + this.records.length > 0;
+    const whole = isRewritten
+      ? [edit("hookport writes this file whole, and it has been written or changed by hand", { file: this.path, line: 1, column: 1 })]
+      : [];
+    return [...whole, ...entries, ...data];
   }
 
   /** Plans the write, and returns the names of the hooks that are no longer there. */
   write(planned: Planned[]): { on: string; name: string }[] {
     const { draft, ledger, path } = this;
     if (planned.length + this.records.length + this.ours.length === 0) return [];
-    const fatal = this.faults.find(({ voidsFile }) => voidsFile);
+    const fatal = planned.length > 0 && this.faults.find(({ voidsFile }) => voidsFile);
     if (fatal)
       throw new InputError(`${fatal.message}, so ${this.adapter.facts.label} would run no hook in this file`, fatal.help, fatal.source);
 
@@ -116,9 +130,14 @@ export class HostFile {
     const staying = new Set(kept);
     const remove = this.ours.filter((each) => !staying.has(each)).map(({ listing }) => listing);
     const add = planned.filter((_, index) => !kept[index]).map(({ entry }) => entry);
-    const change = { listings: this.listings, remove, add, empties: ledger.empties };
-    const text = remove.length + add.length > 0 ? this.adapter.edit({ path, text: this.text }, change) : this.text;
-    const isSpent = ledger.created && (!text || Object.keys(asFields(tryParseJson(text) ?? { text })).length === 0);
+    const change = { listings: this.listings, remove, add, empties: ledger.empties, site: this.site };
+    const blank = this.adapter.blank?.(path) ?? "{}\n";
+    const text =
+      remove.length + add.length > 0 || this.edited
+        ? this.adapter.edit({ path, text: this.text.trim() ? this.text : blank }, change)
+        : this.text;
+    const isSpent = (ledger.created || !blank) && planned.length === 0 && (!text || formatJson(tryParseJson(text)) === blank);
+    if (this.site === "local") keepOutOfGit(draft, path, !isSpent);
     draft.put("host", path, isSpent ? undefined : text);
 
     const records = planned.flatMap(({ record }) => record ?? []);
@@ -127,7 +146,7 @@ export class HostFile {
       if (record?.data) draft.put("support", record.data, keepFormatting(draft.original(record.data), formatJson(data)));
     }
     const entries = [...ledger.entries.filter(({ owner }) => owner !== this.owner), ...records];
-    writeLedger(draft, this.scope, { ...ledger, entries: entries.sort((a, b) => (a.owner < b.owner ? -1 : Number(a.owner > b.owner))) });
+    writeLedger(draft, this.site, { ...ledger, entries: entries.sort((a, b) => (a.owner < b.owner ? -1 : Number(a.owner > b.owner))) });
 
     const hooksIn = (list: EntryRecord[]): { on: string; name: string }[] =>
       list.flatMap(({ on, names }) => names.map((name) => ({ on, name })));

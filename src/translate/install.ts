@@ -2,74 +2,112 @@
 import type { Adapter } from "../adapters/adapter.ts";
 import type { Finding } from "../ir/finding.ts";
 import type { SourceHook } from "../ir/hook.ts";
-import { behaviourOf, digest } from "./digest.ts";
+import { InputError, type Project } from "../ir/source.ts";
+import { identityOf } from "./digest.ts";
 import type { Draft } from "./draft.ts";
-import { type Placed, planEntries } from "./entries.ts";
+import { type Placed, type Planned, planEntries } from "./entries.ts";
 import { HostFile } from "./host-file.ts";
-import { type Placement, place, type Terms } from "./place.ts";
-import type { Note } from "./route.ts";
+import { guestsWithCopies, overridden, runsTwice } from "./neighbours.ts";
+import { type Placement, Placer, type Terms, withNotes } from "./place.ts";
+import { filesOf } from "./sites.ts";
 
-export interface Installation extends Terms {
+export interface Installation extends Omit<Terms, "guests"> {
   owner: string;
   hooks: SourceHook[];
   force: boolean;
+  /** Where module hooks' sources are read, if not in the draft. */
+  sources?: Project;
 }
 
-const alreadyThere = (label: string): Note => ({
-  code: "already-there",
-  severity: "info",
-  message: `${label} already has this hook, so it gets no second copy`,
-  help: "Nothing to do.",
-});
+export interface Installed {
+  /** Each hook's placement, in order. */
+  placed: Placed[];
+  planned: Planned[];
+  /** About the file itself. */
+  findings: Finding[];
+}
 
 /** The hooks that need no new entry, because the target has them or has moved on from them. */
-function settled(adapter: Adapter, files: HostFile[], accept: readonly string[]): (hook: SourceHook) => Placement | undefined {
-  const { id, label } = adapter.facts;
+function settled(
+  { facts: { id, label } }: Adapter,
+  files: HostFile[],
+  { accept, hooks }: Installation,
+): (hook: SourceHook) => Placement | undefined {
   const present = files.flatMap(({ others }) => others.flatMap(({ hooks, owner }) => hooks.map((each) => ({ ...each, owner }))));
+  if (present.length === 0 || hooks.length === 0) return () => undefined;
   // Another owner's copy counts only if it has the same origin: otherwise removing that owner would remove this hook.
-  const keys = new Set(present.map(({ hook, origin, owner }) => digest([behaviourOf(hook), owner ? origin : null])));
+  const live = present.filter(({ hook }) => !hook.disabled);
+  const keys = new Set(live.map(({ hook, origin, owner }) => `${owner ? origin : ""}\n${identityOf(hook)}`));
   const handWritten = new Set(present.filter(({ owner }) => !owner).map(({ origin }) => origin));
-  const folders = Object.keys(adapter.folders ?? {});
+  const notes: Placement["notes"] = [
+    {
+      code: "already-there",
+      severity: "info",
+      message: `${label} already has this hook, so it gets no second copy`,
+      help: "Nothing to do.",
+    },
+  ];
   return ({ hook, origin }) => {
-    const isLoaded = hook.protocol === id && folders.some((folder) => origin.startsWith(`${folder}/`));
-    if (
-      isLoaded ||
-      (keys.size > 0 && [origin, null].some((from) => keys.has(digest([behaviourOf({ ...hook, disabled: undefined }), from]))))
-    ) {
-      return { grade: hook.protocol === id ? "native" : "bridged", notes: [alreadyThere(label)] };
-    }
-    if (!handWritten.has(origin) || accept.includes("stale-copy")) return undefined;
-    const message = `This is a copy of a hook that has since been changed or deleted in ${origin}`;
+    const identity = identityOf(hook);
+    if (keys.has(`\n${identity}`) || keys.has(`${origin}\n${identity}`))
+      return { grade: hook.protocol === id ? "native" : "bridged", notes };
+    if (hook.disabled || !handWritten.has(origin) || accept.includes("stale-copy")) return undefined;
+    const message = `This is a copy of a hook that has since been changed, switched off or deleted in ${origin}`;
     const help = `Convert from ${id} to refresh the copy, or pass --accept stale-copy to put it back.`;
     return { grade: "dropped", notes: [{ code: "stale-copy", severity: "warning", message, help }] };
   };
 }
 
-/** Plans the edits in `draft`. Returns each hook's placement, in order, and the findings about the file itself. */
-export function install(installation: Installation, adapter: Adapter, draft: Draft): { placed: Placed[]; findings: Finding[] } {
-  const { owner, scope, hooks, force, accept } = installation;
-  const { id: host, label, files: paths } = adapter.facts;
-  const files = (paths[scope] ?? []).map((path) => new HostFile(adapter, path, scope, owner, draft));
-  const isSettled = settled(adapter, files, accept);
-  const placed = hooks.map((each) => ({ ...each, ...(isSettled(each) ?? place(each.hook, adapter, installation)) }));
-  const [file] = files;
-  if (!file) return { placed, findings: [] };
+/** The target's main file, then its others. One of those that cannot be read is not hookport's concern. */
+function hostFiles(adapter: Adapter, { site, owner, hooks, keys }: Installation, draft: Draft): HostFile[] {
+  const paths = filesOf(adapter, site, draft.list).slice(0, hooks.length > 0 ? undefined : 1);
+  return paths.flatMap((path, index) => {
+    try {
+      return new HostFile(adapter, path, { site, owner, keys }, draft);
+    } catch (error) {
+      if (index === 0 || !(error instanceof InputError)) throw error;
+      return [];
+    }
+  });
+}
 
-  const planned = planEntries(placed, { owner, scope, adapter });
+/** Plans the edits in `draft`. */
+export function install(installation: Installation, adapter: Adapter, draft: Draft): Installed {
+  const { owner, site, hooks, force, sources = draft.read } = installation;
+  const { id: host, label } = adapter.facts;
+  const files = hostFiles(adapter, installation, draft);
+  const guests = guestsWithCopies(adapter, site, owner, draft);
+  const placer = new Placer(adapter, { ...installation, guests });
+  const [isSettled, twice, shadowed] = [
+    settled(adapter, files, installation),
+    runsTwice(adapter, site, draft),
+    overridden(adapter, site, draft),
+  ];
+  const placed = hooks.map((each): Placed => {
+    const one = { ...each, ...(isSettled(each) ?? placer.place(each)) };
+    const notes = one.direct || one.routes ? [...twice(each.hook), ...shadowed(one)] : [];
+    return notes.length > 0 ? { ...one, ...withNotes(one, notes) } : one;
+  });
+  const [file] = files;
+  if (!file) return { placed, planned: [], findings: [] };
+
+  const planned = planEntries(placed, { owner, site, guests, adapter, project: sources });
   const findings: Finding[] = force ? [] : file.handEdits(planned).map((finding) => ({ ...finding, host }));
   for (const { on, name } of file.write(planned)) {
     const message = `The ${on} hook ${name} is taken out of ${file.path}, as ${owner} no longer yields it`;
     findings.push({ code: "entry-removed", severity: "info", host, message, help: "Put it back at its source to keep it." });
   }
-  const source = planned.length > 0 && files.find(({ switchedOff }) => switchedOff)?.switchedOff;
+  const names = new Set(planned.map(({ entry }) => entry.under));
+  const gated = file.listings.find(({ hook, entry }) => hook.disabled && entry.under && names.has(entry.under));
+  const source = planned.length > 0 && (files.find(({ switchedOff }) => switchedOff)?.switchedOff ?? gated?.source);
   if (source)
     findings.push({
       code: "hooks-off",
       severity: "error",
       host,
-      message: `This setting stops ${label} from running any hook`,
-      help: "Remove it.",
+      message: `A setting stops ${label} from running these hooks`,
+      help: "Switch them on.",
       source,
     });
-  return { placed, findings };
+  return { placed, planned, findings };
 }

@@ -1,16 +1,33 @@
-import { type EventFact, type Facts, rootVariable } from "../adapters/facts.ts";
+// The command of a bridged entry. It holds no absolute path, and does not need git.
+import { posix } from "node:path";
+import { type EventFact, type Facts, variableFor } from "../adapters/facts.ts";
 import { protocolOf } from "../adapters/protocols.ts";
-import type { Scope } from "../ir/hook.ts";
+import { OWN_PLUGIN, type Site } from "../ir/hook.ts";
+import { shellWord } from "../ir/shell.ts";
 import { block } from "../ir/verdict.ts";
-import { shellWord } from "./shell.ts";
 import { storeFolders } from "./store.ts";
 
+export interface Launch {
+  target: Facts;
+  fact: EventFact;
+  site: Site;
+  /** The data file's path. */
+  data: string;
+  guards: boolean;
+  /** Plugin modules run inside the bridge, so its reply needs a descriptor that they do not print to. */
+  hasModules: boolean;
+  pluginName?: string;
+}
+
 /** What the shell answers in the bridge's place when Node or the bridge cannot start. */
-function fallback(target: Facts, fact: EventFact, scope: Scope, guards: boolean): string {
-  const cause = `hookport cannot start this hook: node is not on PATH, or files in ${storeFolders[scope]}/ are missing.`;
-  const text = `${cause} Restore them, or remove the hook from ${target.files[scope]?.[0]}.`;
-  const { status, stdout, stderr } = protocolOf(target.id).encodeVerdict(guards ? block(text) : { message: text }, { fact });
+function fallback({ target, fact, site, guards }: Launch): string {
+  const cause = `hookport cannot start this hook: node is not on PATH, or files in ${storeFolders[site]}/ are missing.`;
+  const text = `${cause} Restore them, or remove the ${site === "plugin" ? "plugin" : `hook from ${target.files[site]?.[0]}`}.`;
+  const { encodeVerdict } = protocolOf(target.id);
+  const { status, stdout, stderr } = encodeVerdict(guards ? block(text) : { message: text }, { fact });
+  const blocking = encodeVerdict(block(text), { fact }).status;
   const steps = [
+    blocking !== 0 && `[ $? = ${blocking} ] && exit ${blocking}`,
     stdout && `printf %s ${shellWord(stdout)}`,
     stderr && `echo ${shellWord(stderr)} >&2`,
     status !== 0 && `exit ${status}`,
@@ -18,15 +35,29 @@ function fallback(target: Facts, fact: EventFact, scope: Scope, guards: boolean)
   return steps.length > 1 ? `{ ${steps.join("; ")}; }` : steps[0] || "true";
 }
 
-/**
- * The command of a bridged entry. It holds no absolute path and does not need git: from wherever the host runs it,
- * it climbs to the folder that has this very data file.
- */
-export function launcher(target: Facts, fact: EventFact, scope: Scope, data: string, guards: boolean): string {
-  const run = (root: string, file: string): string =>
-    `node "${root}/${storeFolders[scope].replace("~/", "")}/bridge.cjs" ${target.id} ${fact.key} "${root}/${file}" || ${fallback(target, fact, scope, guards)}`;
-  if (scope === "user") return run("$HOME", data.replace("~/", ""));
-  const variable = rootVariable(target);
+/** Shell text that finds the folder with `.hookport/` in it, and a word for a path in that folder. */
+function locating({ target, site, data, pluginName }: Launch): [setup: string, word: (path: string) => string] {
+  const folder = target.process.folder?.[site];
+  if (site === "user" || folder === OWN_PLUGIN) return ["", (path) => path];
+  if (site === "plugin") {
+    const root = variableFor(target, "pluginRoot");
+    if (root) return ["", (path) => `"\${${root}}/${path}"`];
+    // The host does not tell a plugin where it is, so it must be where the install command puts it.
+    const below = `${posix.dirname(target.files.project?.[0] ?? "")}/plugins/${pluginName}`;
+    return [`hp_dir=${below}; [ -d $hp_dir ] || hp_dir=~/$hp_dir; `, (path) => `"$hp_dir/${path}"`];
+  }
+  if (!target.process.drifts) return ["", (path) => posix.relative(`/${folder ?? ""}`, `/${path}`)];
+  const root = variableFor(target, "root");
   const climb = 'while [ -n "$hp_dir" ] && [ ! -f "$hp_dir/$hp_data" ]; do hp_dir=${hp_dir%/*}; done';
-  return `hp_data=${data} hp_dir=${variable ? `\${${variable}:-$PWD}` : "$PWD"}; ${climb}; ${run("$hp_dir", "$hp_data")}`;
+  return [
+    `hp_data=${data} hp_dir=${root ? `\${${root}:-$PWD}` : "$PWD"}; ${climb}; `,
+    (path) => `"$hp_dir/${path === data ? "$hp_data" : path}"`,
+  ];
+}
+
+export function launcher(launch: Launch): string {
+  const { target, fact, site, data, hasModules } = launch;
+  const [setup, word] = locating(launch);
+  const run = `node ${word(`${storeFolders[site]}/bridge.cjs`)} ${target.id} ${fact.key} ${word(data)}${hasModules ? " 3 3>&1 >&2" : ""}`;
+  return `${setup}${run} || ${fallback(launch)}`;
 }

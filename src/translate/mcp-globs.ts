@@ -43,21 +43,26 @@ function globsOfOption(option: string, prefix: string, budget: { left: number })
 }
 
 /** Whether the host could give an MCP tool this name. */
-export function isMcpName(name: string, { mcp, tools, ownTools }: Facts): boolean {
-  if (ownTools.includes(name) || tools.some((tool) => tool.name === name)) return false;
+export function isMcpName(name: string, { mcp, tools, ownTools, retiredTools }: Facts): boolean {
+  if (ownTools.includes(name) || retiredTools?.includes(name) || tools.some((tool) => tool.name === name)) return false;
   return (
     name.startsWith(mcp.prefix) &&
     name.slice(mcp.prefix.length + 1).includes(mcp.separator) &&
-    (mcp.underscores ? /^\w+$/ : /^[\w.-]+$/).test(name)
+    (mcp.underscores ? /^\w+$/ : /^[\w.:-]+$/).test(name)
   );
 }
 
 /** Never fewer tools than the matcher selects. */
 export function mcpGlobs(matcher: Matcher, facts: Facts): McpGlob[] {
-  const { prefix } = facts.mcp;
-  if ("names" in matcher)
-    return matcher.names.filter((name) => isMcpName(name, facts)).map((name) => ({ glob: loose(name.slice(prefix.length)), exact: true }));
-  if (matcher.flags) return [ANY];
+  const { prefix, separator } = facts.mcp;
   const budget = { left: 64 };
-  return alternatives(matcher.pattern).options.flatMap((option) => globsOfOption(option, prefix, budget));
+  const globs =
+    "names" in matcher
+      ? matcher.names.filter((name) => isMcpName(name, facts)).map((name) => ({ glob: loose(name.slice(prefix.length)), exact: true }))
+      : matcher.flags
+        ? [ANY]
+        : alternatives(matcher.pattern).options.flatMap((option) => globsOfOption(option, prefix, budget));
+  // Where names have no server, any server's tool is meant. Where they have no prefix, a built-in tool's name is not one.
+  if (!separator) return globs.map(({ glob, exact }) => ({ glob: glob.startsWith("*") ? glob : `*_${glob}`, exact }));
+  return globs.filter(({ glob }) => prefix || (/[*_]/.test(glob) && !facts.tools.some(({ name }) => name === glob)));
 }

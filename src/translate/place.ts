@@ -1,12 +1,14 @@
 // Decides how one hook gets onto one target, and grades it.
 import type { Adapter } from "../adapters/adapter.ts";
-import { eventFact } from "../adapters/facts.ts";
+import { type EventFact, eventFact } from "../adapters/facts.ts";
 import { adapterOf } from "../adapters/index.ts";
 import type { Grade } from "../ir/finding.ts";
-import type { Hook, Scope } from "../ir/hook.ts";
+import { type Caveat, type Hook, isScript, type Site, type SourceHook } from "../ir/hook.ts";
 import { cappedTimeout, differences, uncarriedFields } from "./differences.ts";
+import { nativeHook } from "./native.ts";
 import { plainHook } from "./plain.ts";
-import { type Crossing, lossSeverity, type Note, type Route, route } from "./route.ts";
+import { type Crossing, lossSeverity, type Note, type Route, type Routing, route, unmapped } from "./route.ts";
+import { mainFile } from "./sites.ts";
 
 export interface Placement {
   grade: Grade;
@@ -18,67 +20,111 @@ export interface Placement {
 }
 
 export interface Terms {
-  scope: Scope;
+  site: Site;
   bridge: boolean;
   accept: readonly string[];
+  /** The user's own keys for events, by their shared names. */
+  keys: Record<string, string>;
+  /** The variables of other hosts that load the target's file and have their own copies of these hooks. */
+  guests: string[];
 }
 
 const dropped = (...notes: Note[]): Placement => ({ grade: "dropped", notes });
-const gradeWith = (notes: Note[], best: Grade): Grade => (notes.some(({ severity }) => severity !== "info") ? "approximate" : best);
+const noteOf = ({ code, message, help, source }: Caveat, severity: Note["severity"]): Note => ({ code, severity, message, help, source });
 
-function cross(crossing: Crossing, adapter: Adapter, bridge: boolean): Placement {
-  const routing = route(crossing);
-  if (routing.routes.length === 0) return dropped(...routing.notes);
-  const { type } = crossing.hook.action;
-  const notes = [...routing.notes, ...cappedTimeout(crossing, routing), ...uncarriedFields(crossing)];
-  if (bridge && (type === "command" || type === "http")) {
-    notes.push(...differences(crossing, routing));
-    return { grade: gradeWith(notes, "bridged"), notes, routes: routing.routes };
-  }
-  const { hook, note } = plainHook(crossing, routing, adapter);
-  return hook ? { grade: "approximate", notes: [note, ...notes], direct: hook } : dropped(note);
+export function withNotes(placement: Placement, more: Note[]): Placement {
+  const notes = more.length > 0 ? [...more, ...placement.notes] : placement.notes;
+  const isLossy = placement.grade !== "dropped" && notes.some(({ severity }) => severity !== "info");
+  return { ...placement, notes, grade: isLossy ? "approximate" : placement.grade };
 }
 
-export function place(hook: Hook, adapter: Adapter, { scope, bridge, accept }: Terms): Placement {
-  const [source, target] = [adapterOf(hook.protocol).facts, adapter.facts];
-  const from = eventFact(source, hook.on);
-  const inert = hook.caveats?.find(({ effect }) => effect === "inert");
-  const severity = inert ? "warning" : lossSeverity(hook, from);
-  if (hook.disabled) {
-    return dropped({
-      code: "hook-disabled",
-      severity: "warning",
-      message: "This hook is switched off, and stays off",
-      help: "Switch it on at its source, then convert again.",
-    });
-  }
-  if (!target.files[scope]) {
-    const message = `${target.label} has no private file for a project's hooks`;
-    return dropped({
-      code: "no-local-file",
-      severity,
-      message,
-      help: "Pass --scope project to share the hook with everyone on the project.",
-    });
-  }
-  const widened: Note[] = [];
-  if (hook.confinedTo) {
-    const message = `This hook belongs to ${hook.confinedTo}, and on ${target.label} it would run in every session`;
-    if (!accept.includes("scope-widened"))
-      return dropped({ code: "scope-widened", severity, message, help: "Pass --accept scope-widened if that is what you want." });
-    widened.push({ code: "scope-widened", severity: "warning", message, help: "Have the script check whether it applies." });
+export class Placer {
+  /** Many hooks share an event and a filter, and so a route. */
+  private readonly routings = new Map<string, Routing & { differences: Note[] }>();
+
+  constructor(
+    private readonly adapter: Adapter,
+    private readonly terms: Terms,
+  ) {}
+
+  private cross(crossing: Crossing): Placement {
+    const { hook } = crossing;
+    const { protocol, on, matcher, condition, background, jsonOutput, rounds, action } = hook;
+    const key = [
+      protocol,
+      on,
+      matcher?.text,
+      matcher && "names" in matcher && matcher.names,
+      condition?.rule,
+      background,
+      jsonOutput,
+      rounds,
+    ].join("\n");
+    let routing = this.routings.get(key);
+    if (!routing) {
+      const found = route(crossing);
+      routing = { ...found, differences: differences(crossing, found) };
+      this.routings.set(key, routing);
+    }
+    if (routing.routes.length === 0) return dropped(...routing.notes);
+    const notes = [...routing.notes, ...cappedTimeout(crossing, routing), ...uncarriedFields(crossing)];
+    if (this.terms.bridge && isScript(action))
+      return withNotes({ grade: "bridged", notes: routing.differences, routes: routing.routes }, notes);
+    const plain = plainHook(crossing, routing, this.adapter);
+    return plain.hook ? { grade: "approximate", notes: [plain.note, ...notes], direct: plain.hook } : dropped(plain.note);
   }
 
-  const needsRuntime = hook.once || (hook.plugin && (hook.action.type === "command" || hook.action.type === "http"));
-  const isBroken = hook.caveats?.some(({ code }) => code === "bridge-data-missing");
-  if (source === target && !needsRuntime && !isBroken) return { grade: gradeWith(widened, "native"), notes: widened, direct: hook };
+  private atHome({ hook, origin }: SourceHook, from?: EventFact): Placement | undefined {
+    const { site, guests, keys } = this.terms;
+    const { facts } = this.adapter;
+    // An original that returns to its own file is the user's again.
+    const direct = nativeHook(hook, facts, site, origin === mainFile(this.adapter, site) ? [] : guests);
+    if (!direct || hook.caveats?.some(({ code }) => code === "bridge-data-missing")) return undefined;
+    const key = hook.key ?? (from?.naming && keys[from.event ?? ""]);
+    if (from?.naming === "unknown" && !key) return dropped(unmapped(facts, from, lossSeverity(hook, from)));
+    return { grade: "native", notes: [], direct: key && key !== hook.key ? { ...direct, key } : direct };
+  }
 
-  const fatal = inert ?? hook.caveats?.find(({ effect }) => effect === "unportable");
-  if (fatal) return dropped({ code: fatal.code, severity, message: fatal.message, help: fatal.help });
-  if (!from) throw new Error(`${source.label} has no event ${hook.on}`);
-  const placement = cross({ hook, source, from, target }, adapter, bridge);
-  if (placement.grade === "dropped") return placement;
-  const caveats = (hook.caveats ?? []).map(({ code, message, help }): Note => ({ code, severity: "warning", message, help }));
-  const notes = [...widened, ...caveats, ...placement.notes];
-  return { ...placement, notes, grade: gradeWith(notes, placement.grade) };
+  place(given: SourceHook): Placement {
+    const { hook } = given;
+    const { site, accept, keys } = this.terms;
+    const [source, target] = [adapterOf(hook.protocol).facts, this.adapter.facts];
+    const from = eventFact(source, hook.on);
+    const inert = hook.caveats?.find(({ effect }) => effect === "inert");
+    const severity = inert || hook.caveats?.[0]?.harmless ? "warning" : lossSeverity(hook, from);
+    if (hook.disabled) {
+      return dropped({
+        code: "hook-disabled",
+        severity: "warning",
+        message: "This hook is switched off, and stays off",
+        help: "Switch it on at its source, then convert again.",
+      });
+    }
+    if (!mainFile(this.adapter, site)) {
+      const message = `${target.label} has no private file for a project's hooks`;
+      return dropped({
+        code: "no-local-file",
+        severity,
+        message,
+        help: "Pass --scope project to share the hook with everyone on the project.",
+      });
+    }
+    const widened: Note[] = [];
+    if (hook.confinedTo) {
+      const message = `This hook belongs to ${hook.confinedTo}, and on ${target.label} it would run in every session`;
+      if (!accept.includes("scope-widened") && !given.accept?.includes("scope-widened")) {
+        return dropped({ code: "scope-widened", severity, message, help: "Pass --accept scope-widened if that is what you want." });
+      }
+      widened.push({ code: "scope-widened", severity: "warning", message, help: "Have the script check whether it applies." });
+    }
+    const native = source === target && this.atHome(given, from);
+    if (native) return withNotes(native, widened);
+
+    const fatal = inert ?? hook.caveats?.find(({ effect }) => effect === "unportable");
+    if (fatal) return dropped(noteOf(fatal, severity));
+    if (!from) throw new Error(`${source.label} has no event ${hook.on}`);
+    const placement = this.cross({ hook, source, from, target, keys });
+    if (placement.grade === "dropped" || (!hook.caveats && widened.length === 0)) return placement;
+    return withNotes(placement, [...widened, ...(hook.caveats ?? []).map((caveat) => noteOf(caveat, "warning"))]);
+  }
 }

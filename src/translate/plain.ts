@@ -2,10 +2,10 @@
 import type { Adapter } from "../adapters/adapter.ts";
 import { type EventFact, type ToolFact, timeoutOf } from "../adapters/facts.ts";
 import { guardsTools } from "../ir/event.ts";
-import type { Action, Hook } from "../ir/hook.ts";
+import { type Action, type Hook, isScript } from "../ir/hook.ts";
+import { shellWord } from "../ir/shell.ts";
 import type { Reach } from "./reach.ts";
 import { type Crossing, listed, lossSeverity, type Note, type Routing } from "./route.ts";
-import { shellWord } from "./shell.ts";
 
 function mustHandle({ hook, source, from, target }: Crossing, to: EventFact, tools: ToolFact[]): string {
   const shape = ({ name, fields }: ToolFact): string => `${name} {${Object.values(fields).join(", ")}}`;
@@ -19,7 +19,11 @@ function mustHandle({ hook, source, from, target }: Crossing, to: EventFact, too
     )
     .map(([name]) => `$${name}`);
   const lost = from.can.filter((effect) => !to.can.includes(effect));
+  const [folder, theirs] = [hook.cwd ?? ".", target.process.folder?.project ?? "."];
   const items = [
+    folder !== theirs && `it runs in ${theirs === "." ? "the project" : theirs}, not in ${folder === "." ? "the project" : folder}`,
+    hook.env && !target.fields.includes("env") && `${listed(Object.keys(hook.env))} must be set`,
+    hook.failClosed && !target.fields.includes("failClosed") && "a failure no longer blocks by a setting",
     tools.some((tool) => !isFamiliar(tool)) && `calls arrive as ${listed(tools.filter((tool) => !isFamiliar(tool)).map(shape), "or")}`,
     unset.length > 0 && `${listed(unset)} ${unset.length > 1 ? "are" : "is"} not set`,
     String(source.process.shell) !== String(target.process.shell) && `the shell is ${target.process.shell[0]}`,
@@ -27,17 +31,23 @@ function mustHandle({ hook, source, from, target }: Crossing, to: EventFact, too
     lost.length > 0 && `an answer cannot ${listed(lost, "or")}`,
     String(from.outcomes) !== String(to.outcomes) && `it runs on the outcomes ${listed(to.outcomes ?? [])}`,
     from.event === "stop" && source.stopRounds && !target.stopRounds && "nothing caps the rounds of a stop gate",
-    `an answer that is not exactly in the form of ${target.label} is ignored`,
+    `its payload and its answer must be in the form of ${target.label}`,
   ];
   return items.filter(Boolean).join("; ");
 }
 
 /** Why the hook cannot be written as a plain entry, if it cannot. */
-function obstacle({ hook, source, from, target }: Crossing, to: EventFact, reach?: Reach): Omit<Note, "severity"> | undefined {
+function obstacle(
+  { hook, source, from, target }: Crossing,
+  to: EventFact,
+  isExact: boolean,
+  reach?: Reach,
+): Omit<Note, "severity"> | undefined {
   const { action } = hook;
-  const bridgeable = action.type === "command" || action.type === "http";
-  const help = bridgeable ? "Convert with the bridge, or move this into the script." : "Use a command handler, which the bridge can carry.";
-  if (!target.handlers.includes(action.type) || to.skips?.includes(action.type)) {
+  const help = isScript(action)
+    ? "Convert with the bridge, or move this into the script."
+    : "Use a command handler, which the bridge can carry.";
+  if (!target.handlers.includes(action.type) || action.type === "module" || to.skips?.includes(action.type)) {
     return {
       code: "handler-missing",
       message: `${target.label} has no ${action.type} handlers${to.skips?.includes(action.type) ? ` on ${to.key}` : ""}`,
@@ -45,7 +55,7 @@ function obstacle({ hook, source, from, target }: Crossing, to: EventFact, reach
     };
   }
   const rule = hook.condition && hook.condition.rule !== hook.condition.tool && `the condition ${hook.condition.rule}`;
-  const filter = rule || (hook.once && '"once"') || (!reach?.exact && `the matcher ${hook.matcher?.text}`);
+  const filter = rule || (hook.once && '"once"') || (!isExact && `the matcher ${hook.matcher?.text || hook.on}`);
   if (filter) return { code: "filter-not-carried", message: `${target.label} cannot express ${filter}`, help };
   if (action.type !== "mcp_tool") return undefined;
   const fields = [...JSON.stringify(action.input ?? {}).matchAll(/\$\{tool_input\.(\w+)/g)].map(([, field]) => field ?? "");
@@ -57,20 +67,20 @@ function obstacle({ hook, source, from, target }: Crossing, to: EventFact, reach
     : undefined;
 }
 
-function withoutArgs(action: Action): Action {
-  if (action.type !== "command" || !action.args) return action;
+/** A command with its arguments, as one line for a shell. */
+export function withoutArgs({ command, args }: Action & { type: "command" }): string {
   const word = (text: string): string =>
     text
       .split(/(\$\{[A-Z_]+_(?:DIR|ROOT|DATA)\})/)
       .map((part, index) => (index % 2 ? `"${part}"` : part && shellWord(part)))
       .join("") || "''";
-  return { type: "command", command: [action.command, ...action.args].map(word).join(" ") };
+  return args ? [command, ...args].map(word).join(" ") : command;
 }
 
 /** The hook in the target's terms, unless that would widen or break it. */
 export function plainHook(crossing: Crossing, { routes, reach }: Routing, adapter: Adapter): { hook?: Hook; note: Note } {
   const { hook, source, from, target } = crossing;
-  const { fact: to, selection } = routes.find(({ fact }) => fact.event === from.event) ?? {};
+  const { fact: to, selection, key } = routes.find(({ fact }) => fact.event === from.event) ?? {};
   const severity = lossSeverity(hook, from);
   if (!to)
     return {
@@ -81,28 +91,47 @@ export function plainHook(crossing: Crossing, { routes, reach }: Routing, adapte
         help: "The bridge can stand in for it.",
       },
     };
-  const problem = obstacle(crossing, to, reach);
+  const coversCauses = !selection || (to.causes !== undefined && selection.names.length === Object.keys(to.causes).length);
+  const { text, exact } = to.matcher ? adapter.formatMatcher(selection, to) : { text: undefined, exact: coversCauses };
+  const isSplit = selection && routes.filter(({ fact }) => fact.event === from.event).length > 1;
+  const problem = obstacle(crossing, to, exact && !isSplit && Boolean(reach?.exact), reach);
   if (problem) return { note: { ...problem, severity } };
 
-  const isScript = hook.action.type === "command" || hook.action.type === "http";
+  const { action } = hook;
   // The target takes an answer that it does not know, such as `ask`, for a failure.
-  const closes = !isScript && guardsTools(to.event) && from.can.includes("ask") && !to.can.includes("ask");
+  const closes =
+    !isScript(action) &&
+    target.fields.includes("failClosed") &&
+    guardsTools(to.event) &&
+    from.can.includes("ask") &&
+    !to.can.includes("ask");
   const [timeout, usual] = [
-    hook.timeout ?? from.timeout ?? source.timeout,
+    timeoutOf({ ...hook, background: false }, source),
     timeoutOf({ ...hook, on: to.key, timeout: undefined, background: false }, target),
   ];
   const plain: Hook = {
     name: hook.name,
     protocol: target.id,
     on: to.key,
-    matcher: selection && to.matcher && { text: adapter.formatMatcher(selection), names: [] },
-    action: withoutArgs(hook.action),
+    key,
+    matcher: text ? { text, names: [] } : undefined,
+    action: action.type === "command" ? { type: "command", command: withoutArgs(action) } : action,
     timeout: hook.timeout ?? (timeout === usual ? undefined : timeout),
     background: (hook.background && target.background && !to.foregroundOnly) || undefined,
     failClosed: closes || (hook.failClosed && !hook.background && (guardsTools(to.event) || to.event === "prompt")) || undefined,
     statusMessage: hook.statusMessage,
+    env: target.fields.includes("env") ? hook.env : undefined,
+    jsonOutput: to.can.includes("context") && from.can.includes("context") ? true : undefined,
+    extras: action.type === "prompt" && guardsTools(to.event) ? { handler: target.prompts?.fields } : undefined,
   };
-  const note: Note = isScript
+  if (action.type === "prompt") {
+    const message = `The prompt gets the payload of ${target.label} as $ARGUMENTS. On ${source.label}, ${source.prompts?.reading}; on ${target.label}, ${target.prompts?.reading}`;
+    return {
+      hook: plain,
+      note: { code: "reply-not-bridged", severity: "warning", message, help: "Check the prompt's wording, and try the hook there." },
+    };
+  }
+  const note: Note = isScript(action)
     ? {
         code: "port-by-hand",
         severity: "warning",

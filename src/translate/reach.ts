@@ -1,8 +1,10 @@
 // What a hook's filter selects on its own host, and what that comes to on another.
+
 import type { Selection } from "../adapters/adapter.ts";
-import { type EventFact, type Facts, namesOf, type ToolFact } from "../adapters/facts.ts";
+import { type EventFact, type Facts, kindsOf, namesOf, type ToolFact } from "../adapters/facts.ts";
 import { kindsFor } from "../adapters/shared/calls.ts";
 import { type Hook, matches, selects, selectsAnyTool } from "../ir/hook.ts";
+import type { ToolKind } from "../ir/tool.ts";
 import { isMcpName, mcpGlobs } from "./mcp-globs.ts";
 
 export interface Reach {
@@ -25,12 +27,14 @@ export interface Reach {
 const everything: Reach = { exact: true, alive: true, dead: [], missing: [], unique: [], tools: [] };
 const namesIn = ({ matcher }: Hook): string[] => (matcher && "names" in matcher ? matcher.names : []);
 
+const servedBy = (tool: ToolFact): ToolKind[] => kindsOf(tool).flatMap(kindsFor);
+
 function toolReach(hook: Hook, source: Facts, target: Facts): Reach {
   const selected = source.tools.filter((tool) => selects(hook, namesOf(tool)));
-  const shown = new Set(selected.filter(({ special }) => !special).map(({ kind }) => kind));
-  const tools = source === target ? selected : target.tools.filter(({ kind }) => kindsFor(kind).some((as) => shown.has(as)));
+  const shown = new Set(selected.filter(({ special }) => !special).flatMap(kindsOf));
+  const tools = source === target ? selected : target.tools.filter((tool) => servedBy(tool).some((as) => shown.has(as)));
   const isServed = ({ kind }: ToolFact): boolean =>
-    source === target || (shown.has(kind) && tools.some((tool) => kindsFor(tool.kind).includes(kind)));
+    source === target || (shown.has(kind) && tools.some((tool) => servedBy(tool).includes(kind)));
   const missing = selected.filter((tool) => !isServed(tool)).map(({ name }) => name);
   if (selectsAnyTool(hook))
     return { ...everything, tools, missing, exact: !hook.matcher || /^\^?\(?\.[*+]\)?\$?$/.test(hook.matcher.text) };
@@ -38,11 +42,12 @@ function toolReach(hook: Hook, source: Facts, target: Facts): Reach {
   const { condition, matcher } = hook;
   const own = source.ownTools.filter((name) => selects(hook, [name]));
   const filter = condition ? { text: "", names: selects(hook, [condition.tool]) ? [condition.tool] : [] } : matcher;
-  const globs = filter ? mcpGlobs(filter, source) : [];
-  const known = [...source.tools.flatMap(namesOf), ...source.ownTools, ...(source.retiredTools ?? [])];
+  const { gateway } = source.mcp;
+  const globs = gateway && selects(hook, [gateway]) ? [{ glob: "*", exact: true }] : filter ? mcpGlobs(filter, source) : [];
+  const known = [...source.tools.flatMap(namesOf), ...source.ownTools, ...(source.retiredTools ?? []), gateway];
   const direct = tools.filter(({ aliases }) => !tools.some(({ name }) => aliases?.includes(name)));
   // An unanchored `Foo.*` could select some MCP tool, but that alone is not what its author meant.
-  const meansMcp = globs.some(({ glob }) => !/^\*./.test(glob)) || (globs.length > 0 && /mcp|__/.test(matcher?.text ?? ""));
+  const meansMcp = globs.some(({ glob }) => !/^\*./.test(glob)) || (globs.length > 0 && /mcp|__/i.test(matcher?.text ?? ""));
   return {
     selection: {
       names: [...direct.map(({ name }) => name), ...(source === target ? own : [])],

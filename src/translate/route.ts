@@ -8,12 +8,17 @@ import { type Hook, selectsAnyTool } from "../ir/hook.ts";
 import { isEmpty, type Reach, reachOf } from "./reach.ts";
 
 /** A finding before it is tied to a hook and a host. Any but an `info` is a loss. */
-export type Note = Pick<Finding, "code" | "severity" | "message" | "help">;
+export interface Note extends Pick<Finding, "code" | "severity" | "message" | "help" | "source"> {
+  /** It is about the host, not the hook, and so is said once. */
+  general?: boolean;
+}
 
 /** One event of the target on which a hook must run. */
 export interface Route {
   fact: EventFact;
   selection?: Selection;
+  /** The user's own key for the event. */
+  key?: string;
 }
 
 export interface Crossing {
@@ -22,6 +27,7 @@ export interface Crossing {
   /** The hook's event on its own host. */
   from: EventFact;
   target: Facts;
+  keys: Record<string, string>;
 }
 
 export interface Routing {
@@ -33,9 +39,9 @@ export interface Routing {
 export const listed = (items: readonly string[], joint = "and"): string =>
   items.length > 1 ? `${items.slice(0, -1).join(", ")} ${joint} ${items.at(-1)}` : items.join("");
 
-/** Losing a hook that could block is an error. */
+/** Losing a hook that could block is an error. On an event that is not known, it might. */
 export const lossSeverity = (hook: Hook, from?: EventFact): "error" | "warning" =>
-  from?.can.includes("block") && !hook.background ? "error" : "warning";
+  (from?.can.includes("block") ?? true) && !hook.background ? "error" : "warning";
 
 function deadMatcher({ hook, source, from }: Crossing, { alive, dead }: Reach): Note {
   const known = from.causes ? Object.keys(from.causes) : [...source.tools.map(({ name }) => name), ...source.ownTools];
@@ -47,10 +53,10 @@ function deadMatcher({ hook, source, from }: Crossing, { alive, dead }: Reach): 
   const isRule = /^\w+\(.*\)$/.test(hook.matcher?.text ?? "");
   return {
     code: "dead-matcher",
-    severity: alive ? "info" : "warning",
+    severity: source.unverified ? lossSeverity(hook, from) : alive ? "info" : "warning",
     message: alive
       ? `${listed(dead)} in the matcher ${dead.length > 1 ? "name" : "names"} nothing known on ${source.label}, and so nothing elsewhere`
-      : `${filter} selects nothing known on ${source.label}, so this hook does not run there either`,
+      : `${filter} selects nothing known on ${source.label}, so ${source.unverified ? "hookport cannot tell what it is for" : "this hook does not run there either"}`,
     help: meant
       ? `Did you mean "${meant}"?`
       : isRule
@@ -64,7 +70,8 @@ function missingTools({ hook, source, from, target }: Crossing, { missing, uniqu
   const gone = isEmpty(selection);
   const named = unique.filter((name) => gone || hook.matcher?.text.includes(name));
   if (missing.length + named.length === 0 || (isAll && !guardsTools(from.event))) return [];
-  const readsInShell = source.tools.some(({ name, kind }) => missing.includes(name) && ["read", "grep", "glob"].includes(kind));
+  const readsInShell =
+    !target.unverified && source.tools.some(({ name, kind }) => missing.includes(name) && ["read", "grep", "glob"].includes(kind));
   return [
     {
       code: "tool-missing",
@@ -100,17 +107,31 @@ function missingOutcomes({ from, target }: Crossing, events: EventFact[]): Note[
   return [{ code: "outcome-missing", severity: "warning", message, help: "Check that the hook's work can be skipped then." }];
 }
 
+export const unmapped = ({ label }: Facts, { event }: EventFact, severity: Note["severity"]): Note => ({
+  code: "event-unmapped",
+  severity,
+  message: `${label} does not publish its name for the ${event} event`,
+  help: `Look it up in the host's hook editor, and pass --map ${event}=KEY.`,
+});
+
 function counterparts({ from, target }: Crossing): EventFact[] {
   const { event, outcomes } = from;
-  return target.events.filter((to) =>
-    outcomes ? to.outcomes?.some((outcome) => outcomes.includes(outcome)) : event && to.event === event,
-  );
+  const candidates = target.events.filter(({ role }) => role !== "source");
+  return candidates.filter((to) => (outcomes ? to.outcomes?.some((outcome) => outcomes.includes(outcome)) : event && to.event === event));
+}
+
+/** The part of a selection that an event is for. */
+function served({ serves }: EventFact, selection?: Selection): Selection | undefined {
+  if (serves === "mcp") return selection && { names: [], mcp: selection.mcp };
+  return serves && selection ? { names: selection.names, mcp: [] } : selection;
 }
 
 /** No routes means that the hook cannot run on the target. */
 export function route(crossing: Crossing): Routing {
-  const { hook, source, from, target } = crossing;
-  const events = counterparts(crossing);
+  const { hook, source, from, target, keys } = crossing;
+  const all = counterparts(crossing);
+  const events = all.filter(({ naming, event = "" }) => naming !== "unknown" || keys[event]);
+  if (all[0] && !events[0]) return { routes: [], notes: [unmapped(target, all[0], lossSeverity(hook, from))] };
   if (!events[0]) {
     const message = source === target ? `The bridge does not serve ${from.key}` : `${target.label} has no event like ${from.key}`;
     return {
@@ -125,13 +146,30 @@ export function route(crossing: Crossing): Routing {
   const routes = events
     .map((fact) => {
       const shared = fact.outcomes?.filter((outcome) => from.outcomes?.includes(outcome));
-      return { fact, selection: shared?.join() === "nonzero" ? shells : reach.selection };
+      return {
+        fact,
+        selection: served(fact, shared?.join() === "nonzero" ? shells : reach.selection),
+        key: fact.naming && keys[fact.event ?? ""],
+      };
     })
     .filter(({ selection }) => !isEmpty(selection));
   const notes = [
     ...(reach.dead.length > 0 ? [deadMatcher(crossing, reach)] : []),
     ...(from.matcher === "tool" ? missingTools(crossing, reach) : missingCauses(crossing, reach)),
     ...missingOutcomes(crossing, events),
+    ...routes.flatMap(({ fact, key }): Note[] => {
+      const message = `"${fact.key}" is a guess at what ${target.label} calls the ${fact.event} event, and a wrong name never fires`;
+      return fact.naming === "guessed" && !key
+        ? [
+            {
+              code: "unverified",
+              severity: "warning",
+              message,
+              help: `Check it in the host's hook editor, and pass --map ${fact.event}=KEY.`,
+            },
+          ]
+        : [];
+    }),
   ];
   return { routes, reach, notes };
 }

@@ -1,26 +1,40 @@
+import { posix } from "node:path";
 import type { Adapter, Reading } from "../adapters/adapter.ts";
 import { limits } from "../adapters/documents/document.ts";
-import { eventFact, namesOf, rootVariable } from "../adapters/facts.ts";
+import { eventFact, namesOf, variableFor } from "../adapters/facts.ts";
 import { adapters } from "../adapters/index.ts";
 import type { Finding } from "../ir/finding.ts";
-import { type Hook, type Scope, type SourceHook, selects } from "../ir/hook.ts";
+import { type Hook, type SourceHook, selects } from "../ir/hook.ts";
 import { InputError, type Position, type Project, type SourceFile } from "../ir/source.ts";
+import { overlaps } from "./neighbours.ts";
+import { isRepairable } from "./normalize.ts";
+import { scopeOf } from "./sites.ts";
 import { unwrap } from "./unwrap.ts";
 
 const start = (file: SourceFile): Position => ({ file: file.path, line: 1, column: 1 });
 
-export function readFile(adapter: Adapter, file: SourceFile, project: Project): Reading {
+/** Gives hooks under the user's own keys the events that those keys stand for. */
+function applyKeys({ facts }: Adapter, { listings }: Reading, keys: Record<string, string>): void {
+  for (const { hook } of Object.keys(keys).length > 0 ? listings : []) {
+    const fact = facts.events.find(({ naming, event = "" }) => naming && keys[event] === hook.on);
+    if (fact) Object.assign(hook, { on: fact.key, key: hook.on, caveats: undefined });
+  }
+}
+
+export function readFile(adapter: Adapter, file: SourceFile, project: Project, keys: Record<string, string> = {}): Reading {
   if (file.text.length > limits.bytes) throw new InputError(`${file.path} is larger than 16 MB`, "Check that this is the right file.");
   const reading = adapter.read(file, project);
   if (reading.listings.length > limits.hooks) throw new InputError(`${file.path} has more than 100,000 hooks`, "Split it.");
+  applyKeys(adapter, reading, keys);
   return reading;
 }
 
 /** Whether every event, tool and project variable in the file is this host's. */
 function readsCleanly(adapter: Adapter, file: SourceFile, project: Project): boolean {
   const { facts } = adapter;
+  if (adapter.modules) return false;
   const { listings, faults } = readFile(adapter, file, project);
-  const variables = adapters.map((other) => rootVariable(other.facts)).filter((name) => name && file.text.includes(name));
+  const variables = adapters.map((other) => variableFor(other.facts, "root")).filter((name) => name && file.text.includes(name));
   const tools = [...facts.tools.map(namesOf), ...facts.ownTools.map((name) => [name])];
   const selectsTool = (hook: Hook): boolean => hook.matcher?.text.includes("mcp") || tools.some((names) => selects(hook, names));
   return (
@@ -37,24 +51,24 @@ function readsCleanly(adapter: Adapter, file: SourceFile, project: Project): boo
 /** The host that a file is for, by its path or else by its content. Nobody converts a file to its own host, which settles a tie. */
 export function detectHost(file: SourceFile, targets: Adapter[], project: Project): Adapter {
   const byPath = adapters.filter(({ paths }) => paths.test(file.path));
+  const byManifest = (): Adapter[] =>
+    adapters.filter(({ plugin }) =>
+      plugin.manifests.some((name) => name !== "plugin.json" && project(posix.join(posix.dirname(file.path), "..", name)) !== undefined),
+    );
+  if (byPath.length === 0 && file.path.endsWith("hooks/hooks.json")) byPath.push(...byManifest());
   const possible = byPath.length > 0 ? byPath : adapters.filter((adapter) => readsCleanly(adapter, file, project));
-  const [only, second] = possible.length > 1 ? possible.filter((adapter) => !targets.includes(adapter)) : possible;
+  // A host that takes other hosts' forms as well is the likely one only when no other fits.
+  const likely = possible.filter((adapter) => !targets.includes(adapter) && (byPath.length > 0 || !adapter.isLenient));
+  const [only, second] = possible.length > 1 ? likely : possible;
   if (only && !second) return only;
   const ids = (possible.length > 0 ? possible : adapters).map(({ facts }) => facts.id);
   throw new InputError(`Cannot tell which host ${file.path} is for`, `Add --from ${ids.join(" or --from ")}.`);
 }
 
-/** A file's scope, by its place. */
-export function scopeOf({ facts }: Adapter, path: string): Scope {
-  const folder = facts.files.user?.[0]?.replace(/[^/]*$/, "");
-  if (folder && path.startsWith(folder)) return "user";
-  return facts.files.local?.some((local) => `/${path}`.endsWith(local.slice(local.lastIndexOf("/")))) ? "local" : "project";
-}
-
 /** A switch in any file that the host loads beside this one turns all their hooks off. */
 function isSwitchedOff(adapter: Adapter, path: string, project: Project): boolean {
   const files = adapter.facts.files[scopeOf(adapter, path)] ?? [];
-  const isLoaded = files.includes(path) || Object.keys(adapter.folders ?? {}).some((folder) => path.startsWith(`${folder}/`));
+  const isLoaded = files.includes(path) || Object.keys(adapter.facts.folders ?? {}).some((folder) => path.startsWith(`${folder}/`));
   return (isLoaded ? files : []).some((other) => {
     const text = other === path ? undefined : project(other);
     return text?.trim() && readFile(adapter, { path: other, text }, project).switchedOff;
@@ -62,12 +76,22 @@ function isSwitchedOff(adapter: Adapter, path: string, project: Project): boolea
 }
 
 /** The hooks that people wrote in a file. Throws if any part of it cannot be understood. */
-export function readSource(adapter: Adapter, file: SourceFile, project: Project): { hooks: SourceHook[]; findings: Finding[] } {
+export function readSource(
+  adapter: Adapter,
+  file: SourceFile,
+  project: Project,
+  keys?: Record<string, string>,
+): { hooks: SourceHook[]; findings: Finding[] } {
   if (!file.text.trim() && !file.path.endsWith(".md"))
     throw new InputError("The file is empty", "Check that this is the right file.", start(file));
-  const { listings, faults, switchedOff } = readFile(adapter, file, project);
+  const { listings, faults, switchedOff } = readFile(adapter, file, project, keys);
   const fatal = faults.find(({ unreadable }) => unreadable);
-  if (fatal) throw new InputError(fatal.message, fatal.help, fatal.source);
+  if (fatal)
+    throw new InputError(
+      fatal.message,
+      isRepairable(adapter, file, project) ? `hookport normalize --write repairs this. ${fatal.help}` : fatal.help,
+      fatal.source,
+    );
 
   const hooks = unwrap(listings, file.path, project).flatMap((unwrapped) => unwrapped.hooks);
   if (hooks.length > 0 && (switchedOff || isSwitchedOff(adapter, file.path, project))) for (const { hook } of hooks) hook.disabled = true;
@@ -75,5 +99,15 @@ export function readSource(adapter: Adapter, file: SourceFile, project: Project)
     const said = `${message}. ${adapter.facts.label} runs no hook in this file, but they are converted as written`;
     return { code: "file-not-loaded", severity: "warning", message: said, help, source };
   });
+  const { later } = overlaps(adapter, scopeOf(adapter, file.path), project);
+  for (const { hook } of later.size > 0 && adapter.facts.files[scopeOf(adapter, file.path)]?.includes(file.path) ? hooks : []) {
+    const other = later.get(hook.key ?? hook.on);
+    const message = `On ${adapter.facts.label} the hooks in ${other} switch this one off, but other hosts run it`;
+    if (other)
+      hook.caveats = [
+        ...(hook.caveats ?? []),
+        { effect: "approximate", code: "scope-overrides", message, help: "Remove it if it is meant to be off." },
+      ];
+  }
   return { hooks, findings };
 }

@@ -3,17 +3,23 @@ import * as z from "zod/mini";
 import { parseJson } from "../adapters/documents/json.ts";
 import { describeIssue } from "../adapters/shared/schema.ts";
 import type { BridgeData } from "../ir/bridge-data.ts";
-import type { Scope } from "../ir/hook.ts";
+import type { Site } from "../ir/hook.ts";
 import { storedHook } from "../ir/hook-schema.ts";
 import { tryParseJson } from "../ir/json.ts";
 import { InputError, type Project } from "../ir/source.ts";
-import { behaviourOf, digest } from "./digest.ts";
+import { digestText, identityOf } from "./digest.ts";
 import type { Draft } from "./draft.ts";
 
 /** `src/bridge`, bundled. The build fills it in. */
 declare const BRIDGE_SOURCE: string;
+export const BRIDGE: string = BRIDGE_SOURCE;
 
-export const storeFolders: Record<Scope, string> = { project: ".hookport", local: ".hookport/local", user: "~/.hookport" };
+export const storeFolders: Record<Site, string> = {
+  plugin: ".hookport",
+  project: ".hookport",
+  local: ".hookport/local",
+  user: "~/.hookport",
+};
 
 /** A data file's path, from its project or home. */
 export const DATA_PATH = /\.hookport\/(?:local\/)?[a-z-]+\/[\w.-]+\.[0-9a-f]{12}\.json/;
@@ -31,12 +37,34 @@ const record = z.object({
   original: z.optional(storedHook),
 });
 
+const fields = z.record(z.string(), z.unknown());
+
+/** Hand-written entries that an owner has taken over. */
+const takeover = z.object({
+  owner: z.string(),
+  entries: z.array(
+    z.object({
+      on: z.string(),
+      matcher: z.optional(z.string()),
+      handler: fields,
+      group: z.optional(fields),
+      under: z.optional(z.string()),
+    }),
+  ),
+  /** The digest of the file without them, and the splice that then brings back its very bytes. */
+  without: z.string(),
+  splice: z.tuple([z.number(), z.number(), z.string()]),
+});
+
 const hostFile = z.object({
   path: z.string(),
   /** The file did not exist before hookport wrote it. */
   created: z.optional(z.boolean()),
   empties: z.record(z.string(), z.string()),
   entries: z.array(record),
+  /** Digests of the entries that `init` gathered, for `generate` to take over. */
+  claims: z.optional(z.array(z.string())),
+  taken: z.optional(z.array(takeover)),
 });
 
 const ledger = z.object({ version: z.literal(1), files: z.array(hostFile) });
@@ -47,21 +75,37 @@ const bridgeData: z.ZodMiniType<BridgeData> = z.object({
   root: z.optional(z.string()),
   deadline: z.optional(z.number()),
   background: z.optional(z.boolean()),
-  hooks: z.array(storedHook).check(z.minLength(1)),
+  hooks: z.array(storedHook),
+  modules: z.optional(
+    z.record(
+      z.string(),
+      z.object({
+        source: z.string(),
+        imports: z.record(z.string(), z.nullable(z.string())),
+        eager: z.array(z.string()),
+        lines: z.array(z.string()),
+      }),
+    ),
+  ),
 });
 
 export type EntryRecord = z.infer<typeof record>;
 export type HostFileRecord = z.infer<typeof hostFile>;
 
 export const formatJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
-export const dataDigest = ({ hooks, ...rest }: BridgeData): string => digest({ ...rest, hooks: hooks.map(behaviourOf) });
+export const dataDigest = ({ owner, root, deadline, background, hooks, modules }: BridgeData): string =>
+  digestText(JSON.stringify([owner, root, deadline, background, modules]) + hooks.map(identityOf).join());
 export const parseData = (text: string | undefined): BridgeData | undefined => bridgeData.safeParse(tryParseJson(text?.trim() ?? "")).data;
+
+let lastLedger: { text: string; files: HostFileRecord[] } | undefined;
 
 export function readLedger(project: Project, folder: string): HostFileRecord[] {
   const path = `${folder}/owners.json`;
   const text = project(path);
   if (text === undefined) return [];
+  if (text === lastLedger?.text) return lastLedger.files;
   const { data, error } = ledger.safeParse(tryParseJson(text.trim()));
+  if (data) lastLedger = { text, files: data.files };
   if (data) return data.files;
   const document = parseJson({ path, text });
   const issue = error.issues[0] && describeIssue(error.issues[0], document.value);
@@ -69,15 +113,27 @@ export function readLedger(project: Project, folder: string): HostFileRecord[] {
   throw new InputError(`hookport's record of its entries cannot be read: ${issue?.message}`, help, document.at(issue?.path ?? []));
 }
 
+/** What is known of one host file. It is a copy, to change and save. */
+export function fileRecord(project: Project, site: Site, path: string): HostFileRecord {
+  const known = readLedger(project, storeFolders[site]).find((file) => file.path === path);
+  return { path, entries: [], ...known, empties: { ...known?.empties } };
+}
+
+export const recordsOf = (project: Project, site: Site, path: string | undefined, owner: string): EntryRecord[] =>
+  path ? fileRecord(project, site, path).entries.filter((each) => each.owner === owner) : [];
+
 /** Saves one host file's record, and adds or removes the files that all entries of the scope share. */
-export function writeLedger(draft: Draft, scope: Scope, file: HostFileRecord): void {
-  const folder = storeFolders[scope];
+export function writeLedger(draft: Draft, site: Site, file: HostFileRecord): void {
+  const folder = storeFolders[site];
   const others = readLedger(draft.read, folder).filter(({ path }) => path !== file.path);
-  const files = [...others, ...(file.entries.length > 0 ? [file] : [])].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const files = [...others, ...(file.entries.length > 0 || file.claims?.length || file.taken?.length ? [file] : [])].sort((a, b) =>
+    a.path < b.path ? -1 : 1,
+  );
   const needsBridge = files.some(({ entries }) => entries.some(({ data }) => data));
-  if (scope === "local") draft.put("support", `${folder}/.gitignore`, files.length > 0 ? "*\n" : undefined);
-  draft.put("support", `${folder}/bridge.cjs`, needsBridge ? BRIDGE_SOURCE : undefined);
+  if (site === "local") draft.put("support", `${folder}/.gitignore`, files.length > 0 ? "*\n" : undefined);
+  draft.put("support", `${folder}/bridge.cjs`, needsBridge ? BRIDGE : undefined);
   const text = files.length > 0 ? formatJson({ version: 1, files }) : undefined;
+  if (text) lastLedger = { text, files };
   draft.put("ledger", `${folder}/owners.json`, keepFormatting(draft.original(`${folder}/owners.json`), text));
 }
 

@@ -9,7 +9,13 @@ import { unwrap } from "./unwrap.ts";
 export function trustFindings(adapter: Adapter, path: string, draft: Draft, owners: string[]): Finding[] {
   const { id: host, label, trust } = adapter.facts;
   const [before, after] = [draft.original(path), draft.read(path)];
-  if (!trust || before === after) return [];
+  if (!trust || before === after || after === undefined) return [];
+  if (trust.folderOnly) {
+    const message = `${label} silently skips a project's hooks until its folder is trusted`;
+    return path.startsWith("~/") || before !== undefined
+      ? []
+      : [{ code: "trust-needed", severity: "info", host, message, help: trust.step }];
+  }
   const listingsIn = (text = ""): Listing[] => (text.trim() ? adapter.read({ path, text }, draft.read).listings : []);
   const identity = ({ entry, path: place }: Listing): string => digest([entry, trust.byPosition && place]);
   const trusted = new Set(listingsIn(before).map(identity));

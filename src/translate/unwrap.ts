@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import type { Listing } from "../adapters/adapter.ts";
-import type { Caveat, SourceHook } from "../ir/hook.ts";
+import { type Caveat, type Hook, OWN_PLUGIN, type SourceHook, withPluginRoot } from "../ir/hook.ts";
 import type { Project } from "../ir/source.ts";
-import { digest } from "./digest.ts";
+import { digest, identityOf } from "./digest.ts";
 import { DATA_PATH, parseData, readLedger, storeFolders } from "./store.ts";
 
 export interface Unwrapped {
@@ -29,11 +29,12 @@ const lostData = (path: string): Caveat => ({
 
 /** Looks through the entries that hookport wrote, so that a bridge is never put around a bridge. */
 export function unwrap(listings: Listing[], path: string, project: Project): Unwrapped[] {
-  const records = Object.values(storeFolders)
+  const records = [...new Set(Object.values(storeFolders))]
     .filter((folder) => folder.startsWith("~") === /^[~/]/.test(path) && (folder !== storeFolders.local || path.includes("local")))
     .flatMap((folder) => readLedger(project, folder).find((file) => file.path === path)?.entries ?? []);
   const originals = new Map(records.map((record) => [record.entry, record]));
 
+  const seen = new Map<string, Listing>();
   return listings.map((listing) => {
     const { hook, source, entry } = listing;
     const command = hook.action.type === "command" ? hook.action.command : "";
@@ -43,11 +44,18 @@ export function unwrap(listings: Listing[], path: string, project: Project): Unw
       const { origin, ...written } = original ?? { ...hook, origin: path };
       return { listing, owner, hooks: [{ hook: written, source, origin }] };
     }
-    const roots = command.includes(`$HOME/${name}`) ? ["~"] : rootsOf(path);
+    const roots = command.includes(`~/${name}`) ? ["~"] : rootsOf(path);
     const root = roots.find((candidate) => project(posix.join(candidate, name)) !== undefined) ?? roots[0] ?? ".";
     const data = parseData(project(posix.join(root, name)));
     const from = (origin: string): string => (root === "~" || /^[~/]/.test(origin) ? origin : posix.join(root, origin));
-    const hooks = data?.hooks.map(({ origin, ...inner }) => ({ hook: inner, source, origin: from(origin) }));
+    // A hook may stand behind entries on several events, and is listed with the first.
+    const stored = data?.hooks.filter((inner) => {
+      const key = `${data.owner} ${inner.origin} ${inner.name} ${identityOf(inner)}`;
+      seen.set(key, seen.get(key) ?? listing);
+      return seen.get(key) === listing;
+    });
+    const inPlace = (inner: Hook): Hook => (inner.plugin?.root === OWN_PLUGIN ? withPluginRoot(inner, root) : inner);
+    const hooks = stored?.map(({ origin, ...inner }) => ({ hook: inPlace(inner), source, origin: from(origin) }));
     return {
       listing,
       owner: data?.owner,

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute, join, relative, resolve } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { limits } from "../adapters/documents/document.ts";
 import { adapters } from "../adapters/index.ts";
 import { InputError, type Project, type SourceFile } from "../ir/source.ts";
@@ -35,11 +35,13 @@ export class Workspace {
   constructor(directory = ".") {
     if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${directory} is not a folder`);
     this.root = realpathSync(directory);
-    const moved = adapters.flatMap(({ facts: { home } }): [string, string][] => {
-      const folder = home && process.env[home.variable];
-      return home && folder ? [[home.folder, resolve(folder)]] : [];
+    // One host's folder can lie inside another's, and does not move with it.
+    const folders = adapters.flatMap(({ facts: { home, files } }): [string, string][] => {
+      const folder = home?.folder ?? dirname(files.user?.[0] ?? "~/");
+      const moved = home && process.env[home.variable];
+      return [[folder, moved ? resolve(moved, home.below ?? "") : join(homedir(), folder.slice(1))]];
     });
-    this.homes = [...moved, ["~", homedir()]];
+    this.homes = [...folders.sort(([a], [b]) => b.length - a.length), ["~", homedir()]];
   }
 
   locate(path: string): string {
@@ -50,9 +52,8 @@ export class Workspace {
   /** The path by which reports and records know a file that the user has named. */
   name(given: string): string {
     const file = this.locate(given);
-    const userFolders = adapters.flatMap(({ facts }) => facts.files.user?.[0]?.replace(/\/[^/]*$/, "") ?? []);
-    const folder = userFolders.find((each) => isInside(this.locate(`${each}/`), file));
-    if (folder) return `${folder}/${relative(this.locate(`${folder}/`), file)}`;
+    const [folder, place] = this.homes.find(([name, each]) => name !== "~" && isInside(each, file)) ?? [];
+    if (place) return `${folder}/${relative(place, file)}`;
     return relative(this.root, isInside(this.root, file) || !existsSync(file) ? file : realpathSync(file));
   }
 
@@ -66,6 +67,23 @@ export class Workspace {
       throw new InputError(`${path} is larger than 16 MB`, "Check that this is the right file.");
     return readText(file, path);
   };
+
+  /** Follows linked folders, as skills are often shared that way, but each only once. */
+  readonly list = (folder: string, seen = new Set<string>()): string[] => {
+    const place = this.locate(`${folder}/`);
+    if (!this.isFolder(`${folder}/`) || seen.has(realpathSync(place))) return [];
+    seen.add(realpathSync(place));
+    return readdirSync(place, { withFileTypes: true })
+      .filter(({ name }) => name !== "node_modules" && name !== ".git")
+      .sort((a, b) => (a.name < b.name ? -1 : 1))
+      .flatMap((entry) => {
+        const path = folder === "." ? entry.name : `${folder}/${entry.name}`;
+        return entry.isFile() || statSync(this.locate(path), { throwIfNoEntry: false })?.isFile() ? path : this.list(path, seen);
+      });
+  };
+
+  isFolder = (path: string): boolean => this.exists(path) && statSync(this.locate(path)).isDirectory();
+  exists = (path: string): boolean => existsSync(this.locate(path));
 
   /** A file that the user has named, or standard input for `-`. */
   source(given: string): SourceFile {

@@ -1,6 +1,6 @@
 // Each scenario runs untranslated on its own host, which shows that its checks are right, then converted on every other.
 // Where a host `differs`, the scenario names the finding that must predict it, and checks what happens instead.
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
@@ -42,6 +42,8 @@ async function play(scenario, from, host) {
   put(box.project, serve ? files(await listen(serve)) : files);
   const converted = from !== host.id && (await hookport(box, ["convert", "--from", from, "--to", host.id, "--format", "json"]));
   if (converted) expect(converted.stderr).toBe("");
+  // The original would run beside its copy, which coexistence.test.js is about.
+  if (converted && host.loadsClaudeHooks) rmSync(join(box.project, ".claude"), { recursive: true, force: true });
 
   const controlled = !endsTurn && !approvals;
   const result = await host.play(box, { ...scenario, steps: controlled ? [...steps, { shell: "touch harmless" }] : steps });
@@ -54,13 +56,16 @@ async function play(scenario, from, host) {
 
 for (const host of hosts) {
   for (const [from, scenarios] of Object.entries(table)) {
-    describe.concurrent.each(scenarios)(`${from} hooks on ${host.label}: $name`, (scenario) => {
+    const playable = scenarios.filter(({ isShellGuard }) => isShellGuard || !host.shellOnly);
+    describe.concurrent.each(playable)(`${from} hooks on ${host.label}: $name`, (scenario) => {
       let played;
       test.sequential.each(Object.entries(scenario.checks))("%s", async (label, check) => {
         played ??= play(scenario, from, host);
         const run = await played;
         const differences = scenario.differs?.[label];
-        const [code, instead = check] = differences?.[host.label] ?? differences?.[host.id] ?? [];
+        const [code, instead = check] =
+          Object.entries(differences ?? {}).find(([names]) => names.split(" ").some((name) => [host.id, host.line].includes(name)))?.[1] ??
+          [];
         if (code) expect(run.codes).toContain(code);
         await instead(run);
       });

@@ -28,10 +28,11 @@ function decodeResult({ error, tool_response: response }: Fields, call: ToolCall
 
 export const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
   const occurrence = decodeCommon(facts, payload, around);
-  // Compaction runs as a nameless subagent, which other hosts do not show to hooks.
-  if (around.fact.event === "subagent-stop" && occurrence.agent?.type === "") return undefined;
+
   return {
     ...occurrence,
+    // Compaction runs as a nameless subagent.
+    ownOnly: around.fact.event === "subagent-stop" && occurrence.agent?.type === "",
     turn: asText(payload.prompt_id),
     text: occurrence.text ?? asText(payload.custom_instructions ?? payload.compact_summary),
     result: around.fact.outcomes && occurrence.call && decodeResult(payload, occurrence.call),

@@ -10,6 +10,7 @@ export const facts: Facts = {
   evidence: { version: "2.1.358", checked: "real binary" },
   files: { project: [".claude/settings.json"], local: [".claude/settings.local.json"], user: ["~/.claude/settings.json"] },
   home: { folder: "~/.claude", variable: "CLAUDE_CONFIG_DIR" },
+  folders: { ".claude/skills": /(^|\/)SKILL\.md$/, ".claude/agents": /\.md$/, ".claude/commands": /\.md$/ },
   events: [
     {
       key: "SessionStart",
@@ -27,7 +28,7 @@ export const facts: Facts = {
     { key: "Stop", event: "stop", can: ["block", "halt"] },
     { key: "SubagentStart", event: "subagent-start", matcher: "agent", can: ["context"] },
     { key: "SubagentStop", event: "subagent-stop", matcher: "agent", can: ["block", "halt"] },
-    { key: "PreCompact", event: "before-compact", matcher: "cause", causes: causes("manual", "auto"), can: ["block"] },
+    { key: "PreCompact", event: "before-compact", matcher: "cause", causes: causes("manual", "auto"), can: ["block", "context"] },
     { key: "PostCompact", event: "after-compact", matcher: "cause", causes: causes("manual", "auto"), can: [] },
     {
       key: "Notification",
@@ -104,12 +105,16 @@ export const facts: Facts = {
   mcp: { prefix: "mcp__", separator: "__" },
   generalAgent: "general-purpose",
   handlers: ["command", "http", "mcp_tool", "prompt", "agent"],
+  fields: ["args", "condition", "failClosed"],
   timeout: 600,
+  timeouts: { prompt: 30, agent: 60 },
+  prompts: { reading: "the model must answer {ok, reason}, and any other answer passes", fields: { continueOnBlock: true } },
   background: "untimed",
-  stopRounds: 8,
+  stopRounds: { cap: 8, resets: true },
   dedupes: true,
   process: {
     shell: ["/bin/sh", "-c"],
+    drifts: true,
     linger: 500,
     variables: {
       CLAUDE_PROJECT_DIR: "root",

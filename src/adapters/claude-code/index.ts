@@ -8,8 +8,9 @@ import { parseJson } from "../documents/json.ts";
 import { parseFrontmatterKey } from "../documents/yaml.ts";
 import { editHookMap } from "../shared/hook-lists.ts";
 import { readHookMap } from "../shared/hook-map.ts";
-import { listOrRegex } from "../shared/matchers.ts";
+import { searchingMatcher } from "../shared/matchers.ts";
 import { withPlugin } from "../shared/plugins.ts";
+import { repairHookMap } from "../shared/repairs.ts";
 import { describeIssue } from "../shared/schema.ts";
 import { facts } from "./facts.ts";
 import { dialect, entryFor } from "./handlers.ts";
@@ -66,11 +67,26 @@ function readJson(file: SourceFile): Reading {
 
 export const claudeCode: Adapter = {
   facts,
-  paths: /(^|\/)\.claude(-plugin)?\/|(^|\/)settings\.local\.json$(?<!\.\w+\/settings\.local\.json)|\.md$/,
-  folders: { ".claude/skills": /^SKILL\.md$/, ".claude/agents": /\.md$/, ".claude/commands": /\.md$/ },
+  paths: /(^|\/)\.claude(-plugin)?\/|\.md$/,
   read: (file: SourceFile, project: Project) =>
     withPlugin(file.path.endsWith(".md") ? readFrontmatter(file) : readJson(file), file.path, project, facts, [MANIFEST]),
-  formatMatcher: (selection) => listOrRegex(selection, facts),
+  readMatcher: dialect.readMatcher,
+  formatMatcher: (selection) => searchingMatcher(selection, facts, true),
   entryFor,
   edit: editHookMap,
+  normalize: (value, repairs) => repairHookMap(value, dialect, repairs),
+  plugin: {
+    hooks: "hooks/hooks.json",
+    manifests: [MANIFEST],
+    files: ({ name, version, description, author }) => ({
+      [MANIFEST]: { name, version, description, author: author && { name: author } },
+      ".claude-plugin/marketplace.json": {
+        name,
+        description,
+        owner: { name: author ?? name },
+        plugins: [{ name, source: "./", description }],
+      },
+    }),
+    install: ({ name }, folder) => [`claude plugin marketplace add ${folder}`, `claude plugin install ${name}@${name}`],
+  },
 };

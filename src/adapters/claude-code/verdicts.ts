@@ -1,11 +1,10 @@
+import { isStop } from "../../ir/event.ts";
 import { asFields, asText, type Fields, isFields, tryParseJson } from "../../ir/json.ts";
 import { block, joinTexts, type Verdict } from "../../ir/verdict.ts";
 import type { EventFact } from "../facts.ts";
 import type { Protocol, Reply } from "../protocol.ts";
-import { encodeReply, misfit, replyShape } from "../shared/snake-case.ts";
+import { encodeReply, misfit, NO_REASON, replyShape } from "../shared/snake-case.ts";
 import { responseText } from "./events.ts";
-
-const NO_REASON = "Blocked by a hook";
 
 function invalidity(json: unknown): string | undefined {
   if (!isFields(json)) return "its output is not valid JSON";
@@ -48,7 +47,7 @@ function objection(fact: EventFact, reason: string): Verdict {
 function readOutput({ status, stdout }: Reply, fact: EventFact): { json: Fields; specific: Fields; plain?: string; invalid?: string } {
   const text = stdout.trim();
   if (!text.startsWith("{") || !text.endsWith("}") || /\}\s*\n\s*\{/.test(tryParseJson(text) ? "" : text)) {
-    const isContext = status === 0 && (fact.event === "session-start" || fact.event === "prompt");
+    const isContext = status === 0 && ["session-start", "prompt", "before-compact"].includes(fact.event ?? "");
     return { json: {}, specific: {}, plain: isContext ? text : undefined };
   }
   const json = tryParseJson(text);
@@ -61,7 +60,7 @@ function readOutput({ status, stdout }: Reply, fact: EventFact): { json: Fields;
 
 export const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, occurrence }) => {
   const { json, specific, plain, invalid } = readOutput(reply.failure ? { ...reply, stdout: "" } : reply, fact);
-  const isStop = fact.event === "stop" || fact.event === "subagent-stop";
+
   const context = joinTexts(plain, asText(specific.additionalContext));
   const own = fact.event === "permission" ? permissionVerdict(specific) : fact.event === "before-tool" ? toolVerdict(json, specific) : {};
 
@@ -69,14 +68,14 @@ export const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, oc
   const crashed = reply.status !== 0 && Object.keys(json).length === 0 ? reply.stderr.trim() || `exit status ${reply.status}` : undefined;
   const failure = objects ? undefined : (reply.failure ?? invalid ?? crashed);
   const failed = failure && `Hook ${hook.name} failed: ${failure}`;
-  const closed = hook.failClosed && !isStop && fact.event !== "session-start" ? failed : undefined;
+  const closed = hook.failClosed && !isStop(fact.event) && fact.event !== "session-start" ? failed : undefined;
 
   const reason = (own.decision === "block" && own.reason) || asText(json.reason) || reply.stderr.trim() || NO_REASON;
   const objected = objects ? objection(fact, reason) : closed ? objection(fact, closed) : {};
   const halts = json.continue === false && fact.can.includes("halt") && fact.event !== "permission";
   const halt = halts ? asText(json.stopReason) || "Stopped by a hook" : own.halt;
   const message = joinTexts(asText(json.systemMessage), objected.message, closed ? undefined : failed);
-  if (isStop) {
+  if (isStop(fact.event)) {
     const goOn = joinTexts(objected.reason, context);
     return halt === undefined && goOn ? { ...block(goOn), message } : { halt, message };
   }
@@ -103,6 +102,12 @@ export const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact, occurr
       {},
       { permissionDecision: denies ? "deny" : decision, permissionDecisionReason: reason, updatedInput: args },
     );
+  }
+  // Plain text steers the summary, and a label keeps it from being read as JSON.
+  if (fact.event === "before-compact") {
+    return denies
+      ? encodeReply(fact, {}, { decision, reason }, {})
+      : { status: 0, stdout: verdict.context ? `Also: ${verdict.context}` : "", stderr: verdict.message ?? "" };
   }
   if (fact.event === "permission") {
     const answer = denies

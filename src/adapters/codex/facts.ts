@@ -61,10 +61,13 @@ export const facts: Facts = {
   mcp: { prefix: "mcp__", separator: "__", underscores: true },
   generalAgent: "default",
   handlers: ["command", "mcp_tool"],
+  fields: ["failClosed"],
   timeout: 600,
+  showsWork: true,
   background: "timed",
   process: {
     shell: ["/bin/bash", "-c"],
+    drifts: true,
     pipes: true,
     variables: { PLUGIN_ROOT: "pluginRoot", CLAUDE_PLUGIN_ROOT: "pluginRoot", PLUGIN_DATA: "pluginData", CLAUDE_PLUGIN_DATA: "pluginData" },
   },

@@ -4,7 +4,7 @@ import { compact, omit } from "../../ir/json.ts";
 import type { Entry } from "../adapter.ts";
 import { eventFact } from "../facts.ts";
 import { type Dialect, mapEntry } from "../shared/hook-map.ts";
-import { patternMatcher } from "../shared/matchers.ts";
+import { needsBacktracking, patternMatcher } from "../shared/matchers.ts";
 import { facts } from "./facts.ts";
 
 /** Tokens of context from one handler before Codex moves it to a file. */
@@ -47,7 +47,7 @@ export const dialect: Dialect = {
   readMatcher(text) {
     if (/^[\w|]+$/.test(text)) return { matcher: { text, names: text.split("|").filter(Boolean) } };
     // Rust's engine has no lookaround or backreference, and Codex skips a group that it cannot compile.
-    if (/\(\?<?[=!]|\\[1-9]/.test(text)) return { matcher: { text, names: [] } };
+    if (needsBacktracking(text)) return { matcher: { text, names: [] } };
     const pattern = text
       .replace(/^\(\?i\)/, "")
       .replace(/\\[Az\\]|\(\?P</g, (part) => ({ "\\A": "^", "\\z": "$", "(?P<": "(?<" })[part] ?? part);

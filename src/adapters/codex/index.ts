@@ -6,8 +6,9 @@ import { parseJson } from "../documents/json.ts";
 import { parseToml } from "../documents/toml.ts";
 import { editHookMap } from "../shared/hook-lists.ts";
 import { readHookMap } from "../shared/hook-map.ts";
-import { listOrRegex } from "../shared/matchers.ts";
+import { searchingMatcher } from "../shared/matchers.ts";
 import { withPlugin } from "../shared/plugins.ts";
+import { repairHookMap } from "../shared/repairs.ts";
 import { facts } from "./facts.ts";
 import { dialect, entryFor } from "./handlers.ts";
 
@@ -57,11 +58,24 @@ function read(file: SourceFile): Reading {
   return file.path.endsWith("plugin.json") ? readManifest(parseJson(file)) : readHooksFile(file, parseJson(file));
 }
 
+const manifests = [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"];
+
 export const codex: Adapter = {
   facts,
   paths: /(^|\/)\.codex(-plugin)?\/|\.toml$/,
-  read: (file, project) => withPlugin(read(file), file.path, project, facts, [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"]),
-  formatMatcher: (selection) => listOrRegex(selection, facts),
+  read: (file, project) => withPlugin(read(file), file.path, project, facts, manifests),
+  readMatcher: dialect.readMatcher,
+  formatMatcher: (selection) => searchingMatcher(selection, facts, true),
   entryFor,
   edit: editHookMap,
+  normalize: (value, repairs) => repairHookMap(value, dialect, repairs),
+  plugin: {
+    hooks: "hooks/hooks.json",
+    manifests: manifests.slice(0, 1),
+    files: ({ name, version, description }) => ({
+      ".codex-plugin/plugin.json": { name, version, description },
+      ".agents/plugins/marketplace.json": { name, plugins: [{ name, source: { source: "local", path: "./" } }] },
+    }),
+    install: ({ name }, folder) => [`codex plugin marketplace add ${folder}`, `codex plugin add ${name}@${name}`],
+  },
 };

@@ -1,3 +1,4 @@
+import { isStop } from "../../ir/event.ts";
 import { asFields, asText, type Fields, isFields, omit, tryParseJson } from "../../ir/json.ts";
 import { block, type Verdict } from "../../ir/verdict.ts";
 import type { EventFact } from "../facts.ts";
@@ -22,7 +23,6 @@ const specificFields: Record<string, string[]> = {
 
 const takesDecision = ({ event }: EventFact): boolean =>
   ["prompt", "before-tool", "after-tool", "stop", "subagent-stop"].includes(event ?? "");
-const isStop = ({ event }: EventFact): boolean => event === "stop" || event === "subagent-stop";
 
 /** The fields that are set. Codex reads null as absent, but rejects a key that it does not know. */
 function known(value: unknown, keys: string[]): Fields {
@@ -91,7 +91,7 @@ function interpret({ status, stdout, stderr, failure }: Reply, fact: EventFact):
   // Rust does not trim a byte order mark, so JSON behind one is plain text.
   const text = /^\s*\uFEFF/.test(stdout) ? stdout.trimEnd() : stdout.trim();
   if (!/^[[{]/.test(text)) {
-    demand(text === "" || !isStop(fact), "its output is not JSON");
+    demand(text === "" || !isStop(fact.event), "its output is not JSON");
     return fact.can.includes("context") && fact.matcher !== "tool" ? { context: text || undefined } : {};
   }
   const json = tryParseJson(text);

@@ -14,10 +14,10 @@ export interface JsonEdits {
 /** The text of containers that were empty before anything was added, by path. Any other goes when its last child does. */
 export type Empties = Record<string, string>;
 
-type Splice = [start: number, end: number, text: string];
+export type Splice = [start: number, end: number, text: string];
 
-const endOf = (node: Node): number => node.offset + node.length;
-const nodeAt = (root: Node, path: JsonPath): Node | undefined =>
+export const endOf = (node: Node): number => node.offset + node.length;
+export const nodeAt = (root: Node, path: JsonPath): Node | undefined =>
   path.reduce<Node | undefined>((node, step) => node && childOf(node, step), root);
 
 function pathOf({ parent, offset }: Node): string {
@@ -26,7 +26,7 @@ function pathOf({ parent, offset }: Node): string {
   return parent.type === "array" ? `${pathOf(parent)}/${parent.children?.findIndex((child) => child.offset === offset)}` : pathOf(parent);
 }
 
-function splice(text: string, splices: Splice[]): string {
+export function splice(text: string, splices: Splice[]): string {
   let [result, at] = ["", 0];
   for (const [start, end, insert] of splices.sort((a, b) => a[0] - b[0])) {
     result += text.slice(at, start) + insert;
@@ -35,7 +35,7 @@ function splice(text: string, splices: Splice[]): string {
   return result + text.slice(at);
 }
 
-class Layout {
+export class Layout {
   readonly newline: string;
   readonly unit: string;
   constructor(private readonly text: string) {
@@ -44,7 +44,9 @@ class Layout {
   }
 
   private before(node: Node): string {
-    return this.text.slice(this.text.lastIndexOf("\n", node.offset) + 1, node.offset);
+    // Bounded, since a minified file is one long line.
+    const near = this.text.slice(Math.max(node.offset - 400, 0), node.offset);
+    return near.slice(near.lastIndexOf("\n") + 1);
   }
 
   indentOf(node: Node): string {
@@ -83,13 +85,13 @@ function add(file: SourceFile, { replace, append }: JsonEdits, empties: Empties)
     const container = nodeAt(root, depth < 0 ? path : path.slice(0, depth)) ?? root;
     if (container.type !== (depth < 0 ? "array" : "object")) {
       const message = `hookport cannot add to "${path.join(".")}", because this is not ${depth < 0 ? "a list" : "an object"}`;
-      throw new InputError(message, "Mend or remove this value.", locator(file)(container.offset));
+      throw new InputError(message, "Mend this value; hookport normalize may be able to.", locator(file)(container.offset));
     }
     const missing = depth < 0 ? [] : path.slice(depth);
-    let target = additions.get(container) ?? (depth < 0 ? [] : {});
+    let target = additions.get(container) ?? (depth < 0 ? [] : Object.create(null));
     additions.set(container, target);
     for (const [index, key] of missing.entries()) {
-      (target as Fields)[key] ??= index === missing.length - 1 ? [] : {};
+      (target as Fields)[key] ??= index === missing.length - 1 ? [] : Object.create(null);
       target = (target as Fields)[key] as Fields | unknown[];
     }
     (target as unknown[]).push(item);

@@ -32,7 +32,7 @@ export function jsonTree(file: SourceFile): Node {
   );
 }
 
-function* looseSyntax(text: string): Iterable<["comment" | "trailing comma", number]> {
+export function* looseSyntax(text: string): Iterable<["comment" | "trailing comma", number]> {
   const scanner = createScanner(text);
   let comma: number | undefined;
   while (scanner.getPosition() < text.length) {

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { GENERAL_AGENT } from "../../ir/event.ts";
 import { asList, asText, type Fields, isFields } from "../../ir/json.ts";
-import type { ToolCall, ToolInput, ToolKind } from "../../ir/tool.ts";
+import type { McpTool, ToolCall, ToolInput, ToolKind } from "../../ir/tool.ts";
 import type { Facts, ToolFact } from "../facts.ts";
 
 const essential: Partial<Record<ToolKind, keyof ToolInput>> = {
@@ -26,33 +26,40 @@ export function callOf(facts: Facts, tool: ToolFact, args: Fields, cwd: string):
   return { kind: tool.kind, name: tool.name, args, input };
 }
 
-export function decodeCall(facts: Facts, name: unknown, args: unknown, cwd: string): ToolCall {
+/** Each way to split a name. If one names a server that is known to exist, only such ways. */
+function readingsOf({ mcp: { prefix, separator } }: Facts, name: string, servers: string[]): McpTool[] {
+  if (!name.startsWith(prefix)) return [];
+  const rest = name.slice(prefix.length);
+  if (!separator) return [{ server: "", tool: rest }];
+  const readings: McpTool[] = [];
+  for (let at = rest.indexOf(separator, 1); at > 0; at = rest.indexOf(separator, at + separator.length)) {
+    readings.push({ server: rest.slice(0, at), tool: rest.slice(at + separator.length) });
+  }
+  const known = readings.filter(({ server }) => servers.some((each) => each.replace(/[^\w-]/g, "_") === server));
+  return known.length > 0 ? known.reverse() : readings;
+}
+
+export function decodeCall(facts: Facts, name: unknown, args: unknown, cwd: string, servers = (): string[] => []): ToolCall {
   if (typeof name !== "string") throw new Error("the payload names no tool");
   const fields = isFields(args) ? args : {};
   const tool = facts.tools.find((candidate) => candidate.name === name);
   if (tool) return callOf(facts, tool, fields, cwd);
-  const { prefix, separator } = facts.mcp;
-  const split = name.startsWith(prefix) && !facts.ownTools.includes(name) ? name.indexOf(separator, prefix.length + 1) : -1;
-  if (split < 0) return { kind: "other", name, args: fields, input: {} };
-  return {
-    kind: "mcp",
-    name,
-    args: fields,
-    input: {},
-    mcp: { server: name.slice(prefix.length, split), tool: name.slice(split + separator.length) },
-  };
+  const mcp = facts.ownTools.includes(name) ? [] : readingsOf(facts, name, servers());
+  return mcp.length > 0 ? { kind: "mcp", name, args: fields, input: {}, mcp } : { kind: "other", name, args: fields, input: {} };
 }
 
 /** Those of the shared arguments that the tool has, under its names for them. */
 export function argsFor(facts: Facts, tool: ToolFact, input: ToolInput): Fields {
-  const spelled: Fields = { ...input, agentType: input.agentType && nativeAgent(facts, input.agentType) };
+  // A tool that both writes and edits is shown one as the other.
+  const texts = tool.also && { content: input.newText };
+  const spelled: Fields = { ...texts, ...input, agentType: input.agentType && nativeAgent(facts, input.agentType) };
   return Object.fromEntries(
     Object.entries(tool.fields).flatMap(([shared, native]) => (spelled[shared] === undefined ? [] : [[native, spelled[shared]]])),
   );
 }
 
-export function mcpName({ mcp: { prefix, separator, underscores } }: Facts, server: string, tool: string): string {
-  const name = prefix + server + separator + tool;
+export function mcpName({ mcp: { prefix, separator, underscores } }: Facts, { server, tool }: McpTool): string {
+  const name = prefix + (separator && server + separator) + tool;
   return underscores ? name.replace(/\W/g, "_") : name;
 }
 

@@ -29,14 +29,16 @@ export function editLists(file: SourceFile, { listings, remove, add, empties }: 
     if (path) edits.replace.push([path, item]);
     else edits.append.push([list, item]);
   }
-  return editJson(
-    { ...file, text: file.text.trim() ? file.text : "{}\n" },
-    { ...edits, remove: [...edits.remove, ...[...places.values()].flat()] },
-    empties,
-  );
+  return editJson(file, { ...edits, remove: [...edits.remove, ...[...places.values()].flat()] }, empties);
 }
 
 export const groupOf = ({ matcher, group, handler }: Entry): unknown => compact({ matcher, ...group, hooks: [handler] });
 
 export const editHookMap: Adapter["edit"] = (file, change) =>
   editLists(file, change, { place: (entry) => [["hooks", entry.on], groupOf(entry)], itemOf: ({ path }) => path.slice(0, -2) });
+
+export const editFlatLists: Adapter["edit"] = (file, change) =>
+  editLists(file, change, {
+    place: ({ on, matcher, handler }) => [["hooks", on], compact({ ...handler, matcher })],
+    itemOf: ({ path }) => path.slice(0, 3),
+  });

@@ -1,48 +1,51 @@
-// The layout that Claude Code introduced: { hooks: { Event: [{ matcher, hooks: [handler] }] } }.
+// The layout that most hosts share: { hooks: { Event: [...] } }, where a list holds handlers or { matcher, hooks } groups.
 import type * as z from "zod/mini";
-import type { Caveat, Hook, Matcher } from "../../ir/hook.ts";
+import type { Caveat, Hook } from "../../ir/hook.ts";
 import { asFields, compact, type Fields, isFields, type JsonPath, omit } from "../../ir/json.ts";
-import type { Entry, Fault, Listing, Reading } from "../adapter.ts";
+import type { Entry, Fault, Listing, MatcherReading, Reading } from "../adapter.ts";
 import type { Document } from "../documents/document.ts";
 import { type EventFact, eventFact, type Facts } from "../facts.ts";
 import { nameFor, suggest } from "./names.ts";
 import { describeIssue } from "./schema.ts";
 
-export type HandlerMeaning = Omit<Hook, "name" | "protocol" | "on" | "matcher">;
+export type HandlerMeaning = Omit<Hook, "name" | "protocol" | "on"> & { name?: string };
 
 export interface Dialect {
   facts: Facts;
   /** The schema of each handler type. */
   handlers: Record<string, z.ZodMiniType>;
+  /** A handler without `type` is a command. */
+  typeIsOptional?: boolean;
+  /** What an event's list holds, if not groups. */
+  shape?(fact: EventFact | undefined): "groups" | "flat" | "either";
+  /** A group in a flat list is read all the same, though the host does not run it. */
+  forgivesGroups?: boolean;
   /** Called with a handler that has passed its schema. */
-  readHandler(handler: Fields, fact: EventFact | undefined): HandlerMeaning;
-  readMatcher(text: string): { matcher?: Matcher; caveat?: Caveat };
+  readHandler(handler: Fields, fact: EventFact | undefined, context: { group: Fields; matcher?: string }): HandlerMeaning;
+  readMatcher(text: string, fact?: EventFact): MatcherReading;
+  /** `""` and `*` are matchers like any other, not a way to say "all". */
+  hasNoWildcard?: boolean;
   /** Whether a bad entry under this event makes the host drop the whole file. */
   voidsFile(key: string): boolean;
   /** Syntax that makes the host drop the whole file. */
   rejects: Document["quirks"][number]["kind"][];
   /** The host reads a null matcher as none. */
   nullable?: boolean;
+  /** Keys among the events that are settings. */
+  settings?: string[];
 }
 
-const SHAPE = 'The shape is {"hooks": {"Event": [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]}}.';
+const GROUPED = 'The shape is {"Event": [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]}.';
+const FLAT = 'The shape is {"Event": [{"command": "…"}]}.';
 
-const emptyCommand: Caveat = {
-  effect: "inert",
-  code: "handler-missing",
-  message: "The command is empty",
-  help: "Fill it in, or remove the handler.",
-};
+export const inert = (code: Caveat["code"], message: string, help: string): Caveat => ({ effect: "inert", code, message, help });
+const emptyCommand = inert("handler-missing", "The command is empty", "Fill it in, or remove the handler.");
 
 export function unknownEvent(facts: Facts, key: string): Caveat {
   const keys = facts.events.map((fact) => fact.key);
   const meant = suggest(key, keys);
-  return {
-    effect: "inert",
-    code: "unknown-event",
-    message: `${facts.label} has no event "${key}", so this hook never runs there`,
-    help: meant ? `Did you mean "${meant}"?` : `Use one of ${keys.slice(0, 12).join(", ")}.`,
-  };
+  const help = meant ? `Did you mean "${meant}"?` : `Use one of ${keys.slice(0, 12).join(", ")}.`;
+  return inert("unknown-event", `${facts.label} has no event "${key}", so this hook never runs there`, help);
 }
 
 /** Faults in the file's syntax. A key that stands twice among the hooks would hide some of them. */
@@ -52,83 +55,143 @@ export function syntaxFaults({ quirks }: Document, { facts, rejects }: Pick<Dial
     if (kind !== "duplicate key")
       return voidsFile ? [{ message: `${facts.label} does not accept a ${kind}`, help: "Remove it.", source, voidsFile }] : [];
     if (!base.every((step, index) => path[index] === step)) return [];
-    return [
-      {
-        message: `The key "${path.at(-1)}" stands twice, so one of the two is lost`,
-        help: "Merge them.",
-        source,
-        voidsFile,
-        unreadable: true,
-      },
-    ];
+    const message = `The key "${path.at(-1)}" stands twice, so one of the two is lost`;
+    return [{ message, help: "Merge them.", source, voidsFile, unreadable: true, kind: "duplicate-key" }];
   });
 }
 
-/** Reads the map of events at `base`. */
+class MapReader implements Reading {
+  readonly listings: Listing[] = [];
+  readonly faults: Fault[] = [];
+  private readonly matchers = new Map<string, MatcherReading>();
+
+  constructor(
+    private readonly document: Document,
+    private readonly dialect: Dialect,
+  ) {}
+
+  private fault(path: JsonPath, message: string, voidsFile: boolean, help: string, rest?: Partial<Fault>): void {
+    this.faults.push({ message, help, source: this.document.at(path), unreadable: true, voidsFile, ...rest });
+  }
+
+  readEvent(on: string, items: unknown, path: JsonPath): void {
+    const { facts, shape: shapeOf, voidsFile, forgivesGroups, nullable } = this.dialect;
+    const fact = eventFact(facts, on);
+    const voids = fact !== undefined && voidsFile(on);
+    const shape = shapeOf?.(fact) ?? "groups";
+    const help = shape === "groups" ? GROUPED : FLAT;
+    if (!Array.isArray(items)) {
+      if (fact) this.fault(path, `"${on}" must be a list`, voids, help);
+      else if (!/^[_$/]|^(description|comment|state)$/.test(on))
+        this.fault(path, `${facts.label} has no event "${on}"`, false, unknownEvent(facts, on).help, { kind: "unknown-event" });
+      return;
+    }
+    items.forEach((value: unknown, index) => {
+      const [item, here] = [asFields(value), [...path, index]];
+      if (Array.isArray(item.hooks)) {
+        const message = `${facts.label} takes a flat list of handlers under ${on}, not matcher groups`;
+        if (shape === "flat") this.fault(here, message, voids, help, { unreadable: !forgivesGroups });
+        for (const [place, handler] of item.hooks.entries())
+          this.readHandler(on, asFields(handler), [...here, "hooks", place], item, here, voids);
+      } else if (shape === "groups") {
+        const isBare = item.hooks === undefined && ("command" in item || "type" in item);
+        const message = isBare ? "This handler stands outside a matcher group" : 'A matcher group needs a list under "hooks"';
+        this.fault(here, message, voids && !(nullable && isFields(value) && item.hooks === undefined), help);
+      } else {
+        const { matcher, ...handler } = item;
+        this.readHandler(on, handler, here, { matcher }, here, voids);
+      }
+    });
+  }
+
+  private matcherOf(text: string | undefined, on: string, fact?: EventFact): MatcherReading {
+    if (text === undefined || (fact && !fact.matcher) || (!this.dialect.hasNoWildcard && (text === "" || text === "*"))) return {};
+    const reading = this.matchers.get(`${on} ${text}`) ?? this.dialect.readMatcher(text, fact);
+    this.matchers.set(`${on} ${text}`, reading);
+    return reading;
+  }
+
+  private readHandler(on: string, handler: Fields, path: JsonPath, group: Fields, groupPath: JsonPath, voids: boolean): void {
+    const { dialect } = this;
+    const { facts, handlers } = dialect;
+    const [text, matcherPath] = [dialect.nullable ? (group.matcher ?? undefined) : group.matcher, [...groupPath, "matcher"]];
+    if (text !== undefined && typeof text !== "string") {
+      this.fault(matcherPath, '"matcher" must be a string', voids, 'Write several tools as "a|b".');
+      return;
+    }
+    const { type = dialect.typeIsOptional ? "command" : undefined } = handler;
+    const schema = typeof type === "string" && Object.hasOwn(handlers, type) && handlers[type];
+    if (!schema) {
+      const message = type === undefined ? 'This handler has no "type"' : `${facts.label} has no handler type ${JSON.stringify(type)}`;
+      this.fault([...path, "type"], message, voids, `Set "type" to one of ${facts.handlers.join(", ")}.`);
+      return;
+    }
+    const issue = schema.safeParse(handler).error?.issues[0];
+    if (issue) {
+      const problem = describeIssue(issue, handler);
+      this.fault([...path, ...problem.path], problem.message, voids, `${facts.label} rejects the handler as it is. Mend this field.`);
+      return;
+    }
+    const fact = eventFact(facts, on);
+    const { matcher, caveat } = this.matcherOf(text, on, fact);
+    const meaning = dialect.readHandler(handler, fact, { group, matcher: text });
+    const empty = meaning.action.type === "command" && !meaning.action.command.trim() ? emptyCommand : undefined;
+    const caveats = [fact ? caveat : unknownEvent(facts, on), empty, ...(meaning.caveats ?? [])].filter((each) => each !== undefined);
+    const groupExtras = omit(group, ["matcher", "hooks"]);
+    const hook: Hook = { name: "", protocol: facts.id, on, matcher, ...meaning, caveats: caveats[0] && caveats };
+    hook.name = meaning.name || nameFor(meaning.action);
+    hook.extras =
+      meaning.extras?.handler || meaning.extras?.spelling || groupExtras ? { ...meaning.extras, group: groupExtras } : undefined;
+    const entry = { on, matcher: text, handler, group: groupExtras };
+    this.listings.push({ hook, entry, source: this.document.at(path), path, eventPath: groupPath.slice(0, -1), matcherPath });
+  }
+}
+
+/** Reads the events in `map`, which stands at `base`. */
+export function readEvents(document: Document, map: Fields, base: string[], dialect: Dialect): Reading {
+  const reader = new MapReader(document, dialect);
+  for (const [on, items] of Object.entries(map)) if (!dialect.settings?.includes(on)) reader.readEvent(on, items, [...base, on]);
+  return { listings: reader.listings, faults: reader.faults };
+}
+
+/** Reads a file whose map of events is at `base`. */
 export function readHookMap(document: Document, base: string[], dialect: Dialect): Reading {
   const { facts } = dialect;
-  const listings: Listing[] = [];
   const faults = syntaxFaults(document, dialect, base);
-  const fault = (path: JsonPath, message: string, voidsFile: boolean, help = SHAPE): void => {
-    faults.push({ message, help, source: document.at(path), unreadable: true, voidsFile });
+  const fault = (path: JsonPath, message: string, voidsFile: boolean): void => {
+    faults.push({
+      message,
+      help: 'The shape is {"hooks": {"Event": […]}}.',
+      source: document.at(path, "key"),
+      unreadable: true,
+      voidsFile,
+    });
   };
-
-  const readGroup = (group: unknown, path: JsonPath, on: string): void => {
-    const fact = eventFact(facts, on);
-    const voids = fact !== undefined && dialect.voidsFile(on);
-    const { matcher: given, hooks: handlers } = asFields(group);
-    const text = dialect.nullable ? (given ?? undefined) : given;
-    if (!Array.isArray(handlers)) {
-      const isBare = handlers === undefined && isFields(group) && ("command" in group || "type" in group);
-      const message = isBare ? "This handler stands outside a matcher group" : 'A matcher group needs a list under "hooks"';
-      fault(path, message, voids && !(dialect.nullable && isFields(group) && handlers === undefined));
-      return;
-    }
-    if (text !== undefined && typeof text !== "string") {
-      fault([...path, "matcher"], '"matcher" must be a string', voids, 'Write the tools as "Edit|Write".');
-      return;
-    }
-    const { matcher, caveat } = text && text !== "*" && (!fact || fact.matcher) ? dialect.readMatcher(text) : {};
-    const groupExtras = omit(asFields(group), ["matcher", "hooks"]);
-    for (const [index, value] of handlers.entries()) {
-      const [here, handler] = [[...path, "hooks", index], asFields(value)];
-      const schema = typeof handler.type === "string" && Object.hasOwn(dialect.handlers, handler.type) && dialect.handlers[handler.type];
-      if (!schema) {
-        const message =
-          handler.type === undefined ? 'This handler has no "type"' : `${facts.label} has no handler type ${JSON.stringify(handler.type)}`;
-        fault([...here, "type"], message, voids, `Set "type" to one of ${facts.handlers.join(", ")}.`);
-        continue;
-      }
-      const issue = schema.safeParse(handler).error?.issues[0];
-      if (issue) {
-        const problem = describeIssue(issue, handler);
-        fault([...here, ...problem.path], problem.message, voids, `${facts.label} rejects the handler as it is. Mend this field.`);
-        continue;
-      }
-      const meaning = dialect.readHandler(handler, fact);
-      const empty = meaning.action.type === "command" && !meaning.action.command.trim() ? emptyCommand : undefined;
-      const caveats = [fact ? caveat : unknownEvent(facts, on), empty, ...(meaning.caveats ?? [])].filter((each) => each !== undefined);
-      const extras = meaning.extras?.handler || groupExtras ? { handler: meaning.extras?.handler, group: groupExtras } : undefined;
-      const hook = { name: nameFor(meaning.action), protocol: facts.id, on, matcher, ...meaning, caveats: caveats[0] && caveats, extras };
-      listings.push({ hook, entry: { on, matcher: text, handler, group: groupExtras }, source: document.at(here), path: here });
-    }
-  };
-
   const parent = base.slice(0, -1).reduce((value, step) => asFields(value)[step], document.value);
   const map = asFields(parent)[base.at(-1) ?? ""];
-  const stray = Object.keys(asFields(parent)).find((key) => eventFact(facts, key));
+  const stray = Object.entries(asFields(parent)).find(([key, value]) => typeof value === "object" && spelledRight(facts, key))?.[0];
   if (!isFields(parent)) fault([], "The file must hold an object", true);
   else if (stray) fault([stray], `"${stray}" stands outside "hooks", where ${facts.label} does not look`, false);
   else if (map !== undefined && !isFields(map)) fault(base, '"hooks" must be an object with a key for each event', true);
-  for (const [on, groups] of Object.entries(asFields(map))) {
-    if (Array.isArray(groups)) for (const [index, group] of groups.entries()) readGroup(group, [...base, on, index], on);
-    else if (eventFact(facts, on)) fault([...base, on], `"${on}" must be a list of matcher groups`, dialect.voidsFile(on));
-    else if (!/^[_$/]|^(description|comment|state)$/.test(on)) fault([...base, on], `${facts.label} has no event "${on}"`, false);
-  }
-  return { listings, faults };
+  const reading = readEvents(document, asFields(map), base, dialect);
+  return { listings: reading.listings, faults: [...faults, ...reading.faults] };
 }
+
+/** The events that differ from `key` at most in case and in `_` or `-`. */
+export function spellings({ events }: Facts, key: string): string[] {
+  const plain = (text: string): string => text.toLowerCase().replace(/[-_]/g, "");
+  return events.flatMap((fact) => (plain(fact.key) === plain(key) ? fact.key : []));
+}
+
+const spelledRight = (facts: Facts, key: string): boolean => spellings(facts, key).length > 0;
 
 /** The entry for a hook whose handler has these fields, with the hook's extras put back. */
 export function mapEntry({ on, matcher, extras }: Hook, handler: Fields): Entry {
-  return compact({ on, matcher: matcher?.text, handler: { ...compact(handler), ...extras?.handler }, group: extras?.group });
+  const spelled = Object.entries(compact(handler)).map(([field, value]) => [extras?.spelling?.[field] ?? field, value]);
+  return compact({
+    on,
+    matcher: matcher?.text || undefined,
+    handler: { ...Object.fromEntries(spelled), ...extras?.handler },
+    group: extras?.group,
+  });
 }

@@ -1,5 +1,5 @@
 import type { Matcher } from "../../ir/hook.ts";
-import type { Selection } from "../adapter.ts";
+import type { MatcherText, Selection } from "../adapter.ts";
 import type { Facts } from "../facts.ts";
 
 /** A pattern that does not compile selects nothing, as on the hosts. */
@@ -14,9 +14,22 @@ export function patternMatcher(text: string, pattern = text, flags?: string): Ma
 
 export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
-/** For hosts that read `a|b` as exact names and anything else as an unanchored regex. */
-export function listOrRegex({ names, mcp }: Selection, { mcp: { prefix } }: Facts): string {
-  if (mcp.length === 0 && names.every((name) => /^\w+$/.test(name))) return names.join("|");
-  const patterns = mcp.map((glob) => `${prefix}${glob.replaceAll("_", "[-_]+").replaceAll("*", ".*")}${glob.endsWith("*") ? "" : "$"}`);
-  return [...(names.length > 0 ? [`^(${names.map(escapeRegex).join("|")})$`] : []), ...patterns].join("|");
+/** For hosts whose matcher must fit the whole name. A plain list becomes names, which can be checked one by one. */
+export function wholeMatcher(text: string): Matcher {
+  if (/^[\w|-]+$/.test(text)) return { text, names: text.split("|").filter(Boolean) };
+  return "pattern" in patternMatcher(text) ? { text, pattern: `^(?:${text})$` } : { text, names: [] };
+}
+
+/** Lookaround and backreferences, which RE2 and Rust's engine reject. */
+export const needsBacktracking = (pattern: string): boolean => /\(\?<?[=!]|\\[1-9]/.test(pattern);
+
+export const mcpPattern = (glob: string, { mcp }: Facts): string => mcp.prefix + glob.replaceAll("_", "[-_.]+").replaceAll("*", ".*");
+
+/** For hosts that search for a regex in the name. With `lists`, they read `a|b` as exact names. */
+export function searchingMatcher(selection: Selection | undefined, facts: Facts, lists = false): MatcherText {
+  if (!selection) return { exact: true };
+  const { names, mcp } = selection;
+  if (lists && mcp.length === 0 && names.every((name) => /^\w+$/.test(name))) return { text: names.join("|"), exact: true };
+  const patterns = mcp.map((glob) => mcpPattern(glob, facts) + (glob.endsWith("*") ? "" : "$"));
+  return { text: [...(names.length > 0 ? [`^(${names.map(escapeRegex).join("|")})$`] : []), ...patterns].join("|"), exact: true };
 }

@@ -5,14 +5,26 @@ import type { Project } from "../../ir/source.ts";
 import type { Reading } from "../adapter.ts";
 import type { Facts } from "../facts.ts";
 
+const isOwnFile = (path: string, { files, folders = {} }: Facts): boolean =>
+  Object.values(files).some((paths) => paths.some((file) => path.endsWith(file.replace("~/", "")))) ||
+  Object.keys(folders).some((folder) => `/${path}`.includes(`/${folder}/`));
+
 /** Marks the hooks of a plugin's file with the plugin's folder: the nearest one above it that has one of these manifests. */
-export function withPlugin(reading: Reading, path: string, project: Project, facts: Facts, manifests: string[]): Reading {
-  if (Object.values(facts.files).some((files) => files.some((file) => path.endsWith(file.replace("~/", ""))))) return reading;
+export function withPlugin(
+  reading: Reading,
+  path: string,
+  project: Project,
+  facts: Facts,
+  manifests: string[],
+  standard = "hooks/hooks.json",
+): Reading {
+  if (isOwnFile(path, facts)) return reading;
   const [folder, parent] = [posix.dirname(path), posix.dirname(posix.dirname(path))];
   const found = [folder, parent, posix.dirname(parent)]
     .flatMap((root) => manifests.map((name) => ({ root, manifest: project(posix.join(root, name)) })))
     .find(({ manifest }) => manifest !== undefined);
-  const isStandard = /(^|\/)hooks\/hooks\.json$/.test(path) || manifests.some((name) => path.endsWith(name));
+  const isLoose = !found && !standard.includes("/");
+  const isStandard = `/${path}`.endsWith(`/${standard}`) || manifests.some((name) => path.endsWith(name));
   const root = found?.root ?? (/(^|\/)(hooks|\.[\w-]+-plugin)$/.test(folder) ? parent : folder);
   const name = asText(asFields(tryParseJson(found?.manifest ?? "")).name) ?? (posix.basename(root).replace(/^\.+$/, "") || "plugin");
   const variables = Object.entries(facts.process.variables).flatMap(([variable, meaning]) =>
@@ -26,8 +38,9 @@ export function withPlugin(reading: Reading, path: string, project: Project, fac
   const caveats: Caveat[] = message ? [{ effect: "approximate", code: "plugin-root", message, help }] : [];
   for (const { hook } of reading.listings) {
     const action = JSON.stringify(hook.action);
-    if (!isStandard && !variables.some((variable) => action.includes(variable))) continue;
+    if ((!isStandard || isLoose) && !variables.some((variable) => action.includes(variable))) continue;
     hook.plugin = { name, root };
+    if (facts.process.folder?.plugin) hook.cwd = posix.join(root, hook.cwd ?? ".");
     if (message) hook.caveats = [...(hook.caveats ?? []), ...caveats];
   }
   return reading;

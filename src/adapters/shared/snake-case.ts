@@ -1,5 +1,5 @@
 // The payload and reply fields that Claude Code introduced and that other hosts adopted.
-import type { Occurrence } from "../../ir/event.ts";
+import { isStop, type Occurrence } from "../../ir/event.ts";
 import { asText, compact, type Fields } from "../../ir/json.ts";
 import type { Verdict } from "../../ir/verdict.ts";
 import { causeName, type EventFact, type Facts } from "../facts.ts";
@@ -54,22 +54,32 @@ export function encodeCommon(facts: Facts, occurrence: Occurrence, fact: EventFa
     ...(textField && { [textField]: occurrence.text ?? "" }),
     ...(call && { tool_name: call.name, tool_input: call.args }),
     ...(call && fact.event !== "permission" && { tool_use_id: call.id ?? "" }),
-    ...((fact.event === "stop" || fact.event === "subagent-stop") && { stop_hook_active: occurrence.continued ?? false }),
+    ...(isStop(fact.event) && { stop_hook_active: occurrence.continued ?? false }),
     ...(fact.event === "subagent-stop" && { agent_transcript_path: agent?.transcript ?? "" }),
   };
 }
 
 /** A reply with exit status 0, which is empty when there is nothing to say. */
+export function jsonReply(fields: Fields): Reply {
+  const text = JSON.stringify(fields);
+  return { status: 0, stdout: text === "{}" ? "" : text, stderr: "" };
+}
+
 export function encodeReply(fact: EventFact, { message, halt, context }: Verdict, top: Fields, specific: Fields): Reply {
   const inner = compact({ ...specific, additionalContext: context });
-  const reply = compact({
+  return jsonReply({
     ...(halt !== undefined && { continue: false, stopReason: halt }),
     ...top,
     systemMessage: message,
     hookSpecificOutput: Object.keys(inner).length > 0 ? { hookEventName: fact.key, ...inner } : undefined,
   });
-  return { status: 0, stdout: Object.keys(reply).length > 0 ? JSON.stringify(reply) : "", stderr: "" };
 }
+
+export const NO_REASON = "Blocked by a hook";
+
+/** What the user is told of a script that crashed or timed out. */
+export const crashOf = ({ name }: { name: string }, { failure, stderr, status }: Reply): string =>
+  `Hook ${name} failed: ${failure ?? (stderr.trim() || `exit status ${status}`)}`;
 
 type Shape = Record<string, "string" | "boolean" | "object" | readonly string[]>;
 

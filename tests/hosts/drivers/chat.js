@@ -6,10 +6,16 @@ export function chatModel({ steps = [], compact }, callFor) {
   const [queue, helperQueue] = [[...steps], steps.flatMap((step) => step.helper ?? [])];
   return ({ messages, tools }, id) => {
     const inHelper = messages.some((message) => message.role === "user" && JSON.stringify(message).includes(SUBTASK));
-    const step = tools?.length > 0 && (inHelper ? helperQueue : queue).shift();
+    const isSummary = JSON.stringify(messages.at(-1)).includes("## Objective");
+    const step = tools?.length > 0 && !isSummary && (inHelper ? helperQueue : queue).shift();
     const [name, input] = (step && (step.tool ?? callFor(step))) || [];
-    const call = typeof input === "string" ? { type: "custom", custom: { name, input } } : { type: "function", function: { name, arguments: JSON.stringify(input) } };
-    const delta = name ? { tool_calls: [{ index: 0, id: `call_${id}`, ...call }] } : { content: "done" };
+    const call =
+      typeof input === "string"
+        ? { type: "custom", custom: { name, input } }
+        : { type: "function", function: { name, arguments: JSON.stringify(input) } };
+    const delta = name
+      ? { tool_calls: [{ index: 0, id: `call_${id}`, ...call }] }
+      : { content: isSummary ? "## Objective\nDone." : "done" };
     const tokens = compact && id === 1 ? 99_000 : 10;
     const usage = { prompt_tokens: tokens, completion_tokens: 5, total_tokens: tokens + 5 };
     const chunks = [

@@ -1,11 +1,11 @@
 import { join, resolve } from "node:path";
 import { run } from "../../support/process.js";
-import { binaries, mcpServer, SUBTASK, withModel } from "./model.js";
+import { binaries, mcpServer, SUBTASK, shellCommand, unpatched, withModel } from "./model.js";
 
 const binary = join(binaries, "@anthropic-ai/claude-code-linux-x64/claude");
 
 function toolUse(step, project) {
-  if (step.shell) return ["Bash", { command: step.in ? `cd ${step.in} && ${step.shell}` : step.shell }];
+  if (step.shell) return ["Bash", { command: shellCommand(step) }];
   if (step.write) return ["Write", { file_path: resolve(project, step.write), content: step.content ?? "x\n" }];
   if (step.edit) return ["Edit", { file_path: resolve(project, step.edit), old_string: step.from, new_string: step.to }];
   if (step.read) return ["Read", { file_path: resolve(project, step.read) }];
@@ -36,7 +36,7 @@ function stream(step, id, project) {
 /** Plays one turn. The result's `told` is all that the model was sent, without its own words. */
 async function play(box, { steps = [], prompt = "go", approvals, compact, cwd = "" }) {
   // Claude Code edits only files that it has read.
-  const queue = steps.flatMap((step) => step.unpatched ?? step).flatMap((step) => (step.edit ? [{ read: step.edit }, step] : step));
+  const queue = unpatched(steps).flatMap((step) => (step.edit ? [{ read: step.edit }, step] : step));
   const helperQueue = steps.flatMap((step) => step.helper ?? []);
   const answer = ({ messages }, id) =>
     stream((JSON.stringify(messages[0]).includes(SUBTASK) ? helperQueue : queue).shift(), id, box.project);

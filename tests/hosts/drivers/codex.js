@@ -117,4 +117,4 @@ async function listHooks(box) {
   return listed;
 }
 
-export const codex = { id: "codex", label: "Codex", play, listHooks };
+export const codex = { id: "codex", label: "Codex", patches: true, play, listHooks };

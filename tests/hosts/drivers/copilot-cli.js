@@ -30,18 +30,25 @@ function copilot(label, patches) {
         // The program unpacks itself here, once.
         XDG_CACHE_HOME: join(binaries, ".cache"),
         COPILOT_OFFLINE: "true",
+        GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS: "true",
         COPILOT_AUTO_UPDATE: "false",
         COPILOT_MODEL: patches ? "gpt-5.4" : "mock-model",
         COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
         COPILOT_PROVIDER_API_KEY: "dummy",
       };
-      const args = ["--no-auto-update", "--disable-client-telemetry", "--trust-folder", ...(approvals ? [] : ["--allow-all-tools"]), ...more];
+      const args = [
+        "--no-auto-update",
+        "--disable-client-telemetry",
+
+        ...(approvals ? [] : ["--allow-all-tools"]),
+        ...more,
+      ];
       const first = await run(binary, [...args, "-p", prompt], { cwd: box.project, env });
       return compact ? run(binary, [...args, "--continue", "-p", "/compact"], { cwd: box.project, env }) : first;
     });
     return { ...result, told: toldIn(result.requests) };
   }
-  return { id: "copilot-cli", label, patches, play };
+  return { id: "copilot-cli", label, patches, loadsClaudeHooks: true, play };
 }
 
 export const copilots = [copilot("Copilot CLI", false), copilot("Copilot CLI with patches", true)];

@@ -37,7 +37,13 @@ async function play(box, { steps = [], prompt = "go", approvals, before = [] }) 
     },
   });
   const result = await withModel(answer, async (url) => {
-    const env = { ...box.env, GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_TRUST_WORKSPACE: "true", GEMINI_CLI_NO_RELAUNCH: "true" };
+    const env = {
+      ...box.env,
+      GEMINI_API_KEY: "dummy",
+      GOOGLE_GEMINI_BASE_URL: url,
+      GEMINI_CLI_TRUST_WORKSPACE: "true",
+      GEMINI_CLI_NO_RELAUNCH: "true",
+    };
     const gemini = (...args) => run(process.execPath, [program, ...args], { cwd: box.project, env });
     for (const args of before) await gemini(...args);
     return gemini("-m", "gemini-2.5-flash", "--approval-mode", approvals ? "default" : "yolo", "-p", prompt);

@@ -1,4 +1,10 @@
+import { afk } from "../stand-ins/afk.js";
+import { antigravities } from "../stand-ins/antigravity.js";
+import { cursor } from "../stand-ins/cursor.js";
 import { claudeCode } from "./claude-code.js";
 import { codex } from "./codex.js";
+import { copilots } from "./copilot-cli.js";
+import { geminiCli } from "./gemini-cli.js";
+import { openCodes } from "./opencode.js";
 
-export const hosts = [claudeCode, codex];
+export const hosts = [claudeCode, codex, ...openCodes, geminiCli, ...copilots, ...antigravities, cursor, afk];

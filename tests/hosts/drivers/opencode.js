@@ -14,9 +14,12 @@ function callFor(step, isV2, patches) {
   if (patches && (step.write || step.edit || step.patch)) return [isV2 ? "patch" : "apply_patch", { patchText: patchFor(step) }];
   if (step.write) return ["write", { [path]: step.write, content: step.content ?? "x\n" }];
   if (step.edit) return ["edit", { [path]: step.edit, oldString: step.from, newString: step.to }];
-  if (step.note && isV2) return ["execute", { code: `return await tools["my-notes"]["save-note"](${JSON.stringify({ text: step.note })})` }];
+  if (step.note && isV2)
+    return ["execute", { code: `return await tools["my-notes"]["save-note"](${JSON.stringify({ text: step.note })})` }];
   if (step.note) return ["my-notes_save-note", { text: step.note }];
-  return step.helper && [isV2 ? "subagent" : "task", { description: "Help", prompt: SUBTASK, [isV2 ? "agent" : "subagent_type"]: "general" }];
+  return (
+    step.helper && [isV2 ? "subagent" : "task", { description: "Help", prompt: SUBTASK, [isV2 ? "agent" : "subagent_type"]: "general" }]
+  );
 }
 
 function environment(box, url, model, { approvals, steps = [] }) {
@@ -39,7 +42,10 @@ function environment(box, url, model, { approvals, steps = [] }) {
       },
     },
   };
-  const off = ["MODELS_FETCH", "AUTOUPDATE", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "FREE_MODELS"].map((name) => [`OPENCODE_DISABLE_${name}`, "1"]);
+  const off = ["MODELS_FETCH", "AUTOUPDATE", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "FREE_MODELS"].map((name) => [
+    `OPENCODE_DISABLE_${name}`,
+    "1",
+  ]);
   return { ...box.env, ...Object.fromEntries(off), npm_config_registry: url, OPENCODE_CONFIG_CONTENT: JSON.stringify(config) };
 }
 
@@ -48,9 +54,18 @@ const installed = { "node_modules/.keep": "", "package-lock.json": { packages: {
 
 /** Sends the prompt to a server, which stays up until `serveUntil` holds. */
 async function served(binary, box, options, prompt, serveUntil) {
-  const server = spawn(binary, ["serve", "--hostname", "127.0.0.1", "--port", "0"], { ...options, stdio: ["ignore", "pipe", "ignore"], timeout: 60_000 });
+  const server = spawn(binary, ["serve", "--hostname", "127.0.0.1", "--port", "0"], {
+    ...options,
+    stdio: ["ignore", "pipe", "ignore"],
+    timeout: 60_000,
+  });
   try {
-    const [line] = await once(createInterface({ input: server.stdout }).on("line", function (text) { if (text.includes("http://")) this.emit("url", text); }), "url");
+    const [line] = await once(
+      createInterface({ input: server.stdout }).on("line", function (text) {
+        if (text.includes("http://")) this.emit("url", text);
+      }),
+      "url",
+    );
     const result = await run(binary, ["run", "--attach", /http:\S+/.exec(line)[0], "--dir", box.project, "--title", "t", prompt], options);
     await serveUntil();
     return result;

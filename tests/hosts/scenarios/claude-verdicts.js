@@ -1,7 +1,7 @@
 // Each row of Claude Code's verdict table.
 import { expect } from "vitest";
 import { claudeHooks, decide, specific } from "../../support/hooks.js";
-import { blocked, ignored, verdictTable } from "./verdict-table.js";
+import { blocked, ignored, informs, rewrites, verdictTable } from "./verdict-table.js";
 
 const deny = decide("deny", "$R");
 const answering = (on, data, rest) => claudeHooks({ on, run: (_, { data }) => data, data, ...rest });
@@ -28,14 +28,13 @@ export default [
       "ask blocks with nobody to ask": { stdout: decide("ask", "$R"), ...blocked },
       "allow passes": { stdout: decide("allow", "$R"), ...ignored },
       "approve passes": { stdout: { decision: "approve" }, ...ignored },
-      "updatedInput rewrites": { stdout: specific("PreToolUse", { updatedInput: { command: "touch $R" } }), runs: false, rewritten: true },
+      "updatedInput rewrites": { stdout: specific("PreToolUse", { updatedInput: { command: "touch $R" } }), ...rewrites },
       "allow with updatedInput rewrites": {
         stdout: decide("allow", "", { updatedInput: { command: "touch $R" } }),
-        runs: false,
-        rewritten: true,
+        ...rewrites,
       },
       "invalid updatedInput blocks": { stdout: specific("PreToolUse", { updatedInput: { other: 1 } }), runs: false },
-      "context reaches the model": { stdout: specific("PreToolUse", { additionalContext: "$R" }), runs: true, told: true },
+      "context reaches the model": { stdout: specific("PreToolUse", { additionalContext: "$R" }), ...informs },
       "systemMessage does not": { stdout: { systemMessage: "$R" }, ...ignored },
       "exit 1 passes": { status: 1, stderr: "$R", ...ignored },
       "exit 127 passes": { status: 127, stderr: "$R", ...ignored },

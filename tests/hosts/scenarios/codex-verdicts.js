@@ -1,6 +1,6 @@
 // Each row of Codex's verdict table.
 import { codexHooks, decide, specific } from "../../support/hooks.js";
-import { blocked, ignored, verdictTable } from "./verdict-table.js";
+import { blocked, ignored, informs, rewrites, verdictTable } from "./verdict-table.js";
 
 const deny = decide("deny", "$R");
 const updatedInput = { command: "touch $R" };
@@ -40,8 +40,8 @@ export default [
       "approve passes": { stdout: { decision: "approve" }, ...ignored },
       "continue: false passes": { stdout: { continue: false, stopReason: "$R" }, ...ignored },
       "updatedInput alone is not applied": { stdout: specific("PreToolUse", { updatedInput }), ...ignored },
-      "allow with updatedInput rewrites": { stdout: decide("allow", undefined, { updatedInput }), runs: false, rewritten: true },
-      "context reaches the model": { stdout: specific("PreToolUse", { additionalContext: "$R" }), runs: true, told: true },
+      "allow with updatedInput rewrites": { stdout: decide("allow", undefined, { updatedInput }), ...rewrites },
+      "context reaches the model": { stdout: specific("PreToolUse", { additionalContext: "$R" }), ...informs },
     },
   ),
   verdictTable(

@@ -14,20 +14,25 @@ function answer({ tool_input }, { data, exit }) {
 export function verdictTable(name, hooks, handler, rows) {
   const all = Object.entries(rows).map(([label, row], index) => ({ label, row, id: `row${index}`, text: `R${index}R` }));
   const data = Object.fromEntries(all.map(({ id, row, text }) => [id, JSON.parse(JSON.stringify(row).replaceAll("$R", text))]));
-  const checks = all.map(({ label, id, text, row: { runs, told, rewritten = false } }) => [
-    label,
+  const check =
+    ({ id, text }, { runs, told, rewritten = false }) =>
     (run) => {
       expect({ runs: run.has(`${id}.txt`), rewritten: run.has(text) }).toEqual({ runs, rewritten });
       if (told !== undefined) expect(run.told.includes(text)).toBe(told);
-    },
-  ]);
+    };
+  const differences = (each) =>
+    Object.fromEntries(Object.entries(each.row.differs ?? {}).map(([hosts, [code, instead]]) => [hosts, [code, check(each, instead)]]));
   return {
     name,
+    isShellGuard: true,
     files: hooks({ on: "PreToolUse", matcher: "Bash", run: answer, data, timeout: 2, ...handler }),
     steps: all.map(({ id }) => ({ shell: `touch ${id}.txt` })),
-    checks: Object.fromEntries(checks),
+    checks: Object.fromEntries(all.map((each) => [each.label, check(each, each.row)])),
+    differs: Object.fromEntries(all.map((each) => [each.label, differences(each)])),
   };
 }
 
 export const blocked = { runs: false, told: true };
 export const ignored = { runs: true, told: false };
+export const rewrites = { runs: false, rewritten: true, differs: { afk: ["rewrite-becomes-block", blocked] } };
+export const informs = { runs: true, told: true, differs: { "afk gemini-cli cursor": ["context-lost", ignored] } };

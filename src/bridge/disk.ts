@@ -1,9 +1,10 @@
-import { closeSync, existsSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import type { Disk } from "../adapters/protocol.ts";
 
 const TAIL = 4 * 2 ** 20;
 
 /** The last lines of a transcript, newest first. Nothing is read until they are asked for. */
-export function* linesFromEnd(path: string): Iterable<string> {
+function* linesFromEnd(path: string): Iterable<string> {
   if (!existsSync(path)) return;
   const file = openSync(path, "r");
   const { size } = fstatSync(file);
@@ -16,3 +17,13 @@ export function* linesFromEnd(path: string): Iterable<string> {
     end = start;
   }
 }
+
+function read(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+export const disk: Disk = { read, linesFromEnd };

@@ -1,0 +1,106 @@
+import * as z from "zod/mini";
+import type { Action, Caveat, Hook, Matcher } from "../../ir/hook.ts";
+import { asFields, type Fields, isFields, type JsonPath, omit } from "../../ir/json.ts";
+import { InputError, type SourceFile } from "../../ir/source.ts";
+import type { Listing, Reading } from "../adapter.ts";
+import type { Document } from "../documents/document.ts";
+import { parseJson } from "../documents/json.ts";
+import { eventFact } from "../facts.ts";
+import { inert, spellings, syntaxFaults } from "../shared/hook-map.ts";
+import { patternMatcher } from "../shared/matchers.ts";
+import { nameFor } from "../shared/names.ts";
+import { describeIssue } from "../shared/schema.ts";
+import { type Definition, definitionsIn } from "./definitions.ts";
+import { facts } from "./facts.ts";
+
+const [text, flag] = [z.optional(z.string()), z.optional(z.boolean())];
+const schema = z
+  .object({
+    name: text,
+    on: z.array(z.string()).check(z.minLength(1)),
+    command: text,
+    prompt: text,
+    blocking: flag,
+    json_output: flag,
+    timeout_seconds: z.optional(z.number().check(z.positive())),
+  })
+  .check(
+    z.refine(({ command, prompt }) => (command === undefined) !== (prompt === undefined), 'a definition with either "command" or "prompt"'),
+  );
+
+export function readMatcher(text: string): Matcher {
+  const names = text.split("|").map((name) =>
+    name
+      .trim()
+      .toLowerCase()
+      .replace(/^startup$/, "spawn"),
+  );
+  return /^[\w| -]+$/.test(text) ? { text: names.join("|"), names } : patternMatcher(text, text, "i");
+}
+
+/** AFK has events that its documentation does not name, so an unknown key may well work there. */
+function unknownKey(key: string): Caveat {
+  const [meant] = spellings(facts, key).filter((known) => /^[A-Z]/.test(known));
+  if (meant) return inert("unknown-event", `AFK's event keys are case-sensitive, so "${key}" never fires`, `Did you mean "${meant}"?`);
+  return {
+    effect: "unportable",
+    code: "event-unmapped",
+    message: `AFK does not document what "${key}" means`,
+    help: `Say which event it is, as in --map stop=${key}.`,
+  };
+}
+
+/** One hook for each event, however many qualifiers of it the definition lists. */
+function listingsOf({ fields, path, form, matcher }: Definition, document: Document): Listing[] {
+  const { on, name, command, prompt = "", blocking, json_output, timeout_seconds } = fields as z.infer<typeof schema>;
+  const action: Action = command === undefined ? { type: "prompt", prompt } : { type: "command", command };
+  const events = new Map<string, (string | undefined)[]>();
+  for (const [event = "", ...rest] of on.map((key) => key.split(":")))
+    events.set(event, [...(events.get(event) ?? []), rest.join(":") || undefined]);
+  const extras = omit(fields as Fields, ["on", "command", "prompt", "blocking", "json_output", "timeout_seconds"]);
+  return [...events].map(([event, given]): Listing => {
+    const names = given.includes(undefined) ? undefined : (given as string[]);
+    const hook: Hook = {
+      name: name || nameFor(action),
+      protocol: facts.id,
+      on: event,
+      matcher: matcher === undefined ? names && { text: names.join("|"), names } : readMatcher(matcher),
+      action,
+      timeout: timeout_seconds,
+      background: blocking === false || undefined,
+      jsonOutput: json_output || undefined,
+      caveats: eventFact(facts, event) ? undefined : [unknownKey(event)],
+      extras: extras && { handler: extras },
+    };
+    const entry = { on: event, matcher: hook.matcher?.text, handler: omit(fields as Fields, ["on"]) ?? {} };
+    const keyPath = form === "list" ? [...path, "on", on.findIndex((key) => key.split(":")[0] === event)] : undefined;
+    return { hook, entry, source: document.at(path), path, eventPath: keyPath, matcherPath: keyPath };
+  });
+}
+
+export function read(file: SourceFile): Reading {
+  const document = parseJson(file);
+  if (!isFields(document.value)) {
+    const message = Array.isArray(document.value)
+      ? 'A list of {event, script} is the format of another tool called "afk"'
+      : "The file must hold an object";
+    throw new InputError(message, 'AFK\'s shape is {"hooks": [{"on": ["Event"], "command": "…"}]}.', document.at([]));
+  }
+  const reading: Reading = { listings: [], faults: syntaxFaults(document, { facts, rejects: ["comment", "trailing comma"] }, []) };
+  const fault = (path: JsonPath, message: string): void => {
+    reading.faults.push({
+      message,
+      help: 'A definition is {"on": ["Event:qualifier"], "command": "…"}.',
+      source: document.at(path),
+      unreadable: true,
+    });
+  };
+  if (typeof (asFields(document.value).hooks ?? []) !== "object") fault(["hooks"], '"hooks" must be a list');
+  for (const definition of definitionsIn(document.value)) {
+    const issue = schema.safeParse(definition.fields).error?.issues[0];
+    const problem = issue && describeIssue(issue, definition.fields);
+    if (problem) fault([...definition.path, ...problem.path], problem.message);
+    else reading.listings.push(...listingsOf(definition, document));
+  }
+  return reading;
+}

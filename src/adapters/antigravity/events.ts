@@ -1,0 +1,92 @@
+import { asFields, asList, asText, type Fields, tryParseJson } from "../../ir/json.ts";
+import type { ToolCall, ToolResult } from "../../ir/tool.ts";
+import type { Protocol } from "../protocol.ts";
+import { decodeCall } from "../shared/calls.ts";
+import { facts } from "./facts.ts";
+
+export const isGateway = (call?: ToolCall): boolean => call?.name === facts.mcp.gateway;
+
+function decodeToolCall({ name, args: given, id }: Fields, cwd: string): ToolCall {
+  const args = asFields(given);
+  const call = { ...decodeCall(facts, name, args, cwd), id: asText(id) };
+  if (isGateway(call)) {
+    const [server, tool] = [asText(args.ServerName), asText(args.ToolName)];
+    if (!server || !tool) throw new Error(`the ${name} call names no server and tool`);
+    return { ...call, kind: "mcp", args: asFields(tryParseJson(asText(args.Arguments) ?? "") ?? args.Arguments), mcp: [{ server, tool }] };
+  }
+  if (call.kind === "agent")
+    return {
+      ...call,
+      input: {
+        prompt: asList(args.Subagents)
+          .map((each) => asFields(each).Prompt)
+          .join("\n"),
+      },
+    };
+  const chunks = asList(args.ReplacementChunks);
+  const pieces = chunks.map(
+    (chunk) => decodeCall(facts, "replace_file_content", { ...asFields(chunk), TargetFile: args.TargetFile }, cwd).input,
+  );
+  return chunks.length > 0 ? { ...call, pieces } : call;
+}
+
+function decodeResult(error = ""): ToolResult {
+  const exitCode = Number(/^exit status (\d+)$/.exec(error)?.[1]);
+  return exitCode ? { outcome: "nonzero", text: "", exitCode } : { outcome: error ? "error" : "success", text: error };
+}
+
+/** Older builds send no event name, `cwd`, prompt or `continuationActive`, and may name no workspace. */
+export const decodeEvent: Protocol["decodeEvent"] = (payload, { fact, root, isRooted }) => {
+  const text = (field: string): string | undefined => asText(payload[field]) || undefined;
+  const toolCall = asFields(payload.toolCall);
+  const workspace = asText(asList(payload.workspacePaths)[0]) ?? text("cwd");
+  const cwd = asText(asFields(toolCall.args).Cwd) || text("cwd") || (isRooted ? root : (workspace ?? root));
+  const isMidTurn = fact.event === "prompt" && payload.invocationNum !== undefined && payload.invocationNum !== 0;
+  const isCutShort = fact.event === "stop" && !/^(model_stop|no_tool_call)$/i.test(text("terminationReason") ?? "model_stop");
+  const isBlind = fact.outcomes !== undefined && !payload.toolCall;
+  return {
+    session: text("conversationId") ?? "",
+    cwd,
+    root: workspace ?? cwd,
+    ownOnly: isMidTurn || isCutShort || isBlind,
+    transcript: text("transcriptPath"),
+    model: text("modelName"),
+    cause: fact.event === "session-start" ? "startup" : undefined,
+    text: fact.event === "prompt" ? text("lastUserInput") : undefined,
+    call: fact.matcher === "tool" && !isBlind ? decodeToolCall(toolCall, cwd) : undefined,
+    result: fact.outcomes && decodeResult(text("error")),
+    continued: fact.event === "stop" && Boolean(payload.continuationActive ?? Number(payload.executionNum) > 0),
+  };
+};
+
+function encodeArguments(call: ToolCall, cwd: string): Fields {
+  const [mcp] = call.mcp ?? [];
+  if (isGateway(call)) return { ServerName: mcp?.server, ToolName: mcp?.tool, Arguments: call.args };
+  if (call.kind === "agent") return { Subagents: [{ Prompt: call.input.prompt }], ...call.args };
+  return call.kind === "shell" ? { Cwd: cwd, ...call.args } : call.args;
+}
+
+export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact, root }) => {
+  const { call, result, cwd, continued = false, rounds = 0 } = occurrence;
+  if ((fact.event === "session-start" && occurrence.cause !== "startup") || (fact.event === "prompt" && occurrence.agent)) return undefined;
+  const error = result?.outcome === "nonzero" ? `exit status ${result.exitCode}` : result?.outcome === "error" ? result.text : "";
+  return {
+    conversationId: occurrence.session,
+    workspacePaths: [root],
+    transcriptPath: occurrence.transcript ?? "",
+    artifactDirectoryPath: "",
+    modelName: occurrence.model ?? "",
+    hookEventName: fact.key,
+    cwd,
+    ...(fact.event === "prompt" && { lastUserInput: occurrence.text ?? "", invocationNum: 0, initialNumSteps: 0 }),
+    ...(call && { stepIdx: 0, toolCall: { id: call.id, name: call.name, args: encodeArguments(call, cwd) } }),
+    ...(result && { error }),
+    ...(fact.event === "stop" && {
+      executionNum: rounds,
+      terminationReason: "NO_TOOL_CALL",
+      error,
+      fullyIdle: true,
+      continuationActive: continued,
+    }),
+  };
+};

@@ -1,0 +1,115 @@
+import { posix } from "node:path";
+import * as z from "zod/mini";
+import { asFields, type Fields, isFields, type JsonPath, omit } from "../../ir/json.ts";
+import type { SourceFile } from "../../ir/source.ts";
+import type { Adapter, Reading, Repairs } from "../adapter.ts";
+import { parseJson } from "../documents/json.ts";
+import { eventFact } from "../facts.ts";
+import { editLists, groupOf } from "../shared/hook-lists.ts";
+import { type Dialect, inert, mapEntry, readEvents, syntaxFaults } from "../shared/hook-map.ts";
+import { escapeRegex, needsBacktracking, wholeMatcher } from "../shared/matchers.ts";
+import { withPlugin } from "../shared/plugins.ts";
+import { repairEvents, strayEvents } from "../shared/repairs.ts";
+import { facts } from "./facts.ts";
+
+const manifests = [".antigravity-plugin/plugin.json", "plugin.json"];
+const timeout = z.optional(z.int().check(z.minimum(0)));
+const handlers = { command: z.object({ command: z.string(), timeout }), prompt: z.object({ timeout }) };
+
+const dialect: Dialect = {
+  facts,
+  handlers,
+  typeIsOptional: true,
+  shape: (fact) => (fact ? (fact.matcher ? "groups" : "flat") : "either"),
+  forgivesGroups: true,
+  settings: ["enabled"],
+  rejects: ["comment", "trailing comma"],
+  voidsFile: () => true,
+  readMatcher: (text) => ({ matcher: needsBacktracking(text) ? { text, names: [] } : wholeMatcher(text) }),
+  readHandler: (raw) => ({
+    action:
+      raw.type === "prompt" ? { type: "prompt", prompt: String(raw.prompt ?? "") } : { type: "command", command: String(raw.command) },
+    timeout: (raw.timeout as number | undefined) || undefined,
+    caveats: raw.type === "prompt" ? [inert("handler-missing", "Antigravity does not run prompt handlers", "Use a command.")] : [],
+    extras: { handler: omit(raw, ["type", "command", "prompt", "timeout"]) },
+  }),
+};
+
+/** Each top-level key names a hook, and holds that hook's events. */
+function read(file: SourceFile): Reading {
+  const document = parseJson(file);
+  const reading: Reading = { listings: [], faults: syntaxFaults(document, dialect, []) };
+  const fault = (path: JsonPath, message: string, help: string, unreadable: boolean): void => {
+    reading.faults.push({ message, help, source: document.at(path, "key"), voidsFile: true, unreadable });
+  };
+  if (!isFields(document.value)) fault([], "The file must hold an object", 'The shape is {"name": {"Event": […]}}.', true);
+  for (const [name, events] of Object.entries(asFields(document.value))) {
+    if (!isFields(events)) {
+      const help = Array.isArray(events) ? 'The shape is {"name": {"Event": […]}}.' : "Remove it.";
+      fault([name], `Antigravity reads "${name}" as a hook's name, so it must hold an object of events`, help, Array.isArray(events));
+      continue;
+    }
+    const { listings, faults } = readEvents(document, events, [name], dialect);
+    for (const fault of faults) reading.faults.push(fault);
+    for (const listing of listings) {
+      listing.entry.under = name;
+      if (name !== "hooks") listing.hook.name = name;
+      if (events.enabled === false) listing.hook.disabled = true;
+      reading.listings.push(listing);
+    }
+  }
+  return reading;
+}
+
+function normalize(value: unknown, repairs: Repairs): unknown {
+  if (!isFields(value)) return value;
+  const stray = strayEvents(value, dialect).filter((key) => Array.isArray(value[key]));
+  const eventsOf = (name: string): [JsonPath, unknown][] => Object.entries(asFields(value[name])).map(([key, list]) => [[name, key], list]);
+  const named = Object.keys(omit(value, stray) ?? {}).map((name) => [
+    name,
+    isFields(value[name]) ? repairEvents(eventsOf(name), dialect, repairs) : value[name],
+  ]);
+  if (stray.length === 0) return Object.fromEntries(named);
+  if ("hooks" in value) repairs.refuse(stray, "This event stands under no hook's name", "Move it under the name that it belongs to.");
+  for (const key of stray) repairs.note([key], `Moved "${key}" under the name "hooks"`);
+  const hooks: Fields = repairEvents(
+    stray.map((key) => [[key], value[key]]),
+    dialect,
+    repairs,
+  );
+  return { ...Object.fromEntries(named), hooks };
+}
+
+export const antigravity: Adapter = {
+  facts,
+  isLenient: true,
+  paths: /(^|\/)([._]agents?|\.gemini\/config|\.antigravity-plugin)\/(?!.*\.md$)/,
+  read(file, project) {
+    const reading = withPlugin(read(file), file.path, project, facts, manifests, "hooks.json");
+    // Hooks run in their file's folder.
+    const folder = file.path.endsWith("hooks.json") ? posix.dirname(file.path) : facts.process.folder?.project;
+    for (const { hook } of reading.listings) hook.cwd ??= folder;
+    return reading;
+  },
+  readMatcher: dialect.readMatcher,
+  formatMatcher(selection) {
+    if (!selection) return { text: "*", exact: true };
+    const { names, mcp } = selection;
+    const text = [...names.map(escapeRegex), ...(mcp.length > 0 ? [facts.mcp.gateway, "mcp[_:].*"] : [])].join("|");
+    return { text, exact: mcp.length === 0 || mcp.includes("*") };
+  },
+  entryFor: (hook) => ({ ...mapEntry(hook, { ...hook.action, timeout: hook.timeout && Math.ceil(hook.timeout) }), under: hook.name }),
+  edit: (file, change) =>
+    editLists(file, change, {
+      place: (entry) => [[entry.under ?? "hooks", entry.on], eventFact(facts, entry.on)?.matcher ? groupOf(entry) : entry.handler],
+      itemOf: ({ path }) => path.slice(0, 3),
+    }),
+  normalize,
+  plugin: {
+    hooks: "hooks.json",
+    manifests,
+    // An older schema rejects every other key.
+    files: ({ name, description }) => ({ "plugin.json": { name, description } }),
+    install: (_, folder) => [`agy plugin install ${folder}`],
+  },
+};

@@ -1,0 +1,135 @@
+import { asFields, asText, type Fields, tryParseJson } from "../../ir/json.ts";
+import type { ToolCall, ToolResult } from "../../ir/tool.ts";
+import { causeName, type EventFact } from "../facts.ts";
+import type { Disk, Protocol, Surroundings } from "../protocol.ts";
+import { decodeCall, nativeAgent, sharedAgent } from "../shared/calls.ts";
+import { facts, isPascal, pascalNames } from "./facts.ts";
+
+/** Arguments come as an object, as a JSON string in older builds, or as a raw patch. */
+export function argumentsOf(given: unknown): Fields {
+  if (typeof given !== "string") return asFields(given);
+  const parsed = tryParseJson(given) ?? given;
+  return typeof parsed === "string" ? { input: parsed } : asFields(parsed);
+}
+
+export const rawArguments = ({ kind }: ToolCall, args: Fields): unknown => (kind === "patch" ? args.input : args);
+
+/** `my-notes-save` does not show where the server's name ends, but the user's list of servers does. */
+function servers({ root, home, read }: Surroundings & Disk): string[] {
+  const files = [`${process.env.COPILOT_HOME ?? `${home}/.copilot`}/mcp-config.json`, `${root}/.mcp.json`, `${root}/.github/mcp.json`];
+  return ["github-mcp-server", ...files.flatMap((file) => Object.keys(asFields(asFields(tryParseJson(read(file))).mcpServers)))];
+}
+
+/** A permission request names MCP tools in another way, and shows every change to a file as `edit` with a diff. */
+function requestedCall({ toolName, toolInput }: Fields, cwd: string): ToolCall {
+  const [name, args] = [asText(toolName) ?? "", argumentsOf(toolInput)];
+  const [, server, tool] = /^([^/]+)\/(.+)$/.exec(name) ?? [];
+  if (server && tool) return { kind: "mcp", name, args, input: {}, mcp: [{ server, tool }] };
+  if (typeof args.diff !== "string") return decodeCall(facts, toolName, args, cwd);
+  const lines = args.diff.slice(args.diff.indexOf("\n@@")).split("\n");
+  const side = (sign: string): string =>
+    lines.flatMap((line) => (line.startsWith(sign) || line.startsWith(" ") ? line.slice(1) : [])).join("\n");
+  const isNew = /^(create|new) file mode/m.test(args.diff);
+  return decodeCall(
+    facts,
+    isNew ? "create" : "edit",
+    { path: args.file_path, file_text: `${side("+")}\n`, old_str: side("-"), new_str: side("+") },
+    cwd,
+  );
+}
+
+function decodeResult({ toolResult, error }: Fields, { kind }: ToolCall): ToolResult {
+  if (typeof error === "string") return { outcome: "error", text: error };
+  const text = asText(asFields(toolResult).textResultForLlm) ?? "";
+  const trailer = kind === "shell" ? /\n?<[^\n]* with exit code (\d+)>$/.exec(text) : null;
+  const exitCode = trailer ? Number(trailer[1]) : undefined;
+  return { outcome: exitCode ? "nonzero" : "success", exitCode, text: text.slice(0, trailer?.index) };
+}
+
+/** hookport's entries are all in the camelCase dialect. */
+export const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
+  const { fact, root } = around;
+  const text = (field: string): string | undefined => asText(payload[field]);
+  const [cwd, agent] = [text("cwd") || root, text("agentId")];
+  const cause = text("source") ?? text("trigger") ?? text("notification_type") ?? text("reason");
+  const toolCall = (): ToolCall =>
+    fact.event === "permission"
+      ? requestedCall(payload, cwd)
+      : decodeCall(facts, payload.toolName, argumentsOf(payload.toolArgs), cwd, () => servers(around));
+  const call = fact.matcher === "tool" ? toolCall() : undefined;
+  return {
+    session: text("parentAgentId") ?? text("sessionId") ?? "",
+    cwd,
+    transcript: text("transcriptPath"),
+    agent: agent ? { id: agent, type: sharedAgent(facts, text("agentType") ?? "") } : undefined,
+    // A subagent's end fires both stop events.
+    ownOnly: fact.event === "stop" && agent !== undefined,
+    cause: fact.causes?.[cause ?? ""] ?? cause,
+    text: text("prompt") ?? text("response") ?? text("message"),
+    call,
+    result: fact.outcomes && call && decodeResult(payload, call),
+    continued: payload.stop_hook_active === true,
+  };
+};
+
+function toolFields(call: ToolCall, result: ToolResult | undefined, fact: EventFact): Fields {
+  const [mcp] = call.mcp ?? [];
+  if (fact.event === "permission") {
+    const { path, content, oldText = "", newText = content ?? "" } = call.input;
+    const diff = `\n@@\n${oldText ? oldText.replace(/^/gm, "-") : ""}\n${newText.replace(/^/gm, "+")}`;
+    const isChange = call.kind === "write" || call.kind === "edit";
+    const toolName = mcp ? `${mcp.server}/${mcp.tool}` : isChange ? "edit" : call.name;
+    return {
+      hookName: "permissionRequest",
+      toolName,
+      toolInput: isChange ? { file_path: path, diff } : call.args,
+      permissionSuggestions: [],
+    };
+  }
+  const shown =
+    call.kind === "shell" ? `${result?.text.trimEnd()}\n<shellId: 0 completed with exit code ${result?.exitCode ?? 0}>` : result?.text;
+  const outcome =
+    result?.outcome === "error" ? { error: result.text } : result && { toolResult: { resultType: "success", textResultForLlm: shown } };
+  const args = rawArguments(call, call.args);
+  return isPascal(fact)
+    ? { toolName: pascalNames[call.name] ?? call.name, toolInput: args, ...outcome }
+    : { toolName: call.name, toolArgs: args, ...outcome };
+}
+
+const snakeCase = (fields: Fields): Fields =>
+  Object.fromEntries(
+    Object.entries(fields).map(([key, value]) => [
+      key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
+      key === "toolResult" ? snakeCase(asFields(value)) : value,
+    ]),
+  );
+
+export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact }) => {
+  const { call, result, agent, text = "", transcript: transcriptPath = "" } = occurrence;
+  if (result && !fact.outcomes?.includes(result.outcome)) return undefined;
+  const cause = causeName(fact, occurrence.cause);
+  const stop = { transcriptPath, stopReason: "end_turn", stop_hook_active: occurrence.continued ?? false };
+  const agentType = agent && nativeAgent(facts, agent.type);
+  const own: Record<string, Fields> = {
+    "session-start": { source: cause },
+    "session-end": { reason: cause },
+    "before-compact": { transcriptPath, trigger: cause },
+    notification: { notification_type: cause, message: text },
+    prompt: { prompt: text },
+    stop,
+    "subagent-start": { transcriptPath, agentName: agentType },
+    "subagent-stop": { ...stop, agentName: agentType, response: text },
+  };
+  if (fact.event === "session-start" && !Object.hasOwn(fact.causes ?? {}, cause)) return undefined;
+  const fields = {
+    sessionId: occurrence.session,
+    timestamp: Date.now(),
+    cwd: occurrence.cwd,
+    ...own[fact.event ?? ""],
+    ...(call && toolFields(call, result, fact)),
+    ...(agent && { agentId: agent.id, agentType }),
+  };
+  return isPascal(fact) && fact.event !== "permission"
+    ? { hook_event_name: fact.key, ...snakeCase(fields), timestamp: new Date().toISOString() }
+    : fields;
+};

@@ -1,0 +1,120 @@
+import { posix } from "node:path";
+import * as z from "zod/mini";
+import type { Action, Caveat, Hook, Matcher } from "../../ir/hook.ts";
+import { asText, compact, omit } from "../../ir/json.ts";
+import type { Entry } from "../adapter.ts";
+import type { EventFact } from "../facts.ts";
+import { type Dialect, inert, mapEntry } from "../shared/hook-map.ts";
+import { wholeMatcher } from "../shared/matchers.ts";
+import { facts, isPascal, pascalNames } from "./facts.ts";
+
+const [text, seconds, texts] = [
+  z.optional(z.string()),
+  z.optional(z.number().check(z.positive())),
+  z.optional(z.record(z.string(), z.string())),
+];
+const common = { timeoutSec: seconds, timeout: seconds };
+
+const handlers = {
+  command: z
+    .object({
+      ...common,
+      bash: text,
+      command: text,
+      powershell: text,
+      exec: text,
+      args: z.optional(z.array(z.string())),
+      cwd: text,
+      env: texts,
+    })
+    .check(
+      z.refine(
+        ({ bash, command, powershell, exec }) => (bash ?? command ?? powershell ?? exec) !== undefined,
+        'a handler with "bash" or "command"',
+      ),
+    ),
+  http: z.object({ ...common, url: z.string(), headers: texts, allowedEnvVars: z.optional(z.array(z.string())) }),
+  prompt: z.object({ prompt: z.string() }),
+};
+
+const windowsOnly: Caveat = {
+  effect: "unportable",
+  code: "windows-only",
+  message: "This hook has only a PowerShell command",
+  help: 'Add a "bash" command.',
+};
+const submitsPrompt: Caveat = {
+  effect: "unportable",
+  code: "handler-missing",
+  message: "This handler submits its text as the user's prompt, which no other host's hooks can",
+  help: "Print the text as context from a command instead.",
+};
+
+/** In the PascalCase dialect a list takes either name of a tool, and a regex sees only the Claude-style one. */
+function inNativeNames(matcher: Matcher): Matcher {
+  const [natives, { text }] = [Object.keys(pascalNames), matcher];
+  if ("names" in matcher) {
+    const nativeFor = (name: string): string[] => natives.filter((native) => pascalNames[native] === name);
+    return { text, names: matcher.names.flatMap((name) => (nativeFor(name).length > 0 ? nativeFor(name) : name)) };
+  }
+  const selected = natives.filter((native) => new RegExp(matcher.pattern).test(pascalNames[native] ?? ""));
+  return { text, pattern: [...selected.map((name) => `^${name}$`), `^(?!(?:${natives.join("|")})$)${matcher.pattern}`].join("|") };
+}
+
+function readMatcher(text: string, fact?: EventFact): ReturnType<Dialect["readMatcher"]> {
+  const pascal = fact !== undefined && isPascal(fact);
+  if (text === "*" && pascal) return {};
+  if (text === "" || text === "*")
+    return { caveat: inert("dead-matcher", `Copilot CLI skips a hook whose matcher is "${text}"`, "Leave the matcher out.") };
+  const matcher = pascal && fact.matcher === "tool" ? inNativeNames(wholeMatcher(text)) : wholeMatcher(text);
+  // A permission request calls every change to a file an edit.
+  const isForEdits = fact?.event === "permission" && "names" in matcher && matcher.names.includes("edit");
+  return { matcher: isForEdits ? { text, names: [...matcher.names, "create"] } : matcher };
+}
+
+export const dialect: Dialect = {
+  facts,
+  handlers,
+  typeIsOptional: true,
+  hasNoWildcard: true,
+  shape: () => "either",
+  rejects: ["comment", "trailing comma"],
+  voidsFile: () => false,
+  readMatcher,
+  readHandler(raw) {
+    const handler = raw as z.infer<typeof handlers.command> & { type?: Action["type"] };
+    const { type = "command", cwd, env, exec, args = [] } = handler;
+    const line = ["exec", "bash", "command", "powershell"].find((field) => field in raw) ?? "bash";
+    const own = { command: exec === undefined ? [line] : ["exec", "args"], http: ["url", "headers", "allowedEnvVars"] }[type as string] ?? [
+      "prompt",
+    ];
+    const limit = "timeoutSec" in raw ? "timeoutSec" : "timeout";
+    const command: Action = { type: "command", command: asText(raw[line]) ?? "", args: exec === undefined ? undefined : args };
+    const spelling = compact({
+      bash: line === "bash" || line === "exec" ? undefined : line,
+      timeoutSec: "timeout" in raw ? limit : undefined,
+    }) as Record<string, string>;
+    return {
+      action: compact(type === "command" ? command : (Object.fromEntries(["type", ...own].map((field) => [field, raw[field]])) as Action)),
+      timeout: handler[limit],
+      cwd: cwd === undefined || posix.normalize(`${cwd}/`) === "./" ? undefined : cwd,
+      env,
+      caveats: type === "prompt" ? [submitsPrompt] : type === "command" && line === "powershell" ? [windowsOnly] : [],
+      extras: {
+        handler: omit(raw, ["type", ...own, limit, "cwd", "env"]),
+        spelling: Object.keys(spelling).length > 0 ? spelling : undefined,
+      },
+    };
+  },
+};
+
+export function entryFor(hook: Hook): Entry {
+  const { action, timeout, cwd, env } = hook;
+  const runs =
+    action.type !== "command"
+      ? action
+      : action.args
+        ? { type: "command", exec: action.command, args: action.args }
+        : { type: "command", bash: action.command };
+  return mapEntry(hook, { ...runs, cwd: cwd === "." ? undefined : cwd, env, timeoutSec: timeout && Math.ceil(timeout) });
+}

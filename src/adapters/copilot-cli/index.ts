@@ -1,0 +1,49 @@
+import { asFields } from "../../ir/json.ts";
+import type { SourceFile } from "../../ir/source.ts";
+import type { Adapter, Reading } from "../adapter.ts";
+import { parseJson } from "../documents/json.ts";
+import { editFlatLists } from "../shared/hook-lists.ts";
+import { readHookMap } from "../shared/hook-map.ts";
+import { escapeRegex, mcpPattern } from "../shared/matchers.ts";
+import { withPlugin } from "../shared/plugins.ts";
+import { repairHookMap } from "../shared/repairs.ts";
+import { facts } from "./facts.ts";
+import { dialect, entryFor } from "./handlers.ts";
+
+const manifests = [".github/plugin/plugin.json", ".plugin/plugin.json", "plugin.json", ".claude-plugin/plugin.json"];
+
+function read(file: SourceFile): Reading {
+  const document = parseJson(file);
+  const { listings, faults } = readHookMap(document, ["hooks"], dialect);
+  const { version = 1, disableAllHooks } = asFields(document.value);
+  if (version !== 1)
+    faults.push({ message: '"version" must be 1', help: "Set it to 1.", source: document.at(["version"]), voidsFile: true });
+  // The switch is for its own file alone.
+  if (disableAllHooks === true) for (const { hook } of listings) hook.disabled = true;
+  const switchedOff = disableAllHooks === true && Object.values(facts.files).some(([first]) => first === file.path);
+  return { listings, faults, switchedOff: switchedOff ? document.at(["disableAllHooks"], "key") : undefined };
+}
+
+export const copilotCli: Adapter = {
+  facts,
+  isLenient: true,
+  paths: /(^|\/)(\.github\/(hooks|copilot)|\.copilot)\//,
+  read: (file, project) => withPlugin(read(file), file.path, project, facts, manifests),
+  readMatcher: dialect.readMatcher,
+  formatMatcher(selection, fact) {
+    // A permission request has other names for the tools.
+    if (!selection || fact.event === "permission") return { exact: !selection };
+    const globs = selection.mcp.map((glob) => mcpPattern(glob === "*" ? "*_*" : glob, facts));
+    return { text: [...selection.names.map(escapeRegex), ...globs].join("|"), exact: globs.length === 0 };
+  },
+  entryFor,
+  edit: editFlatLists,
+  blank: (path) => (path.includes("/settings.") ? "{}\n" : '{\n  "version": 1\n}\n'),
+  normalize: (value, repairs) => repairHookMap(value, dialect, repairs),
+  plugin: {
+    hooks: "hooks/hooks.json",
+    manifests: manifests.slice(0, 2),
+    files: ({ name, version, description }) => ({ ".github/plugin/plugin.json": { name, version, description } }),
+    install: (_, folder) => [`copilot plugin install ${folder}`],
+  },
+};

@@ -1,0 +1,55 @@
+import { asFields, asText, type Fields, tryParseJson } from "../../ir/json.ts";
+import { block, joinTexts, type Verdict } from "../../ir/verdict.ts";
+import type { Protocol } from "../protocol.ts";
+import { crashOf, jsonReply, NO_REASON } from "../shared/snake-case.ts";
+import { argumentsOf, decodeEvent, encodeEvent, rawArguments } from "./events.ts";
+import { facts, isPascal } from "./facts.ts";
+
+function toolVerdict(json: Fields): Verdict {
+  const { permissionDecision: decision, modifiedArgs = json.updatedInput } = json;
+  const [reason, context] = [asText(json.permissionDecisionReason), asText(json.additionalContext)];
+  if (decision === "deny") return { ...block(reason || NO_REASON), context };
+  const args = modifiedArgs ? argumentsOf(modifiedArgs) : undefined;
+  return decision === "ask" || decision === "allow" ? { decision, reason, args, context } : { args, context };
+}
+
+const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook }) => {
+  const json = asFields(tryParseJson(reply.stdout.trim()));
+  const { updatedInput: _, ...top } = json;
+  const answer = isPascal(fact) ? { ...top, ...asFields(json.hookSpecificOutput) } : top;
+  if (reply.failure || reply.status !== 0) {
+    // Before a tool, any failure of a command but a timeout denies. Its stderr never reaches the model.
+    const denies =
+      fact.event === "before-tool" ? !reply.timedOut && hook.action.type === "command" : fact.event === "permission" && reply.status === 2;
+    const reason =
+      (reply.status === 2 && asText(answer.permissionDecisionReason)) ||
+      `Hook ${hook.name} failed: ${reply.failure ?? `exit status ${reply.status}`}`;
+    return denies ? block(reason) : { message: crashOf(hook, reply) };
+  }
+  if (fact.event === "before-tool") return toolVerdict(answer);
+  if (fact.event === "permission")
+    return json.behavior === "deny" ? block(asText(json.message) || NO_REASON) : json.behavior === "allow" ? { decision: "allow" } : {};
+  const context = fact.can.includes("context") ? asText(json.additionalContext) : undefined;
+  const reason = json.decision === "block" ? asText(json.reason) || NO_REASON : undefined;
+  if (fact.can.includes("replace")) return { context, output: reason ?? asText(asFields(json.modifiedResult).textResultForLlm) };
+  return reason && fact.can.includes("block") ? { ...block(reason), context } : { context };
+};
+
+/** There is no field for a message to the user, so that goes to the host's log. */
+const encodeVerdict: Protocol["encodeVerdict"] = ({ decision, reason, args, context, output, message }, { fact, occurrence }) => {
+  const denies = decision === "block";
+  const call = occurrence?.call;
+  const replies: Record<string, Fields> = {
+    "before-tool": {
+      permissionDecision: denies ? "deny" : decision,
+      permissionDecisionReason: reason,
+      modifiedArgs: args && call && rawArguments(call, args),
+    },
+    permission: denies ? { behavior: "deny", message: reason } : {},
+  };
+  const modifiedResult = output === undefined ? undefined : { resultType: "success", textResultForLlm: output };
+  const fields = replies[fact.event ?? ""] ?? { decision, reason, modifiedResult };
+  return { ...jsonReply({ ...fields, additionalContext: context }), stderr: joinTexts(message) ?? "" };
+};
+
+export const protocol: Protocol = { facts, decodeEvent, encodeEvent, decodeVerdict, encodeVerdict };

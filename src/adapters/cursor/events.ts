@@ -1,0 +1,100 @@
+import { asFields, asList, asText, type Fields, tryParseJson } from "../../ir/json.ts";
+import type { ToolCall, ToolResult } from "../../ir/tool.ts";
+import { causeName, type EventFact } from "../facts.ts";
+import type { Protocol } from "../protocol.ts";
+import { decodeCall, nativeAgent, sharedAgent, textOf } from "../shared/calls.ts";
+import { facts } from "./facts.ts";
+
+/** Some fields hold JSON inside a string. */
+const unpacked = (value: unknown): unknown => (typeof value === "string" ? (tryParseJson(value) ?? value) : value);
+
+function decodeToolCall(payload: Fields, fact: EventFact, cwd: string): ToolCall {
+  const args = asFields(unpacked(payload.tool_input));
+  if (fact.serves !== "mcp") return decodeCall(facts, payload.tool_name, "path" in args ? { file_path: args.path, ...args } : args, cwd);
+  const [server, tool] = [asText(payload.mcp_server_name), asText(payload.tool_name)];
+  if (!server || !tool) throw new Error("the payload names no MCP server and tool");
+  return { kind: "mcp", name: `MCP:${tool}`, args, input: {}, mcp: [{ server, tool }] };
+}
+
+function decodeResult({ tool_output, result_json, error_message }: Fields, { kind }: ToolCall): ToolResult {
+  if (typeof error_message === "string")
+    return kind === "shell" ? { outcome: "nonzero", text: error_message, exitCode: 1 } : { outcome: "error", text: error_message };
+  const output = unpacked(tool_output ?? result_json);
+  const { stdout, content, exitCode } = asFields(output);
+  return {
+    outcome: "success",
+    text: textOf(stdout ?? content ?? tool_output),
+    exitCode: typeof exitCode === "number" ? exitCode : undefined,
+  };
+}
+
+export const decodeEvent: Protocol["decodeEvent"] = (payload, { fact, root }) => {
+  const text = (field: string): string | undefined => asText(payload[field]);
+  const cwd = text("cwd") || asText(asList(payload.workspace_roots)[0]) || root;
+  const call = fact.matcher === "tool" ? { ...decodeToolCall(payload, fact, cwd), id: text("tool_use_id") } : undefined;
+  const isCutShort = (text("status") ?? "completed") !== "completed" || payload.failure_type === "permission_denied";
+  return {
+    session: text("conversation_id") ?? text("session_id") ?? "",
+    cwd,
+    // An MCP call comes again on the event that tells its server.
+    ownOnly: (fact.serves === "others" && call?.kind === "mcp") || isCutShort,
+    transcript: text("transcript_path"),
+    model: text("model"),
+    turn: text("generation_id"),
+    agent: fact.matcher === "agent" ? { id: text("subagent_id") ?? "", type: sharedAgent(facts, text("subagent_type") ?? "") } : undefined,
+    cause: fact.event === "session-start" ? "startup" : fact.event === "session-end" ? "other" : text("trigger"),
+    text: text("prompt") ?? text("summary"),
+    call,
+    result: fact.outcomes && call && decodeResult(payload, call),
+    continued: Number(payload.loop_count) > 0,
+  };
+};
+
+export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact, hook, root, read }) => {
+  const { call, result, agent, text = "", cwd, cause } = occurrence;
+  const { command = "", path = "", content = "", oldText = "", newText = content } = call?.input ?? {};
+  if (result && !fact.outcomes?.includes(result.outcome)) return undefined;
+  if ((fact.event === "session-start" && cause !== "startup") || (fact.event === "prompt" && agent)) return undefined;
+  if (hook.condition && !new RegExp(hook.condition.rule).test(command)) return undefined;
+
+  const [mcp] = call?.mcp ?? [];
+  const tool = { tool_name: call?.name, tool_input: call?.args, tool_use_id: call?.id ?? "", cwd };
+  const mcpTool = { tool_name: mcp?.tool, tool_input: JSON.stringify(call?.args), mcp_server_name: mcp?.server };
+  const subagent = { subagent_type: nativeAgent(facts, agent?.type ?? ""), task: "" };
+  const loop = { status: "completed", loop_count: occurrence.rounds ?? 0 };
+  const output = call?.kind === "shell" ? { exitCode: result?.exitCode ?? 0, stdout: result?.text } : { content: result?.text };
+  const own: Record<string, () => Fields> = {
+    preToolUse: () => tool,
+    postToolUse: () => ({ ...tool, tool_output: JSON.stringify(output), duration: 0 }),
+    postToolUseFailure: () => ({ ...tool, error_message: result?.text, failure_type: "error", duration: 0, is_interrupt: false }),
+    beforeShellExecution: () => ({ command, cwd, sandbox: false }),
+    afterShellExecution: () => ({ command, output: result?.text, duration: 0, sandbox: false }),
+    beforeMCPExecution: () => mcpTool,
+    afterMCPExecution: () => ({
+      ...mcpTool,
+      result_json: JSON.stringify({ content: result?.blocks ?? [{ type: "text", text: result?.text }] }),
+      duration: 0,
+    }),
+    beforeReadFile: () => ({ file_path: path, content: read(path), attachments: [] }),
+    afterFileEdit: () => ({ file_path: path, edits: [{ old_string: oldText, new_string: newText }] }),
+    beforeSubmitPrompt: () => ({ prompt: text, attachments: [] }),
+    stop: () => loop,
+    subagentStart: () => ({ ...subagent, subagent_id: agent?.id }),
+    subagentStop: () => ({ ...subagent, ...loop, summary: text }),
+    sessionStart: () => ({ is_background_agent: false }),
+    sessionEnd: () => ({ reason: "completed" }),
+    preCompact: () => ({ trigger: causeName(fact, cause) }),
+  };
+  return {
+    conversation_id: occurrence.session,
+    session_id: occurrence.session,
+    generation_id: occurrence.turn ?? "",
+    model: occurrence.model ?? "",
+    hook_event_name: fact.key,
+    cursor_version: "hookport",
+    workspace_roots: [root],
+    user_email: null,
+    transcript_path: occurrence.transcript ?? null,
+    ...own[fact.key]?.(),
+  };
+};

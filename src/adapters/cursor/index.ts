@@ -1,0 +1,114 @@
+import * as z from "zod/mini";
+import { type Hook, matches } from "../../ir/hook.ts";
+import { asFields, asText, isFields, type JsonPath, omit } from "../../ir/json.ts";
+import type { SourceFile } from "../../ir/source.ts";
+import type { Adapter, Reading } from "../adapter.ts";
+import { parseJson } from "../documents/json.ts";
+import { eventFact } from "../facts.ts";
+import { editFlatLists } from "../shared/hook-lists.ts";
+import { type Dialect, mapEntry, readHookMap, unknownEvent } from "../shared/hook-map.ts";
+import { patternMatcher, searchingMatcher } from "../shared/matchers.ts";
+import { withPlugin } from "../shared/plugins.ts";
+import { repairHookMap } from "../shared/repairs.ts";
+import { facts } from "./facts.ts";
+
+const MANIFEST = ".cursor-plugin/plugin.json";
+
+const common = {
+  timeout: z.optional(z.number().check(z.positive())),
+  failClosed: z.optional(z.boolean()),
+  loop_limit: z.nullish(z.number()),
+};
+const handlers = { command: z.object({ ...common, command: z.string() }), prompt: z.object({ ...common, prompt: z.string() }) };
+
+/** The filter that an event for some tools stands for. On the shell's events, the matcher is tested against the command. */
+function impliedFilter(key: string, text = ""): Pick<Hook, "matcher" | "condition"> {
+  const given = text === "" || text === "*" ? undefined : patternMatcher(text);
+  if (key.includes("MCP")) return { matcher: { text, pattern: `^MCP:${given ? `.*(?:${text.replace(/^\^?(MCP:)?/, "")})` : ""}` } };
+  const tool = { beforeReadFile: "Read", afterFileEdit: "Write" }[key];
+  if (tool) return { matcher: { text, names: matches(given, [tool]) ? [tool] : [] } };
+  if (!key.includes("Shell")) return {};
+  const isValid = !given || "pattern" in given;
+  return { matcher: { text, names: isValid ? ["Shell"] : [] }, condition: given && isValid ? { tool: "Shell", rule: text } : undefined };
+}
+
+const dialect: Dialect = {
+  facts,
+  handlers,
+  typeIsOptional: true,
+  shape: () => "flat",
+  rejects: [],
+  voidsFile: () => false,
+  readMatcher: (text) => ({ matcher: patternMatcher(text) }),
+  readHandler(raw, fact, { matcher }) {
+    const { type, command, timeout, failClosed, loop_limit } = raw as z.infer<typeof handlers.command> & { type?: string };
+    const field = type === "prompt" ? "prompt" : "command";
+    const filter = impliedFilter(fact?.key ?? "", matcher);
+    const isBroken = filter.matcher && "pattern" in filter.matcher && "names" in patternMatcher(filter.matcher.pattern);
+    return {
+      ...(isBroken ? { matcher: { text: matcher ?? "", names: [] } } : filter),
+      action: field === "prompt" ? { type: "prompt", prompt: asText(raw.prompt) ?? "" } : { type: "command", command },
+      timeout,
+      failClosed: failClosed || undefined,
+      rounds: loop_limit,
+      extras: { handler: omit(raw, ["type", field, "timeout", "failClosed", "loop_limit"]) },
+    };
+  },
+};
+
+function read(file: SourceFile): Reading {
+  const document = parseJson(file);
+  const { listings, faults } = readHookMap(document, ["hooks"], dialect);
+  const { version, hooks } = asFields(document.value);
+  const voids = (path: JsonPath, message: string, help: string, kind?: "unknown-event"): void => {
+    faults.push({ message, help, source: document.at(path, "key"), voidsFile: true, kind });
+  };
+  if (version === undefined && isFields(document.value)) voids([], 'Cursor needs a "version"', 'Add "version": 1.');
+  for (const [key, value] of Object.entries(asFields(hooks))) {
+    if (Array.isArray(value) && !eventFact(facts, key))
+      voids(["hooks", key], `Cursor has no event "${key}"`, unknownEvent(facts, key).help, "unknown-event");
+  }
+  for (const { hook, path } of listings) {
+    if (hook.action.type === "command" && hook.action.command.includes("://"))
+      voids([...path, "command"], 'cursor-agent does not accept "://" in a command', "Move the address into a script.");
+    if (file.path.startsWith("~/.cursor/hooks.json")) hook.cwd = facts.process.folder?.user;
+  }
+  return { listings, faults };
+}
+
+export const cursor: Adapter = {
+  facts,
+  paths: /(^|\/)\.cursor(-plugin)?\//,
+  read: (file, project) => withPlugin(read(file), file.path, project, facts, [MANIFEST]),
+  readMatcher: (text, fact) => ({ matcher: patternMatcher(text), ...impliedFilter(fact?.key ?? "", text) }),
+  // What a matcher is tested against on the MCP events is not documented.
+  formatMatcher: (selection, fact) =>
+    fact.serves === "mcp" ? { exact: !selection || selection.mcp.includes("*") } : searchingMatcher(selection, facts),
+  entryFor(hook, carries) {
+    const { action, timeout, failClosed, rounds } = hook;
+    const isBridge = carries !== undefined;
+    // With failClosed, no output would block, and "allow" may one day grant. The bridge applies each hook's own cap on rounds.
+    const limit = isBridge && /^(stop|subagentStop)$/.test(hook.on) ? null : rounds;
+    return mapEntry(hook, {
+      ...action,
+      type: action.type === "command" ? undefined : action.type,
+      timeout,
+      failClosed: isBridge ? undefined : failClosed,
+      loop_limit: limit,
+    });
+  },
+  edit: editFlatLists,
+  blank: () => '{\n  "version": 1\n}\n',
+  normalize(value, repairs) {
+    const repaired = repairHookMap(value, dialect, repairs);
+    if (!isFields(repaired) || "version" in repaired) return repaired;
+    repairs.note([], 'Added "version": 1');
+    return { version: 1, ...repaired };
+  },
+  plugin: {
+    hooks: "hooks/hooks.json",
+    manifests: [MANIFEST],
+    files: ({ name, version, description }) => ({ [MANIFEST]: { name, version, description } }),
+    install: ({ name }, folder) => [`mkdir -p ~/.cursor/plugins/local && cp -R ${folder} ~/.cursor/plugins/local/${name}`],
+  },
+};

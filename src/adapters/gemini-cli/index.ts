@@ -1,0 +1,81 @@
+import * as z from "zod/mini";
+import { asFields, asList, omit } from "../../ir/json.ts";
+import type { SourceFile } from "../../ir/source.ts";
+import type { Adapter, Reading } from "../adapter.ts";
+import { parseJson } from "../documents/json.ts";
+import { editHookMap } from "../shared/hook-lists.ts";
+import { type Dialect, mapEntry, readHookMap } from "../shared/hook-map.ts";
+import { patternMatcher, searchingMatcher } from "../shared/matchers.ts";
+import { withPlugin } from "../shared/plugins.ts";
+import { repairHookMap } from "../shared/repairs.ts";
+import { facts } from "./facts.ts";
+
+const MANIFEST = "gemini-extension.json";
+
+const command = z.object({
+  command: z.string(),
+  name: z.optional(z.string()),
+  timeout: z.optional(z.number().check(z.positive())),
+  env: z.optional(z.record(z.string(), z.string())),
+});
+
+const dialect: Dialect = {
+  facts,
+  handlers: { command },
+  rejects: ["trailing comma"],
+  voidsFile: () => false,
+  settings: ["enabled", "disabled", "notifications"],
+  readMatcher: (text, fact) => ({ matcher: fact?.matcher === "cause" ? { text, names: [text] } : patternMatcher(text) }),
+  readHandler(raw, _, { group }) {
+    const { command: line, name, timeout, env } = raw as z.infer<typeof command>;
+    return {
+      name,
+      action: { type: "command", command: line.replace(/\$\{(\/|pathSeparator)\}/g, "/") },
+      timeout: timeout && timeout / 1000,
+      env,
+      sequential: group.sequential === true || undefined,
+      extras: { handler: omit(raw, ["type", "command", "timeout", "env"]) },
+    };
+  },
+};
+
+function read(file: SourceFile): Reading {
+  const document = parseJson(file);
+  const reading = readHookMap(document, ["hooks"], dialect);
+  const { enabled, disabled } = asFields(asFields(document.value).hooksConfig);
+  for (const { hook, entry } of reading.listings) {
+    if (asList(disabled).includes(entry.handler.name ?? entry.handler.command)) hook.disabled = true;
+  }
+  return { ...reading, switchedOff: enabled === false ? document.at(["hooksConfig", "enabled"], "key") : undefined };
+}
+
+export const geminiCli: Adapter = {
+  facts,
+  paths: /(^|\/)\.gemini\/(?!config\/)/,
+  read: (file, project) => withPlugin(read(file), file.path, project, facts, [MANIFEST]),
+  readMatcher: dialect.readMatcher,
+  formatMatcher(selection, fact) {
+    if (fact.matcher === "tool") return searchingMatcher(selection, facts);
+    if (fact.event === "before-compact") return { text: "manual", exact: selection?.names.includes("manual") ?? true };
+    // A cause must be the whole matcher, so only one can be named.
+    return selection?.names.length === 1 ? { text: selection.names[0], exact: true } : { exact: !selection };
+  },
+  entryFor(hook, carries) {
+    const { action, timeout, env, sequential, name, extras } = hook;
+    const entry = mapEntry(hook, {
+      name: carries === undefined ? undefined : name,
+      ...action,
+      timeout: timeout && Math.round(timeout * 1000),
+      env,
+    });
+    return sequential ? { ...entry, group: { ...extras?.group, sequential } } : entry;
+  },
+  edit: editHookMap,
+  normalize: (value, repairs) => repairHookMap(value, dialect, repairs),
+  plugin: {
+    hooks: "hooks/hooks.json",
+    manifests: [MANIFEST],
+    files: ({ name, version = "0.0.0", description }) => ({ [MANIFEST]: { name, version, description } }),
+    install: (_, folder) => [`gemini extensions install ${folder}`],
+  },
+};

@@ -1,0 +1,109 @@
+import { asFields, asText, compact, type Fields, isFields, tryParseJson } from "../../ir/json.ts";
+import type { ToolCall, ToolResult } from "../../ir/tool.ts";
+import { block, joinTexts } from "../../ir/verdict.ts";
+import { causeName } from "../facts.ts";
+import type { Protocol } from "../protocol.ts";
+import { textOf } from "../shared/calls.ts";
+import { crashOf, decodeCommon, encodeReply, NO_REASON } from "../shared/snake-case.ts";
+import { facts } from "./facts.ts";
+
+/** A shell command's output and status are only in the text for the model. */
+function decodeResult({ llmContent, error }: Fields, { kind }: ToolCall): ToolResult {
+  const text = textOf(llmContent).replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, "");
+  if (error) return { outcome: "error", text: asText(asFields(error).message) ?? text };
+  if (kind !== "shell") return { outcome: "success", text };
+  const trailer = /(?:\nExit Code: (\d+))?(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*$/.exec(text);
+  const exitCode = Number(trailer?.[1] ?? 0);
+  return { outcome: exitCode ? "nonzero" : "success", exitCode, text: text.slice(0, trailer?.index).replace(/^Output: (\(empty\)$)?/, "") };
+}
+
+function encodeResult({ outcome, text, exitCode }: ToolResult, { kind }: ToolCall): Fields {
+  const llmContent = kind === "shell" ? `Output: ${text.trimEnd() || "(empty)"}${exitCode ? `\nExit Code: ${exitCode}` : ""}` : text;
+  return {
+    llmContent: kind === "mcp" ? [{ text }] : llmContent,
+    returnDisplay: text,
+    error: outcome === "error" ? { message: text } : undefined,
+  };
+}
+
+const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
+  const occurrence = decodeCommon(facts, payload, around);
+  const { call, cause, text } = occurrence;
+  const { server_name: server, tool_name: tool } = asFields(payload.mcp_context);
+  if (call && typeof server === "string" && typeof tool === "string") Object.assign(call, { kind: "mcp", mcp: [{ server, tool }] });
+  // The address is somewhere in the prompt.
+  if (call?.kind === "fetch") call.input.url = /https?:\/\/\S+/.exec(call.input.prompt ?? "")?.[0];
+  return {
+    ...occurrence,
+    ownOnly: around.fact.event === "before-compact" && cause !== "manual",
+    // A headless run puts the context from session start before the prompt.
+    text: asText(payload.prompt_response) ?? text?.replace(/^<hook_context>[^<]*<\/hook_context>\n\n/, ""),
+    result: around.fact.outcomes && call && decodeResult(asFields(payload.tool_response), call),
+  };
+};
+
+const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact }) => {
+  const { call, result, text = "", agent } = occurrence;
+  if (agent && !call) return undefined;
+  const cause = causeName(fact, occurrence.cause);
+  if (fact.event === "notification" && cause !== "ToolPermission") return undefined;
+  const [mcp] = call?.mcp ?? [];
+  const own: Record<string, Fields> = {
+    "session-start": { source: cause },
+    "session-end": { reason: cause },
+    "before-compact": { trigger: cause },
+    notification: { notification_type: cause, message: text, details: {} },
+    prompt: { prompt: text },
+    stop: { prompt: "", prompt_response: text, stop_hook_active: occurrence.continued ?? false },
+  };
+  return {
+    session_id: occurrence.session,
+    transcript_path: occurrence.transcript ?? "",
+    cwd: occurrence.cwd,
+    hook_event_name: fact.key,
+    timestamp: new Date().toISOString(),
+    ...own[fact.event ?? ""],
+    tool_name: call?.name,
+    tool_input: call?.kind === "fetch" ? { prompt: joinTexts(call.input.url, call.input.prompt) } : call?.args,
+    tool_response: call && result && encodeResult(result, call),
+    mcp_context: mcp && { server_name: mcp.server, tool_name: mcp.tool },
+  };
+};
+
+const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook }) => {
+  if (reply.failure) return { message: crashOf(hook, reply) };
+  // With JSON, the exit status counts for nothing. Without, any status above 1 blocks, if there is a text.
+  const text = reply.stdout.trim() || reply.stderr.trim();
+  const parsed = tryParseJson(text);
+  const json = isFields(parsed)
+    ? parsed
+    : text && reply.status > 1
+      ? { decision: "deny", reason: text }
+      : { systemMessage: text || undefined };
+  const { additionalContext, tool_input: args } = asFields(json.hookSpecificOutput);
+  const halt = json.continue === false && fact.can.includes("halt") ? asText(json.stopReason) || "Stopped by a hook" : undefined;
+  const denies = json.decision === "deny" || json.decision === "block";
+  const reason = asText(json.reason) || halt || NO_REASON;
+  const said = { message: asText(json.systemMessage), context: fact.can.includes("context") ? asText(additionalContext) : undefined, halt };
+  if (fact.outcomes) return { ...said, output: denies ? reason : undefined };
+  if (fact.event !== "before-tool") return denies && fact.can.includes("block") ? { ...said, ...block(reason) } : said;
+  if (denies || halt) return { ...said, ...block(reason) };
+  return {
+    ...said,
+    args: isFields(args) ? args : undefined,
+    ...(json.decision === "ask" && { decision: "ask", reason: asText(json.reason) }),
+  };
+};
+
+const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact }) => {
+  const { decision, args, output, context } = verdict;
+  const reason = output === undefined ? verdict.reason : joinTexts(output, context) || "(no output)";
+  return encodeReply(
+    fact,
+    verdict,
+    decision === "block" || output !== undefined ? { decision: "deny", reason } : {},
+    compact({ tool_input: args }),
+  );
+};
+
+export const protocol: Protocol = { facts, decodeEvent, encodeEvent, decodeVerdict, encodeVerdict };

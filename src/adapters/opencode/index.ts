@@ -1,0 +1,89 @@
+import * as z from "zod/mini";
+import type { Caveat } from "../../ir/hook.ts";
+import { storedHook } from "../../ir/hook-schema.ts";
+import { asFields, asList, asText, isFields } from "../../ir/json.ts";
+import type { Project, SourceFile } from "../../ir/source.ts";
+import type { Adapter, Listing, Reading } from "../adapter.ts";
+import { parseJson } from "../documents/json.ts";
+import { wholeMatcher } from "../shared/matchers.ts";
+import { slug } from "../shared/names.ts";
+import { facts } from "./facts.ts";
+import { editGenerated, entryFor, inlineData, isGenerated, readGenerated, standalone } from "./module.ts";
+import { compile } from "./reading/compile.ts";
+import { Graph } from "./reading/graph.ts";
+import { readPlugin } from "./reading/plugin.ts";
+
+const isAutoLoaded = (path: string): boolean => /(^|\/)(\.opencode|\.config\/opencode)\/plugins?\/[^/]+\.[jt]s$/.test(path);
+
+/** The plugins that a config lists. One that is also in a plugin folder loads once. */
+function readConfig(file: SourceFile, project: Project): Listing[] {
+  const document = parseJson(file);
+  return ["plugin", "plugins"].flatMap((key) =>
+    asList(asFields(document.value)[key]).flatMap((item, index): Listing[] => {
+      const [given, options] = [item].flat();
+      const specifier = asText(given)?.replace(/^file:(\/\/)?(?=\.)/, "") ?? "";
+      const module = specifier.startsWith(".") ? new Graph(project).find(file.path, specifier) : undefined;
+      if (module) return isAutoLoaded(module.path) ? [] : readPlugin(module, project, isFields(options) ? options : undefined);
+      const caveat: Caveat = specifier.startsWith(".")
+        ? {
+            effect: "inert",
+            code: "module-import",
+            message: `There is no plugin at ${specifier}`,
+            help: "Mend the path, which starts from this file.",
+          }
+        : {
+            effect: "unportable",
+            code: "module-unresolved",
+            message: `The plugin ${specifier} is not a file of this project`,
+            help: "Name its module as a FILE to convert it.",
+          };
+      const action = { type: "module", path: specifier, export: "default" } as const;
+      const hook = { name: slug(specifier) || "plugin", protocol: facts.id, on: "unknown", action, caveats: [caveat] };
+      return [{ hook, entry: { on: hook.on, handler: action }, source: document.at([key, index]), path: [key, index] }];
+    }),
+  );
+}
+
+function readStandalone(file: SourceFile, data: unknown): Listing[] {
+  const entries = z.array(z.object({ data: z.object({ hooks: z.array(storedHook) }) })).safeParse(data).data ?? [];
+  const hooks = new Map(entries.flatMap((entry) => entry.data.hooks).map(({ origin: _, ...hook }) => [JSON.stringify(hook), hook]));
+  return [...hooks.values()].map((hook) => ({
+    hook,
+    entry: { on: hook.on, handler: { ...hook.action } },
+    source: { file: file.path, line: 5, column: 1 },
+    path: [],
+  }));
+}
+
+function read(file: SourceFile, project: Project): Reading {
+  if (/\.jsonc?$/.test(file.path)) return { listings: readConfig(file, project), faults: [] };
+  const inline = isGenerated(file) ? inlineData(file) : undefined;
+  if (isGenerated(file) && !inline) return readGenerated(file);
+  return { listings: inline ? readStandalone(file, inline) : readPlugin(file, project), faults: [], edited: true };
+}
+
+export const opencode: Adapter = {
+  facts,
+  paths: /(^|\/)(\.opencode\/|opencode\.jsonc?$)|\.[cm]?[jt]s$/,
+  read,
+  readMatcher: (text) => ({ matcher: wholeMatcher(text) }),
+  // The bridge runs in the host's process, so a call that no hook selects costs nothing.
+  formatMatcher: (selection) => ({ exact: !selection }),
+  entryFor,
+  edit: (_, { listings, remove, add, site }) =>
+    editGenerated([...listings.flatMap((each) => (remove.includes(each) || !each.entry.handler.data ? [] : each.entry)), ...add], site),
+  blank: () => "",
+  modules: { standalone, compile },
+  plugin: {
+    hooks: "index.js",
+    manifests: [],
+    files: ({ name, version = "0.0.0", description, author }) => ({
+      "package.json": { name, version, description, author, type: "module", main: "index.js", exports: "./index.js" },
+    }),
+    // The two release lines have different commands for packages, but both load this.
+    install: ({ name }, folder) => [
+      `mkdir -p ~/.config/opencode/plugins && cp -R ${folder} ~/.config/opencode/${name}`,
+      `echo 'export { default } from "../${name}/index.js";' > ~/.config/opencode/plugins/${name}.js`,
+    ],
+  },
+};

@@ -1,0 +1,30 @@
+import { resolve } from "node:path";
+import type { Occurrence } from "../../ir/event.ts";
+import { asText } from "../../ir/json.ts";
+import type { Protocol } from "../protocol.ts";
+import { decodeCall, sharedAgent } from "../shared/calls.ts";
+import { jsonReply } from "../shared/snake-case.ts";
+import { facts } from "./facts.ts";
+import type { Call } from "./hosting/sessions.ts";
+import { version1 } from "./hosting/version-1.ts";
+import { version2 } from "./hosting/version-2.ts";
+import { decodeVerdict, encodeEvent } from "./running/callbacks.ts";
+import { callModule } from "./running/runner.ts";
+
+/** The payload comes from `hosting`, in this same process. */
+const decodeEvent: Protocol["decodeEvent"] = (payload) => {
+  const { tool, servers, agent, ...occurrence } = payload as unknown as Occurrence & { tool?: Call; servers: string[] };
+  const cwd = resolve(occurrence.cwd, (tool?.tool === "bash" && asText(tool.args.workdir)) || ".");
+  const call = tool && { ...decodeCall(facts, tool.tool, tool.args, cwd, () => servers), id: tool.id };
+  return { ...occurrence, root: occurrence.cwd, cwd, call, agent: agent && { ...agent, type: sharedAgent(facts, agent.type) } };
+};
+
+export const protocol: Protocol = {
+  facts,
+  decodeEvent,
+  encodeEvent,
+  decodeVerdict,
+  encodeVerdict: (verdict) => jsonReply({ ...verdict }),
+  embed: (serve) => ({ server: version1(serve), setup: version2(serve) }),
+  callModule,
+};

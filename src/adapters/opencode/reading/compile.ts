@@ -1,0 +1,58 @@
+// Copies of a plugin's files that Node 20 can run: no types, and no module syntax. Lines stay where they were.
+import type * as Sucrase from "sucrase";
+import type { CompiledFile } from "../../../ir/bridge-data.ts";
+import { InputError, type Project } from "../../../ir/source.ts";
+import { splice } from "../../documents/json-edit.ts";
+import { load } from "../../documents/lazy.ts";
+import { fingerprint } from "../running/supplied.ts";
+import { Graph, type Module } from "./graph.ts";
+import { keyName } from "./syntax.ts";
+
+function codeOf({ file, nodes, locate }: Module): string {
+  if (file.path.endsWith(".json")) return `module.exports = ${file.text}`;
+  const text = splice(
+    file.text,
+    nodes.flatMap((node): [number, number, string][] => {
+      const start = node.start ?? 0;
+      if (node.type === "MetaProperty" && node.meta.name === "import") return [[start, node.end ?? 0, "__hookport.meta"]];
+      // A plugin's own `require` would hide the one that its imports become.
+      if (
+        node.type === "Identifier" &&
+        keyName(node) === "require" &&
+        /\b(const|let|var)\s+require\b/.test(file.text) &&
+        !/\.\s*$/.test(file.text.slice(start - 1, start))
+      )
+        return [[start, start, "own_"]];
+      return node.type === "ImportExpression" ? [[start, start, "__hookport."]] : [];
+    }),
+  );
+  try {
+    const transforms: Sucrase.Transform[] = /\.[cm]?js$/.test(file.path) ? ["imports"] : ["typescript", "imports"];
+    return load<typeof Sucrase>("sucrase").transform(text.replace(/^\uFEFF?(#!.*)?/, ""), { transforms, disableESTransforms: true }).code;
+  } catch (error) {
+    throw new InputError(
+      `This module cannot be compiled: ${(error as Error).message}`,
+      "Write this part in plainer syntax.",
+      locate((error as { pos?: number }).pos ?? 0),
+    );
+  }
+}
+
+export function compile(path: string, project: Project): Record<string, CompiledFile> {
+  const text = project(path);
+  if (text === undefined)
+    throw new InputError(`There is no file ${path}`, "A hook runs this plugin. Restore it, or convert from the original hooks.");
+  const graph = new Graph(project);
+  graph.add({ path, text });
+  return Object.fromEntries(
+    [...graph.modules].map(([name, module]): [string, CompiledFile] => [
+      name,
+      {
+        source: fingerprint(module.file.text),
+        imports: Object.fromEntries(module.imports.map(({ specifier, path: local }) => [specifier, local ?? null])),
+        eager: module.imports.flatMap(({ specifier, eager }) => (eager ? specifier : [])),
+        lines: codeOf(module).split(/\r?\n/),
+      },
+    ]),
+  );
+}

@@ -1,0 +1,132 @@
+// Finds a module's factories, and the callbacks that each returns or registers.
+import type { Function as FunctionNode, Node } from "@babel/types";
+import type { Graph, Module } from "./graph.ts";
+import { asCall, asMember, bare, descendants, isFunction, keyName, literalText, returnsOf } from "./syntax.ts";
+
+export interface Callback {
+  /** Absent for a part that cannot be resolved without running it. */
+  key?: string;
+  /** Where it is written, and what it is. */
+  node: Node;
+  value: Node;
+}
+
+export interface Factory {
+  export: string;
+  node: Node;
+  callbacks: Callback[];
+  /** Why OpenCode never calls it. */
+  dead?: string;
+}
+
+/** Wrappers that return their argument at this index, or something that acts like it. */
+function wrapped(node: Node): Node | undefined {
+  const call = asCall(node);
+  const name = (call && (asMember(call.callee)?.name ?? keyName(call.callee))) ?? "";
+  if (name === "guardAdvisory") return call?.args[1];
+  return /^(define(\w*Plugin\w*)?|freeze)$/.test(name) ? call?.args.at(-1) : undefined;
+}
+
+export class Shapes {
+  private steps = 0;
+  constructor(private readonly graph: Graph) {}
+
+  resolve(node: Node): Node {
+    const value = this.graph.valueOf(node);
+    const inner = wrapped(value);
+    return inner && this.steps++ < 10_000 ? this.resolve(inner) : value;
+  }
+
+  /** The properties that an object may have. */
+  private properties(expression: Node): Callback[] {
+    const node = this.resolve(expression);
+    const unknown = [{ node: expression, value: expression }];
+    if (this.steps++ > 10_000) return unknown;
+    if (node.type === "ConditionalExpression") return [node.consequent, node.alternate].flatMap((each) => this.properties(each));
+    if (node.type === "LogicalExpression")
+      return (node.operator === "&&" ? [node.right] : [node.left, node.right]).flatMap((each) => this.properties(each));
+    if (node.type === "NullLiteral" || keyName(node) === "undefined") return [];
+    const maker = asCall(node) && this.resolve(asCall(node)?.callee ?? node);
+    if (isFunction(maker)) return returnsOf(maker).flatMap((each) => this.properties(each));
+    if (node.type !== "ObjectExpression") return unknown;
+
+    const written = node.properties.flatMap((property): Callback[] => {
+      if (property.type === "SpreadElement") return this.properties(property.argument);
+      const key = keyName(property.computed ? this.graph.valueOf(property.key) : property.key, property.computed);
+      return [{ key, node: property, value: property.type === "ObjectProperty" ? property.value : property }];
+    });
+    const binding = this.graph.bindingOf(bare(expression));
+    const assigned = (binding ? this.graph.changesTo(binding) : []).map(
+      (change): Callback =>
+        change.type === "AssignmentExpression"
+          ? { key: asMember(change.left)?.name, node: change, value: change.right }
+          : { node: change, value: change },
+    );
+    return [...written, ...assigned];
+  }
+
+  /** The functions that `root` is or calls, as far as they are in the plugin's own files. */
+  private called(root: Node, seen = new Set([root])): Set<Node> {
+    for (const node of descendants(root)) {
+      const callee = asCall(node) && this.resolve(asCall(node)?.callee ?? node);
+      if (isFunction(callee) && !seen.has(callee)) this.called(callee, seen.add(callee));
+    }
+    return seen;
+  }
+
+  /** Version 2: `ctx.<domain>.hook(name, callback)` and `for await (… of ctx.event.subscribe())`. */
+  private registered(setup: FunctionNode): Callback[] {
+    const nodes = new Set([...this.called(setup)].flatMap((each) => descendants(each)));
+    return [...nodes].flatMap((node): Callback[] => {
+      const call = asCall(node.type === "ForOfStatement" ? this.graph.valueOf(node.right) : node);
+      const chain = call && this.graph.chainOf(call.callee);
+      const [domain, method] = chain?.binding?.parameter === undefined ? [] : chain.keys.slice(-2);
+      if (node.type === "ForOfStatement") return method === "subscribe" ? [{ key: "ctx.event", node, value: node }] : [];
+      const [name, value = node] = call?.args ?? [];
+      if (method !== "hook") return [];
+      const event = name && literalText(this.graph.valueOf(name));
+      return [{ key: event && `ctx.${domain}.${event}`, node, value }];
+    });
+  }
+
+  private factory(name: string, node: Node, isSetup = false): Factory {
+    const value = this.resolve(node);
+    if (!isFunction(value)) return { export: name, node, callbacks: [{ node, value: node }] };
+    return {
+      export: name,
+      node: value,
+      callbacks: isSetup ? this.registered(value) : returnsOf(value).flatMap((each) => this.properties(each)),
+    };
+  }
+
+  /** An export that is `{id, server}` or `{id, setup}`. With both, they are one plugin for two release lines. */
+  private definition(name: string, node: Node): Factory | undefined {
+    const properties = this.resolve(node).type === "ObjectExpression" ? this.properties(node) : [];
+    const [id, server, setup] = ["id", "server", "setup"].map((key) => properties.findLast((each) => each.key === key));
+    const factory = server ? this.factory(name, server.value) : setup && this.factory(name, setup.value, true);
+    return factory && !id && name === "default" ? { ...factory, dead: 'its default export has no "id"' } : factory;
+  }
+
+  factories(module: Module): Factory[] {
+    const exports = this.graph.exportsOf(module);
+    const main = exports.get("default") ?? exports.get("module.exports");
+    const definition = main && this.definition("default", main);
+    if (definition) return [definition];
+    if (main && !exports.has("default")) return [{ ...this.factory("default", main), dead: "module.exports is not {id, server}" }];
+
+    // Every export is called as a factory, and aliases of one function once.
+    const distinct = new Map([...exports].sort(([a], [b]) => (a < b ? 1 : -1)).map(([name, node]) => [this.resolve(node), name]));
+    const isData = (node: Node): boolean => /Literal$|^(Array|Object|New)Expression$/.test(node.type) && !this.definition("", node);
+    const data = [...distinct].find(([node]) => isData(node));
+    const dead = data && `its export "${data[1]}" is not a function`;
+    return [...distinct].reverse().flatMap(([node, name]): Factory[] => {
+      if (isData(node)) return name === "default" ? [{ export: name, node, callbacks: this.properties(node), dead }] : [];
+      const factory = this.definition(name, node) ?? this.factory(name, node);
+      // A helper that returns a text or a flag has no callbacks.
+      const callbacks = factory.callbacks.filter(
+        ({ key, value }) => key || !/Literal$|^(Binary|Unary)Expression$/.test(this.resolve(value).type),
+      );
+      return [{ ...factory, callbacks, dead }];
+    });
+  }
+}

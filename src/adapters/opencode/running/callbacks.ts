@@ -1,0 +1,97 @@
+// The arguments that OpenCode gives each callback, and what the callback's changes to them mean.
+import type { Occurrence } from "../../../ir/event.ts";
+import { asFields, asList, asText, type Fields, tryParseJson } from "../../../ir/json.ts";
+import { block, joinTexts, type Verdict } from "../../../ir/verdict.ts";
+import type { Protocol } from "../../protocol.ts";
+import { textOf } from "../../shared/calls.ts";
+import { toVersion1, toVersion2 } from "../lines.ts";
+import type { Outcome } from "./runner.ts";
+
+function eventProperties(type: string, { session: sessionID, call, cwd, text }: Occurrence): Fields {
+  const own: Record<string, Fields> = {
+    "session.created": { info: { id: sessionID, directory: cwd } },
+    "session.deleted": { info: { id: sessionID, directory: cwd } },
+    "session.status": { status: { type: "idle" } },
+    "permission.asked": { permission: "", patterns: [], metadata: { message: text } },
+  };
+  return type === "file.edited" ? { file: call?.input.path } : { sessionID, ...own[type] };
+}
+
+function parametersOf(key: string, occurrence: Occurrence): Fields[] {
+  const { session: sessionID, call, result, text = "" } = occurrence;
+  const [, isVersion2, type] = /^(ctx\.)?event:(.*)/.exec(key) ?? [];
+  if (type) return [isVersion2 ? { type, data: { sessionID } } : { event: { type, properties: eventProperties(type, occurrence) } }];
+
+  const [tool, args, id] = [call?.name ?? "", call?.args ?? {}, call?.id ?? ""];
+  const renamed = toVersion2({ tool, args });
+  const event = { tool: renamed.tool, input: renamed.args, sessionID, id, agent: "build", messageID: "" };
+  const [content, metadata] = [[{ type: "text", text: result?.text }], { exit: result?.exitCode }];
+  const ending =
+    result?.outcome === "error"
+      ? { status: "error", error: { message: result.text } }
+      : { status: "completed", result: { content, metadata } };
+  const parameters: Record<string, Fields[]> = {
+    "tool.execute.before": [{ tool, sessionID, callID: id }, { args }],
+    "tool.execute.after": [
+      { tool, sessionID, callID: id, args },
+      call?.kind === "mcp" ? { content } : { title: "", output: result?.text, metadata },
+    ],
+    "chat.message": [
+      { sessionID },
+      { message: { id: "msg_0", role: "user", sessionID }, parts: [{ id: "prt_0", sessionID, messageID: "msg_0", type: "text", text }] },
+    ],
+    "experimental.chat.system.transform": [{ sessionID, model: { id: occurrence.model } }, { system: [] }],
+    "experimental.session.compacting": [{ sessionID }, { context: [] }],
+    "ctx.tool.execute.before": [event],
+    "ctx.tool.execute.after": [{ ...event, ...ending }],
+    "ctx.session.prompt": [{ sessionID, messageID: "", prompt: { text, files: [] } }],
+    "ctx.session.context": [{ sessionID, system: [] }],
+    "ctx.session.experimental.idle": [{ sessionID, background: [] }],
+  };
+  return parameters[key] ?? [];
+}
+
+export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact }) => {
+  const { result, cause } = occurrence;
+  if ((result && !fact.outcomes?.includes(result.outcome)) || (fact.key === "event:session.created" && cause !== "startup"))
+    return undefined;
+  return { parameters: parametersOf(fact.key, occurrence) };
+};
+
+/** What was added around a text, or nothing if the text itself was changed. */
+const addedTo = (original: string, now: string): string | undefined =>
+  now.includes(original) ? now.replace(original, () => "\n").trim() : undefined;
+
+function changes(
+  key: string,
+  event: string | undefined,
+  { after: [first = {}, second = {}], synthetic }: Outcome,
+  { call, result, text = "" }: Occurrence,
+): Verdict {
+  const isVersion2 = key.startsWith("ctx.");
+  if (event === "before-tool") {
+    const args = isVersion2 ? toVersion1({ tool: String(first.tool), args: asFields(first.input) }).args : asFields(second.args);
+    return JSON.stringify(args) === JSON.stringify(call?.args) ? {} : { args };
+  }
+  if (event === "after-tool") {
+    const now = textOf(isVersion2 ? (asFields(first.result).content ?? result?.text) : (second.output ?? second.content));
+    const context = addedTo(result?.text ?? "", now);
+    return context === undefined ? { output: now } : { context };
+  }
+  if (event === "prompt") {
+    const context = addedTo(text, isVersion2 ? String(asFields(first.prompt).text) : textOf(second.parts));
+    if (context === undefined) return block("A plugin rewrote this prompt, which only OpenCode can apply");
+    return { context: joinTexts(context, asText(asFields(second.message).system)) };
+  }
+  if (synthetic) return block(synthetic);
+  return { context: joinTexts(textOf(first.system), ...[...asList(second.system), ...asList(second.context), second.prompt].map(asText)) };
+}
+
+export const decodeVerdict: Protocol["decodeVerdict"] = ({ stdout }, { fact: { key, event, can }, hook, occurrence }) => {
+  const outcome = tryParseJson(stdout) as Outcome;
+  const { thrown } = outcome;
+  const message = joinTexts(...outcome.toasts);
+  if (thrown === undefined) return { ...(can.length > 0 && occurrence && changes(key, event, outcome, occurrence)), message };
+  if (event === "before-tool" || event === "prompt") return { ...block(thrown || `Blocked by ${hook.name}`), message };
+  return can.includes("replace") ? { output: thrown, message } : { message: joinTexts(message, `Hook ${hook.name} failed: ${thrown}`) };
+};

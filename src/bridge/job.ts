@@ -1,0 +1,73 @@
+import { appendFileSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, resolve } from "node:path";
+import { type EventFact, type Facts, variableFor } from "../adapters/facts.ts";
+import type { Reply, Surroundings } from "../adapters/protocol.ts";
+import type { BridgeData } from "../ir/bridge-data.ts";
+import { guardsTools } from "../ir/event.ts";
+import type { Hook } from "../ir/hook.ts";
+import type { Fields } from "../ir/json.ts";
+import { block, type Verdict } from "../ir/verdict.ts";
+import type { Place } from "./launch.ts";
+
+/** One run of one hook. */
+export interface Trace {
+  hook: string;
+  milliseconds: number;
+  payload: Fields;
+  reply: Reply;
+  verdict: Verdict;
+}
+
+export interface Job extends Place, Pick<Surroundings, "isRooted">, Pick<BridgeData, "background" | "deadline" | "modules"> {
+  /** Names this set of hooks in the session's memory. */
+  id: string;
+  hooks: Hook[];
+  /** The event, as the running host has it, and what that host sent. */
+  fact: EventFact;
+  payload?: Fields;
+  watch?(trace: Trace): void;
+}
+
+function readData(file: string): BridgeData {
+  try {
+    const data = JSON.parse(readFileSync(file, "utf8").trim());
+    if (data.version !== 1 || !Array.isArray(data.hooks)) throw new Error("it is not in a format that this bridge knows");
+    return data;
+  } catch (error) {
+    throw new Error(
+      `cannot read ${file} (${(error as Error).message}). Restore it from version control, or run hookport again with --force`,
+    );
+  }
+}
+
+export function loadJob(file: string, host: Facts, fact: EventFact, data = readData(file)): Job {
+  const base = resolve(dirname(file), "..", data.root ?? "..");
+  const given = data.root ? base : process.env[variableFor(host, "root") ?? ""];
+  const traceFile = process.env.HOOKPORT_TRACE;
+  const watch = traceFile ? (trace: Trace) => appendFileSync(traceFile, `${JSON.stringify(trace)}\n`, { mode: 0o600 }) : undefined;
+  return {
+    ...data,
+    id: basename(file, ".json"),
+    host,
+    fact,
+    base,
+    root: given || process.cwd(),
+    isRooted: Boolean(given),
+    home: homedir(),
+    watch,
+  };
+}
+
+/** Whether these hooks must block when they cannot be run. */
+export const mustBlock = (hooks: Hook[], { event }: EventFact): boolean =>
+  hooks.some((hook) => !hook.background && (guardsTools(event) || (hook.failClosed && event === "prompt")));
+
+/** When the bridge itself fails, a guard blocks. Any other hook warns and passes. */
+export function breakdown(error: unknown, fact: EventFact, job?: Job): Verdict {
+  const cause = `hookport: ${(error as Error).message}.`;
+  if (!(job ? mustBlock(job.hooks, fact) : guardsTools(fact.event))) return { message: `${cause} Its hooks were skipped.` };
+  return block(
+    `${cause} This is blocked because a guard could not check it. If that persists, the user can take the entry out of the hook settings.`,
+  );
+}

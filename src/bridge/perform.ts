@@ -1,0 +1,40 @@
+import { timeoutOf } from "../adapters/facts.ts";
+import type { Reply } from "../adapters/protocol.ts";
+import { protocolOf } from "../adapters/protocols.ts";
+import type { Hook } from "../ir/hook.ts";
+import type { Fields } from "../ir/json.ts";
+import { startJob } from "./background.ts";
+import { runCommand } from "./command.ts";
+import { post } from "./http.ts";
+import type { Job } from "./job.ts";
+import { launchOf } from "./launch.ts";
+import type { Memory } from "./memory.ts";
+
+/** Does a hook's work. A `detached` command is left running, and answers at a later call. */
+export async function perform(
+  hook: Hook,
+  payload: Fields,
+  job: Job,
+  session: string,
+  detached?: { memory: Memory; label: string },
+): Promise<Reply> {
+  const { action, on } = hook;
+  const { facts, callModule } = protocolOf(hook.protocol);
+  if (action.type === "module" && callModule) {
+    return callModule({
+      action,
+      on,
+      payload,
+      files: job.modules ?? {},
+      root: job.root,
+      base: action.path.startsWith("~/") ? job.home : job.base,
+    });
+  }
+  const [input, timeout] = [`${JSON.stringify(payload)}\n`, timeoutOf(hook, facts)];
+  if (action.type === "http") return post(action, input, timeout);
+  if (action.type !== "command") throw new Error(`the bridge cannot run a ${action.type} handler`);
+  const launch = launchOf(hook, action, facts, job, session);
+  if (!detached) return runCommand(launch, input, timeout, facts.process.linger);
+  startJob(detached.memory, detached.label, launch, input, timeout);
+  return { status: 0, stdout: "", stderr: "" };
+}

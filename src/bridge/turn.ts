@@ -1,0 +1,50 @@
+// What one call of the bridge leaves for a later one in the same turn.
+import { roundsOf } from "../adapters/facts.ts";
+import { protocolOf } from "../adapters/protocols.ts";
+import { isStop, type Occurrence } from "../ir/event.ts";
+import { combine, joinTexts, type Verdict } from "../ir/verdict.ts";
+import type { Job } from "./job.ts";
+import type { Memory } from "./memory.ts";
+
+const roundsFile = ({ id }: Job, { agent }: Occurrence): string => `${id}-rounds-${agent?.id.replace(/\W/g, "") ?? ""}`;
+
+/** How often the agent has been sent back in this turn: in all, and since it last used a tool. */
+export function roundsSoFar(job: Job, occurrence: Occurrence, memory: Memory): { total: number; inARow: number } {
+  const [total = 0, inARow = 0] =
+    occurrence.continued && isStop(job.fact.event) ? memory.get(roundsFile(job, occurrence)).split(" ").map(Number) : [];
+  return { total, inARow: occurrence.worked ? 0 : inARow };
+}
+
+/** The joint verdict. A gate that never opens relies on its own host to give up in the end. */
+export function withinStopCap(verdicts: Verdict[], job: Job, occurrence: Occurrence, memory: Memory): Verdict {
+  const { hooks, fact, host } = job;
+  if (!isStop(fact.event) || !verdicts.some(({ decision }) => decision === "block")) return combine(verdicts);
+  const { total, inARow } = roundsSoFar(job, occurrence, memory);
+  memory.put(roundsFile(job, occurrence), `${total + 1} ${inARow + 1}`);
+  const verdict = combine(
+    verdicts.map((each, index) => {
+      const hook = hooks[index];
+      const source = hook && protocolOf(hook.protocol).facts;
+      if (!hook || !source || (source === host && !host.fields.includes("rounds"))) return each;
+      return (source.stopRounds?.resets ? inARow : total) >= roundsOf(hook, source) ? { ...each, decision: undefined } : each;
+    }),
+  );
+  if (host.stopEchoes && verdict.decision === "block") memory.put("echo", verdict.reason ?? "");
+  return verdict;
+}
+
+/** Whether this prompt is only a stop hook's reason coming back. */
+export function isEcho({ host, fact }: Job, { text = "" }: Occurrence, memory: Memory): boolean {
+  return Boolean(host.stopEchoes) && fact.event === "prompt" && text.trim() !== "" && memory.get("echo").trim() === text.trim();
+}
+
+/** Keeps the context of an event that cannot give it, and hands it over on the event that can. */
+export function withDeferredContext(verdict: Verdict, { host, fact }: Job, memory: Memory): Verdict {
+  if (fact.defers) {
+    if (verdict.context) memory.put(`deferred.${Date.now()}.${process.pid}`, verdict.context);
+    return { ...verdict, context: undefined };
+  }
+  if (!host.events.some(({ defers }) => defers === fact.key)) return verdict;
+  const kept = memory.names("deferred.").map((name) => memory.take(name));
+  return { ...verdict, context: joinTexts(...kept, verdict.context) };
+}

@@ -1,0 +1,120 @@
+// Gathers the edits, grades and findings of one command.
+import type { Adapter } from "../adapters/adapter.ts";
+import { adapterOf, type HostId } from "../adapters/index.ts";
+import { suggest } from "../adapters/shared/names.ts";
+import { eventNames } from "../ir/event.ts";
+import { type Code, codes, type Finding } from "../ir/finding.ts";
+import { isScript, type Site, type SourceHook } from "../ir/hook.ts";
+import { InputError, type Lister, type Project, type SourceFile } from "../ir/source.ts";
+import { Draft } from "./draft.ts";
+import { HostFile } from "./host-file.ts";
+import { type Installation, type Installed, install } from "./install.ts";
+import { guestsOf } from "./neighbours.ts";
+import { finishReport, type HookRow, type Report, rowMaker } from "./report.ts";
+import { mainFile } from "./sites.ts";
+import { recordsOf } from "./store.ts";
+import { trustFindings } from "./trust.ts";
+
+export interface PlanOptions {
+  /** The files that exist already, by path, or a function that reads one. Targets are merged into them. */
+  project?: Record<string, string> | Project;
+  /** With a function as `project`, finds the files in folders that hosts load whole. */
+  list?: Lister;
+  accept?: Code[];
+  /** Withholds the files on any loss that is not accepted. */
+  strict?: boolean;
+  /** Writes over hand edits to hookport's entries. */
+  force?: boolean;
+  /** Your own keys for events that a host does not name, as in `{stop: "AfterTurn"}`. */
+  map?: Record<string, string>;
+}
+
+function checkNames(kind: string, given: readonly string[], known: readonly string[]): void {
+  const unknown = given.find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  const meant = suggest(unknown, known);
+  throw new InputError(
+    `There is no ${kind} "${unknown}"`,
+    meant ? `Did you mean ${meant}?` : `Use one of ${known.slice(0, 14).join(", ")}${known.length > 14 ? ", …" : "."}`,
+  );
+}
+
+export function draftOf({ project = {}, list }: Pick<PlanOptions, "project" | "list">, given: SourceFile[] = []): Draft {
+  const texts = new Map([...Object.entries(project), ...given.map(({ path, text }): [string, string] => [path, text])]);
+  const inMemory: Lister = (folder) => [...texts.keys()].filter((path) => path.startsWith(`${folder}/`)).sort();
+  return new Draft((path) => texts.get(path) ?? (typeof project === "function" ? project(path) : undefined), list ?? inMemory);
+}
+
+export class Plan {
+  readonly findings: Finding[] = [];
+  readonly rows: HookRow[] = [];
+  private readonly rowFor = rowMaker();
+  private readonly said = new Set<string>();
+  private readonly done: { adapter: Adapter; site: Site; owner: string }[] = [];
+
+  constructor(
+    private readonly options: PlanOptions,
+    readonly draft: Draft,
+  ) {
+    checkNames("finding", options.accept ?? [], Object.keys(codes));
+    checkNames("event", Object.keys(options.map ?? {}), eventNames);
+  }
+
+  addRow(hook: SourceHook): HookRow {
+    const row = this.rowFor(hook);
+    this.rows.push(row);
+    return row;
+  }
+
+  /** `rows` go with the installation's hooks, in order. */
+  install(
+    adapter: Adapter,
+    given: Pick<Installation, "owner" | "site" | "hooks"> & Partial<Installation>,
+    rows: HookRow[],
+    draft = this.draft,
+  ): Installed {
+    const { accept = [], force = false, map: keys = {} } = this.options;
+    const host = adapter.facts.id as HostId;
+    const installed = install({ bridge: true, accept, force, keys, ...given }, adapter, draft);
+    installed.placed.forEach(({ grade, notes, source, accept: own }, index) => {
+      const row = rows[index];
+      if (!row) return;
+      row.targets[host] = { grade };
+      for (const { code, severity, message, help, source: cause, general } of notes) {
+        if (general && this.said.has(message)) continue;
+        const finding: Finding = general
+          ? { code, severity, host, message, help }
+          : { code, severity, host, hook: row.name, message, help, source: cause ?? source };
+        if (general) this.said.add(message);
+        if (own?.includes(code)) finding.accepted = true;
+        this.findings.push(finding);
+      }
+    });
+    for (const finding of installed.findings) this.findings.push(finding);
+    if (draft === this.draft) this.done.push({ adapter, site: given.site, owner: given.owner });
+    return installed;
+  }
+
+  /** An owner's entries stand down on hosts that have copies of them, so they change when those copies come or go. */
+  private updateHostsOfGuests(): void {
+    const { draft } = this;
+    for (const [index, { adapter: guest, site, owner }] of [...this.done.entries()]) {
+      const host = guest.facts.alsoLoads && adapterOf(guest.facts.alsoLoads.host);
+      const path = host && guestsOf(host, site).includes(guest) && mainFile(host, site);
+      const records = path ? recordsOf(draft.read, site, path, owner) : [];
+      const isCurrent = this.done.slice(index).some((each) => each.adapter === host && each.site === site && each.owner === owner);
+      if (!host || !path || isCurrent || records.length === 0) continue;
+      const hooks = new HostFile(host, path, { site, owner, keys: {} }, draft).ownHooks();
+      const bridge = !records.some(({ original }) => original && isScript(original.action) && original.protocol !== host.facts.id);
+      this.install(host, { owner, site, hooks, bridge, accept: ["scope-widened", "stale-copy"] }, []);
+    }
+  }
+
+  report(): Report {
+    this.updateHostsOfGuests();
+    const owners = this.done.map(({ owner }) => owner);
+    const written = new Map(this.done.map(({ adapter, site }) => [mainFile(adapter, site), adapter]));
+    const trust = [...written].flatMap(([path, adapter]) => (path ? trustFindings(adapter, path, this.draft, owners) : []));
+    return finishReport(this.rows, this.findings.concat(trust), this.draft.edits(), this.options.accept ?? [], this.options.strict);
+  }
+}
