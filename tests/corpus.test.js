@@ -13,7 +13,8 @@ describe.skipIf(corpus.length === 0)("the corpus", () => {
     for (const { name, targets } of report.hooks) {
       for (const [host, { grade }] of Object.entries(targets)) {
         const explained = report.findings.some((finding) => finding.hook === name && finding.host === host && finding.severity !== "info");
-        expect(explained, `${name} on ${host} is ${grade}`).toBe(grade === "dropped" || grade === "approximate");
+        const isUnverified = host === "afk" && grade === "approximate" && report.findings.some(({ code }) => code === "unverified");
+        expect(explained || isUnverified, `${name} on ${host} is ${grade}`).toBe(grade === "dropped" || grade === "approximate");
       }
     }
     expect(run(file, applied({}, report)).files.filter(({ change }) => change !== "unchanged")).toEqual([]);

@@ -110,6 +110,8 @@ export interface Facts {
   showsWork?: boolean;
   /** A stop hook's reason comes back as a prompt, and fires the prompt hooks. */
   stopEchoes?: boolean;
+  /** After tool use it forgets that the agent was sent back, but gives stop hooks all that the agent has said in the turn. */
+  stopForgets?: boolean;
   /** The same action with the same condition runs once, however many groups list it. */
   dedupes?: boolean;
   process: {

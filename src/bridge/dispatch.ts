@@ -12,17 +12,19 @@ import type { Job } from "./job.ts";
 import { Memory } from "./memory.ts";
 import { perform } from "./perform.ts";
 import { Presenter, type View, type Views } from "./presenter.ts";
-import { isEcho, roundsSoFar, withDeferredContext, withinStopCap } from "./turn.ts";
+import { completed, isEcho, roundsSoFar, withDeferredContext, withinStopCap } from "./turn.ts";
 
 class Dispatch {
   private readonly memory: Memory;
+  private readonly occurrence: Occurrence;
   private readonly started = new Set<string>();
 
   constructor(
     private readonly job: Job,
-    private readonly occurrence: Occurrence,
+    given: Occurrence,
   ) {
-    this.memory = new Memory(occurrence.session);
+    this.memory = new Memory(given.session);
+    this.occurrence = completed(given, job, this.memory);
   }
 
   async run(): Promise<Verdict> {

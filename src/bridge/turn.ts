@@ -1,10 +1,25 @@
 // What one call of the bridge leaves for a later one in the same turn.
+
 import { roundsOf } from "../adapters/facts.ts";
 import { protocolOf } from "../adapters/protocols.ts";
 import { isStop, type Occurrence } from "../ir/event.ts";
+import { fingerprint } from "../ir/fingerprint.ts";
 import { combine, joinTexts, type Verdict } from "../ir/verdict.ts";
 import type { Job } from "./job.ts";
 import type { Memory } from "./memory.ts";
+
+/** Fills in what the host leaves out and hooks from other hosts rely on. */
+export function completed(occurrence: Occurrence, { host, fact, id }: Job, memory: Memory): Occurrence {
+  const { call, text = "", continued } = occurrence;
+  // Scripts pair a call's start and end by its id.
+  if (call && !call.id)
+    return { ...occurrence, call: { ...call, id: `call_${fingerprint(call.name + JSON.stringify(call.args).slice(0, 4000))}` } };
+  if (!host.stopForgets || fact.event !== "stop") return occurrence;
+  const earlier = memory.take(`${id}-said`);
+  memory.put(`${id}-said`, `\n${text}`);
+  const goesOn = memory.take(`${id}-sent-back`) !== "" && `\n${text}`.startsWith(earlier);
+  return goesOn ? { ...occurrence, continued: true, worked: !continued, text: text.slice(earlier.length - 1).trim() } : occurrence;
+}
 
 const roundsFile = ({ id }: Job, { agent }: Occurrence): string => `${id}-rounds-${agent?.id.replace(/\W/g, "") ?? ""}`;
 
@@ -29,6 +44,7 @@ export function withinStopCap(verdicts: Verdict[], job: Job, occurrence: Occurre
       return (source.stopRounds?.resets ? inARow : total) >= roundsOf(hook, source) ? { ...each, decision: undefined } : each;
     }),
   );
+  if (host.stopForgets && verdict.decision === "block") memory.put(`${job.id}-sent-back`, "yes");
   if (host.stopEchoes && verdict.decision === "block") memory.put("echo", verdict.reason ?? "");
   return verdict;
 }

@@ -126,7 +126,9 @@ export const recordsOf = (project: Project, site: Site, path: string | undefined
 export function writeLedger(draft: Draft, site: Site, file: HostFileRecord): void {
   const folder = storeFolders[site];
   const others = readLedger(draft.read, folder).filter(({ path }) => path !== file.path);
-  const files = [...others, ...(file.entries.length > 0 || file.claims?.length || file.taken?.length ? [file] : [])].sort((a, b) =>
+  const { path, created, empties, entries, claims, taken } = file;
+  const isNeeded = entries.length > 0 || claims?.length || taken?.length;
+  const files = [...others, ...(isNeeded ? [{ path, created, empties, entries, claims, taken }] : [])].sort((a, b) =>
     a.path < b.path ? -1 : 1,
   );
   const needsBridge = files.some(({ entries }) => entries.some(({ data }) => data));

@@ -50,8 +50,8 @@ async function play(scenario, from, host) {
   const has = (name) => existsSync(join(box.project, name));
   if (controlled) expect(has("harmless"), `a harmless call must still run\n${result.stderr}`).toBe(true);
   const log = has("log.jsonl") ? box.read("log.jsonl").trim().split("\n") : [];
-  const codes = converted ? JSON.parse(converted.stdout).findings.map(({ code }) => code) : [];
-  return { ...box, ...result, has, codes, log: log.map((line) => JSON.parse(line)) };
+  const findings = converted ? JSON.parse(converted.stdout).findings.map(({ code, message }) => `${code}: ${message}`) : [];
+  return { ...box, ...result, has, findings, log: log.map((line) => JSON.parse(line)) };
 }
 
 for (const host of hosts) {
@@ -66,7 +66,7 @@ for (const host of hosts) {
         const [code, instead = check] =
           Object.entries(differences ?? {}).find(([names]) => names.split(" ").some((name) => [host.id, host.line].includes(name)))?.[1] ??
           [];
-        if (code) expect(run.codes).toContain(code);
+        if (code) expect(run.findings).toContainEqual(expect.stringMatching(code));
         await instead(run);
       });
     });

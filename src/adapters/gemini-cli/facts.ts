@@ -67,6 +67,8 @@ export const facts: Facts = {
   fields: ["env"],
   timeout: 60,
   stopEchoes: true,
+  stopForgets: true,
+  showsWork: true,
   process: {
     shell: ["bash", "-c"],
     pastes: ["GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"],

@@ -2,6 +2,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import { run } from "../../support/process.js";
 import { put } from "../../support/scratch.js";
 import { chatModel, toldIn } from "./chat.js";
@@ -80,7 +81,11 @@ function openCode(label, packageName, isV2, patches) {
     const { prompt = "go", cwd = "", serveUntil } = turn;
     execFileSync("git", ["init", "-q"], { cwd: box.project, env: box.env });
     for (const folder of [`${box.project}/.opencode`, `${box.home}/.config/opencode`]) put(folder, installed);
-    const answer = chatModel({ ...turn, steps: patches ? turn.steps : unpatched(turn.steps) }, (step) => callFor(step, isV2, patches));
+    const steps = patches ? (turn.steps ?? []) : unpatched(turn.steps);
+    // Version 2 starts its first request before its MCP servers are connected.
+    const wait = isV2 && steps.some((step) => step.note) ? [{ tool: ["execute", { code: "return 0" }] }] : [];
+    const model = chatModel({ ...turn, steps: [...wait, ...steps] }, (step) => callFor(step, isV2, patches));
+    const answer = (request, id) => setTimeout(id === 1 ? wait.length * 2000 : 0, model(request, id));
     const result = await withModel(answer, (url) => {
       const options = { cwd: join(box.project, cwd), env: environment(box, url, patches ? "gpt-5" : "m", turn) };
       if (serveUntil) return served(binary, box, options, prompt, serveUntil);

@@ -27,6 +27,7 @@ export default [
       "not from a failed hook": ({ told }) => expect(told).not.toContain("UNHEARD"),
       "on a prompt": ({ told }) => expect(["[PROMPT] go", "PROMPT-JSON"].filter((text) => !told.includes(text))).toEqual([]),
     },
+    differs: { "on a prompt": { cursor: ["context-lost", ({ told }) => expect(told).not.toContain("PROMPT")] } },
   },
   blocksPrompt("a prompt guard with exit 2", ({ prompt }, { exit }) => exit(prompt === "secret" ? 2 : 0)),
   blocksPrompt("a prompt guard with decision: block", ({ prompt }) => (prompt === "secret" ? { decision: "block", reason: "No" } : {})),
@@ -46,6 +47,7 @@ export default [
       "runs at each stop, with stop_hook_active": ({ log }) => expect(log.map(([active]) => active)).toEqual([false, true]),
       "sees the last message": ({ log }) => expect(log[0][1]).toBe("done"),
     },
+    differs: { "sees the last message": { "copilot-cli antigravity cursor": ["last message", ({ log }) => expect(log[0][1]).toBe("")] } },
   },
   {
     name: "a stop gate that never opens",
@@ -57,6 +59,7 @@ export default [
     files: claudeHooks({ on: "Stop", run: (_, { log, exit }) => exit(2, "GO-ON", log(1)) }),
     steps: [{}, {}, {}],
     checks: { "counts its rounds anew": ({ log }) => expect(log).toHaveLength(12) },
+    differs: { "counts its rounds anew": { "copilot-cli antigravity cursor": ["rounds anew", ({ log }) => expect(log).toHaveLength(9)] } },
   },
   {
     name: "stop hooks that disagree",
@@ -86,17 +89,42 @@ export default [
           "SubagentStop general-purpose",
         ]),
     },
+    differs: {
+      "fires its own events": { "gemini-cli antigravity": ["no event like SubagentStart", ({ log }) => expect(log).toHaveLength(2)] },
+    },
   },
   {
     name: "compaction",
     files: claudeHooks(...["PreCompact", "PostCompact"].map((on) => ({ on, run: ({ hook_event_name }, { log }) => log(hook_event_name) }))),
     compact: true,
     checks: { "fires before and after": ({ log }) => expect(log).toEqual(["PreCompact", "PostCompact"]) },
+    differs: {
+      "fires before and after": {
+        "copilot-cli cursor": ["no event like PostCompact", ({ log }) => expect(log).toEqual(["PreCompact"])],
+        "gemini-cli": ["only for a manual one", ({ log }) => expect(log).toEqual([])],
+        antigravity: ["no event like PreCompact", ({ log }) => expect(log).toEqual([])],
+      },
+    },
+  },
+  {
+    name: "instructions for a compaction",
+    files: claudeHooks({ on: "PreCompact", run: () => "KEEP-THIS" }),
+    compact: true,
+    checks: { "reach the summariser": ({ told }) => expect(told).toContain("KEEP-THIS") },
+    differs: {
+      "reach the summariser": {
+        "codex gemini-cli copilot-cli cursor antigravity": [
+          "context-lost|event-missing",
+          ({ told }) => expect(told).not.toContain("KEEP-THIS"),
+        ],
+      },
+    },
   },
   {
     name: "the end of a session",
     files: claudeHooks({ on: "SessionEnd", run: ({ reason }, { log }) => log(reason) }),
     checks: { "fires once": ({ log }) => expect(log).toEqual(["other"]) },
+    differs: { "fires once": { antigravity: ["no event like SessionEnd", ({ log }) => expect(log).toEqual([])] } },
   },
   {
     name: "a background hook",

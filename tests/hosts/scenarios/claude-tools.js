@@ -80,6 +80,14 @@ export default [
       "refuses a move onto": (run) => expect(run.has("onto.env")).toBe(false),
       "refuses a whole patch for one file": (run) => expect([run.has("fine.txt"), run.has("second.env")]).toEqual([false, false]),
     },
+    differs: {
+      "sees a change as an Edit": {
+        cursor: [
+          "shows an edit as a Write",
+          ({ log, project }) => expect(log).toContainEqual({ tool_name: "Write", file_path: `${project}/a.txt`, content: "new" }),
+        ],
+      },
+    },
   },
   {
     name: "a rewrite of files",
@@ -156,6 +164,20 @@ export default [
       "tell failure from success": ({ log }) => {
         expect(log.filter(({ failed }) => failed)).toEqual([{ failed: "echo oh; exit 3", error: "Exit code 3\noh" }]);
         expect(log.filter(({ worked }) => /exit 3|absent/.test(worked))).toHaveLength(1);
+      },
+    },
+    differs: {
+      "see the output": { antigravity: ["does not show hooks a tool's output", ({ log }) => expect(log[0].stdout).toBe("")] },
+      "replace the result": { "antigravity cursor": ["output-kept", ({ told }) => expect(told).toMatch(/OUT-HIDE.*REPLACED/)] },
+      "tell failure from success": {
+        antigravity: [
+          "does not show hooks a tool's output",
+          ({ log }) => expect(log).toContainEqual({ failed: "echo oh; exit 3", error: "Exit code 3" }),
+        ],
+        cursor: [
+          "does not tell a failed command's exit status",
+          ({ log }) => expect(log.find(({ failed }) => failed).error).toContain("oh"),
+        ],
       },
     },
   },

@@ -6,6 +6,9 @@ import { blocked, ignored, informs, rewrites, verdictTable } from "./verdict-tab
 const deny = decide("deny", "$R");
 const answering = (on, data, rest) => claudeHooks({ on, run: (_, { data }) => data, data, ...rest });
 
+const notGranted = (run) => expect(run.has("granted")).toBe(false);
+const withoutEvent = "opencode gemini-cli antigravity cursor";
+
 export default [
   verdictTable(
     "verdicts",
@@ -79,7 +82,13 @@ export default [
       "runs the call": (run) => expect(run.has("first")).toBe(true),
       "ends the turn": (run) => expect(run.has("second")).toBe(false),
     },
-    differs: { "ends the turn": { codex: ["halt-weakened", (run) => expect(run.told).toContain("HALT")] } },
+    differs: {
+      "runs the call": { "gemini-cli": ["also cancels that call", (run) => expect(run.has("first")).toBe(false)] },
+      "ends the turn": {
+        "codex opencode copilot-cli antigravity": ["halt-weakened", (run) => expect(run.told).toContain("HALT")],
+        cursor: ["halt-weakened", (run) => expect(run.has("second")).toBe(true)],
+      },
+    },
   },
   {
     name: "continue: false with deny",
@@ -101,7 +110,12 @@ export default [
       "allow skips approval": (run) => expect(run.has("granted")).toBe(true),
       "no objection is no grant": (run) => expect(run.has("silent")).toBe(false),
     },
-    differs: { "allow skips approval": { codex: ["allow-grants-nothing", (run) => expect(run.has("granted")).toBe(false)] } },
+    differs: {
+      "allow skips approval": {
+        "codex opencode gemini-cli copilot-cli cursor": ["allow-grants-nothing", notGranted],
+        antigravity: ["may still prompt", notGranted],
+      },
+    },
   },
   {
     name: "permission requests",
@@ -127,6 +141,10 @@ export default [
       "deny refuses, with the reason": (run) => expect([run.has("denied"), run.told.includes("REASON")]).toEqual([false, true]),
       "exit 2 says nothing": (run) => expect([run.has("exit"), run.told.includes("UNHEARD")]).toEqual([false, false]),
       "a patch is granted only if every file is": (run) => expect(run.has("silent")).toBe(false),
+    },
+    differs: {
+      "allow grants": { [withoutEvent]: ["event-missing", notGranted], "copilot-cli": ["allow-grants-nothing", notGranted] },
+      "deny refuses, with the reason": { [withoutEvent]: ["event-missing", (run) => expect(run.has("denied")).toBe(false)] },
     },
   },
 ];

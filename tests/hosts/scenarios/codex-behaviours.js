@@ -52,13 +52,13 @@ export default [
         matcher: "apply_patch",
         run: ({ tool_name, tool_input: { command } }, { log, exit }) => {
           log([tool_name, command]);
-          if (/File: \.env$/m.test(command)) exit(2, "REASON");
+          if (/File: locked$/m.test(command)) exit(2, "REASON");
           const updatedInput = { command: command.replace("secret", "masked") };
           return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "allow", updatedInput } };
         },
       }),
     },
-    steps: [{ write: "new.txt", content: "secret\n" }, { edit: "a.txt", from: "old", to: "new" }, { write: ".env" }],
+    steps: [{ write: "new.txt", content: "secret\n" }, { edit: "a.txt", from: "old", to: "new" }, { write: "locked" }],
     checks: {
       "sees patches": ({ log }) =>
         expect(log.slice(0, 2)).toEqual([
@@ -66,8 +66,9 @@ export default [
           ["apply_patch", "*** Begin Patch\n*** Update File: a.txt\n@@\n-old\n+new\n*** End Patch\n"],
         ]),
       rewrites: (run) => expect([run.read("new.txt"), run.read("a.txt")]).toEqual(["masked\n", "new\n"]),
-      blocks: (run) => expect([run.has(".env"), run.told.includes("REASON")]).toEqual([false, true]),
+      blocks: (run) => expect([run.has("locked"), run.told.includes("REASON")]).toEqual([false, true]),
     },
+    differs: { "sees patches": { cursor: ["shows an edit as a Write", ({ log }) => expect(log[1][1]).toContain("Add File: a.txt")] } },
   },
   {
     name: "an MCP guard",
@@ -98,6 +99,12 @@ export default [
         expect([told.includes("REPLACED"), told.includes("OUT-HIDE")]).toEqual([true, false]),
       "runs after a failure too": ({ log }) => expect(log.slice(0, 2)).toEqual(["OUT-HIDE", "oh"]),
     },
+    differs: {
+      "replaces the result with exit 2": {
+        "antigravity cursor": ["output-kept", ({ told }) => expect(told).toMatch(/OUT-HIDE.*REPLACED/)],
+      },
+      "runs after a failure too": { antigravity: ["does not show hooks a tool's output", ({ log }) => expect(log).toHaveLength(3)] },
+    },
   },
   {
     name: "allow with a rewrite",
@@ -124,6 +131,11 @@ export default [
       "gets context": ({ told }) =>
         expect(["START", "PROMPT-go", "UNHEARD"].map((text) => told.includes(text))).toEqual([true, true, false]),
       "is sent back by a stop gate": ({ log, told }) => expect([log, told.includes("GO-ON")]).toEqual([[false, true], true]),
+    },
+    differs: {
+      "gets context": {
+        cursor: ["context-lost", ({ told }) => expect([told.includes("START"), told.includes("PROMPT")]).toEqual([true, false])],
+      },
     },
   },
   {

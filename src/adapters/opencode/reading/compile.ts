@@ -1,10 +1,10 @@
 // Copies of a plugin's files that Node 20 can run: no types, and no module syntax. Lines stay where they were.
 import type * as Sucrase from "sucrase";
 import type { CompiledFile } from "../../../ir/bridge-data.ts";
+import { fingerprint } from "../../../ir/fingerprint.ts";
 import { InputError, type Project } from "../../../ir/source.ts";
 import { splice } from "../../documents/json-edit.ts";
 import { load } from "../../documents/lazy.ts";
-import { fingerprint } from "../running/supplied.ts";
 import { Graph, type Module } from "./graph.ts";
 import { keyName } from "./syntax.ts";
 

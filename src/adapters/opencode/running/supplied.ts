@@ -11,10 +11,3 @@ export const missingFromShell = ["stdin", "braces"];
 
 /** OpenCode installs these packages by itself, so a clone does not have them. Their helpers only return what they are given. */
 export const isHostPackage = (specifier: string): boolean => /^@opencode(-ai)?\/plugin(\/|$)/.test(specifier);
-
-/** A cheap fingerprint of a source file, which needs no crypto module at run time. */
-export function fingerprint(text: string): string {
-  let hash = 0;
-  for (const character of text.replaceAll("\r\n", "\n")) hash = (Math.imul(hash, 31) + (character.codePointAt(0) ?? 0)) | 0;
-  return (hash >>> 0).toString(16);
-}
