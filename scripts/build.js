@@ -1,6 +1,6 @@
 // Bundles the bridge, then the library and the command, which both carry the bridge as text.
 import { execFileSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -45,3 +45,6 @@ if (/\P{ASCII}/u.test(readFileSync("dist/cli.cjs", "latin1")))
   throw new Error("dist/cli.cjs must be ASCII: escape the character in its source");
 execFileSync(process.execPath, ["dist/fill-cache.cjs", "convert", "--to", "codex", "--dry-run", "-C", "examples/team"], { env: {} });
 rmSync("dist/fill-cache.cjs");
+
+const schema = await build({ ...common, entryPoints: ["scripts/schema.ts"], format: "esm", write: false });
+writeFileSync("dist/hookport.schema.json", execFileSync(process.execPath, ["--input-type=module"], { input: schema.outputFiles[0].text }));

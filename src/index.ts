@@ -1,7 +1,13 @@
 export { type HostId, hostIds } from "./adapters/index.ts";
 export { type Code, codes, type Finding, type Grade, type Severity } from "./ir/finding.ts";
 export type { Scope } from "./ir/hook.ts";
-export { InputError, type Position, type Project, type SourceFile } from "./ir/source.ts";
-export { type ConvertOptions, convert } from "./translate/convert.ts";
+export { type Folder, InputError, type Position, type Project, type SourceFile } from "./ir/source.ts";
+export { type LintOptions, lint } from "./lint/lint.ts";
+export { type ConvertOptions, convert, convertToText } from "./translate/convert.ts";
 export type { FileEdit } from "./translate/draft.ts";
+export { type GenerateOptions, generate } from "./translate/generate.ts";
+export { type GatherOptions, gather } from "./translate/init.ts";
+export { type NormalizeOptions, normalize } from "./translate/normalize.ts";
+export { type ConvertPluginOptions, convertPlugin } from "./translate/packaging/convert-plugin.ts";
+export { type RemoveOptions, remove } from "./translate/remove.ts";
 export type { HookRow, Report } from "./translate/report.ts";

@@ -2,6 +2,7 @@ import type { CompiledFile } from "../ir/bridge-data.ts";
 import type { Caveat, Hook, Matcher, Site } from "../ir/hook.ts";
 import type { Fields, JsonPath } from "../ir/json.ts";
 import type { Position, Project, SourceFile } from "../ir/source.ts";
+import type { Document } from "./documents/document.ts";
 import type { Empties } from "./documents/json-edit.ts";
 import type { EventFact, Facts } from "./facts.ts";
 
@@ -24,6 +25,7 @@ export interface Listing {
   /** Where its event and its matcher are written. */
   eventPath?: JsonPath;
   matcherPath?: JsonPath;
+  at?: Document["at"];
 }
 
 /** Something wrong with a file. */
@@ -64,6 +66,7 @@ export interface EntryChange {
 
 export interface MatcherReading {
   matcher?: Matcher;
+  condition?: Hook["condition"];
   caveat?: Caveat;
 }
 
@@ -92,6 +95,8 @@ export interface PluginFormat {
   /** The hooks file, and the manifests by which a folder is known to be this host's plugin. */
   hooks: string;
   manifests: string[];
+  /** Hooks that a manifest names replace those in the usual file. */
+  replacesDefault?: boolean;
   /** The other files that installing needs. */
   files(info: PluginInfo): Record<string, Fields>;
   /** The commands that install the plugin from `folder`, which is one shell word. */
@@ -107,6 +112,7 @@ export interface Adapter {
   isLenient?: boolean;
   /** Throws an `InputError` on bad syntax. */
   read(file: SourceFile, project: Project): Reading;
+  /** An empty text is no matcher. */
   readMatcher(text: string, fact?: EventFact): MatcherReading;
   formatMatcher(selection: Selection | undefined, fact: EventFact): MatcherText;
   /** The entry for a hook in this host's protocol. `carries` counts the hooks behind it when it calls the bridge. */
@@ -118,6 +124,10 @@ export interface Adapter {
   /** A JSON file's content in the host's current form. */
   normalize?(value: unknown, repairs: Repairs, path: string): unknown;
   plugin: PluginFormat;
+  /** What it makes of the entries in the other host's file that it loads. */
+  guestHooks?(listings: Listing[]): Hook[];
+  /** Whether the user has let the host run this entry. `read` gives an empty text for a missing file. */
+  isTrusted?(listing: Listing, around: { root: string; read(path: string): string; locate(path: string): string }): boolean;
   /** For a host whose hooks are callbacks, and that imports the bridge instead of starting it. */
   modules?: {
     /** A module with the bridge and its data inside. */

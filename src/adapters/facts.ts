@@ -11,6 +11,8 @@ export interface EventFact {
   event?: EventName;
   /** What a matcher is tested against. Absent when matchers are ignored. */
   matcher?: "tool" | "cause" | "agent";
+  /** A matcher here is tested against this one word. */
+  subject?: string;
   /** The host's names for the event's causes, each with its shared name. */
   causes?: Record<string, string>;
   /** The tool results after which it fires. */
@@ -45,6 +47,8 @@ export interface ToolFact {
   aliases?: string[];
   /** The host's name for each shared argument. */
   fields: Partial<Record<keyof ToolInput, string>>;
+  /** Its calls differ so much that `tools` in a manifest does not select it. */
+  rare?: boolean;
   /** Another kind of call that it is used for. */
   also?: ToolKind;
   /** Its name and arguments are not documented. */
@@ -93,8 +97,10 @@ export interface Facts {
   };
   generalAgent: string;
   handlers: Action["type"][];
+  /** The keys that a handler may have. */
+  handlerKeys: string[];
   /** What its entries can express, beyond event, matcher, command and timeout. */
-  fields: ("args" | "condition" | "cwd" | "env" | "failClosed" | "rounds")[];
+  fields: ("args" | "condition" | "cwd" | "env" | "failClosed" | "rounds" | "sequential")[];
   /** The default timeout in seconds, and that of handler types that have their own. */
   timeout: number;
   timeouts?: Partial<Record<Action["type"], number>>;

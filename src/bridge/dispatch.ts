@@ -48,7 +48,7 @@ class Dispatch {
         verdicts[index] = await this.verdictOf(hook, index, presenter);
         if (verdicts[index].decision === "block" && call && !hook.sequential) break;
         args = presenter?.rewritten() ?? args;
-        presenter = presenter?.next();
+        if (args) presenter = presenter?.withArguments(args);
       }
       return args;
     };

@@ -49,11 +49,9 @@ export class Presenter {
     return this.args && !same(this.args, this.call.args) ? this.args : undefined;
   }
 
-  /** A presenter of the call as it has been rewritten so far. */
-  next(): Presenter {
-    const args = this.rewritten();
+  /** A presenter of the same call with other arguments. Throws if its tool cannot take them. */
+  withArguments(args: Fields): Presenter {
     const tool = this.host.tools.find(({ name }) => name === this.call.name);
-    if (!args) return this;
     return new Presenter(this.host, { ...this.call, ...(tool ? callOf(this.host, tool, args, this.cwd) : { args }) }, this.cwd, this.done);
   }
 

@@ -1,5 +1,5 @@
 // One process for one event: the host's payload on stdin, its reply on stdout.
-import { readFileSync, writeSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { eventFact } from "../adapters/facts.ts";
 import { protocolOf } from "../adapters/protocols.ts";
 import type { Occurrence } from "../ir/event.ts";
@@ -9,20 +9,7 @@ import { killRunning, milliseconds } from "./command.ts";
 import { disk } from "./disk.ts";
 import { dispatch } from "./dispatch.ts";
 import { breakdown, type Job, loadJob } from "./job.ts";
-
-const pause = (time: number): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, time);
-
-/** Synchronous, so that it also works while the process exits. */
-function writeAll(descriptor: number, text: string): void {
-  for (let rest = Buffer.from(text); rest.length > 0; ) {
-    try {
-      rest = rest.subarray(writeSync(descriptor, rest));
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") return;
-      pause(1);
-    }
-  }
-}
+import { pause, writeAll } from "./write.ts";
 
 /** Plugins run in this process and may print, so their entries name another descriptor for the reply. */
 export async function serveProcess([host = "", key = "", file = "", replyTo = "1"]: string[]): Promise<void> {

@@ -40,7 +40,7 @@ export function withinStopCap(verdicts: Verdict[], job: Job, occurrence: Occurre
     verdicts.map((each, index) => {
       const hook = hooks[index];
       const source = hook && protocolOf(hook.protocol).facts;
-      if (!hook || !source || (source === host && !host.fields.includes("rounds"))) return each;
+      if (!hook || !source || (source === host && hook.rounds === undefined && !host.fields.includes("rounds"))) return each;
       return (source.stopRounds?.resets ? inARow : total) >= roundsOf(hook, source) ? { ...each, decision: undefined } : each;
     }),
   );

@@ -12,7 +12,7 @@ interface Command<Given extends Flags> {
   flags: Given;
   examples: Record<string, string>;
   /** Returns the exit status. */
-  run(session: Session, args: Arguments<Given>): number;
+  run(session: Session, args: Arguments<Given>): number | Promise<number>;
 }
 
 export function defineCommand<Given extends Flags>({ usage, summary, details, flags, examples, run }: Command<Given>): CommandModule {
@@ -26,6 +26,6 @@ export function defineCommand<Given extends Flags>({ usage, summary, details, fl
         .example(Object.entries(examples).map(([line, meaning]) => [`$0 ${line}`, meaning])),
     // yargs reads a declared positional again as an option, which loses "-".
     handler: (args) =>
-      inSession(args as object, (session) => run(session, { ...args, files: args._.slice(1).map(String) } as Arguments<Given>)),
+      void inSession(args as object, (session) => run(session, { ...args, files: args._.slice(1).map(String) } as Arguments<Given>)),
   };
 }

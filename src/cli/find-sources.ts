@@ -1,5 +1,5 @@
 import type { Adapter } from "../adapters/adapter.ts";
-import { adapters } from "../adapters/index.ts";
+import { adapters, type HostId } from "../adapters/index.ts";
 import type { Finding } from "../ir/finding.ts";
 import type { Scope } from "../ir/hook.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
@@ -11,6 +11,11 @@ import type { Session } from "./session.ts";
 /** The paths of a host's existing files in one scope. It opens none of them. */
 export const discover = ({ workspace }: Session, host: Adapter, scope: Scope): string[] =>
   filesOf(host, scope, workspace.list).filter(workspace.exists);
+
+export const sourcesOf = (session: Session, host: Adapter, scope: Scope): SourceFile[] =>
+  discover(session, host, scope)
+    .map((path) => ({ path, text: session.read(path) ?? "" }))
+    .filter(({ text }) => text.trim());
 
 /** Of several hosts with files, those on which somebody has written hooks. */
 function withOwnHooks(session: Session, hosts: Adapter[], scope: Scope): Adapter[] {
@@ -42,7 +47,7 @@ export function findSources(
   from: Adapter | undefined,
   targets: string[],
   given?: Scope,
-): { host: Adapter; sources: SourceFile[]; skipped: Finding[] } {
+): { host: HostId; sources: SourceFile[]; skipped: Finding[] } {
   const scope = given ?? "project";
   const host = from ?? onlyHost(session, targets, scope);
   const sources = discover(session, host, scope)
@@ -65,5 +70,5 @@ export function findSources(
       }),
     ),
   );
-  return { host, sources, skipped };
+  return { host: host.facts.id as HostId, sources, skipped };
 }

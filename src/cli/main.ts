@@ -1,22 +1,37 @@
 import yargs from "yargs/yargs";
 import { InputError } from "../ir/source.ts";
-import { convertCommand } from "./convert.ts";
+import { convertCommand } from "./commands/convert.ts";
+import { explainCommand } from "./commands/explain.ts";
+import { generateCommand } from "./commands/generate.ts";
+import { hostsCommand } from "./commands/hosts.ts";
+import { initCommand } from "./commands/init.ts";
+import { lintCommand } from "./commands/lint.ts";
+import { normalizeCommand } from "./commands/normalize.ts";
+import { removeCommand } from "./commands/remove.ts";
+import { testCommand } from "./commands/test.ts";
+import { terminal } from "./report/style.ts";
 import { fail } from "./session.ts";
 
 /** The package's version. The build fills it in. */
 declare const VERSION: string;
-
-// A reader such as `head` may leave before the report ends.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
 
 try {
   yargs(process.argv.slice(2))
     .scriptName("hookport")
     .usage("$0 COMMAND\n\nMoves hooks between coding agents so that they still work, and says what did not carry over.")
     .parserConfiguration({ "parse-positional-numbers": false, "dot-notation": false })
-    .command(convertCommand)
+    .command([
+      convertCommand,
+      normalizeCommand,
+      initCommand,
+      generateCommand,
+      removeCommand,
+      lintCommand,
+      testCommand,
+      hostsCommand,
+      explainCommand,
+    ])
+    .completion("completion", "Print a completion script for bash or zsh")
     .command("$0", false, {}, ({ _: [name] }) => {
       throw new InputError(name === undefined ? "Name a command" : `There is no command "${name}"`, "hookport --help lists them.");
     })
@@ -24,7 +39,7 @@ try {
     .detectLocale(false)
     .version(VERSION)
     .alias("h", "help")
-    .wrap(Math.min(process.stdout.columns || 120, 120))
+    .wrap(Math.min(terminal("stdout").width, 120))
     .fail((message, error) => {
       throw message ? new InputError(message.replace(/\s*\n\s*/g, " "), "Add --help to see the options.") : error;
     })

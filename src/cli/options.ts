@@ -1,5 +1,6 @@
 import type { Options } from "yargs";
-import { hostIds } from "../adapters/index.ts";
+import { adapterOf, type HostId, hostIds } from "../adapters/index.ts";
+import { InputError } from "../ir/source.ts";
 
 /** `--to a,b` and `--to a --to b` mean the same. */
 const list = (value: string | string[]): string[] => [value].flat().flatMap((each) => each.split(",").flatMap((item) => item.trim() || []));
@@ -13,11 +14,13 @@ function pairs(value: string | string[]): Record<string, string> {
 const once =
   (name: string) =>
   <Value extends string>(value: Value | Value[]): Value => {
-    if (Array.isArray(value) || value === "") throw new Error(`--${name} takes one value`);
+    if (Array.isArray(value) || (value === "" && name !== "content")) throw new Error(`--${name} takes one value`);
     return value;
   };
 
 const text = { type: "string", requiresArg: true } as const;
+
+export const textOption = (name: string, describe: string) => ({ ...text, coerce: once(name)<string>, describe }) as const;
 
 /** The options that several commands share. */
 export const options = {
@@ -38,4 +41,17 @@ export const options = {
   force: { type: "boolean", describe: "Write over hand edits to hookport's entries" },
   "dry-run": { type: "boolean", describe: "Show the diff and write nothing" },
   check: { type: "boolean", describe: "Write nothing; exit 1 if a file would change" },
+  plugin: { ...text, coerce: once("plugin")<string>, describe: "Write an installable plugin for each target below this folder" },
+  verbose: { type: "boolean", describe: "List every note" },
 } as const satisfies Record<string, Options>;
+
+const { directory, format, verbose, accept, strict, force, map, check, "dry-run": dryRun } = options;
+export const reporting = { directory, format, verbose };
+export const writing = { "dry-run": dryRun, check, strict, accept, force, map };
+
+export const hostOf = (id: string | undefined): HostId | undefined => (id === undefined ? undefined : (adapterOf(id).facts.id as HostId));
+
+export function hostsOf(ids: string[]): HostId[] | "all" {
+  if (ids.length === 0) throw new InputError("--to names no host", "Try --to all.");
+  return ids.includes("all") ? "all" : ids.flatMap((id) => hostOf(id) ?? []);
+}

@@ -1,71 +1,109 @@
 import { InputError, type Project, type SourceFile } from "../ir/source.ts";
+import { manifestNames } from "../translate/manifest/read.ts";
+import type { PlanOptions } from "../translate/plan.ts";
 import { isError, type Report } from "../translate/report.ts";
-import { apply } from "../workspace/apply.ts";
+import { apply, Conflict, type Edit } from "../workspace/apply.ts";
+import { mirror } from "../workspace/mirror.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { formatDiffs } from "./report/diff.ts";
 import { formatError } from "./report/error.ts";
-import { terminal } from "./report/style.ts";
-import { formatText } from "./report/text.ts";
+import { terminal, write } from "./report/style.ts";
+import { formatText, type Shown } from "./report/text.ts";
 
-export interface CommonOptions {
+export interface CommonOptions extends Pick<PlanOptions, "accept" | "strict" | "force" | "map"> {
   directory?: string;
-  format?: "text" | "json";
+  format?: string;
   dryRun?: boolean;
   check?: boolean;
+  verbose?: boolean;
 }
 
 /** One run of a command: its project, what it has read, and how it reports. */
 export class Session {
   readonly workspace: Workspace;
-  private readonly given = new Map<string, string>();
+  private stdin?: SourceFile;
 
-  constructor(private readonly options: CommonOptions) {
+  constructor(readonly options: CommonOptions) {
     this.workspace = new Workspace(options.directory);
   }
 
-  readonly read: Project = (path) => this.given.get(path) ?? this.workspace.read(path);
+  readonly read: Project = (path) => (path === this.stdin?.path ? this.stdin.text : this.workspace.read(path));
 
-  source(name: string): SourceFile {
-    const file = this.workspace.source(name);
-    this.given.set(file.path, file.text);
-    return file;
+  get planOptions(): PlanOptions {
+    const { accept, strict, force, map } = this.options;
+    return { accept, strict, force, map, project: this.read, list: this.workspace.list, disk: this.workspace };
   }
 
-  print(report: Report, stream: "stdout" | "stderr", files?: "written" | "planned"): void {
+  source(name: string): SourceFile {
+    if (name !== "-") return this.workspace.source(name);
+    this.stdin ??= this.workspace.source(name);
+    return this.stdin;
+  }
+
+  manifest(): SourceFile | undefined {
+    const [name, other] = manifestNames.filter(this.workspace.exists);
+    if (other) throw new InputError(`There are both ${name} and ${other}`, "Keep one.");
+    return name === undefined ? undefined : this.source(name);
+  }
+
+  /** Frames show a file as it was before the report's edits, when its positions were taken. */
+  print(report: Shown, stream: "stdout" | "stderr", files?: "written" | "planned"): void {
+    const { format, verbose } = this.options;
     const asJson = (): string =>
-      `${JSON.stringify({ ...report, files: report.files.map(({ path, change }) => ({ path, change })) }, null, 2)}\n`;
-    const planned = new Map(report.files.map(({ path, text }) => [path, text]));
-    const read: Project = (path) => this.given.get(path) ?? planned.get(path) ?? this.read(path);
-    process[stream].write(this.options.format === "json" ? asJson() : formatText(report, read, terminal(stream), files));
+      `${JSON.stringify({ ...report, folders: undefined, files: report.files.map(({ path, change }) => ({ path, change })) }, null, 2)}\n`;
+    const before = new Map(report.files.map(({ path, before, text }) => [path, before ?? text]));
+    const read: Project = (path) => before.get(path)?.toString() ?? this.read(path);
+    write(stream, format === "json" ? asJson() : formatText(report, read, terminal(stream), files, verbose));
   }
 
   /** Writes the report's files, unless asked not to, prints it, and returns the exit status. */
   conclude(report: Report): number {
-    const { dryRun, check, format } = this.options;
-    if (!dryRun && !check) apply(this.workspace, report.files);
-    if (dryRun && format !== "json") process.stdout.write(formatDiffs(report.files, terminal("stdout")));
-    this.print(report, "stdout", dryRun || check ? "planned" : "written");
-    const drifts = check && report.files.some(({ change }) => change !== "unchanged");
+    const { dryRun, check, format, force } = this.options;
+    const mirrored = (report.folders ?? []).flatMap((folder) => mirror(this.workspace, folder, force));
+    // No entry may point at a script that is not there yet, or any more.
+    const files: Edit[] = [...mirrored.filter(({ text }) => text), ...report.files, ...mirrored.filter(({ text }) => !text)];
+    if (!dryRun && !check) apply(this.workspace, files);
+    if (dryRun && format !== "json") write("stdout", formatDiffs(files, terminal("stdout")));
+    this.print({ ...report, files }, "stdout", dryRun || check ? "planned" : "written");
+    const drifts = check && files.some(({ change }) => change !== "unchanged");
     return Number(Boolean(report.withheld || drifts || report.findings.some(isError)));
+  }
+
+  /** Prints a text on stdout, and its report on stderr. */
+  concludeWithText({ text, ...report }: Report & { text: string }): number {
+    if (!report.withheld) write("stdout", text);
+    this.print({ ...report, files: [] }, "stderr");
+    return Number(Boolean(report.withheld || report.findings.some(isError)));
   }
 }
 
 export function fail(error: InputError, { format }: CommonOptions = {}, read: Project = () => undefined): void {
   const { message, help, source } = error;
   if (format === "json")
-    process.stdout.write(`${JSON.stringify({ hooks: [], findings: [], files: [], error: { message, help, source } }, null, 2)}\n`);
-  process.stderr.write(formatError(error, read, terminal("stderr")));
+    write("stdout", `${JSON.stringify({ hooks: [], findings: [], files: [], error: { message, help, source } }, null, 2)}\n`);
+  write("stderr", formatError(error, read, terminal("stderr")));
   process.exitCode = 2;
 }
 
-/** Runs a command. Bad input ends it with a message and status 2. */
-export function inSession(options: CommonOptions, command: (session: Session) => number): void {
+/** Runs a command, again if another run got to its files first. Bad input ends it with a message and status 2. */
+export async function inSession(options: CommonOptions, command: (session: Session) => number | Promise<number>): Promise<void> {
   let session: Session | undefined;
-  try {
-    session = new Session(options);
-    process.exitCode = command(session);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    fail(error, options, session?.read);
+  for (let tries = 100; ; tries--) {
+    try {
+      session ??= new Session(options);
+      process.exitCode = await command(session);
+      return;
+    } catch (error) {
+      if (error instanceof Conflict && tries > 0) continue;
+      if (!(error instanceof InputError || error instanceof Conflict)) throw error;
+      fail(
+        error instanceof Conflict
+          ? new InputError("The files keep changing", "Run hookport again when nothing else writes to them.")
+          : error,
+        options,
+        session?.read,
+      );
+      return;
+    }
   }
 }

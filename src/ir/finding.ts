@@ -29,6 +29,7 @@ export const codes = {
   "hook-disabled": "The hook is switched off on its source, and stays off.",
   "hooks-off": "Hooks are switched off on the target, so nothing that was written runs.",
   "host-differs": "The target behaves differently in a way that only some scripts notice.",
+  "left-in-place": "The hook cannot be written in hookport.yaml, so it stays in its own file.",
   "module-api": "A plugin callback uses an API that only its own host supplies.",
   "module-import": "A plugin imports something that cannot be found.",
   "module-state": "A plugin keeps state between callbacks, but on other hosts each call loads it anew.",
@@ -57,7 +58,32 @@ export const codes = {
   "windows-only": "The hook needs PowerShell, which the bridge does not run.",
 } as const;
 
-export type Code = keyof typeof codes;
+/** The rules of `lint`, which explain themselves. */
+export const ruleCodes = [
+  "file-dropped",
+  "invalid-entry",
+  "duplicate-key",
+  "unknown-event",
+  "unknown-key",
+  "unsupported-handler",
+  "dead-matcher",
+  "ignored-matcher",
+  "wide-matcher",
+  "timeout-unit",
+  "unset-variable",
+  "relative-script",
+  "unquoted-path",
+  "missing-script",
+  "bash-syntax",
+  "dev-stdin",
+  "guard-cannot-block",
+  "patch-slips-past",
+  "fires-twice",
+  "scope-overrides",
+  "literal-secret",
+] as const;
+
+export type Code = keyof typeof codes | (typeof ruleCodes)[number];
 
 export interface Finding {
   code: Code;

@@ -83,6 +83,12 @@ export interface SourceHook {
 /** Whether hookport starts the hook's work itself when it bridges it. */
 export const isScript = ({ type }: Action): boolean => type === "command" || type === "http" || type === "module";
 
+/** A condition as people write it: `Tool` or `Tool(what)`. */
+export const RULE = /^([\w-]+)\((.*)\)$/s;
+
+/** A malformed rule becomes the name of a tool that does not exist, so it never matches. */
+export const parseCondition = (rule: string): Hook["condition"] => ({ tool: RULE.exec(rule)?.[1] ?? rule, rule });
+
 /** The hook, with its plugin in another place. */
 export function withPluginRoot(hook: Hook, root: string, name = hook.plugin?.name ?? ""): Hook {
   return { ...hook, plugin: { name, root }, cwd: hook.plugin && hook.cwd === hook.plugin.root ? root : hook.cwd };

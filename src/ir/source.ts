@@ -16,6 +16,12 @@ export type Project = (path: string) => string | undefined;
 /** The paths of all the files in a folder and below it. */
 export type Lister = (folder: string) => string[];
 
+/** A folder that hookport fills whole, with texts and with copies of the project's files. Without files, it goes. */
+export interface Folder {
+  path: string;
+  files: Record<string, { text: string } | { copyOf: string }>;
+}
+
 /** Input that cannot be used as it stands. Nothing has been written when this is thrown. */
 export class InputError extends Error {
   override name = "InputError";

@@ -16,6 +16,9 @@ type Stage = (typeof stages)[number];
 export class Draft {
   private readonly originals = new Map<string, string | undefined>();
   private readonly planned = new Map<string, { text?: string; stage: Stage }>();
+  /** The ledger holds the only copy of entries that are taken over, so it must be written before they go. */
+  keepsOriginals = false;
+
   constructor(
     private readonly project: Project,
     readonly list: Lister,
@@ -37,7 +40,7 @@ export class Draft {
 
   edits(): FileEdit[] {
     const rank = ({ text, stage }: { text?: string; stage: Stage }): number =>
-      text === undefined && stage === "support" ? stages.length : stages.indexOf(stage);
+      text === undefined && stage === "support" ? stages.length : stage === "ledger" && this.keepsOriginals ? 0.5 : stages.indexOf(stage);
     return [...this.planned]
       .sort(([, a], [, b]) => rank(a) - rank(b))
       .flatMap(([path, { text }]): FileEdit[] => {

@@ -129,7 +129,11 @@ export class HostFile {
     const kept = planned.map(({ entry, record }) => take(record?.entry ?? digest(entry)));
     const staying = new Set(kept);
     const remove = this.ours.filter((each) => !staying.has(each)).map(({ listing }) => listing);
-    const add = planned.filter((_, index) => !kept[index]).map(({ entry }) => entry);
+    // A run that was cut short may have written an entry and not yet its record.
+    const unrecorded = pool(kept.includes(undefined) ? this.others.filter(({ owner }) => !owner) : [], ({ listing }) =>
+      digest(listing.entry),
+    );
+    const add = planned.filter(({ record }, index) => !kept[index] && !unrecorded(record?.entry ?? "")).map(({ entry }) => entry);
     const change = { listings: this.listings, remove, add, empties: ledger.empties, site: this.site };
     const blank = this.adapter.blank?.(path) ?? "{}\n";
     const text =

@@ -1,6 +1,7 @@
 // A hook on its own host, where the host can run it without the bridge.
-import { type Facts, variableFor } from "../adapters/facts.ts";
-import { type Hook, isScript, OWN_PLUGIN, type Site } from "../ir/hook.ts";
+import type { Adapter } from "../adapters/adapter.ts";
+import { eventFact, type Facts, variableFor } from "../adapters/facts.ts";
+import { type Hook, isScript, type Matcher, matches, OWN_PLUGIN, type Site } from "../ir/hook.ts";
 import { withoutArgs } from "./plain.ts";
 
 /**
@@ -12,7 +13,17 @@ export function standDown({ process: { variables } }: Facts, guests: string[]): 
   return guests.length > 0 ? `[ -z "$${own}" ] && [ -n "${guests.map((name) => `$${name}`).join("")}" ] && exit 0; ` : "";
 }
 
-function fitsEntry(hook: Hook, facts: Facts, site: Site): boolean {
+/** A manifest can ask for a filter that the host's matchers cannot say. */
+function isExpressible(matcher: Matcher, { facts, readMatcher }: Adapter, { on }: Hook): boolean {
+  const fact = eventFact(facts, on);
+  if (!("names" in matcher)) return !facts.namesOnly;
+  if (!fact?.causes || !matcher.text) return true;
+  const { matcher: read } = fact.matcher ? readMatcher(matcher.text, fact) : {};
+  return Object.keys(fact.causes).every((cause) => matches(read, [cause]) === matcher.names.includes(cause));
+}
+
+function fitsEntry(hook: Hook, adapter: Adapter, site: Site): boolean {
+  const { facts } = adapter;
   const { action, plugin, matcher } = hook;
   const has = (field: Facts["fields"][number]): boolean => facts.fields.includes(field);
   const folder = facts.process.folder?.[site] ?? ".";
@@ -25,21 +36,24 @@ function fitsEntry(hook: Hook, facts: Facts, site: Site): boolean {
       (!hook.env || has("env")) &&
       (action.type !== "command" || !action.args || has("args")) &&
       (!hook.background || facts.background) &&
-      (!matcher || "names" in matcher || !facts.namesOnly) &&
+      (hook.rounds === undefined || has("rounds")) &&
+      (!hook.sequential || facts.sequential || has("sequential")) &&
+      (!matcher || isExpressible(matcher, adapter, hook)) &&
       (action.type !== "command" || (hook.cwd ?? ".") === folder || (has("cwd") && site !== "plugin")),
   );
 }
 
 /** The hook as its entry must be, or nothing if only the bridge can give it what it needs. */
-export function nativeHook(hook: Hook, facts: Facts, site: Site, guests: string[]): Hook | undefined {
+export function nativeHook(hook: Hook, adapter: Adapter, site: Site, guests: string[]): Hook | undefined {
+  const { facts } = adapter;
   const { action } = hook;
   if (!isScript(action)) return hook;
-  if (!fitsEntry(hook, facts, site)) return undefined;
+  if (!fitsEntry(hook, adapter, site)) return undefined;
   if (action.type !== "command") return guests.length > 0 ? undefined : hook;
   const root = variableFor(facts, "root");
   const isPinned = hook.cwd === "." && facts.process.drifts;
-  // A plugin's scripts are found from its root, so without a variable for the project they start where the host did.
-  if (isPinned && !root && site !== "plugin") return undefined;
+  // Outside a project's own files, the project is wherever the host was started.
+  if (isPinned && !root && site !== "plugin" && site !== "user") return undefined;
   const prefix = standDown(facts, guests) + (isPinned && root ? `cd "$${root}"; ` : "");
   return prefix ? { ...hook, action: { type: "command", command: prefix + withoutArgs(action) } } : hook;
 }

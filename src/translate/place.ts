@@ -78,11 +78,17 @@ export class Placer {
     const { site, guests, keys } = this.terms;
     const { facts } = this.adapter;
     // An original that returns to its own file is the user's again.
-    const direct = nativeHook(hook, facts, site, origin === mainFile(this.adapter, site) ? [] : guests);
-    if (!direct || hook.caveats?.some(({ code }) => code === "bridge-data-missing")) return undefined;
+    const direct = nativeHook(hook, this.adapter, site, origin === mainFile(this.adapter, site) ? [] : guests);
+    // These are about where the hook's files are, and so hold on its own host too.
+    const caveats = hook.caveats?.filter(({ code }) => code === "bridge-data-missing" || code === "path-outside") ?? [];
+    if (!direct || caveats.some(({ effect }) => effect === "unportable")) return undefined;
     const key = hook.key ?? (from?.naming && keys[from.event ?? ""]);
     if (from?.naming === "unknown" && !key) return dropped(unmapped(facts, from, lossSeverity(hook, from)));
-    return { grade: "native", notes: [], direct: key && key !== hook.key ? { ...direct, key } : direct };
+    return {
+      grade: "native",
+      notes: caveats.map((caveat) => noteOf(caveat, "warning")),
+      direct: key && key !== hook.key ? { ...direct, key } : direct,
+    };
   }
 
   place(given: SourceHook): Placement {

@@ -1,16 +1,19 @@
 // Gathers the edits, grades and findings of one command.
+
 import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf, type HostId } from "../adapters/index.ts";
 import { suggest } from "../adapters/shared/names.ts";
 import { eventNames } from "../ir/event.ts";
-import { type Code, codes, type Finding } from "../ir/finding.ts";
+import { type Code, codes, type Finding, ruleCodes } from "../ir/finding.ts";
 import { isScript, type Site, type SourceHook } from "../ir/hook.ts";
-import { InputError, type Lister, type Project, type SourceFile } from "../ir/source.ts";
+import type { Manifest } from "../ir/manifest.ts";
+import { type Folder, InputError, type Lister, type Project, type SourceFile } from "../ir/source.ts";
 import { Draft } from "./draft.ts";
 import { HostFile } from "./host-file.ts";
 import { type Installation, type Installed, install } from "./install.ts";
 import { guestsOf } from "./neighbours.ts";
-import { finishReport, type HookRow, type Report, rowMaker } from "./report.ts";
+import type { Folders } from "./packaging/carry.ts";
+import { finishReport, type HookRow, type Report, rowMaker, type Step } from "./report.ts";
 import { mainFile } from "./sites.ts";
 import { recordsOf } from "./store.ts";
 import { trustFindings } from "./trust.ts";
@@ -20,6 +23,8 @@ export interface PlanOptions {
   project?: Record<string, string> | Project;
   /** With a function as `project`, finds the files in folders that hosts load whole. */
   list?: Lister;
+  /** What only a real disk can tell of scripts that are to be copied. */
+  disk?: Folders;
   accept?: Code[];
   /** Withholds the files on any loss that is not accepted. */
   strict?: boolean;
@@ -41,13 +46,20 @@ function checkNames(kind: string, given: readonly string[], known: readonly stri
 
 export function draftOf({ project = {}, list }: Pick<PlanOptions, "project" | "list">, given: SourceFile[] = []): Draft {
   const texts = new Map([...Object.entries(project), ...given.map(({ path, text }): [string, string] => [path, text])]);
-  const inMemory: Lister = (folder) => [...texts.keys()].filter((path) => path.startsWith(`${folder}/`)).sort();
+  const inMemory: Lister = (folder) => [...texts.keys()].filter((path) => folder === "." || path.startsWith(`${folder}/`)).sort();
   return new Draft((path) => texts.get(path) ?? (typeof project === "function" ? project(path) : undefined), list ?? inMemory);
 }
+
+type Request = Pick<Installation, "owner" | "site"> & Partial<Omit<Installation, "hooks">> & { hooks: (SourceHook | undefined)[] };
 
 export class Plan {
   readonly findings: Finding[] = [];
   readonly rows: HookRow[] = [];
+  readonly folders: Folder[] = [];
+  readonly steps: Step[] = [];
+  readonly disk: Folders;
+  keys: Record<string, string>;
+  accept: string[];
   private readonly rowFor = rowMaker();
   private readonly said = new Set<string>();
   private readonly done: { adapter: Adapter; site: Site; owner: string }[] = [];
@@ -56,8 +68,19 @@ export class Plan {
     private readonly options: PlanOptions,
     readonly draft: Draft,
   ) {
-    checkNames("finding", options.accept ?? [], Object.keys(codes));
+    [this.keys, this.accept] = [options.map ?? {}, options.accept ?? []];
+    this.disk = options.disk ?? {
+      exists: (path) => draft.list(path).length > 0 || draft.original(path) !== undefined,
+      isWithin: () => true,
+    };
+    checkNames("finding", this.accept, [...Object.keys(codes), ...ruleCodes]);
     checkNames("event", Object.keys(options.map ?? {}), eventNames);
+  }
+
+  /** Takes on a manifest's settings, below those that were given. */
+  adopt({ events, accept = [] }: Manifest): void {
+    this.keys = { ...events, ...this.keys };
+    this.accept = [...this.accept, ...accept];
   }
 
   addRow(hook: SourceHook): HookRow {
@@ -66,18 +89,22 @@ export class Plan {
     return row;
   }
 
-  /** `rows` go with the installation's hooks, in order. */
-  install(
-    adapter: Adapter,
-    given: Pick<Installation, "owner" | "site" | "hooks"> & Partial<Installation>,
-    rows: HookRow[],
-    draft = this.draft,
-  ): Installed {
-    const { accept = [], force = false, map: keys = {} } = this.options;
+  /** `rows` go with the hooks, in order. */
+  install(adapter: Adapter, given: Request, rows: HookRow[], draft = this.draft): Installed {
+    const {
+      accept,
+      keys,
+      options: { force = false },
+    } = this;
+    const wanted = rows.filter((_, index) => given.hooks[index]);
     const host = adapter.facts.id as HostId;
-    const installed = install({ bridge: true, accept, force, keys, ...given }, adapter, draft);
+    const installed = install(
+      { bridge: true, accept, force, keys, ...given, hooks: given.hooks.filter((each) => each !== undefined) },
+      adapter,
+      draft,
+    );
     installed.placed.forEach(({ grade, notes, source, accept: own }, index) => {
-      const row = rows[index];
+      const row = wanted[index];
       if (!row) return;
       row.targets[host] = { grade };
       for (const { code, severity, message, help, source: cause, general } of notes) {
@@ -115,6 +142,8 @@ export class Plan {
     const owners = this.done.map(({ owner }) => owner);
     const written = new Map(this.done.map(({ adapter, site }) => [mainFile(adapter, site), adapter]));
     const trust = [...written].flatMap(([path, adapter]) => (path ? trustFindings(adapter, path, this.draft, owners) : []));
-    return finishReport(this.rows, this.findings.concat(trust), this.draft.edits(), this.options.accept ?? [], this.options.strict);
+    const report = finishReport(this.rows, this.findings.concat(trust), this.draft.edits(), this.accept, this.options.strict);
+    const { folders, steps } = this;
+    return report.withheld ? report : { ...report, ...(folders.length > 0 && { folders }), ...(steps.length > 0 && { steps }) };
   }
 }

@@ -2,7 +2,7 @@ import { eventFact } from "../adapters/facts.ts";
 import { adapterOf, type HostId } from "../adapters/index.ts";
 import type { Finding, Grade } from "../ir/finding.ts";
 import type { SourceHook } from "../ir/hook.ts";
-import type { Position } from "../ir/source.ts";
+import type { Folder, Position } from "../ir/source.ts";
 import type { FileEdit } from "./draft.ts";
 
 export interface HookRow {
@@ -15,6 +15,12 @@ export interface HookRow {
   targets: Partial<Record<HostId, { grade: Grade }>>;
 }
 
+export interface Step {
+  host?: string;
+  title: string;
+  commands: string[];
+}
+
 export interface Report {
   /** One row for each handler that was read. */
   hooks: HookRow[];
@@ -22,6 +28,10 @@ export interface Report {
   findings: Finding[];
   /** In the order in which they must be written. Empty when a finding withholds them. */
   files: FileEdit[];
+  /** Folders to fill whole: plugins, and the scripts of user-scope hooks. */
+  folders?: Folder[];
+  /** What the user has to run next. */
+  steps?: Step[];
   /** Why nothing may be written. */
   withheld?: "hand-edit" | "strict";
 }

@@ -7,7 +7,7 @@ import type { Finding } from "../ir/finding.ts";
 import { type Hook, type SourceHook, selects } from "../ir/hook.ts";
 import { InputError, type Position, type Project, type SourceFile } from "../ir/source.ts";
 import { overlaps } from "./neighbours.ts";
-import { isRepairable } from "./normalize.ts";
+import { isRepairable } from "./repair.ts";
 import { scopeOf } from "./sites.ts";
 import { unwrap } from "./unwrap.ts";
 

@@ -1,47 +1,70 @@
-import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { InputError } from "../ir/source.ts";
+import { withLock } from "./lock.ts";
 import { causeOf, type Workspace } from "./workspace.ts";
 
-interface Edit {
+type Content = string | Buffer | undefined;
+
+export interface Edit {
   path: string;
-  text?: string;
-  before?: string;
+  change: "created" | "updated" | "deleted" | "unchanged";
+  text?: Content;
+  before?: Content;
+  mode?: number;
 }
 
-function put(workspace: Workspace, path: string, text?: string): void {
-  const file = workspace.locate(path);
-  if (text !== undefined) {
-    mkdirSync(dirname(file), { recursive: true, mode: path.startsWith("~/") ? 0o700 : undefined });
-    // An atomic write replaces the file, and so would pass over its read-only bit.
-    if (existsSync(file)) accessSync(file, constants.W_OK);
-    writeFileAtomic.sync(file, text);
-    return;
-  }
-  rmSync(file, { force: true });
-  for (let folder = dirname(path); !/^[.~]$/.test(folder); folder = dirname(folder)) {
+/** A file changed between the plan and the write. */
+export class Conflict extends Error {}
+
+function prune(workspace: Workspace, path: string): void {
+  for (let folder = dirname(path); !/^[.~/]$|\.\.$/.test(folder); folder = dirname(folder)) {
     const place = workspace.locate(`${folder}/`);
-    if (!existsSync(place) || readdirSync(place).length > 0) break;
     try {
+      if (readdirSync(place).length > 0) return;
       rmdirSync(place);
     } catch {
       // A linked folder stays.
-      break;
+      return;
     }
   }
+}
+
+function put(workspace: Workspace, path: string, content: Content, mode?: number): void {
+  const file = workspace.locate(path);
+  if (content === undefined) {
+    rmSync(file, { force: true });
+    prune(workspace, path);
+    return;
+  }
+  mkdirSync(dirname(file), { recursive: true, mode: path.startsWith("~/") ? 0o700 : undefined });
+  // An atomic write replaces the file, and so would pass over its read-only bit.
+  const exists = existsSync(file);
+  if (exists) accessSync(file, constants.W_OK);
+  // Only a file that replaces another has anything to lose in a power cut.
+  writeFileAtomic.sync(file, content, { mode, fsync: exists });
+}
+
+function isAsPlanned(workspace: Workspace, { path, before }: Edit): boolean {
+  const file = workspace.locate(path);
+  return existsSync(file) ? before !== undefined && readFileSync(file).equals(Buffer.from(before)) : before === undefined;
 }
 
 /** Makes all the edits, in order, or puts back those that it has made. */
 export function apply(workspace: Workspace, edits: Edit[]): void {
-  const done: Edit[] = [];
-  for (const edit of edits.filter(({ text, before }) => text !== before)) {
-    try {
-      put(workspace, edit.path, edit.text);
-      done.push(edit);
-    } catch (error) {
-      for (const { path, before } of done.reverse()) put(workspace, path, before);
-      throw new InputError(`Cannot write ${edit.path}: ${causeOf(error)}`, "No file has been changed.");
+  const changes = edits.filter(({ change }) => change !== "unchanged");
+  if (changes.length === 0) return;
+  withLock(workspace.locate(changes.some(({ path }) => path.startsWith("~/")) ? "~/.hookport.lock" : ".hookport.lock"), () => {
+    if (!edits.every((edit) => isAsPlanned(workspace, edit))) throw new Conflict();
+    for (const [index, { path, text, mode }] of changes.entries()) {
+      try {
+        put(workspace, path, text, mode);
+      } catch (error) {
+        prune(workspace, path);
+        for (const done of changes.slice(0, index).reverse()) put(workspace, done.path, done.before);
+        throw new InputError(`Cannot write ${path}: ${causeOf(error)}`, "No file has been changed.");
+      }
     }
-  }
+  });
 }

@@ -83,6 +83,9 @@ export class Workspace {
   };
 
   isFolder = (path: string): boolean => this.exists(path) && statSync(this.locate(path)).isDirectory();
+  isWithin = (path: string, folder: string): boolean =>
+    !this.exists(path) || isInside(realpathSync(this.locate(folder)), realpathSync(this.locate(path)));
+  isExecutable = (path: string): boolean => (statSync(this.locate(path)).mode & 0o111) !== 0;
   exists = (path: string): boolean => existsSync(this.locate(path));
 
   /** A file that the user has named, or standard input for `-`. */

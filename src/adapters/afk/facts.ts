@@ -66,6 +66,7 @@ export const facts: Facts = {
   mcp: { prefix: "mcp__", separator: "__" },
   generalAgent: "general",
   handlers: ["command", "prompt"],
+  handlerKeys: ["name", "on", "command", "prompt", "blocking", "json_output", "timeout_seconds"],
   fields: [],
   timeout: 30,
   prompts: { reading: "it is not documented how the answer is read" },

@@ -42,7 +42,7 @@ export const afk: Adapter = {
   isLenient: true,
   paths: /(^|\/)\.afk\//,
   read: (file, project) => withPlugin(read(file), file.path, project, facts, [], "hooks.json"),
-  readMatcher: (text) => ({ matcher: readMatcher(text) }),
+  readMatcher: (text) => ({ matcher: text ? readMatcher(text) : undefined }),
   // Any qualifier that is not documented is left to the bridge.
   formatMatcher: (selection, { key }) =>
     selection?.mcp.length === 0 && selection.names.every((name) => qualifiers[key]?.includes(name))

@@ -50,6 +50,13 @@ function unknownKey(key: string): Caveat {
   };
 }
 
+const unknownQualifier: Caveat = {
+  effect: "unportable",
+  code: "filter-not-carried",
+  message: "AFK does not document the qualifiers of this event",
+  help: "Use the bare event, and make the test in the script.",
+};
+
 /** One hook for each event, however many qualifiers of it the definition lists. */
 function listingsOf({ fields, path, form, matcher }: Definition, document: Document): Listing[] {
   const { on, name, command, prompt = "", blocking, json_output, timeout_seconds } = fields as z.infer<typeof schema>;
@@ -60,6 +67,7 @@ function listingsOf({ fields, path, form, matcher }: Definition, document: Docum
   const extras = omit(fields as Fields, ["on", "command", "prompt", "blocking", "json_output", "timeout_seconds"]);
   return [...events].map(([event, given]): Listing => {
     const names = given.includes(undefined) ? undefined : (given as string[]);
+    const fact = eventFact(facts, event);
     const hook: Hook = {
       name: name || nameFor(action),
       protocol: facts.id,
@@ -69,12 +77,12 @@ function listingsOf({ fields, path, form, matcher }: Definition, document: Docum
       timeout: timeout_seconds,
       background: blocking === false || undefined,
       jsonOutput: json_output || undefined,
-      caveats: eventFact(facts, event) ? undefined : [unknownKey(event)],
+      caveats: !fact ? [unknownKey(event)] : names && !fact.matcher ? [unknownQualifier] : undefined,
       extras: extras && { handler: extras },
     };
     const entry = { on: event, matcher: hook.matcher?.text, handler: omit(fields as Fields, ["on"]) ?? {} };
     const keyPath = form === "list" ? [...path, "on", on.findIndex((key) => key.split(":")[0] === event)] : undefined;
-    return { hook, entry, source: document.at(path), path, eventPath: keyPath, matcherPath: keyPath };
+    return { hook, entry, source: document.at(path), path, eventPath: keyPath, matcherPath: keyPath, at: document.at };
   });
 }
 

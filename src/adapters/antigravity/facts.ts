@@ -75,6 +75,7 @@ export const facts: Facts = {
   mcp: { prefix: "mcp_", separator: "_", gateway: "call_mcp_tool" },
   generalAgent: "self",
   handlers: ["command"],
+  handlerKeys: ["type", "command", "timeout"],
   fields: [],
   timeout: 30,
   sequential: true,

@@ -91,7 +91,7 @@ export const antigravity: Adapter = {
     for (const { hook } of reading.listings) hook.cwd ??= folder;
     return reading;
   },
-  readMatcher: dialect.readMatcher,
+  readMatcher: (text, fact) => (text ? dialect.readMatcher(text, fact) : {}),
   formatMatcher(selection) {
     if (!selection) return { text: "*", exact: true };
     const { names, mcp } = selection;

@@ -1,13 +1,8 @@
 // A handler's `if`: one permission rule, such as `Bash(git push *)` or `Edit(*.ts)`.
 import { relative } from "node:path";
-import type { Hook } from "../../ir/hook.ts";
+import { RULE } from "../../ir/hook.ts";
 import type { ToolCall } from "../../ir/tool.ts";
 import { simpleCommands, UNKNOWN } from "./shell-commands.ts";
-
-const RULE = /^([\w-]+)\((.*)\)$/s;
-
-/** A malformed rule becomes the name of a tool that does not exist, so it never matches, as on the host. */
-export const parseCondition = (rule: string): Hook["condition"] => ({ tool: RULE.exec(rule)?.[1] ?? rule, rule });
 
 const escaped = (text: string): string => text.replace(/[^\w\s]/g, "\\$&");
 

@@ -74,7 +74,14 @@ export const facts: Facts = {
       kind: "shell",
       fields: { command: "command", description: "description", timeout: "timeout", background: "run_in_background" },
     },
-    { name: "Monitor", kind: "shell", aliases: ["Bash"], special: true, fields: { command: "command", description: "description" } },
+    {
+      name: "Monitor",
+      kind: "shell",
+      aliases: ["Bash"],
+      special: true,
+      rare: true,
+      fields: { command: "command", description: "description" },
+    },
     { name: "Read", kind: "read", fields: { path: "file_path", offset: "offset", limit: "limit" } },
     { name: "Write", kind: "write", fields: { path: "file_path", content: "content" } },
     {
@@ -83,7 +90,7 @@ export const facts: Facts = {
       fields: { path: "file_path", oldText: "old_string", newText: "new_string", replaceAll: "replace_all" },
       defaults: { replace_all: false },
     },
-    { name: "NotebookEdit", kind: "edit", special: true, fields: { path: "notebook_path", newText: "new_source" } },
+    { name: "NotebookEdit", kind: "edit", special: true, rare: true, fields: { path: "notebook_path", newText: "new_source" } },
     { name: "Grep", kind: "grep", fields: { pattern: "pattern", path: "path", include: "glob" } },
     { name: "Glob", kind: "glob", fields: { pattern: "pattern", path: "path" } },
     { name: "WebFetch", kind: "fetch", fields: { url: "url", prompt: "prompt" } },
@@ -105,6 +112,10 @@ export const facts: Facts = {
   mcp: { prefix: "mcp__", separator: "__" },
   generalAgent: "general-purpose",
   handlers: ["command", "http", "mcp_tool", "prompt", "agent"],
+  handlerKeys:
+    "type command args shell async asyncRewake onFailure timeout if statusMessage once url headers allowedEnvVars server tool input prompt model continueOnBlock".split(
+      " ",
+    ),
   fields: ["args", "condition", "failClosed"],
   timeout: 600,
   timeouts: { prompt: 30, agent: 60 },

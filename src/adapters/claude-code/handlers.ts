@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import type { Action, Caveat, Hook } from "../../ir/hook.ts";
+import { type Action, type Caveat, type Hook, parseCondition } from "../../ir/hook.ts";
 import { compact, omit } from "../../ir/json.ts";
 import type { Entry } from "../adapter.ts";
 import { type Dialect, mapEntry } from "../shared/hook-map.ts";
 import { patternMatcher } from "../shared/matchers.ts";
-import { parseCondition } from "./condition.ts";
+
 import { facts } from "./facts.ts";
 
 const [text, flag] = [z.optional(z.string()), z.optional(z.boolean())];

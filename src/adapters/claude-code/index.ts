@@ -70,7 +70,7 @@ export const claudeCode: Adapter = {
   paths: /(^|\/)\.claude(-plugin)?\/|\.md$/,
   read: (file: SourceFile, project: Project) =>
     withPlugin(file.path.endsWith(".md") ? readFrontmatter(file) : readJson(file), file.path, project, facts, [MANIFEST]),
-  readMatcher: dialect.readMatcher,
+  readMatcher: (text, fact) => (text ? dialect.readMatcher(text, fact) : {}),
   formatMatcher: (selection) => searchingMatcher(selection, facts, true),
   entryFor,
   edit: editHookMap,

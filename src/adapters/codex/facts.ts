@@ -61,6 +61,10 @@ export const facts: Facts = {
   mcp: { prefix: "mcp__", separator: "__", underscores: true },
   generalAgent: "default",
   handlers: ["command", "mcp_tool"],
+  handlerKeys:
+    "type command commandWindows command_windows timeout async onFailure statusMessage additionalContextLimit server tool input prompt".split(
+      " ",
+    ),
   fields: ["failClosed"],
   timeout: 600,
   showsWork: true,

@@ -11,6 +11,7 @@ import { withPlugin } from "../shared/plugins.ts";
 import { repairHookMap } from "../shared/repairs.ts";
 import { facts } from "./facts.ts";
 import { dialect, entryFor } from "./handlers.ts";
+import { isTrusted } from "./trust.ts";
 
 function readToml(file: SourceFile): Reading {
   const document = parseToml(file);
@@ -64,14 +65,16 @@ export const codex: Adapter = {
   facts,
   paths: /(^|\/)\.codex(-plugin)?\/|\.toml$/,
   read: (file, project) => withPlugin(read(file), file.path, project, facts, manifests),
-  readMatcher: dialect.readMatcher,
+  readMatcher: (text, fact) => (text ? dialect.readMatcher(text, fact) : {}),
   formatMatcher: (selection) => searchingMatcher(selection, facts, true),
   entryFor,
   edit: editHookMap,
+  isTrusted,
   normalize: (value, repairs) => repairHookMap(value, dialect, repairs),
   plugin: {
     hooks: "hooks/hooks.json",
     manifests: manifests.slice(0, 1),
+    replacesDefault: true,
     files: ({ name, version, description }) => ({
       ".codex-plugin/plugin.json": { name, version, description },
       ".agents/plugins/marketplace.json": { name, plugins: [{ name, source: { source: "local", path: "./" } }] },

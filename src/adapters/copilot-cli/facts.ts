@@ -78,7 +78,7 @@ export const facts: Facts = {
   events: [...camelCase, ...pascalCase],
   tools: [
     { name: "bash", kind: "shell", fields: { command: "command", description: "description" } },
-    { name: "powershell", kind: "shell", special: true, fields: { command: "command", description: "description" } },
+    { name: "powershell", kind: "shell", special: true, rare: true, fields: { command: "command", description: "description" } },
     { name: "view", kind: "read", fields: { path: "path" } },
     { name: "create", kind: "write", fields: { path: "path", content: "file_text" } },
     { name: "edit", kind: "edit", fields: { path: "path", oldText: "old_str", newText: "new_str" } },
@@ -95,6 +95,7 @@ export const facts: Facts = {
   mcp: { prefix: "", separator: "-" },
   generalAgent: "general-purpose",
   handlers: ["command", "http"],
+  handlerKeys: "type bash powershell command exec args cwd env timeoutSec timeout matcher url headers allowedEnvVars prompt".split(" "),
   fields: ["args", "cwd", "env"],
   timeout: 30,
   sequential: true,

@@ -1,7 +1,9 @@
-import { asFields } from "../../ir/json.ts";
+import type { Hook } from "../../ir/hook.ts";
+import { asFields, asList, tryParseJson } from "../../ir/json.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import type { Adapter, Reading } from "../adapter.ts";
 import { parseJson } from "../documents/json.ts";
+import { eventFact } from "../facts.ts";
 import { editFlatLists } from "../shared/hook-lists.ts";
 import { readHookMap } from "../shared/hook-map.ts";
 import { escapeRegex, mcpPattern } from "../shared/matchers.ts";
@@ -29,7 +31,7 @@ export const copilotCli: Adapter = {
   isLenient: true,
   paths: /(^|\/)(\.github\/(hooks|copilot)|\.copilot)\//,
   read: (file, project) => withPlugin(read(file), file.path, project, facts, manifests),
-  readMatcher: dialect.readMatcher,
+  readMatcher: (text, fact) => (text ? dialect.readMatcher(text, fact) : {}),
   formatMatcher(selection, fact) {
     // A permission request has other names for the tools.
     if (!selection || fact.event === "permission") return { exact: !selection };
@@ -38,6 +40,28 @@ export const copilotCli: Adapter = {
   },
   entryFor,
   edit: editFlatLists,
+  guestHooks(listings) {
+    const hooks = listings.map(({ hook: { name, action, timeout, on }, entry: { matcher: text } }): Hook => {
+      const fact = eventFact(facts, on);
+      const { matcher, caveat } = text !== undefined && fact?.matcher ? dialect.readMatcher(text, fact) : {};
+      return {
+        name,
+        protocol: facts.id,
+        on,
+        matcher,
+        action: action.type === "command" ? { ...action, args: undefined } : action,
+        timeout,
+        caveats: caveat && [caveat],
+      };
+    });
+    // In that file, one entry that it does not accept costs them all.
+    return hooks.some(({ caveats, action }) => caveats || action.type !== "command") ? [] : hooks;
+  },
+  isTrusted: ({ source }, { root, read }) =>
+    source.file.startsWith("~/") ||
+    asList(asFields(tryParseJson(read("~/.copilot/config.json").replace(/^\s*\/\/.*/gm, ""))).trustedFolders).some((folder) =>
+      `${root}/`.startsWith(`${folder}/`),
+    ),
   blank: (path) => (path.includes("/settings.") ? "{}\n" : '{\n  "version": 1\n}\n'),
   normalize: (value, repairs) => repairHookMap(value, dialect, repairs),
   plugin: {

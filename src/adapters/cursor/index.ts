@@ -6,7 +6,7 @@ import type { Adapter, Reading } from "../adapter.ts";
 import { parseJson } from "../documents/json.ts";
 import { eventFact } from "../facts.ts";
 import { editFlatLists } from "../shared/hook-lists.ts";
-import { type Dialect, mapEntry, readHookMap, unknownEvent } from "../shared/hook-map.ts";
+import { type Dialect, inert, mapEntry, readHookMap, unknownEvent } from "../shared/hook-map.ts";
 import { patternMatcher, searchingMatcher } from "../shared/matchers.ts";
 import { withPlugin } from "../shared/plugins.ts";
 import { repairHookMap } from "../shared/repairs.ts";
@@ -43,6 +43,7 @@ const dialect: Dialect = {
   readHandler(raw, fact, { matcher }) {
     const { type, command, timeout, failClosed, loop_limit } = raw as z.infer<typeof handlers.command> & { type?: string };
     const field = type === "prompt" ? "prompt" : "command";
+    const subject = fact?.subject;
     const filter = impliedFilter(fact?.key ?? "", matcher);
     const isBroken = filter.matcher && "pattern" in filter.matcher && "names" in patternMatcher(filter.matcher.pattern);
     return {
@@ -51,6 +52,10 @@ const dialect: Dialect = {
       timeout,
       failClosed: failClosed || undefined,
       rounds: loop_limit,
+      caveats:
+        subject && matcher && matcher !== "*" && !matches(patternMatcher(matcher), [subject])
+          ? [inert("dead-matcher", `On ${fact?.key} a matcher must fit "${subject}"`, "Remove it.")]
+          : [],
       extras: { handler: omit(raw, ["type", field, "timeout", "failClosed", "loop_limit"]) },
     };
   },
@@ -80,7 +85,7 @@ export const cursor: Adapter = {
   facts,
   paths: /(^|\/)\.cursor(-plugin)?\//,
   read: (file, project) => withPlugin(read(file), file.path, project, facts, [MANIFEST]),
-  readMatcher: (text, fact) => ({ matcher: patternMatcher(text), ...impliedFilter(fact?.key ?? "", text) }),
+  readMatcher: (text, fact) => ({ matcher: text ? patternMatcher(text) : undefined, ...impliedFilter(fact?.key ?? "", text) }),
   // What a matcher is tested against on the MCP events is not documented.
   formatMatcher: (selection, fact) =>
     fact.serves === "mcp" ? { exact: !selection || selection.mcp.includes("*") } : searchingMatcher(selection, facts),
@@ -98,6 +103,13 @@ export const cursor: Adapter = {
     });
   },
   edit: editFlatLists,
+  guestHooks: (listings) =>
+    listings.map(({ hook: { name, action, timeout, on }, entry: { matcher: text = "" } }) => {
+      const key = on === "UserPromptSubmit" ? "beforeSubmitPrompt" : on.replace(/^./, (first) => first.toLowerCase());
+      const hasMatcher = text !== "" && text !== "*" && eventFact(facts, key)?.matcher;
+      const matcher = hasMatcher ? patternMatcher(text.replaceAll("Bash", "Shell").replaceAll("Edit", "Write")) : undefined;
+      return { name, protocol: facts.id, on: key, matcher, action: { ...action, args: undefined }, timeout, rounds: null };
+    }),
   blank: () => '{\n  "version": 1\n}\n',
   normalize(value, repairs) {
     const repaired = repairHookMap(value, dialect, repairs);

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { asFields, asList, omit } from "../../ir/json.ts";
+import { asFields, asList, omit, tryParseJson } from "../../ir/json.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import type { Adapter, Reading } from "../adapter.ts";
 import { parseJson } from "../documents/json.ts";
@@ -53,7 +53,7 @@ export const geminiCli: Adapter = {
   facts,
   paths: /(^|\/)\.gemini\/(?!config\/)/,
   read: (file, project) => withPlugin(read(file), file.path, project, facts, [MANIFEST]),
-  readMatcher: dialect.readMatcher,
+  readMatcher: (text, fact) => (text ? dialect.readMatcher(text, fact) : {}),
   formatMatcher(selection, fact) {
     if (fact.matcher === "tool") return searchingMatcher(selection, facts);
     if (fact.event === "before-compact") return { text: "manual", exact: selection?.names.includes("manual") ?? true };
@@ -71,6 +71,12 @@ export const geminiCli: Adapter = {
     return sequential ? { ...entry, group: { ...extras?.group, sequential } } : entry;
   },
   edit: editHookMap,
+  isTrusted: ({ source }, { root, read }) =>
+    source.file.startsWith("~/") ||
+    Object.entries(asFields(tryParseJson(read("~/.gemini/trustedFolders.json")))).some(
+      ([folder, level]) =>
+        level !== "DO_NOT_TRUST" && `${root}/`.startsWith(`${level === "TRUST_PARENT" ? folder.replace(/\/[^/]*$/, "") : folder}/`),
+    ),
   normalize: (value, repairs) => repairHookMap(value, dialect, repairs),
   plugin: {
     hooks: "hooks/hooks.json",

@@ -111,6 +111,7 @@ export const facts: Facts = {
   mcp: { prefix: "", separator: "_" },
   generalAgent: "general",
   handlers: ["module"],
+  handlerKeys: [],
   fields: [],
   // A callback has no time limit.
   timeout: Number.POSITIVE_INFINITY,

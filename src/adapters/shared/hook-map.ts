@@ -143,7 +143,15 @@ class MapReader implements Reading {
     hook.extras =
       meaning.extras?.handler || meaning.extras?.spelling || groupExtras ? { ...meaning.extras, group: groupExtras } : undefined;
     const entry = { on, matcher: text, handler, group: groupExtras };
-    this.listings.push({ hook, entry, source: this.document.at(path), path, eventPath: groupPath.slice(0, -1), matcherPath });
+    this.listings.push({
+      hook,
+      entry,
+      source: this.document.at(path),
+      path,
+      eventPath: groupPath.slice(0, -1),
+      matcherPath,
+      at: this.document.at,
+    });
   }
 }
 

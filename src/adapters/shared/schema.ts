@@ -18,10 +18,13 @@ function expectation(issue: z.core.$ZodIssue): string {
   return issue.code === "custom" ? issue.message : "of another form";
 }
 
+export const valueAt = (value: unknown, path: JsonPath): unknown =>
+  path.reduce((inner, step) => (Array.isArray(inner) ? inner[Number(step)] : asFields(inner)[step]), value);
+
 /** A validation issue in plain words. */
 export function describeIssue(issue: z.core.$ZodIssue, value: unknown): { path: JsonPath; message: string } {
   const path = issue.path as JsonPath;
-  const found = path.reduce((inner, step) => (Array.isArray(inner) ? inner[Number(step)] : asFields(inner)[step]), value);
+  const found = valueAt(value, path);
   const name = path.findLast((step) => typeof step === "string");
   return { path, message: found === undefined ? `"${name}" is missing` : `${name ? `"${name}"` : "This"} must be ${expectation(issue)}` };
 }

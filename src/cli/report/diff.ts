@@ -1,20 +1,22 @@
 import { formatPatch, structuredPatch } from "diff";
-import type { FileEdit } from "../../translate/draft.ts";
+import { redact } from "../../ir/secrets.ts";
+import type { Edit } from "../../workspace/apply.ts";
 import { printable, type Terminal } from "./style.ts";
 
 /** A unified diff of each file. The bridge is the same for everyone, so it is only named. */
-export function formatDiffs(files: FileEdit[], { colors }: Terminal): string {
+export function formatDiffs(files: Edit[], { colors }: Terminal): string {
   const paint = (line: string): string => (line.startsWith("+") ? colors.green(line) : line.startsWith("-") ? colors.red(line) : line);
   return files
     .filter(({ change }) => change !== "unchanged")
     .map(({ path, before, text }) => {
       const [from, to] = [before === undefined ? "/dev/null" : path, text === undefined ? "/dev/null" : path];
       // One line of context, since the lines around an entry may be secrets.
-      const patch = path.endsWith("/bridge.cjs")
-        ? undefined
-        : structuredPatch(from, to, before ?? "", text ?? "", undefined, undefined, { context: 1, timeout: 2000 });
+      const patch =
+        path.endsWith("/bridge.cjs") || text?.includes("\0") || before?.includes("\0")
+          ? undefined
+          : structuredPatch(from, to, String(before ?? ""), String(text ?? ""), undefined, undefined, { context: 1, timeout: 2000 });
       const lines = patch ? formatPatch(patch).trimEnd().split(/\r?\n/).slice(1) : [`--- ${from}`, `+++ ${to}`, "(not shown)"];
-      return `${lines.map((line) => paint(line.split("\t").map(printable).join("\t"))).join("\n")}\n\n`;
+      return `${lines.map((line) => paint(redact(line).split("\t").map(printable).join("\t"))).join("\n")}\n\n`;
     })
     .join("");
 }

@@ -1,5 +1,7 @@
-import { isatty } from "node:tty";
+import { fstatSync } from "node:fs";
 import picocolors from "picocolors";
+import { writeAll } from "../../bridge/write.ts";
+import { redact } from "../../ir/secrets.ts";
 import type { Position, Project } from "../../ir/source.ts";
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
@@ -10,9 +12,14 @@ export interface Terminal {
   width: number;
 }
 
+const descriptors = { stdout: 1, stderr: 2 };
+
+/** Straight to the descriptor, since setting up Node's own streams takes longer than a conversion. */
+export const write = (stream: "stdout" | "stderr", text: string): void => writeAll(descriptors[stream], text);
+
 export function terminal(stream: "stdout" | "stderr"): Terminal {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-  const isTerminal = isatty(stream === "stdout" ? 1 : 2);
+  const isTerminal = fstatSync(descriptors[stream]).isCharacterDevice() && process[stream].isTTY;
   const colored = FORCE_COLOR ? FORCE_COLOR !== "0" : isTerminal && !NO_COLOR && TERM !== "dumb";
   return { colors: picocolors.createColors(colored), width: (isTerminal && process[stream].columns) || Number.POSITIVE_INFINITY };
 }
@@ -24,6 +31,21 @@ export const printable = (text: string): string =>
   );
 
 export const clip = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
+
+/** Lines with aligned cells. The first row is the header. */
+export function columns(
+  rows: string[][],
+  heading: (text: string) => string,
+  paint: (text: string, column: number) => string = (text) => text,
+): string[] {
+  const widths = (rows[0] ?? []).map((_, column) => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
+  return rows.map((row, index) =>
+    row
+      .map((text, column) => (index === 0 ? heading(text) : paint(text, column)) + " ".repeat((widths[column] ?? 0) - text.length))
+      .join("  ")
+      .trimEnd(),
+  );
+}
 
 export const where = ({ file, line, column }: Position): string => printable(`${file}:${line}:${column}`);
 
@@ -61,7 +83,7 @@ export function framer(read: Project, { colors, width }: Terminal): (position: P
     const row = (label: string, content: string): string =>
       `  ${colors.dim(`${label.padStart(String(line + 2).length + 2)} │`)} ${content}`;
     const shown = [text, ...following].map((each, index) =>
-      row(String(line + index), clip(printable(each.slice(from, from + room + 1)), room)),
+      row(String(line + index), clip(printable(redact(each.slice(Math.max(from - 200, 0), from + 400)).slice(Math.min(from, 200))), room)),
     );
     return following.length > 0 ? shown : [...shown, row("", `${" ".repeat(column - 1 - from)}${colors.red("^")}`)];
   };

@@ -1,37 +1,57 @@
+import { adapters } from "../../adapters/index.ts";
 import type { Finding, Grade } from "../../ir/finding.ts";
 import type { Project } from "../../ir/source.ts";
 import type { HookRow, Report } from "../../translate/report.ts";
-import { clip, framer, printable, type Terminal, where, wrap } from "./style.ts";
+import { listed } from "../../translate/route.ts";
+import type { Edit } from "../../workspace/apply.ts";
+import { clip, columns, framer, printable, type Terminal, where, wrap } from "./style.ts";
+
+export type Shown = Omit<Report, "files"> & { files: Edit[]; text?: string };
 
 const gradeColors = { native: "green", bridged: "green", approximate: "yellow", dropped: "red" } as const;
 const SHOWN = 5;
+/** Beyond this many notes, those about a host in general are only counted. */
+const NOTES = 10;
 
 function table(rows: HookRow[], { colors, width }: Terminal): string[] {
   const hosts = [...new Set(rows.flatMap(({ targets }) => Object.keys(targets)))];
   const room = Math.max(14, Math.min(32, Math.floor((width - 20 - hosts.length * 13) / 2)));
   const cells = rows.map(({ name, event, filter = "", targets }) => [
     ...[name, event, filter].map((text) => clip(printable(text), room)),
-    ...hosts.map((host) => targets[host as keyof typeof targets]?.grade ?? ""),
+    ...hosts.map((host) => targets[host as keyof typeof targets]?.grade ?? "-"),
   ]);
-  const header = ["hook", "event", "filter", ...hosts];
-  const widths = header.map((title, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), title.length));
-  const line = (row: string[], paint: (text: string, column: number) => string): string =>
-    row
-      .map((text, column) => paint(text, column) + " ".repeat((widths[column] ?? 0) - text.length))
-      .join("  ")
-      .trimEnd();
-  const paint = (text: string, column: number): string => (column > 2 && text ? colors[gradeColors[text as Grade]](text) : text);
-  return [line(header, colors.bold), ...cells.map((row) => line(row, paint))];
+  const paint = (text: string, column: number): string =>
+    column > 2 && text in gradeColors ? colors[gradeColors[text as Grade]](text) : text;
+  return columns([["hook", "event", "filter", ...hosts], ...cells], colors.bold, paint);
 }
 
-/** Findings that say the same thing, of several hooks or hosts. */
+/** Findings that say the same thing, of several hooks or hosts. The first of each group names all its hosts. */
 function grouped(findings: Finding[]): [Finding, ...Finding[]][] {
+  const labels = new Map(adapters.map(({ facts }) => [facts.id, facts.label]));
+  const templates = new Map<string, string>();
   const groups = new Map<string, [Finding, ...Finding[]]>();
   for (const finding of findings) {
-    const key = finding.code + finding.message;
+    const { code, message, host = "", severity } = finding;
+    const key = templates.get(message) ?? code + severity + (labels.has(host) ? message.replace(labels.get(host) ?? "", "\0") : message);
+    templates.set(message, key);
     if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
   }
-  return [...groups.values()];
+  return [...groups].map(([key, [first, ...rest]]) => {
+    const hosts = [...new Set([first, ...rest].map(({ host = "" }) => labels.get(host) ?? ""))];
+    const isShared = hosts.length > 1 && key.includes("\0");
+    return [
+      isShared
+        ? {
+            ...first,
+            message: `${listed(hosts)}: ${key
+              .slice(first.code.length + first.severity.length)
+              .replace("\0", "the host")
+              .replace(/^./, (letter) => letter.toLowerCase())}`,
+          }
+        : first,
+      ...rest,
+    ];
+  });
 }
 
 function problem(group: [Finding, ...Finding[]], terminal: Terminal, frame: ReturnType<typeof framer>): string[] {
@@ -51,39 +71,52 @@ function problem(group: [Finding, ...Finding[]], terminal: Terminal, frame: Retu
   ];
 }
 
-function notes(findings: Finding[], hooks: number, terminal: Terminal): string[] {
-  const lines = grouped(findings).map((group) => {
+function notes(findings: Finding[], hooks: number, terminal: Terminal, verbose: boolean): string[] {
+  const all = grouped(findings);
+  const shown = verbose || all.length <= NOTES ? all : all.filter(([{ code }]) => code !== "host-differs");
+  const lines = shown.map((group) => {
     const [{ message, code, accepted }] = group;
+    const places = code === "repaired" ? ` (line ${[...new Set(group.map(({ source }) => source?.line))].slice(0, 12).join(", ")})` : "";
     const names = [...new Set(group.flatMap(({ hook }) => hook ?? []))];
     const whose = names.length === 0 || hooks === 1 ? "" : ` (${names.length > 2 ? `${names.length} hooks` : names.join(", ")})`;
-    return `  - ${wrap(`${message}${whose}${accepted ? ` [accepted: ${code}]` : ""}`, terminal, 4, 4)}`;
+    return `  - ${wrap(`${message}${whose}${places}${accepted ? ` [accepted: ${code}]` : ""}`, terminal, 4, 4)}`;
   });
+  if (shown.length < all.length) lines.push(`  - ${all.length - shown.length} smaller differences between the hosts; --verbose lists them`);
   return lines.length > 0 ? [terminal.colors.bold("Notes"), ...lines.map(terminal.colors.dim)] : [];
 }
 
-function fileLines({ files, withheld }: Report, isWritten: boolean, { colors }: Terminal): string[] {
+function fileLines({ files, withheld, folders = [] }: Shown, isWritten: boolean, { colors }: Terminal): string[] {
   if (withheld)
     return [colors.red(`Nothing was written: ${withheld === "strict" ? "--strict allows no loss" : "it would undo a hand edit"}.`)];
   const changed = files.filter(({ change }) => change !== "unchanged");
   if (changed.length === 0) return [files.length > 0 ? "Everything is up to date." : "There is nothing to write."];
   const verb = (change: string): string => (isWritten ? change : `would ${change.slice(0, -1)}`);
-  const isStored = ({ path }: { path: string }): boolean => path.includes(".hookport/");
-  const stored = changed.filter(isStored);
-  const folder = stored[0]?.path.replace(/(?<=\.hookport\/(local\/)?)(?!local\/).*/, "");
-  const counts = ["created", "updated", "deleted"].flatMap((change) => {
-    const count = stored.filter((file) => file.change === change).length;
-    return count > 0 ? `${verb(change)} ${count}` : [];
+  // Files that are hookport's own business are counted by folder.
+  const folderOf = (path: string): string | undefined =>
+    folders.find((folder) => path.startsWith(`${folder.path}/`))?.path.concat("/") ?? /^.*?\.hookport\/(local\/)?/.exec(path)?.[0];
+  const counted = [...new Set(changed.flatMap(({ path }) => folderOf(path) ?? []))].map((folder) => {
+    const counts = ["created", "updated", "deleted"].flatMap((change) => {
+      const count = changed.filter((file) => file.change === change && folderOf(file.path) === folder).length;
+      return count > 0 ? `${verb(change)} ${count}` : [];
+    });
+    const isToCommit =
+      folder === ".hookport/" && isWritten && changed.some(({ path, change }) => change === "created" && folderOf(path) === folder);
+    return `${counts.join(", ")} in ${colors.bold(printable(folder))}${isToCommit ? " (commit this folder too)" : ""}`;
   });
+  const copies = [
+    ...new Set(folders.flatMap((folder) => Object.values(folder.files).flatMap((file) => ("copyOf" in file ? file.copyOf : [])))),
+  ];
   return [
-    ...changed.filter((file) => !isStored(file)).map(({ path, change }) => `${verb(change)} ${colors.bold(printable(path))}`),
-    ...(folder
-      ? [`${counts.join(", ")} in ${colors.bold(folder)}${folder === ".hookport/" && isWritten ? " (commit this folder too)" : ""}`]
+    ...changed.filter(({ path }) => !folderOf(path)).map(({ path, change }) => `${verb(change)} ${colors.bold(printable(path))}`),
+    ...counted,
+    ...(copies.length > 0
+      ? [`with copies of ${printable(copies.slice(0, 20).join(", "))}${copies.length > 20 ? ` and ${copies.length - 20} more` : ""}`]
       : []),
   ];
 }
 
 /** `files` says what became of the report's files; without it they are not listed. */
-export function formatText(report: Report, read: Project, terminal: Terminal, files?: "written" | "planned"): string {
+export function formatText(report: Shown, read: Project, terminal: Terminal, files?: "written" | "planned", verbose = false): string {
   const frame = framer(read, terminal);
   const isMinor = ({ severity, accepted }: Finding): boolean => severity === "info" || accepted === true;
   const steps = report.withheld ? [] : report.findings.filter(({ code }) => code === "trust-needed");
@@ -91,11 +124,15 @@ export function formatText(report: Report, read: Project, terminal: Terminal, fi
   const sections = [
     report.hooks.length > 0 ? table(report.hooks, terminal) : [],
     ...grouped(report.findings.filter((finding) => !isMinor(finding))).map((group) => problem(group, terminal, frame)),
-    notes(minor, report.hooks.length, terminal),
+    notes(minor, report.hooks.length, terminal, verbose),
     files || report.withheld ? fileLines(report, files === "written", terminal) : [],
     ...steps.map(({ message, help }) => [
       `${terminal.colors.bold(terminal.colors.yellow("Next:"))} ${wrap(`${message}. ${help}`, terminal, 6, 2)}`,
     ]),
+    ...(files === "written" ? (report.steps ?? []) : []).map(({ title, commands }) => [
+      `${terminal.colors.bold(title)}:`,
+      ...commands.map((line) => `  ${printable(line)}`),
+    ]),
   ];
-  return `${sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
+  return sections.flatMap((lines) => (lines.length > 0 ? `${lines.join("\n")}\n` : [])).join("\n");
 }

@@ -1,0 +1,45 @@
+import { hash } from "node:crypto";
+import stableStringify from "fast-json-stable-stringify";
+import { asFields } from "../../ir/json.ts";
+import { InputError } from "../../ir/source.ts";
+import type { Adapter, Listing } from "../adapter.ts";
+import { parseToml } from "../documents/toml.ts";
+import { timeoutOf } from "../facts.ts";
+import { facts } from "./facts.ts";
+
+const snakeCase = (name: string): string => name.replace(/\B[A-Z]/g, "_$&").toLowerCase();
+
+/** What Codex stores when the user trusts a handler. */
+function hashOf({ hook, entry }: Listing): string {
+  const { type, command, statusMessage, onFailure, additionalContextLimit } = entry.handler;
+  const handler = {
+    type,
+    command,
+    timeout: timeoutOf(hook, facts),
+    async: Boolean(hook.background),
+    statusMessage,
+    onFailure,
+    additionalContextLimit,
+  };
+  return `sha256:${hash("sha256", stableStringify({ event_name: snakeCase(hook.on), matcher: entry.matcher, hooks: [handler] }))}`;
+}
+
+export const isTrusted: Adapter["isTrusted"] = (listing, { root, read, locate }) => {
+  const path = "~/.codex/config.toml";
+  try {
+    const { projects, hooks } = asFields(parseToml({ path, text: read(path) }).value);
+    const { source, hook, path: place } = listing;
+    const isOpen =
+      source.file.startsWith("~/") ||
+      Object.entries(asFields(projects)).some(
+        ([folder, each]) => `${root}/`.startsWith(`${folder}/`) && asFields(each).trust_level === "trusted",
+      );
+    const { trusted_hash: stored } = asFields(
+      asFields(asFields(hooks).state)[`${locate(source.file)}:${snakeCase(hook.on)}:${place.at(-3)}:${place.at(-1)}`],
+    );
+    return isOpen && (hook.action.type === "command" ? stored === hashOf(listing) : stored !== undefined);
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+};

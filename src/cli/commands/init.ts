@@ -1,0 +1,64 @@
+import { basename } from "node:path";
+import type { CommandModule } from "yargs";
+import { adapters, type HostId, hostIds } from "../../adapters/index.ts";
+import { slug } from "../../adapters/shared/names.ts";
+import { InputError } from "../../ir/source.ts";
+import type { FileEdit } from "../../translate/draft.ts";
+import { gather } from "../../translate/init.ts";
+import { type Arguments, defineCommand } from "../command.ts";
+import { sourcesOf } from "../find-sources.ts";
+import { hostsOf, options, reporting } from "../options.ts";
+import type { Session } from "../session.ts";
+
+const PATH = "hookport.yaml";
+const SCHEMA = "node_modules/hookport/dist/hookport.schema.json";
+const EXAMPLE = `hooks:
+  # - name: no-force-push
+  #   on: before-tool
+  #   tools: [shell]
+  #   run: ./hooks/guard.sh
+`;
+
+const flags = {
+  to: { ...options.to, describe: "The targets (default: the hosts that have hooks here)" },
+  owner: { ...options.owner, describe: "The manifest's name (default: the folder's)" },
+  force: { type: "boolean", describe: `Write over an existing ${PATH}` },
+  "dry-run": options["dry-run"],
+  map: options.map,
+  ...reporting,
+} as const;
+
+function run(session: Session, { to, owner, force }: Arguments<typeof flags>): number {
+  const { workspace, planOptions } = session;
+  const existing = session.manifest();
+  if (existing && (!force || existing.path !== PATH))
+    throw new InputError(`${existing.path} exists already`, "Edit it, or pass --force to gather the hooks anew.");
+  const sources = adapters.flatMap((host) =>
+    sourcesOf(session, host, "project").map((file) => ({ ...file, host: host.facts.id as HostId })),
+  );
+  const wanted = to && hostsOf(to);
+  const header = workspace.exists(SCHEMA) ? `# yaml-language-server: $schema=${SCHEMA}\n` : "";
+  const name = owner ?? (slug(basename(workspace.root)) || "hooks");
+  const { text, ...report } = gather({ ...planOptions, sources, name, header, targets: wanted === "all" ? hostIds : wanted });
+  const isEmpty = text.endsWith("hooks: []\n");
+  const starter = text.replace("targets: []", `targets: [${hostIds.slice(0, 2).join(", ")}]`).replace("hooks: []\n", EXAMPLE);
+  const manifest: FileEdit = {
+    path: PATH,
+    change: existing ? "updated" : "created",
+    text: isEmpty ? starter : text,
+    before: existing?.text,
+  };
+  const steps = [
+    { title: `${isEmpty ? "Add your hooks to" : "Look over"} ${PATH}, then write each target's files`, commands: ["hookport generate"] },
+  ];
+  return session.conclude({ ...report, files: [manifest, ...report.files], steps });
+}
+
+export const initCommand: CommandModule = defineCommand({
+  usage: "init",
+  summary: `Gather the project's hooks into ${PATH}`,
+  details: "Reads every host's project files, and joins hooks that are the same. The hosts' files change only when you run generate.",
+  flags,
+  examples: { init: "Start from the hooks that are here", "init --to all": "The same, with every host as a target" },
+  run,
+});

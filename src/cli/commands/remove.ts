@@ -1,0 +1,38 @@
+import type { CommandModule } from "yargs";
+import { readManifest } from "../../translate/manifest/read.ts";
+import { remove } from "../../translate/remove.ts";
+import { type Arguments, defineCommand } from "../command.ts";
+import { hostsOf, options, reporting } from "../options.ts";
+import type { Session } from "../session.ts";
+
+const flags = {
+  to: { ...options.to, describe: "Only from these hosts" },
+  scope: options.scope,
+  owner: { ...options.owner, describe: "Whose entries to take out, where there are several" },
+  force: options.force,
+  check: options.check,
+  "dry-run": options["dry-run"],
+  ...reporting,
+} as const;
+
+function run(session: Session, { to, scope, owner }: Arguments<typeof flags>): number {
+  const hosts = to && hostsOf(to);
+  // The user's files are shared by all toolkits, so one that uninstalls itself must not hit another.
+  const manifest = scope === "user" && owner === undefined ? session.manifest() : undefined;
+  const name = owner ?? (manifest && readManifest(manifest).manifest.name);
+  const report = remove({ ...session.planOptions, to: hosts === "all" ? undefined : hosts, scope, owner: name });
+  return session.conclude(report);
+}
+
+export const removeCommand: CommandModule = defineCommand({
+  usage: "remove",
+  summary: "Take out one owner's entries",
+  details: "Leaves all other entries alone, and puts back the hand-written hooks that generate took over.",
+  flags,
+  examples: {
+    remove: "Undo convert or generate",
+    "remove --to codex": "Only on Codex",
+    "remove --scope user --owner team-guards": "Uninstall a toolkit",
+  },
+  run,
+});

@@ -1,0 +1,99 @@
+// hookport.yaml: the IR as a person writes it. The JSON Schema for editors comes from these same definitions.
+import * as z from "zod/mini";
+import { eventNames } from "./event.ts";
+import { codes, ruleCodes } from "./finding.ts";
+
+const about = <Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> =>
+  z.optional(schema).check(z.describe(description));
+const filled = z.string().check(z.minLength(1));
+const texts = z.record(z.string(), z.string());
+const fields = z.record(z.string(), z.unknown());
+
+export const toolNames = ["shell", "read", "write", "edit", "search", "fetch", "web-search", "agent"] as const;
+
+/** Built on demand, since most runs read no manifest. */
+export function manifestSchema(hostIds: readonly string[]) {
+  const host = z.enum(hostIds as [string]);
+  const codeList = z.array(z.enum([...new Set([...Object.keys(codes), ...ruleCodes])] as [string]));
+
+  const settings = {
+    protocol: about(host, "The host whose payloads and replies the script speaks. The default is claude-code."),
+    timeout: about(z.number().check(z.positive()), "Seconds."),
+    background: about(z.boolean(), "The agent does not wait, so the hook cannot block."),
+    failClosed: about(z.boolean(), "A crash or a timeout blocks."),
+    cwd: about(filled, "The folder that the script runs in, from the project root."),
+    env: about(texts, "More variables for the script."),
+    enabled: about(z.boolean(), "With false, the hook is written nowhere."),
+    accept: about(codeList, "Findings and lint rules that do not count for this hook."),
+  };
+  const details = {
+    ...settings,
+    tools: about(
+      z.array(z.union([z.enum(toolNames), z.string().check(z.regex(/^mcp:(\*|[\w.*-]+\/[\w.*-]+)$/))])).check(z.minLength(1)),
+      "The tools that it is for, or mcp:SERVER/TOOL with * as a wildcard.",
+    ),
+    when: about(z.array(filled).check(z.minLength(1)), "The causes that it is for, such as startup or manual."),
+    matcher: about(z.string(), "In place of tools or when: a matcher in the protocol's own syntax."),
+    if: about(filled, "A Claude Code permission rule that a call must meet."),
+    run: about(filled, "A shell command."),
+    args: about(z.array(z.string()), "With these, run is a program and no shell is involved."),
+    http: about(
+      z.strictObject({ url: filled, headers: z.optional(texts), allowedEnvVars: z.optional(z.array(z.string())) }),
+      "Posts the payload.",
+    ),
+    mcp: about(z.strictObject({ server: filled, tool: filled, input: z.optional(fields) }), "Calls an MCP tool."),
+    prompt: about(filled, "Asks a model. $ARGUMENTS is the payload."),
+    agent: about(filled, "Asks a subagent."),
+    module: about(filled, "An OpenCode plugin. Each of its callbacks becomes a hook."),
+    options: about(fields, "The module's options."),
+    statusMessage: about(z.string(), "Shown while it runs."),
+    sequential: about(z.boolean(), "It runs after the hooks before it, and sees their rewrites."),
+    rounds: about(z.nullable(z.int().check(z.positive())), "How often a stop hook may send the agent back; null for no cap."),
+    jsonOutput: about(z.boolean(), "AFK's json_output."),
+    plugin: about(z.strictObject({ name: filled, root: filled }), "The plugin whose root the command refers to."),
+    extra: about(fields, "Other fields for the entry on the protocol's own host."),
+  };
+  const event = z.union([z.enum(eventNames), filled]);
+  const hook = z.strictObject({
+    name: filled.check(z.describe("Names the hook in reports.")),
+    on: about(z.union([event, z.array(event).check(z.minLength(1))]), "Shared event names, or the protocol's own."),
+    ...details,
+    only: about(z.array(host), "The hosts that get this hook."),
+    overrides: about(z.partialRecord(host, z.strictObject(details)), "What is different on a host."),
+  });
+  const text = z.optional(z.string());
+  const test = z.strictObject({
+    name: text,
+    ...{ shell: text, write: text, edit: text, read: text, mcp: text, prompt: text },
+    event: z.optional(z.enum(["session-start", "stop"])),
+    content: about(z.string(), "The new text of a write or an edit."),
+    input: about(fields, "The arguments of an MCP call."),
+    only: z.optional(z.array(host)),
+    expect: z.enum(["block", "allow"]),
+  });
+
+  return z.strictObject({
+    $schema: text,
+    version: z.literal(1),
+    name: filled.check(z.describe("The owner of the generated entries, and the plugin's name.")),
+    targets: z.array(host),
+    defaults: about(z.strictObject(settings), "For every hook that does not say otherwise."),
+    events: about(z.partialRecord(z.enum(eventNames), filled), "Your own keys for events that AFK does not name."),
+    accept: about(codeList, "Findings and lint rules that do not count in this project."),
+    plugin: about(
+      z.strictObject({
+        version: text,
+        description: text,
+        author: text,
+        files: about(z.array(filled), "More files and folders that the scripts need."),
+      }),
+      "For generate --plugin.",
+    ),
+    hooks: z.nullable(z.array(hook)),
+    tests: about(z.array(test), "The suite that hookport test runs."),
+  });
+}
+
+export type Manifest = z.infer<ReturnType<typeof manifestSchema>>;
+export type WrittenHook = NonNullable<Manifest["hooks"]>[number];
+export type WrittenTest = NonNullable<Manifest["tests"]>[number];

@@ -1,0 +1,16 @@
+const SECRET = new RegExp(
+  [
+    /\b(?:sk-(?:ant-|proj-)?|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_live_|AIza|npm_)(?=[\w-]*\d)[\w-]{20,}|\bAKIA[A-Z\d]{16}\b/,
+    /(?<=hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)(?=[\w/-]*\d)[\w/-]{20,}/,
+    /(?<=\bBearer |(?:KEY|TOKEN|SECRET|PASSWORD|[kK]ey|[tT]oken|[sS]ecret|[pP]assword)\\?["']?(?:=|: ?)\\?["']?)(?=[\w.+/-]*\d)(?=[\w.+/-]*[A-Za-z])\w[\w.+/-]{15,}/,
+    /(?<=:\/\/[\w.-]{1,64}:)[^\s$@/"']{6,}(?=@)/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "g",
+);
+
+export const hasSecret = (text: string): boolean => text.search(SECRET) >= 0;
+
+/** Keeps the text's length, so that columns still line up. */
+export const redact = (text: string): string => text.replace(SECRET, (secret) => "*".repeat(secret.length));

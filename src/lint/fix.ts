@@ -1,0 +1,39 @@
+import type { Adapter } from "../adapters/adapter.ts";
+import { parseJson } from "../adapters/documents/json.ts";
+import { syncJson } from "../adapters/documents/json-sync.ts";
+import { valueAt } from "../adapters/shared/schema.ts";
+import { asFields } from "../ir/json.ts";
+import { InputError, type Project, type SourceFile } from "../ir/source.ts";
+import { normalizeFile } from "../translate/repair.ts";
+import type { Problem } from "./rule.ts";
+
+/** The file with its shape repaired, if that can be done without a guess. AFK's older forms are valid, and stay. */
+export function reshaped(adapter: Adapter, file: SourceFile, project: Project): string {
+  try {
+    const { faults, listings } = adapter.read(file, project);
+    const isBroken = faults.length > 0 || listings.some(({ hook }) => hook.caveats?.some(({ code }) => code === "unknown-event"));
+    return isBroken ? normalizeFile(adapter, file, project).text : file.text;
+  } catch (error) {
+    if (error instanceof InputError) return file.text;
+    throw error;
+  }
+}
+
+export function withFixes(file: SourceFile, fixes: NonNullable<Problem["fix"]>[]): string {
+  if (fixes.length === 0 || !/\.jsonc?$/.test(file.path)) return file.text;
+  const { value, quirks } = parseJson(file);
+  if (quirks.some(({ kind }) => kind === "duplicate key")) return file.text;
+  const next = structuredClone(value);
+  for (const fix of fixes) {
+    const [holder, name] = [asFields(valueAt(next, fix.path.slice(0, -1))), String(fix.path.at(-1))];
+    if ("value" in fix) holder[name] = fix.value;
+    else {
+      // Each key is set again, so that the renamed one keeps its place.
+      for (const [key, field] of Object.entries(holder)) {
+        delete holder[key];
+        holder[key === name ? fix.key : key] = field;
+      }
+    }
+  }
+  return syncJson(file, value, next);
+}

@@ -1,0 +1,30 @@
+import { claudeExample, type Problem, type Rule } from "../rule.ts";
+
+const config = claudeExample("PreToolUse", "Bash", { command: '"$CLAUDE_PROJECT_DIR"/hooks/guard.sh' });
+
+export const missingScript: Rule = {
+  code: "missing-script",
+  summary: "The script is not there, or cannot be run",
+  explanation: "A script that is missing or lacks its run bit fails with status 127 or 126, which most hosts take for no objection.",
+  bad: config,
+  good: { ...config, "hooks/guard.sh": "#!/bin/sh\nexit 0\n" },
+  checkHook: ({ scripts, disk, command, commandKey, field }) =>
+    scripts.flatMap(({ file, path, role }): Problem[] => {
+      // A command that looks before it runs expects the script to be missing at times.
+      if (!disk || !file || /\[ +-[efx] |\btest +-[efx] /.test(command) || (!disk.exists(file) && disk.exists(path))) return [];
+      const source = field(commandKey);
+      const isBuilt = /(^|\/)(node_modules|dist|build|target|\.?venv)\//.test(file);
+      if (!disk.exists(file) && !disk.exists(`${file}.js`))
+        return [
+          {
+            severity: isBuilt ? "warning" : "error",
+            message: `There is no ${file}`,
+            help: isBuilt ? "It has to be built or installed first." : "Mend the path.",
+            source,
+          },
+        ];
+      return role === "program" && disk.exists(file) && !disk.isExecutable(file)
+        ? [{ severity: "error", message: `${file} is not executable`, help: `Run chmod +x on it, and commit that.`, source }]
+        : [];
+    }),
+};

@@ -1,0 +1,106 @@
+// Gathers what the rules need to know of each hook.
+import { posix } from "node:path";
+import type { Adapter, Listing } from "../adapters/adapter.ts";
+import { eventFact, namesOf } from "../adapters/facts.ts";
+import { type Hook, selects } from "../ir/hook.ts";
+import { InputError, type Project } from "../ir/source.ts";
+import { overlaps } from "../translate/neighbours.ts";
+import { pathWords } from "../translate/packaging/scripts.ts";
+import { withoutArgs } from "../translate/plain.ts";
+import { filesOf, scopeOf } from "../translate/sites.ts";
+import type { Script, Subject } from "./rule.ts";
+
+export interface Found {
+  adapter: Adapter;
+  file: string;
+  listing: Listing;
+  /** It is in a manifest, which hosts do not load. */
+  isWritten?: boolean;
+}
+
+function codeOf(path: string | undefined, project: Project): string {
+  try {
+    return (path && project(path)) || "";
+  } catch (error) {
+    if (error instanceof InputError) return "";
+    throw error;
+  }
+}
+
+/** With `isPlaced`, the config is where its host loads it, so the project's root is known. */
+function scriptsOf({ action, cwd = ".", plugin }: Hook, isPlaced: boolean, project: Project): Script[] {
+  if (action.type !== "command") return [];
+  const roots = {
+    cwd: isPlaced || cwd === plugin?.root ? cwd : undefined,
+    project: isPlaced ? "." : undefined,
+    plugin: plugin?.root,
+    elsewhere: undefined,
+  };
+  return pathWords(withoutArgs(action))
+    .filter(({ role }) => role !== "argument")
+    .map((word) => {
+      const root = roots[word.from];
+      const file = root === undefined ? undefined : posix.join(root, word.path);
+      return { ...word, file, code: codeOf(file, project) };
+    });
+}
+
+function shareACall(a: Found, b: Found): boolean {
+  const [first, second] = [a.listing.hook, b.listing.hook];
+  if (a.adapter !== b.adapter || first.matcher?.text === second.matcher?.text) return true;
+  return (
+    eventFact(a.adapter.facts, first.on)?.matcher === "tool" &&
+    a.adapter.facts.tools.map(namesOf).some((names) => selects(first, names) && selects(second, names))
+  );
+}
+
+export function subjectsOf(all: Found[], project: Project, disk: Subject["disk"]): Subject[] {
+  const keyOf = ({ adapter, listing: { hook } }: Found): string =>
+    JSON.stringify([eventFact(adapter.facts, hook.on)?.event ?? hook.on, hook.action, hook.condition, hook.env]);
+  const isLoaded = ({ adapter, file }: Found): boolean =>
+    filesOf(adapter, scopeOf(adapter, file), (folder) => (file.startsWith(`${folder}/`) ? [file] : [])).includes(file);
+  const alike = new Map<string, Found[]>();
+  for (const found of all.filter(({ isWritten, listing }) => !isWritten && !listing.hook.confinedTo)) {
+    if (!alike.get(keyOf(found))?.push(found)) alike.set(keyOf(found), [found]);
+  }
+  const later = new Map<string, Map<string, string>>();
+
+  return all.map((found): Subject => {
+    const { adapter, file, listing, isWritten } = found;
+    const { facts } = adapter;
+    const { hook, entry, path, at, source, matcherPath } = listing;
+    const isPlaced = isWritten || isLoaded(found);
+    const scope = scopeOf(adapter, file);
+    if (!later.has(file)) later.set(file, isLoaded(found) ? overlaps(adapter, scope, project).later : new Map());
+    const command = hook.action.type === "command" && !hook.action.args ? hook.action.command : "";
+    const scripts = scriptsOf(hook, isPlaced && scope !== "user", project);
+    const twins: Subject["twins"] = () => {
+      const list = alike.get(keyOf(found))?.slice(0, 50) ?? [];
+      const isOwn = (other: Found, index: number): boolean =>
+        other.adapter === adapter &&
+        !facts.dedupes &&
+        index < list.indexOf(found) &&
+        (other.file === file || (isLoaded(other) && isPlaced));
+      const isLoadedToo = (other: Found): boolean => facts.alsoLoads?.host === other.adapter.facts.id && isLoaded(other) && isPlaced;
+      const twice = list.filter((other, index) => !isWritten && (isOwn(other, index) || isLoadedToo(other)) && shareACall(found, other));
+      return twice.map((other) => ({ ...other.listing, host: other.adapter.facts }));
+    };
+    return {
+      ...listing,
+      adapter,
+      facts,
+      fact: eventFact(facts, hook.on),
+      file,
+      command,
+      commandKey:
+        Object.keys(entry.handler).find((key) => entry.handler[key] === (hook.action as { command?: string }).command) ?? "command",
+      scripts,
+      code: [command, ...scripts.map(({ code }) => code)].join("\n"),
+      field: (name) => at?.([...path, name], "key") ?? source,
+      matcherSource: (matcherPath && at?.(matcherPath, "key")) || source,
+      twins,
+      overriddenBy: later.get(file)?.get(entry.on),
+      disk: isPlaced || (hook.plugin && !hook.caveats) ? disk : undefined,
+    };
+  });
+}

@@ -1,0 +1,59 @@
+// The hooks that a host would really load.
+import type { Adapter, Listing } from "../adapters/adapter.ts";
+import { adapterOf } from "../adapters/index.ts";
+import type { Hook, Scope } from "../ir/hook.ts";
+import { InputError } from "../ir/source.ts";
+import type { Draft } from "../translate/draft.ts";
+import { filesOf, mainFile } from "../translate/sites.ts";
+import { readFile } from "../translate/sources.ts";
+import { unwrap } from "../translate/unwrap.ts";
+
+export interface Installed {
+  hook: Hook;
+  listing: Listing;
+  /** The data file, for an entry that calls the bridge. */
+  data?: string;
+}
+
+/** A file that the host drops gives no hooks, and a note. */
+function load(adapter: Adapter, path: string, draft: Draft, keys: Record<string, string>, notes: string[]): Listing[] | "off" {
+  const text = draft.read(path);
+  try {
+    const { listings, faults, switchedOff } = text?.trim()
+      ? readFile(adapter, { path, text }, draft.read, keys)
+      : { listings: [], faults: [] };
+    const fault = faults.find(({ voidsFile }) => voidsFile);
+    if (fault) throw new InputError(fault.message, undefined, fault.source);
+    if (switchedOff) notes.push(`${path} switches all hooks off`);
+    return switchedOff ? "off" : listings;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    notes.push(`${path} is not loaded: ${error.message} (line ${error.source?.line ?? 1})`);
+    return [];
+  }
+}
+
+export function installedOn(
+  adapter: Adapter,
+  scope: Scope,
+  draft: Draft,
+  keys: Record<string, string>,
+): { hooks: Installed[]; notes: string[] } {
+  const notes: string[] = [];
+  const files = filesOf(adapter, scope, draft.list).map((path) => ({ path, listings: load(adapter, path, draft, keys, notes) }));
+  if (files.some(({ listings }) => listings === "off")) return { hooks: [], notes };
+  const hooks = files.flatMap(({ path, listings }) =>
+    unwrap(listings === "off" ? [] : listings, path, draft.read).map(({ listing, data, hooks: [first] }): Installed => {
+      return { hook: { ...listing.hook, name: data ? "bridge" : (first?.hook.name ?? listing.hook.name) }, listing, data };
+    }),
+  );
+  const { alsoLoads } = adapter.facts;
+  const host = alsoLoads?.scopes.includes(scope) ? adapterOf(alsoLoads.host) : undefined;
+  const path = host && mainFile(host, scope);
+  const theirs = host && path && hooks.length > 0 ? load(host, path, draft, keys, []) : [];
+  const shared = theirs === "off" ? [] : theirs.filter(({ hook }) => alsoLoads?.events.includes(hook.on));
+  const guests = (adapter.guestHooks?.(shared) ?? []).map((hook, index) => ({ hook, listing: shared[index] as Listing }));
+  const runs = ({ hook }: Installed): boolean =>
+    !hook.disabled && !hook.confinedTo && !hook.caveats?.some(({ effect }) => effect === "inert");
+  return { hooks: [...hooks, ...guests].filter(runs), notes };
+}

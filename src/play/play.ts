@@ -1,0 +1,142 @@
+// Plays one event against one host's installed hooks, by that host's own rules. It runs the hooks, never the call.
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import type { Adapter } from "../adapters/adapter.ts";
+import { type EventFact, eventFact } from "../adapters/facts.ts";
+import { adapters } from "../adapters/index.ts";
+import { disk } from "../bridge/disk.ts";
+import { dispatch } from "../bridge/dispatch.ts";
+import { breakdown, type Job, loadJob, type Trace } from "../bridge/job.ts";
+import { Memory } from "../bridge/memory.ts";
+import { Presenter } from "../bridge/presenter.ts";
+import type { EventName, Occurrence } from "../ir/event.ts";
+import { isScript } from "../ir/hook.ts";
+import type { ToolCall } from "../ir/tool.ts";
+import { block, combine, type Verdict } from "../ir/verdict.ts";
+import type { Installed } from "./installed.ts";
+import { callsFor, eventOf, type Move } from "./moves.ts";
+
+export interface Result {
+  host: string;
+  /** The tool that the host was taken to use. */
+  tool?: string;
+  /** `ask` stops the call until the user answers. */
+  verdict: "block" | "ask" | "allow";
+  reason?: string;
+  rewritten?: unknown;
+  context?: string;
+  milliseconds: number;
+  /** Each run of a hook. Those behind the bridge follow its own. */
+  runs: Trace[];
+  notes: string[];
+}
+
+export interface Stage {
+  root: string;
+  /** The place on disk of a path in the project or in `~`. */
+  locate(path: string): string;
+}
+
+/** The test may itself be running inside one of the hosts. */
+function forgetHosts(): void {
+  for (const { facts } of adapters) for (const name of Object.keys(facts.process.variables)) delete process.env[name];
+}
+
+/** A host refuses a rewrite that leaves its tool without its main argument. */
+function checked(verdict: Verdict, job: Job, call?: ToolCall): Verdict {
+  try {
+    if (verdict.args && call) new Presenter(job.host, call, job.root, false).withArguments(verdict.args);
+    return verdict;
+  } catch (error) {
+    return block(`A hook's rewrite is not valid: ${(error as Error).message}`);
+  }
+}
+
+async function verdictOf(
+  { facts, modules }: Adapter,
+  due: Installed[],
+  event: EventName,
+  occurrence: Occurrence,
+  { root, locate }: Stage,
+  runs: Trace[],
+): Promise<Verdict> {
+  const watch = (trace: Trace): void => void runs.push(trace);
+  // Each hook's protocol has already limited its verdict to what the host does.
+  const fact: EventFact = { key: event, event, can: ["block", "ask", "allow", "rewrite", "context", "halt"] };
+  const [embedded, direct] = [due.filter(({ data }) => modules && data), due.filter(({ data }) => !(modules && data))].map((list) =>
+    list.map(({ hook, data = "" }) => ({ hook, data })),
+  );
+  const hooks = direct?.map(({ hook }) => hook) ?? [];
+  const compiled = hooks.map(
+    ({ action }) =>
+      action.type === "module" && modules?.compile(action.path, (path) => (existsSync(locate(path)) ? disk.read(locate(path)) : undefined)),
+  );
+  const job: Job = {
+    id: "test",
+    host: facts,
+    fact,
+    hooks,
+    root,
+    base: root,
+    home: homedir(),
+    modules: Object.assign({}, ...compiled.filter(Boolean)),
+    watch,
+  };
+  const attempt = (served: EventFact, run: () => Promise<Verdict>): Promise<Verdict> => run().catch((error) => breakdown(error, served));
+  const verdicts = await Promise.all([
+    attempt(fact, () => dispatch(job, occurrence)),
+    ...(embedded ?? []).map(({ hook, data }) => {
+      const offered = eventFact(facts, hook.on) ?? fact;
+      return attempt(offered, async () => {
+        if (!existsSync(join(dirname(locate(data)), "../bridge.cjs"))) throw new Error(".hookport/bridge.cjs is missing");
+        return dispatch({ ...loadJob(locate(data), facts, offered), root, watch }, occurrence);
+      });
+    }),
+  ]);
+  return checked({ ...combine(verdicts), args: verdicts.findLast(({ args }) => args)?.args }, job, occurrence.call);
+}
+
+export async function play(adapter: Adapter, installed: Installed[], move: Move, stage: Stage): Promise<Result[]> {
+  const { facts } = adapter;
+  const event = eventOf(move);
+  const onEvent = installed.filter(({ hook }) => eventFact(facts, hook.on)?.event === event);
+  const due = onEvent.filter(({ hook }) => isScript(hook.action) && !hook.background);
+  const notes = onEvent
+    .filter((each) => !due.includes(each))
+    .map(({ hook }) => `${hook.name} was not run: it ${hook.background ? "is a background hook" : "needs the host's model or MCP server"}`);
+  const calls = event === "before-tool" ? callsFor(facts, move, stage.root) : [undefined];
+  forgetHosts();
+
+  const results: Result[] = [];
+  for (const call of calls) {
+    const [folder, session, runs, start] = [mkdtempSync(join(tmpdir(), "hookport-trace-")), randomUUID(), [] as Trace[], Date.now()];
+    process.env.HOOKPORT_TRACE = join(folder, "trace");
+    try {
+      const occurrence = { session, cwd: stage.root, call, text: move.prompt, cause: "startup" };
+      const { decision, reason, halt, args, context } = await verdictOf(adapter, due, event, occurrence, stage, runs);
+      const inner = disk
+        .read(join(folder, "trace"))
+        .split("\n")
+        .filter(Boolean)
+        .map((line) => JSON.parse(line) as Trace);
+      const isHalted = halt !== undefined && event === "prompt";
+      const verdict = decision === "block" || isHalted ? "block" : decision === "ask" ? "ask" : "allow";
+      results.push({
+        host: facts.id,
+        tool: call?.name,
+        verdict,
+        reason: reason ?? halt,
+        rewritten: args,
+        context,
+        milliseconds: Date.now() - start,
+        runs: [...runs, ...inner],
+        notes,
+      });
+    } finally {
+      for (const path of [folder, new Memory(session).path("")]) rmSync(path, { recursive: true, force: true });
+    }
+  }
+  return results;
+}

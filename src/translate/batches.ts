@@ -1,0 +1,112 @@
+// The hooks that one owner has in one scope.
+import type { Adapter } from "../adapters/adapter.ts";
+import { adapterOf, type HostId } from "../adapters/index.ts";
+import { slug } from "../adapters/shared/names.ts";
+import type { Scope, SourceHook } from "../ir/hook.ts";
+import type { SourceFile } from "../ir/source.ts";
+import { digestText } from "./digest.ts";
+import { hooksOf } from "./manifest/lower.ts";
+import { isManifest, type ManifestFile, readManifest } from "./manifest/read.ts";
+import { Carrier } from "./packaging/carry.ts";
+import type { Plan } from "./plan.ts";
+import { scopeOf } from "./sites.ts";
+import { detectHost, readSource } from "./sources.ts";
+import { storeFolders } from "./store.ts";
+
+export interface Batch {
+  owner: string;
+  site: Scope;
+  /** The hosts that they were read from. */
+  hosts: Adapter[];
+  hooks: SourceHook[];
+  /** In step with `hooks`, with a gap for each that the target does not get. */
+  hooksFor(target: Adapter): (SourceHook | undefined)[];
+}
+
+export interface SourceOptions {
+  sources: SourceFile[];
+  /** Detected for each source when absent. */
+  from?: HostId;
+  /** Where to write. A local or user source keeps its scope unless this is `project`. */
+  scope?: Scope;
+  /** Whose entries these are. By default, each source file owns its own. */
+  owner?: string;
+}
+
+export const batchOf = (owner: string, site: Scope, hooks: SourceHook[], hosts: Adapter[] = []): Batch => ({
+  owner,
+  site,
+  hosts,
+  hooks,
+  hooksFor: () => hooks,
+});
+
+export function manifestBatch(
+  source: ManifestFile,
+  { owner = source.manifest.name, scope = "project" }: Omit<SourceOptions, "sources">,
+  plan: Plan,
+): Batch {
+  const { original } = plan.draft;
+  const { manifest } = source;
+  plan.adopt(manifest);
+  const hooks = hooksOf(source, owner, original) as SourceHook[];
+  const isSameEverywhere =
+    manifest.defaults?.enabled !== false && !manifest.hooks?.some(({ only, overrides, enabled }) => only || overrides || enabled === false);
+  return {
+    ...batchOf(owner, scope, hooks),
+    hooksFor: ({ facts }) => (isSameEverywhere ? hooks : hooksOf(source, owner, original, facts.id)),
+  };
+}
+
+export const scriptFolder = (owner: string): string =>
+  `${storeFolders.user}/scripts/${slug(owner) === owner ? owner : `${slug(owner)}-${digestText(owner).slice(0, 6)}`}`;
+
+/** Hooks that go from a project into the user's files run in every project, so their scripts are copied to the user's home. */
+export function installable(batch: Batch, plan: Plan, wanted: string[] = []): Batch {
+  const path = scriptFolder(batch.owner);
+  const carrier = new Carrier(".", plan.draft, plan.disk, wanted);
+  for (const each of wanted) carrier.addAll(each);
+  const carry = (each: SourceHook | undefined): SourceHook | undefined => {
+    if (!each || each.origin.startsWith("~/")) return each;
+    const { plugin } = each.hook;
+    if (!plugin) return carrier.carry(each, path);
+    const caveat = {
+      effect: "unportable",
+      code: "plugin-root",
+      message: "A plugin's folder cannot be found from other projects",
+      help: "Convert the plugin's folder, and install the result.",
+    } as const;
+    return { ...each, hook: { ...each.hook, caveats: [caveat] } };
+  };
+  const folder = { path, files: {} };
+  plan.folders.push(folder);
+  return {
+    ...batch,
+    hooksFor(target) {
+      const hooks = batch.hooksFor(target).map(carry);
+      folder.files = carrier.copies();
+      return hooks;
+    },
+  };
+}
+
+export function readBatches(options: SourceOptions, targets: Adapter[], plan: Plan): Batch[] {
+  const { sources, from, scope } = options;
+  const { original } = plan.draft;
+  const batches = new Map<string, Batch>();
+  for (const file of new Map(sources.map((source) => [source.path, source])).values()) {
+    if (!from && isManifest(file)) {
+      batches.set(file.path, manifestBatch(readManifest(file), options, plan));
+      continue;
+    }
+    const host = from ? adapterOf(from) : detectHost(file, targets, original);
+    const { hooks, findings } = readSource(host, file, original, plan.keys);
+    const own = scopeOf(host, file.path);
+    const site = own === "project" || scope === "project" ? (scope ?? own) : own;
+    const owner = options.owner ?? file.path;
+    const known = batches.get(`${site} ${owner}`);
+    batches.set(`${site} ${owner}`, batchOf(owner, site, known?.hooks.concat(hooks) ?? hooks, [...(known?.hosts ?? []), host]));
+    for (const finding of findings) plan.findings.push(finding);
+  }
+  return [...batches.values()].map((batch) => (batch.site === "user" && !batch.owner.startsWith("~/") ? installable(batch, plan) : batch));
+}

@@ -1,0 +1,56 @@
+// Gathers the hooks of several hosts into one manifest.
+import { adapterOf, type HostId } from "../adapters/index.ts";
+import type { Hook } from "../ir/hook.ts";
+import type { SourceFile } from "../ir/source.ts";
+import { identityOf } from "./digest.ts";
+import { formatManifest, obstacleTo } from "./manifest/raise.ts";
+import { draftOf, Plan, type PlanOptions } from "./plan.ts";
+import type { Report } from "./report.ts";
+import { detectHost, readFile, readSource } from "./sources.ts";
+import { claim } from "./takeover.ts";
+
+export interface GatherOptions extends PlanOptions {
+  sources: (SourceFile & { host?: HostId })[];
+  name: string;
+  /** By default, the sources' hosts. */
+  targets?: HostId[];
+  /** Comment lines for the top of the file. */
+  header?: string;
+}
+
+/** Returns the manifest's `text`. Its `files` record which entries a later `generate` is to take over. */
+export function gather(options: GatherOptions): Report & { text: string } {
+  const { sources, name, header } = options;
+  const plan = new Plan(options, draftOf(options, sources));
+  const { draft, keys } = plan;
+  const hosts = new Set<string>();
+  const gathered = new Map<string, Hook>();
+  for (const file of sources) {
+    const host = file.host ? adapterOf(file.host) : detectHost(file, [], draft.original);
+    const { hooks, findings } = readSource(host, file, draft.original, keys);
+    if (hooks.length > 0) hosts.add(host.facts.id);
+    plan.findings.push(...findings);
+    for (const each of hooks.filter(({ hook }) => !gathered.has(identityOf(hook)))) {
+      const { hook, source } = each;
+      const [row, obstacle] = [plan.addRow(each), obstacleTo(hook)];
+      if (obstacle)
+        plan.findings.push({
+          code: "left-in-place",
+          severity: "warning",
+          hook: row.name,
+          message: `${obstacle}. It is not in the manifest`,
+          help: "It stays in its own file.",
+          source,
+        });
+      else gathered.set(identityOf(hook), hook);
+    }
+    const { listings } = readFile(host, file, draft.original, keys);
+    claim(
+      file.path,
+      "project",
+      listings.filter(({ hook }) => gathered.has(identityOf(hook))),
+      draft,
+    );
+  }
+  return { ...plan.report(), text: formatManifest(name, options.targets ?? [...hosts], [...gathered.values()], header) };
+}

@@ -1,0 +1,174 @@
+// From hooks in their hosts' terms to a tidy manifest.
+import type * as Yaml from "yaml";
+import { load } from "../../adapters/documents/lazy.ts";
+import { type EventFact, eventFact } from "../../adapters/facts.ts";
+import { adapterOf } from "../../adapters/index.ts";
+import { slug } from "../../adapters/shared/names.ts";
+import type { Hook } from "../../ir/hook.ts";
+import { compact, omit } from "../../ir/json.ts";
+import { type Manifest, toolNames, type WrittenHook } from "../../ir/manifest.ts";
+import { identityOf } from "../digest.ts";
+import { DEFAULT_PROTOCOL, eventNamed, toolMatcher } from "./lower.ts";
+
+class Inexpressible extends Error {}
+
+/** Shared names where they select just what the matcher does. */
+function filterOf({ matcher, protocol }: Hook, fact: EventFact): Partial<WrittenHook> {
+  if (!matcher?.text) return {};
+  const adapter = adapterOf(protocol);
+  const names = "names" in matcher ? matcher.names : [];
+  const when = names.map((name) => fact.causes?.[name]);
+  if (names.length > 0 && !when.includes(undefined)) return { when: [...new Set(when as string[])] };
+  const namesFor = (tools: string[]): string[] => {
+    try {
+      const text = toolMatcher(tools, adapter, fact, () => {
+        throw new Inexpressible();
+      });
+      const found = adapter.readMatcher(text, fact).matcher;
+      return found && "names" in found ? found.names : ["\0"];
+    } catch (error) {
+      if (error instanceof Inexpressible) return ["\0"];
+      throw error;
+    }
+  };
+  const tools =
+    fact.matcher === "tool" && !fact.role ? toolNames.filter((tool) => namesFor([tool]).every((name) => names.includes(name))) : [];
+  return tools.length > 0 && namesFor(tools).length === names.length ? { tools } : { matcher: matcher.text };
+}
+
+function raise(hook: Hook): WrittenHook {
+  const {
+    name,
+    protocol,
+    action,
+    condition,
+    timeout,
+    background,
+    failClosed,
+    cwd,
+    env,
+    statusMessage,
+    sequential,
+    rounds,
+    jsonOutput,
+    plugin,
+    extras,
+  } = hook;
+  if (action.type === "module") return compact({ name, module: action.path, options: action.options });
+  const { facts } = adapterOf(protocol);
+  const fact = eventFact(facts, hook.on) as EventFact;
+  const { type, ...rest } = action;
+  const runs =
+    action.type === "command"
+      ? { run: action.command, args: action.args }
+      : "prompt" in action
+        ? { [type]: action.prompt }
+        : { [type === "http" ? "http" : "mcp"]: rest };
+  return compact({
+    name,
+    on: fact.event && eventNamed(facts, fact.event) === fact ? fact.event : fact.key,
+    ...filterOf(hook, fact),
+    if: facts.fields.includes("condition") ? condition?.rule : undefined,
+    ...runs,
+    protocol: protocol === DEFAULT_PROTOCOL ? undefined : protocol,
+    ...{ timeout, background, failClosed, cwd: cwd === "." ? undefined : cwd, env, statusMessage, sequential, rounds, jsonOutput, plugin },
+    extra: omit({ ...extras?.handler }, ["name"]),
+    enabled: hook.disabled ? false : undefined,
+    only: fact.event ? undefined : [protocol],
+  });
+}
+
+/** What an override must say to turn one hook into another, if it can. */
+function overrideFor(base: WrittenHook, other: WrittenHook): Partial<WrittenHook> | undefined {
+  const isFilter = (key: string): boolean => ["tools", "when", "matcher"].includes(key);
+  const lacks = Object.keys(base).filter((key) => !(key in other) && !["overrides", "protocol"].includes(key) && !isFilter(key));
+  if (lacks.length > 0 || base.env || base.extra) return undefined;
+  const differing = Object.entries(other).filter(
+    ([key, value]) => key !== "name" && JSON.stringify(value) !== JSON.stringify(base[key as keyof WrittenHook]),
+  );
+  const filter = Object.keys(base).some(isFilter) && !Object.keys(other).some(isFilter) ? { matcher: "*" } : {};
+  return { protocol: other.protocol ?? DEFAULT_PROTOCOL, ...filter, ...Object.fromEntries(differing) };
+}
+
+/** One script that was ported by hand stays one hook, which each host runs as it did. */
+function joinPorts(hooks: WrittenHook[]): WrittenHook[] {
+  const byScript = new Map<string, WrittenHook[]>();
+  for (const hook of hooks) {
+    const key = JSON.stringify([hook.on, hook.run, hook.args, hook.run ? hook.enabled : byScript.size]);
+    byScript.set(key, [...(byScript.get(key) ?? []), hook]);
+  }
+  const protocolOf = ({ protocol = DEFAULT_PROTOCOL }: WrittenHook): string => protocol;
+  return [...byScript.values()].flatMap((ports) => {
+    const protocols = new Set(ports.map(protocolOf));
+    if (protocols.size === 1) return ports;
+    for (const base of protocols.size === ports.length ? ports : []) {
+      const overrides = ports.filter((port) => port !== base).map((port) => [protocolOf(port), overrideFor(base, port)]);
+      if (overrides.every(([, override]) => override)) return [{ ...base, overrides: Object.fromEntries(overrides) }];
+    }
+    const [first = "", ...others] = protocols;
+    const barred = (port: WrittenHook): Partial<WrittenHook> =>
+      protocolOf(port) === first
+        ? { overrides: Object.fromEntries(others.map((id) => [id, { enabled: false }])) }
+        : { only: [protocolOf(port)] };
+    return ports.map((port) => ({ ...port, ...barred(port) }));
+  });
+}
+
+function joinEvents(hooks: WrittenHook[]): WrittenHook[] {
+  const joined = new Map<string, WrittenHook>();
+  for (const hook of hooks) {
+    const key = JSON.stringify({ ...hook, on: undefined });
+    const known = joined.get(key);
+    joined.set(key, known?.on && hook.on ? { ...known, on: [known.on, hook.on].flat() } : hook);
+  }
+  return [...joined.values()];
+}
+
+function named(hooks: WrittenHook[]): WrittenHook[] {
+  const [counts, taken] = [new Map<string, number>(), new Set<string>()];
+  for (const { name } of hooks) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return hooks.map((hook) => {
+    const stem = counts.get(hook.name) === 1 ? hook.name : `${hook.name}-${slug([hook.on ?? ""].flat()[0] ?? "")}`;
+    let name = stem;
+    for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;
+    taken.add(name);
+    return { ...hook, name };
+  });
+}
+
+/** Why a hook cannot be written in a manifest, if it cannot. */
+export function obstacleTo(hook: Hook): string | undefined {
+  if (hook.confinedTo) return `It belongs to ${hook.confinedTo}`;
+  const caveat = hook.caveats?.find(({ effect, code }) =>
+    hook.action.type === "module"
+      ? code === "module-unresolved" && !hook.action.path.includes("/")
+      : effect !== "approximate" || code === "background-differs",
+  );
+  return caveat?.message;
+}
+
+export function formatManifest(name: string, targets: string[], hooks: Hook[], header = ""): string {
+  const distinct = [
+    ...new Map(hooks.map((hook) => [hook.action.type === "module" ? hook.action.path : identityOf(hook) + hook.disabled, hook])).values(),
+  ];
+  const events = Object.fromEntries(
+    hooks.flatMap(({ key, protocol, on }) => (key ? [[eventFact(adapterOf(protocol).facts, on)?.event, key]] : [])),
+  );
+  const manifest: Manifest = {
+    version: 1,
+    name,
+    targets,
+    events: omit(events, []) as Manifest["events"],
+    hooks: named(joinEvents(joinPorts(distinct.map(raise)))),
+  };
+  const { Document, visit, isScalar, isSeq, isNode } = load<typeof Yaml>("yaml");
+  const document = new Document(manifest, { aliasDuplicateObjects: false });
+  visit(document, {
+    Seq(_, list) {
+      list.flow = list.items.every((item) => isScalar(item));
+    },
+  });
+  const list = document.get("hooks");
+  for (const item of isSeq(list) ? list.items.slice(1) : []) if (isNode(item)) item.spaceBefore = true;
+  return header + document.toString({ lineWidth: 0, flowCollectionPadding: false });
+}

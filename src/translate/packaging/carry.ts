@@ -1,0 +1,151 @@
+// Takes hooks out of their source folder: finds the files that must travel with them, and points their commands there.
+import { isBuiltin } from "node:module";
+import { posix } from "node:path";
+import type { Caveat, Hook, SourceHook } from "../../ir/hook.ts";
+import { shellWord } from "../../ir/shell.ts";
+import { InputError } from "../../ir/source.ts";
+import type { Draft } from "../draft.ts";
+import { withoutArgs } from "../plain.ts";
+import { pathWords } from "./scripts.ts";
+
+/** What only a real disk can tell. */
+export interface Folders {
+  exists(path: string): boolean;
+  /** Whether the path stays inside the folder once links are followed. */
+  isWithin(path: string, folder: string): boolean;
+}
+
+/** Files that may hold secrets, or that configure a host, travel only when they are asked for by name. */
+const isPrivate = (path: string): boolean =>
+  /(^|\/)(\.[^/]*|__pycache__\/.*|hooks\.json|hookport\.\w+|[^/]*\.(local\.\w+|pem|key|log))$/.test(path);
+
+/** Paths that a script names from its own folder, or from its plugin's root. */
+const REFERENCE =
+  /(?<![\w.$}/)-])(\.\.?\/[\w./@-]+)|(?:_ROOT"?\}?|extensionPath\})"?\/([\w./@-]+)|(?:dirname[^)\n]*\)|DIR\}?|dirname\})"?\/([\w./@-]+)|(?:__dirname|\.dirname|\.parent)\s*[,/+]\s*["']\/?([\w./@-]+)|^\s*(?:from|import)\s+\.?(\w[\w.]*)/gm;
+const PACKAGE = /(?:\bfrom|\brequire\()\s*["']((?:@[\w-]+\/)?\w[\w.-]*)(?:\/[^"']*)?["']/g;
+
+export class Carrier {
+  /** Paths from the source folder. */
+  readonly files = new Set<string>();
+  private readonly problems = new Map<string, Caveat[]>();
+
+  constructor(
+    readonly folder: string,
+    private readonly draft: Draft,
+    private readonly disk: Folders,
+    /** Files and folders that travel in any case. */
+    private readonly wanted: string[] = [],
+    private readonly isLeftOut: (path: string) => boolean = () => false,
+  ) {}
+
+  private full = (path: string): string => posix.join(this.folder, path);
+  private below = (path: string): string[] => this.draft.list(this.full(path)).map((each) => posix.relative(this.folder, each));
+  private isFile = (path: string): boolean => this.disk.exists(this.full(path)) && this.below(path).length === 0;
+  private isInside = (path: string): boolean => !path.startsWith("../") && this.disk.isWithin(this.full(path), this.folder);
+
+  private outside(path: string, effect: Caveat["effect"]): Caveat {
+    return {
+      effect,
+      code: "path-outside",
+      message: `${path} leads outside the source folder, so it is not copied`,
+      help: "Move the file into the folder.",
+    };
+  }
+
+  private textOf(path: string): string {
+    try {
+      return /\.(md|txt|json|ya?ml)$/.test(path) ? "" : (this.draft.original(this.full(path)) ?? "");
+    } catch (error) {
+      // A binary names no other files.
+      if (error instanceof InputError) return "";
+      throw error;
+    }
+  }
+
+  /** Adds a file and what it refers to. Returns what will be missing for it. */
+  add(path: string): Caveat[] {
+    const known = this.problems.get(path);
+    if (known) return known;
+    if (!this.isInside(path)) return [this.outside(path, "approximate")];
+    this.files.add(path);
+    this.problems.set(path, []);
+    const text = this.textOf(path);
+    const problems = [...text.matchAll(REFERENCE)].flatMap(([, relative, fromRoot, besideShell, besideScript, python]) => {
+      const named = relative ?? besideShell ?? besideScript ?? (path.endsWith(".py") ? python?.replaceAll(".", "/") : undefined);
+      const bases = fromRoot ? [posix.normalize(fromRoot)] : named ? [posix.join(posix.dirname(path), named)] : [];
+      const endings = python ? [".py", "/__init__.py"] : ["", ".js", ".cjs", ".mjs", ".ts", "/index.js"];
+      const found = bases.flatMap((base) => endings.map((ending) => base + ending)).find((each) => !isPrivate(each) && this.isFile(each));
+      return found ? this.add(found) : [];
+    });
+    for (const [, name = ""] of /\.[cm]?[jt]s$/.test(path) ? text.matchAll(PACKAGE) : []) {
+      const message = `${path} imports the package ${name}, which does not travel with it`;
+      if (!isBuiltin(name) && name !== "bun")
+        problems.push({
+          effect: "approximate",
+          code: "path-outside",
+          message,
+          help: "Bundle the script, or it will crash where it is installed.",
+        });
+    }
+    this.problems.set(path, problems);
+    return problems;
+  }
+
+  /** Adds a file, or all that is in a folder. */
+  addAll(path: string): Caveat[] {
+    const inside = this.below(path).filter(
+      (each) => !/(^|\/)\./.test(posix.relative(path, each)) && !isPrivate(each) && !this.isLeftOut(each),
+    );
+    return (this.isFile(path) ? [path] : inside).flatMap((each) => this.add(each));
+  }
+
+  /** A script's neighbours come too, unless its folder is the whole project or a host's own. */
+  private addScript(path: string): Caveat[] {
+    const folder = posix.dirname(path);
+    const problems = this.add(path);
+    if (!/^\.[^/]*$/.test(folder)) this.addAll(folder);
+    return problems;
+  }
+
+  /** `root` is the shell text for the folder that the files will be in. */
+  carry(given: SourceHook, root: string): SourceHook {
+    const { hook } = given;
+    if (hook.action.type !== "command") return given;
+    const caveats: Caveat[] = [];
+    let command = withoutArgs(hook.action);
+    for (const word of pathWords(command).reverse()) {
+      const runsInPlugin = hook.plugin !== undefined && hook.cwd === hook.plugin.root;
+      const isPlugins = word.from === "plugin" || (runsInPlugin && word.from === "cwd");
+      const base = word.from === "cwd" && !hook.plugin ? (hook.cwd ?? ".") : ".";
+      const path = isPlugins ? word.path : posix.join(base, word.path);
+      const isWanted = this.wanted.some((each) => `${path}/`.startsWith(`${posix.join(each, ".").replace(/\/$/, "")}/`));
+      // An existing plugin's other paths are the project's.
+      if (!isPlugins && (hook.plugin || (word.role === "argument" && !isWanted))) continue;
+      if (word.from === "elsewhere") {
+        if (!/^\/(usr|bin|dev)\//.test(word.path)) caveats.push(this.outside(word.path, "approximate"));
+      } else if (!this.isInside(path)) caveats.push(this.outside(path, "unportable"));
+      else if (this.disk.exists(this.full(path)) && !path.startsWith("node_modules/")) {
+        caveats.push(...(this.isFile(path) ? this.addScript(path) : this.addAll(path)));
+        if (!isPlugins) command = `${command.slice(0, word.start)}${root}/${shellWord(path)}${command.slice(word.end)}`;
+      } else if (word.role !== "argument") {
+        caveats.push({
+          effect: "approximate",
+          code: "path-outside",
+          message: `${path} is not copied, so the hook needs it in each project`,
+          help: "Put the script into the source folder.",
+        });
+      }
+    }
+    const all = [
+      ...(hook.caveats?.filter(({ code }) => code !== "plugin-root") ?? []),
+      ...new Map(caveats.map((each) => [each.message, each])).values(),
+    ];
+    const action: Hook["action"] = command === withoutArgs(hook.action) ? hook.action : { type: "command", command };
+    // A folder of the source project means nothing in another.
+    return { ...given, hook: { ...hook, action, cwd: hook.plugin || !hook.cwd ? hook.cwd : ".", caveats: all[0] && all } };
+  }
+
+  copies(): Record<string, { copyOf: string }> {
+    return Object.fromEntries([...this.files].sort().map((path) => [path, { copyOf: this.full(path) }]));
+  }
+}

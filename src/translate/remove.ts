@@ -1,0 +1,60 @@
+import type { Adapter } from "../adapters/adapter.ts";
+import { adapterOf, adapters, type HostId } from "../adapters/index.ts";
+import type { Scope } from "../ir/hook.ts";
+import { InputError } from "../ir/source.ts";
+import { scriptFolder } from "./batches.ts";
+import type { Draft } from "./draft.ts";
+import { draftOf, Plan, type PlanOptions } from "./plan.ts";
+import type { Report } from "./report.ts";
+import { listed } from "./route.ts";
+import { filesOf } from "./sites.ts";
+import { type HostFileRecord, readLedger, storeFolders, writeLedger } from "./store.ts";
+import { giveBack } from "./takeover.ts";
+
+export interface RemoveOptions extends PlanOptions {
+  /** Needed where there are several. */
+  owner?: string;
+  scope?: Scope;
+  to?: HostId[];
+}
+
+const ownersIn = ({ entries, taken = [] }: HostFileRecord): string[] => [...entries, ...taken].map(({ owner }) => owner);
+
+/** The hosts in whose files an owner has entries, or from which it has taken some. */
+export function hostsWith(owner: string, site: Scope, draft: Draft): Adapter[] {
+  const paths = readLedger(draft.read, storeFolders[site]).flatMap((file) => (ownersIn(file).includes(owner) ? file.path : []));
+  const list = (folder: string): string[] => paths.filter((path) => path.startsWith(`${folder}/`));
+  return adapters.filter((adapter) => filesOf(adapter, site, list).some((path) => paths.includes(path)));
+}
+
+/** Takes an owner's entries off a host, and puts back those that they stood in for. */
+export function release(host: Adapter, owner: string, site: Scope, plan: Plan): void {
+  plan.install(host, { owner, site, hooks: [] }, []);
+  giveBack(host, { site, owner }, plan.draft);
+}
+
+export function remove(options: RemoveOptions): Report {
+  const { scope: site = "project", to } = options;
+  const plan = new Plan(options, draftOf(options));
+  const { draft } = plan;
+  const files = readLedger(draft.read, storeFolders[site]);
+  const owners = [...new Set(files.flatMap(ownersIn))];
+  const { owner = owners.length === 1 ? owners[0] : undefined } = options;
+  if (owners.length > 0 && (owner === undefined || !owners.includes(owner))) {
+    const message = owner === undefined ? "Several owners have entries here" : `There are no ${site} entries of "${owner}"`;
+    throw new InputError(
+      message,
+      `Pass --owner with ${listed(
+        owners.map((name) => JSON.stringify(name)),
+        "or",
+      )}.`,
+    );
+  }
+  for (const file of to ? [] : files.filter(({ claims }) => claims)) writeLedger(draft, site, { ...file, claims: undefined });
+  if (owner === undefined) return plan.report();
+
+  const wanted = to?.map(adapterOf);
+  for (const host of hostsWith(owner, site, draft).filter((each) => wanted?.includes(each) ?? true)) release(host, owner, site, plan);
+  if (site === "user" && hostsWith(owner, site, draft).length === 0) plan.folders.push({ path: scriptFolder(owner), files: {} });
+  return plan.report();
+}

@@ -1,0 +1,95 @@
+// Moves hand-written entries into the ledger, so that generated ones can stand in their place, and back again.
+import type { Adapter, Entry, Listing } from "../adapters/adapter.ts";
+import { splice } from "../adapters/documents/json-edit.ts";
+import type { Finding } from "../ir/finding.ts";
+import type { Site, SourceHook } from "../ir/hook.ts";
+import { digest, digestText, identityOf } from "./digest.ts";
+import type { Draft } from "./draft.ts";
+import { listed } from "./route.ts";
+import { filesOf } from "./sites.ts";
+import { readFile } from "./sources.ts";
+import { fileRecord, readLedger, storeFolders, writeLedger } from "./store.ts";
+import { unwrap } from "./unwrap.ts";
+
+interface Claimant {
+  site: Site;
+  owner: string;
+  keys?: Record<string, string>;
+}
+
+/** Only JSON in a host's current form can be edited. */
+const canMove = (path: string, { eventPath, hook }: Listing): boolean =>
+  path.endsWith(".json") && eventPath !== undefined && !hook.disabled;
+
+/** The one splice that turns `now` into `before`. */
+function spliceBack(now: string, before: string): [number, number, string] {
+  let [start, end] = [0, 0];
+  while (start < now.length && now[start] === before[start]) start++;
+  while (end < now.length - start && now.at(-1 - end) === before.at(-1 - end)) end++;
+  return [start, now.length - end, before.slice(start, before.length - end)];
+}
+
+/** Notes which entries `init` has gathered, so that they are taken over even if the manifest is edited first. */
+export function claim(path: string, site: Site, listings: Listing[], draft: Draft): void {
+  const claims = listings.filter((listing) => canMove(path, listing)).map(({ entry }) => digest(entry));
+  if (claims.length > 0) writeLedger(draft, site, { ...fileRecord(draft.read, site, path), claims });
+}
+
+/** Returns a finding for each file that it takes entries from. */
+export function takeOver(adapter: Adapter, { site, owner, keys }: Claimant, hooks: SourceHook[], draft: Draft): Finding[] {
+  const wanted = new Set(hooks.map(({ hook }) => identityOf(hook)));
+  return filesOf(adapter, site, draft.list).flatMap((path): Finding[] => {
+    const text = path.endsWith(".json") ? draft.read(path) : undefined;
+    if (!text?.trim() || adapter.modules) return [];
+    const record = fileRecord(draft.read, site, path);
+    const { listings } = readFile(adapter, { path, text }, draft.read, keys);
+    const claims = new Set(record.claims);
+    const remove = unwrap(listings, path, draft.read)
+      .filter(
+        ({ owner: other, data, listing }) =>
+          !other &&
+          !data &&
+          canMove(path, listing) &&
+          (wanted.has(identityOf(listing.hook)) || (claims.size > 0 && claims.has(digest(listing.entry)))),
+      )
+      .map(({ listing }) => listing);
+    if (remove.length === 0) {
+      if (record.claims) writeLedger(draft, site, { ...record, claims: undefined });
+      return [];
+    }
+    const without = adapter.edit({ path, text }, { listings, remove, add: [], empties: {}, site });
+    const taken = { owner, entries: remove.map(({ entry }) => entry), without: digestText(without), splice: spliceBack(without, text) };
+    draft.put("host", path, without);
+    writeLedger(draft, site, { ...record, claims: undefined, taken: [...(record.taken ?? []), taken] });
+    draft.keepsOriginals = true;
+    const message = `Took over ${listed([...new Set(remove.map(({ hook }) => hook.name))].slice(0, 12))} from ${path}; hookport remove puts ${remove.length > 1 ? "them" : "it"} back`;
+    return [{ code: "taken-over", severity: "info", host: adapter.facts.id, message, help: "Edit them in the manifest from now on." }];
+  });
+}
+
+/** Puts back what an owner took from a host's files: byte for byte, if nothing else has changed. */
+export function giveBack(adapter: Adapter, { site, owner }: Claimant, draft: Draft): void {
+  const isHosts = (path: string): boolean =>
+    adapter.facts.files[site as "project"]?.includes(path) ||
+    Object.keys(adapter.facts.folders ?? {}).some((folder) => path.startsWith(`${folder}/`));
+  for (const record of readLedger(draft.read, storeFolders[site]).filter(
+    ({ path, taken }) => isHosts(path) && taken?.some((each) => each.owner === owner),
+  )) {
+    const { path, taken = [] } = record;
+    for (const { entries, without, splice: back } of taken.filter((each) => each.owner === owner).reverse()) {
+      const text = draft.read(path)?.trim() ? (draft.read(path) ?? "") : (adapter.blank?.(path) ?? "{}\n");
+      const { listings } = readFile(adapter, { path, text }, draft.read);
+      const present = new Set(unwrap(listings, path, draft.read).flatMap((each) => (each.owner ? [] : digest(each.listing.entry))));
+      const add: Entry[] = entries.filter((entry) => !present.has(digest(entry)));
+      draft.put(
+        "host",
+        path,
+        digestText(text) === without
+          ? splice(text, [back])
+          : adapter.edit({ path, text }, { listings, remove: [], add, empties: {}, site }),
+      );
+    }
+    const left = taken.filter((each) => each.owner !== owner);
+    writeLedger(draft, site, { ...record, taken: left.length > 0 ? left : undefined });
+  }
+}
