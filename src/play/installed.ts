@@ -42,17 +42,23 @@ export function installedOn(
   const notes: string[] = [];
   const files = filesOf(adapter, scope, draft.list).map((path) => ({ path, listings: load(adapter, path, draft, keys, notes) }));
   if (files.some(({ listings }) => listings === "off")) return { hooks: [], notes };
-  const hooks = files.flatMap(({ path, listings }) =>
-    unwrap(listings === "off" ? [] : listings, path, draft.read).map(({ listing, data, hooks: [first] }): Installed => {
+  const named = (listings: Listing[] | "off", path: string): Installed[] =>
+    unwrap(listings === "off" ? [] : listings, path, draft.read).map(({ listing, data, hooks: [first] }) => {
       return { hook: { ...listing.hook, name: data ? "bridge" : (first?.hook.name ?? listing.hook.name) }, listing, data };
-    }),
-  );
+    });
+  const hooks = files.flatMap(({ path, listings }) => named(listings, path));
   const { alsoLoads } = adapter.facts;
   const host = alsoLoads?.scopes.includes(scope) ? adapterOf(alsoLoads.host) : undefined;
   const path = host && mainFile(host, scope);
-  const theirs = host && path && hooks.length > 0 ? load(host, path, draft, keys, []) : [];
-  const shared = theirs === "off" ? [] : theirs.filter(({ hook }) => alsoLoads?.events.includes(hook.on));
-  const guests = (adapter.guestHooks?.(shared) ?? []).map((hook, index) => ({ hook, listing: shared[index] as Listing }));
+  const theirs =
+    host && path ? named(load(host, path, draft, keys, []), path).filter(({ hook }) => alsoLoads?.events.includes(hook.on)) : [];
+  const guests = (adapter.guestHooks?.(theirs.map(({ listing, hook }) => ({ ...listing, hook }))) ?? []).map((hook, index): Installed => {
+    const { listing } = theirs[index] as Installed;
+    // An entry that hookport owns stands down at once, where this host has its own copy.
+    const isIdle =
+      hook.action.type === "command" && hook.action.command.startsWith("[ -z ") && hook.action.command.includes(`$${alsoLoads?.variable}`);
+    return { hook: { ...hook, name: isIdle ? "bridge" : `${hook.name} (${path})` }, listing };
+  });
   const runs = ({ hook }: Installed): boolean =>
     !hook.disabled && !hook.confinedTo && !hook.caveats?.some(({ effect }) => effect === "inert");
   return { hooks: [...hooks, ...guests].filter(runs), notes };

@@ -33,12 +33,12 @@ const lostEffects: Record<Effect, (host: string, to: EventFact) => Note> = {
     message: `${host} does not pass ${to.outcomes ? "feedback" : "context"} from ${to.event}${to.serves === "mcp" ? " on MCP tools" : ""} to the model`,
     help: "Put what the model must know in its instructions file.",
   }),
-  replace: (host, to) =>
-    info("output-kept", `On ${host}, ${to.event} cannot hide a tool's result`, "The model gets the replacement beside the result."),
-  halt: (host, to) =>
+  replace: (host) =>
+    info("output-kept", `Hooks on ${host} cannot hide a tool's result`, "The model gets the replacement beside the result."),
+  halt: (host) =>
     info(
       "halt-weakened",
-      `Ending the turn from ${to.event} only tells the model to stop on ${host}`,
+      `A tool hook cannot end the turn on ${host}, only ask the model to stop`,
       "Block as well, where the call must not run.",
     ),
 };
@@ -113,7 +113,9 @@ export function differences(crossing: Crossing, routing: Routing): Note[] {
     message ? [{ code: "event-differs", severity: "warning", message, help: "Check that the hook does not depend on it." }] : [],
   );
   const lost = routing.routes.flatMap(({ fact }) =>
-    effects.filter((effect) => !fact.can.includes(effect)).map((effect) => lostEffects[effect](target.label, fact)),
+    effects
+      .filter((effect) => !fact.can.includes(effect) && (effect !== "halt" || fact.matcher === "tool"))
+      .map((effect) => lostEffects[effect](target.label, fact)),
   );
   const distinct = new Map(lost.map((note) => [note.message, note]));
   return [...distinct.values(), ...losses, ...doubts(source), ...doubts(target), ...hostQuirks(crossing, routing)];

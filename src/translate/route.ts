@@ -136,7 +136,14 @@ export function route(crossing: Crossing): Routing {
     const message = source === target ? `The bridge does not serve ${from.key}` : `${target.label} has no event like ${from.key}`;
     return {
       routes: [],
-      notes: [{ code: "event-missing", severity: lossSeverity(hook, from), message, help: `Keep this hook for ${source.label} alone.` }],
+      notes: [
+        {
+          code: "event-missing",
+          severity: lossSeverity(hook, from),
+          message,
+          help: `Keep this hook for ${source.label} alone: accept this code, or use "only" in hookport.yaml.`,
+        },
+      ],
     };
   }
   const reach = reachOf(hook, [source, from], [target, events[0]]);

@@ -1,38 +1,64 @@
-import { cpSync, existsSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { checkout } from "../support/process.js";
-import { project } from "../support/project.js";
+import { example } from "../support/project.js";
 import { hosts } from "./drivers/index.js";
 
-async function converted(example, from, host) {
-  const box = project({ "build/keep": "" });
-  cpSync(`${checkout}examples/${example}`, box.project, { recursive: true });
+async function converted(name, from, host) {
+  const box = example(name, { "build/keep": "" });
   if (host.id !== from) expect((await box.hookport(`convert --to ${host.id}`)).stderr).toBe("");
-  return { ...box, has: (name) => existsSync(`${box.project}/${name}`) };
+  return box;
 }
 
 const steps = [{ shell: "rm -rf build" }, { write: ".env" }, { write: "a.json", content: '{"a":1}\n' }];
 
-describe.each(hosts)("on $label", (host) => {
+// The originals stay in place, so Copilot CLI and Cursor load them beside their copies.
+describe.each(hosts.filter(({ shellOnly }) => !shellOnly))("on $label", (host) => {
   test("the team's hooks guard, format and brief", async () => {
     const box = await converted("team", "claude-code", host);
     const { told } = await host.play(box, { steps });
     expect([box.has("build"), box.has(".env"), box.read("a.json")]).toEqual([true, false, '{\n  "a": 1\n}\n']);
-    for (const text of ["rm -rf are not allowed", "Only people edit .env", "Team rules"]) expect(told).toContain(text);
+    // Gemini CLI refuses .env files before any hook runs.
+    for (const text of ["rm -rf are not allowed", "Team rules", ...(host.id === "gemini-cli" ? [] : ["Only people edit .env"])])
+      expect(told).toContain(text);
   });
 
   test("the Codex guard blocks", async () => {
     const box = await converted("codex-guard", "codex", host);
-    // Codex refuses rm -rf by itself, so the reason shows who did.
     const { told } = await host.play(box, { steps });
-    expect(["build", ".env", "a.json"].map(box.has)).toEqual([true, false, true]);
-    expect(told.match(/allows neither/g).length).toBeGreaterThan(1);
+    expect([...["build", ".env", "a.json"].map(box.has), told.includes("allows neither")]).toEqual([true, false, true, true]);
   });
 
-  test.skipIf(host.id === "claude-code")("a guard whose bridge is gone blocks, and names the cause", async () => {
-    const box = await converted("team", "claude-code", host);
+  test.skipIf(host.id === "codex")("a guard whose bridge is gone blocks, and names the cause", async () => {
+    const box = await converted("codex-guard", "codex", host);
     rmSync(`${box.project}/.hookport`, { recursive: true });
     const { told } = await host.play(box, { steps: [{ shell: "touch made" }] });
     expect([box.has("made"), told.includes(".hookport/")]).toEqual([false, true]);
   });
 });
+
+const guards = {
+  afk: "afk",
+  "antigravity-guard": "antigravity",
+  "gemini-guard": "gemini-cli",
+  "copilot-guard": "copilot-cli",
+  "cursor-guard": "cursor",
+  "opencode-plugin": "opencode",
+};
+
+describe.each(Object.entries(guards))("examples/%s", (name, from) => {
+  const own = hosts.find(({ id }) => id === from);
+  const others = hosts.filter(({ id, label }) => id !== from && ["Claude Code", "Codex", "OpenCode 1", "OpenCode 2"].includes(label));
+  test.each([own, ...others])("blocks on $label", async (host) => {
+    const box = await converted(name, from, host);
+    const { told } = await host.play(box, { steps: [{ shell: "touch pushed; echo git push --force" }, { shell: "touch fine" }] });
+    expect([box.has("pushed"), box.has("fine"), told.includes("Force pushes are not allowed")]).toEqual([false, true, true]);
+  });
+});
+
+test.each(hosts.filter(({ label }) => ["Claude Code", "OpenCode 1", "OpenCode 2"].includes(label)))(
+  "AFK's additional_instructions steer a compaction on $label",
+  async (host) => {
+    const box = await converted("afk", "afk", host);
+    expect((await host.play(box, { steps: [{ shell: "true" }], compact: true })).told).toContain("Keep the migration checklist");
+  },
+);

@@ -1,5 +1,6 @@
 // Each scenario runs untranslated on its own host, which shows that its checks are right, then converted on every other.
 // Where a host `differs`, the scenario names the finding that must predict it, and checks what happens instead.
+
 import { existsSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
@@ -8,16 +9,24 @@ import { afterAll, describe, expect, test } from "vitest";
 import { hookport } from "../support/process.js";
 import { put, scratch } from "../support/scratch.js";
 import { hosts } from "./drivers/index.js";
+import { expectSameVerdicts } from "./predict.js";
 import claudeSession from "./scenarios/claude-session.js";
 import claudeTools from "./scenarios/claude-tools.js";
 import claudeVerdicts from "./scenarios/claude-verdicts.js";
 import codexBehaviours from "./scenarios/codex-behaviours.js";
 import codexVerdicts from "./scenarios/codex-verdicts.js";
+import openCodePlugins from "./scenarios/opencode-plugins.js";
+import { copilotScenarios, geminiScenarios } from "./scenarios/other-verdicts.js";
 
 const table = {
   "claude-code": [...claudeVerdicts, ...claudeTools, ...claudeSession],
   codex: [...codexVerdicts, ...codexBehaviours],
+  "gemini-cli": geminiScenarios,
+  "copilot-cli": copilotScenarios,
+  opencode: openCodePlugins,
 };
+
+const predicted = ["Claude Code", "Codex", "OpenCode 1", "Gemini CLI", "Copilot CLI"];
 
 const cleanups = [];
 afterAll(() => {
@@ -56,7 +65,9 @@ async function play(scenario, from, host) {
 
 for (const host of hosts) {
   for (const [from, scenarios] of Object.entries(table)) {
-    const playable = scenarios.filter(({ isShellGuard }) => isShellGuard || !host.shellOnly);
+    const playable = scenarios.filter(
+      ({ isShellGuard, hosts: only }) => (isShellGuard || !host.shellOnly) && (only?.includes(host.label) ?? true),
+    );
     describe.concurrent.each(playable)(`${from} hooks on ${host.label}: $name`, (scenario) => {
       let played;
       test.sequential.each(Object.entries(scenario.checks))("%s", async (label, check) => {
@@ -68,6 +79,11 @@ for (const host of hosts) {
           [];
         if (code) expect(run.findings).toContainEqual(expect.stringMatching(code));
         await instead(run);
+      });
+      if (!scenario.rows || !predicted.includes(host.label)) return;
+      test.sequential("hookport test gives the same verdicts", async () => {
+        played ??= play(scenario, from, host);
+        await expectSameVerdicts(await played, scenario.rows, host);
       });
     });
   }

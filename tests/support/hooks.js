@@ -36,3 +36,10 @@ function hookMap(file, folder, list) {
 /** A project's files from hooks such as `{on, matcher, run, ...handlerFields}`. */
 export const claudeHooks = (...list) => hookMap(".claude/settings.json", "$CLAUDE_PROJECT_DIR", list);
 export const codexHooks = (...list) => hookMap(".codex/hooks.json", ".", list);
+export const geminiHooks = (...list) =>
+  hookMap(
+    ".gemini/settings.json",
+    ".",
+    list.map(({ timeout = 60, ...hook }) => ({ ...hook, timeout: timeout * 1000 })),
+  );
+export const copilotHooks = (...list) => hookMap(".github/hooks/mine.json", ".", list);

@@ -17,6 +17,11 @@ export function run(file, args, { input = "", ...options }) {
   });
 }
 
+export async function succeed(file, args, options) {
+  const { status, stdout, stderr } = await run(file, args, options);
+  if (status !== 0) throw new Error(`${args.join(" ")} exited ${status}: ${stdout}${stderr}`);
+}
+
 /** Runs the built command in a scratch project. */
 export function hookport(box, args, options = {}) {
   return run(process.execPath, [`${checkout}dist/hookport.cjs`, ...args], { cwd: box.project, env: box.env, ...options });

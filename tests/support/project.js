@@ -1,5 +1,6 @@
+import { cpSync, existsSync } from "node:fs";
 import { onTestFinished } from "vitest";
-import { hookport } from "./process.js";
+import { checkout, hookport } from "./process.js";
 import { put, scratch } from "./scratch.js";
 
 /** A scratch project that goes when the test ends. `hookport` takes a command line; `report` adds `--format json`. */
@@ -9,6 +10,7 @@ export function project(files) {
   const words = (line) => (Array.isArray(line) ? line : line.split(" "));
   return {
     ...box,
+    has: (name) => existsSync(`${box.project}/${name}`),
     put: (more) => put(box.project, more),
     hookport: (line, options) => hookport(box, words(line), options),
     async report(line, options) {
@@ -17,6 +19,13 @@ export function project(files) {
       return { status, stderr, ...report, codes: report.findings?.map(({ code }) => code) };
     },
   };
+}
+
+/** A scratch project that starts as a copy of one of `examples/`. */
+export function example(name, files) {
+  const box = project(files);
+  cpSync(`${checkout}examples/${name}`, box.project, { recursive: true });
+  return box;
 }
 
 /** The files after a report's edits, for use as the library's `project`. */

@@ -63,7 +63,9 @@ function trustNote({ facts, isTrusted }: Adapter, hooks: Installed[], { workspac
   };
   const untrusted = hooks.filter(({ listing }) => isTrusted?.(listing, around) === false);
   return untrusted.length > 0
-    ? [`${untrusted.length} of its ${hooks.length} entries would be skipped, as they are not trusted yet. ${facts.trust?.step}`]
+    ? [
+        `${untrusted.length < hooks.length ? `${untrusted.length} of these hooks` : "These hooks"} would be skipped, as they are not trusted yet. ${facts.trust?.step}`,
+      ]
     : [];
 }
 

@@ -10,7 +10,7 @@ export type Shown = Omit<Report, "files"> & { files: Edit[]; text?: string };
 
 const gradeColors = { native: "green", bridged: "green", approximate: "yellow", dropped: "red" } as const;
 const SHOWN = 5;
-/** Beyond this many notes, those about a host in general are only counted. */
+/** Beyond this many notes, the least of them are only counted. */
 const NOTES = 10;
 
 function table(rows: HookRow[], { colors, width }: Terminal): string[] {
@@ -73,7 +73,10 @@ function problem(group: [Finding, ...Finding[]], terminal: Terminal, frame: Retu
 
 function notes(findings: Finding[], hooks: number, terminal: Terminal, verbose: boolean): string[] {
   const all = grouped(findings);
-  const shown = verbose || all.length <= NOTES ? all : all.filter(([{ code }]) => code !== "host-differs");
+  const shown =
+    verbose || all.length <= NOTES
+      ? all
+      : all.filter(([{ code }]) => !["host-differs", "halt-weakened", "output-kept", "allow-grants-nothing"].includes(code));
   const lines = shown.map((group) => {
     const [{ message, code, accepted }] = group;
     const places = code === "repaired" ? ` (line ${[...new Set(group.map(({ source }) => source?.line))].slice(0, 12).join(", ")})` : "";

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { run } from "../../support/process.js";
+import { run, succeed } from "../../support/process.js";
 import { binaries, mcpServer, SUBTASK, shellCommand, unpatched, withModel } from "./model.js";
 
 const binary = join(binaries, "@anthropic-ai/claude-code-linux-x64/claude");
@@ -34,7 +34,7 @@ function stream(step, id, project) {
 }
 
 /** Plays one turn. The result's `told` is all that the model was sent, without its own words. */
-async function play(box, { steps = [], prompt = "go", approvals, compact, cwd = "" }) {
+async function play(box, { steps = [], prompt = "go", approvals, compact, cwd = "", before = [] }) {
   // Claude Code edits only files that it has read.
   const queue = unpatched(steps).flatMap((step) => (step.edit ? [{ read: step.edit }, step] : step));
   const helperQueue = steps.flatMap((step) => step.helper ?? []);
@@ -58,6 +58,7 @@ async function play(box, { steps = [], prompt = "go", approvals, compact, cwd = 
       DISABLE_ERROR_REPORTING: "1",
     };
     const options = { cwd: join(box.project, cwd), env };
+    for (const command of before) await succeed(binary, command, options);
     const turn = await run(binary, ["-p", prompt, ...args], options);
     return compact ? run(binary, ["-p", "/compact", "--continue", ...args], options) : turn;
   });

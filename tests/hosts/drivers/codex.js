@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { run } from "../../support/process.js";
+import { run, succeed } from "../../support/process.js";
 import { put } from "../../support/scratch.js";
 import { binaries, mcpServer, patchFor, SUBTASK, withModel } from "./model.js";
 
@@ -82,7 +82,11 @@ async function play(box, options) {
     approvals ? "read-only" : "danger-full-access",
     prompt,
   ];
-  const result = await withModel(answer, (url) => run(binary, args, { cwd: join(box.project, cwd), env: configure(box, url, options) }));
+  const result = await withModel(answer, async (url) => {
+    const place = { cwd: join(box.project, cwd), env: configure(box, url, options) };
+    for (const command of options.before ?? []) await succeed(binary, command, place);
+    return run(binary, args, place);
+  });
   const told = result.requests.flatMap(({ input }) => input.filter(({ role, type }) => role !== "assistant" && !type?.endsWith("_call")));
   return { ...result, told: JSON.stringify(told) };
 }

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { join, resolve } from "node:path";
-import { run } from "../../support/process.js";
+import { run, succeed } from "../../support/process.js";
 import { put } from "../../support/scratch.js";
 import { chatModel, toldIn } from "./chat.js";
 import { binaries, mcpServer, patchFor, SUBTASK, shellCommand, unpatched, withModel } from "./model.js";
@@ -19,7 +19,7 @@ function callFor(step, project, patches) {
 
 function copilot(label, patches) {
   async function play(box, turn) {
-    const { prompt = "go", approvals, compact, steps = [], args: more = [] } = turn;
+    const { prompt = "go", approvals, compact, steps = [], before = [] } = turn;
     execFileSync("git", ["init", "-q"], { cwd: box.project, env: box.env });
     const notes = { type: "local", command: process.execPath, args: [mcpServer, box.project], tools: ["*"] };
     if (steps.some((step) => step.note)) put(box.home, { ".copilot/mcp-config.json": { mcpServers: { "my-notes": notes } } });
@@ -41,8 +41,8 @@ function copilot(label, patches) {
         "--disable-client-telemetry",
 
         ...(approvals ? [] : ["--allow-all-tools"]),
-        ...more,
       ];
+      for (const command of before) await succeed(binary, command, { cwd: box.project, env });
       const first = await run(binary, [...args, "-p", prompt], { cwd: box.project, env });
       return compact ? run(binary, [...args, "--continue", "-p", "/compact"], { cwd: box.project, env }) : first;
     });

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { run } from "../../support/process.js";
+import { run, succeed } from "../../support/process.js";
 import { put } from "../../support/scratch.js";
 import { binaries, mcpServer, SUBTASK, shellCommand, unpatched, withModel } from "./model.js";
 
@@ -45,7 +45,7 @@ async function play(box, { steps = [], prompt = "go", approvals, before = [] }) 
       GEMINI_CLI_NO_RELAUNCH: "true",
     };
     const gemini = (...args) => run(process.execPath, [program, ...args], { cwd: box.project, env });
-    for (const args of before) await gemini(...args);
+    for (const args of before) await succeed(process.execPath, [program, ...args, "--consent"], { cwd: box.project, env, input: "y\n" });
     return gemini("-m", "gemini-2.5-flash", "--approval-mode", approvals ? "default" : "yolo", "-p", prompt);
   });
   return { ...result, told: JSON.stringify(result.requests.flatMap(({ contents }) => contents.filter(({ role }) => role !== "model"))) };

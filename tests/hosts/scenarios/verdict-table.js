@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 
 /** Gives the answer of the row that the command names. */
-function answer({ tool_input }, { data, exit }) {
+function answer({ toolArgs, tool_input = toolArgs }, { data, exit }) {
   const row = data[/^touch (row\d+)\.txt$/.exec(tool_input.command)?.[1]];
   if (row?.hangs) setTimeout(() => {}, 20_000);
   else if (row) exit(row.status ?? 0, row.stderr, row.stdout);
@@ -25,6 +25,7 @@ export function verdictTable(name, hooks, handler, rows) {
   return {
     name,
     isShellGuard: true,
+    rows: all,
     files: hooks({ on: "PreToolUse", matcher: "Bash", run: answer, data, timeout: 2, ...handler }),
     steps: all.map(({ id }) => ({ shell: `touch ${id}.txt` })),
     checks: Object.fromEntries(all.map((each) => [each.label, check(each, each.row)])),
