@@ -37,7 +37,8 @@ export interface Fault {
   unreadable?: boolean;
   /** The host ignores the whole file. */
   voidsFile?: boolean;
-  kind?: "duplicate-key" | "unknown-event";
+  /** `tolerated` is against the documentation, but works. */
+  kind?: "duplicate-key" | "unknown-event" | "tolerated";
 }
 
 export interface Reading {

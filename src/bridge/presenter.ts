@@ -75,7 +75,12 @@ export class Presenter {
       return { views: call.pieces.map((input, index) => this.view(String(index), source, edits, input, refuse)), whole: true };
     }
     const tool = toolFor(call.kind);
-    if (tool) return only(this.view("", source, tool, call.input, (input, changed) => this.apply(input, changed)));
+    if (tool)
+      return only(
+        this.view("", source, tool, call.kind === "write" ? { content: "", ...call.input } : call.input, (input, changed) =>
+          this.apply(input, changed),
+        ),
+      );
     if (edits && this.host.tools.some(({ name, also }) => name === call.name && also === "edit")) {
       const input = { path: call.input.path, oldText: "", newText: call.input.content ?? "" };
       return only(

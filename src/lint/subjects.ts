@@ -47,7 +47,7 @@ function scriptsOf({ action, cwd = ".", plugin }: Hook, isPlaced: boolean, proje
 
 function shareACall(a: Found, b: Found): boolean {
   const [first, second] = [a.listing.hook, b.listing.hook];
-  if (a.adapter !== b.adapter || first.matcher?.text === second.matcher?.text) return true;
+  if (a.adapter !== b.adapter || (first.on === second.on && first.matcher?.text === second.matcher?.text)) return true;
   return (
     eventFact(a.adapter.facts, first.on)?.matcher === "tool" &&
     a.adapter.facts.tools.map(namesOf).some((names) => selects(first, names) && selects(second, names))

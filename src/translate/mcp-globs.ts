@@ -54,14 +54,16 @@ export function isMcpName(name: string, { mcp, tools, ownTools, retiredTools }: 
 
 /** Never fewer tools than the matcher selects. */
 export function mcpGlobs(matcher: Matcher, facts: Facts): McpGlob[] {
-  const { prefix, separator } = facts.mcp;
+  const { prefix, separator, underscores } = facts.mcp;
   const budget = { left: 64 };
   const globs =
     "names" in matcher
       ? matcher.names.filter((name) => isMcpName(name, facts)).map((name) => ({ glob: loose(name.slice(prefix.length)), exact: true }))
       : matcher.flags
         ? [ANY]
-        : alternatives(matcher.pattern).options.flatMap((option) => globsOfOption(option, prefix, budget));
+        : alternatives(matcher.pattern)
+            .options.filter((option) => !(underscores && /^\^?\w*-/.test(option)))
+            .flatMap((option) => globsOfOption(option, prefix, budget));
   // Where names have no server, any server's tool is meant. Where they have no prefix, a built-in tool's name is not one.
   if (!separator) return globs.map(({ glob, exact }) => ({ glob: glob.startsWith("*") ? glob : `*_${glob}`, exact }));
   return globs.filter(({ glob }) => prefix || (/[*_]/.test(glob) && !facts.tools.some(({ name }) => name === glob)));

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Adapter, Reading } from "../adapters/adapter.ts";
-import { limits } from "../adapters/documents/document.ts";
+import { limits, tooMany } from "../adapters/documents/document.ts";
 import { eventFact, namesOf, variableFor } from "../adapters/facts.ts";
 import { adapters } from "../adapters/index.ts";
 import type { Finding } from "../ir/finding.ts";
@@ -24,7 +24,7 @@ function applyKeys({ facts }: Adapter, { listings }: Reading, keys: Record<strin
 export function readFile(adapter: Adapter, file: SourceFile, project: Project, keys: Record<string, string> = {}): Reading {
   if (file.text.length > limits.bytes) throw new InputError(`${file.path} is larger than 16 MB`, "Check that this is the right file.");
   const reading = adapter.read(file, project);
-  if (reading.listings.length > limits.hooks) throw new InputError(`${file.path} has more than 100,000 hooks`, "Split it.");
+  if (reading.listings.length > limits.hooks) throw tooMany(file);
   applyKeys(adapter, reading, keys);
   return reading;
 }
@@ -39,7 +39,7 @@ function readsCleanly(adapter: Adapter, file: SourceFile, project: Project): boo
   const selectsTool = (hook: Hook): boolean => hook.matcher?.text.includes("mcp") || tools.some((names) => selects(hook, names));
   return (
     listings.length > 0 &&
-    faults.length === 0 &&
+    faults.every(({ kind }) => kind === "tolerated") &&
     variables.every((name) => Object.hasOwn(facts.process.variables, name ?? "")) &&
     listings.every(
       ({ hook }) =>
@@ -95,10 +95,12 @@ export function readSource(
 
   const hooks = unwrap(listings, file.path, project).flatMap((unwrapped) => unwrapped.hooks);
   if (hooks.length > 0 && (switchedOff || isSwitchedOff(adapter, file.path, project))) for (const { hook } of hooks) hook.disabled = true;
-  const findings = (hooks.length > 0 ? faults : []).map(({ message, help, source }): Finding => {
-    const said = `${message}. ${adapter.facts.label} runs no hook in this file, but they are converted as written`;
-    return { code: "file-not-loaded", severity: "warning", message: said, help, source };
-  });
+  const findings = (hooks.length > 0 ? faults : [])
+    .filter(({ voidsFile }) => voidsFile)
+    .map(({ message, help, source }): Finding => {
+      const said = `${message}. ${adapter.facts.label} runs no hook in this file, but they are converted as written`;
+      return { code: "file-not-loaded", severity: "warning", message: said, help, source };
+    });
   const { later } = overlaps(adapter, scopeOf(adapter, file.path), project);
   for (const { hook } of later.size > 0 && adapter.facts.files[scopeOf(adapter, file.path)]?.includes(file.path) ? hooks : []) {
     const other = later.get(hook.key ?? hook.on);

@@ -36,7 +36,9 @@ function pathMatches(specifier: string, path: string, root: string, home: string
   const anchored = (start !== "" && start !== "./") || glob.includes("/");
   if (inner.startsWith("../") && !/^\*/.test(glob)) return false;
   const source = glob.replace(/\*\*\/?|[*?]|\[[^\]\\]+\]|./gs, (part) =>
-    part.length > 2 && part.startsWith("[") ? part.replace(/^\[!/, "[^") : (globParts[part] ?? escaped(part)),
+    part.length > 2 && part.startsWith("[") && [...part.matchAll(/(.)-(.)/gs)].every(([, low = "", high = ""]) => low <= high)
+      ? part.replace(/^\[!/, "[^")
+      : (globParts[part] ?? escaped(part)),
   );
   return new RegExp(`${anchored ? "^" : "(?:^|/)"}${source}(?:/|$)`, "is").test(inner);
 }

@@ -113,7 +113,7 @@ export const facts: Facts = {
   generalAgent: "general-purpose",
   handlers: ["command", "http", "mcp_tool", "prompt", "agent"],
   handlerKeys:
-    "type command args shell async asyncRewake onFailure timeout if statusMessage once url headers allowedEnvVars server tool input prompt model continueOnBlock".split(
+    "type command args shell async asyncRewake rewakeMessage rewakeSummary onFailure timeout if statusMessage once url headers allowedEnvVars server tool input prompt model continueOnBlock".split(
       " ",
     ),
   fields: ["args", "condition", "failClosed"],

@@ -105,7 +105,16 @@ export const facts: Facts = {
     shell: ["/bin/bash", "-c"],
     pipes: true,
     folder: { plugin: "<plugin>" },
-    variables: { COPILOT_PROJECT_DIR: "root", CLAUDE_PROJECT_DIR: "root", CLAUDE_PLUGIN_ROOT: "pluginRoot", COPILOT_CLI: { value: "1" } },
+    variables: {
+      COPILOT_PROJECT_DIR: "root",
+      CLAUDE_PROJECT_DIR: "root",
+      PLUGIN_ROOT: "pluginRoot",
+      COPILOT_PLUGIN_ROOT: "pluginRoot",
+      CLAUDE_PLUGIN_ROOT: "pluginRoot",
+      COPILOT_PLUGIN_DATA: "pluginData",
+      CLAUDE_PLUGIN_DATA: "pluginData",
+      COPILOT_CLI: { value: "1" },
+    },
   },
   trust: { step: "Start copilot in the repository, and trust the folder; with -p, pass --trust-folder.", folderOnly: true },
 };

@@ -8,17 +8,27 @@ import { editFlatLists } from "../shared/hook-lists.ts";
 import { readHookMap } from "../shared/hook-map.ts";
 import { escapeRegex, mcpPattern } from "../shared/matchers.ts";
 import { withPlugin } from "../shared/plugins.ts";
-import { repairHookMap } from "../shared/repairs.ts";
+import { repairHookMap, withVersion } from "../shared/repairs.ts";
 import { facts } from "./facts.ts";
 import { dialect, entryFor } from "./handlers.ts";
 
 const manifests = [".github/plugin/plugin.json", ".plugin/plugin.json", "plugin.json", ".claude-plugin/plugin.json"];
 
+const isSettings = (path: string): boolean => /(^|\/)settings\./.test(path);
+
 function read(file: SourceFile): Reading {
   const document = parseJson(file);
   const { listings, faults } = readHookMap(document, ["hooks"], dialect);
-  const { version = 1, disableAllHooks } = asFields(document.value);
-  if (version !== 1)
+  const { version, disableAllHooks } = asFields(document.value);
+  if (version === undefined && listings.length > 0 && !isSettings(file.path)) {
+    faults.push({
+      message: 'The documentation asks for a "version", though the CLI loads the file without',
+      help: 'Add "version": 1.',
+      source: document.at([]),
+      kind: "tolerated",
+    });
+  }
+  if ((version ?? 1) !== 1)
     faults.push({ message: '"version" must be 1', help: "Set it to 1.", source: document.at(["version"]), voidsFile: true });
   // The switch is for its own file alone.
   if (disableAllHooks === true) for (const { hook } of listings) hook.disabled = true;
@@ -62,8 +72,11 @@ export const copilotCli: Adapter = {
     asList(asFields(tryParseJson(read("~/.copilot/config.json").replace(/^\s*\/\/.*/gm, ""))).trustedFolders).some((folder) =>
       `${root}/`.startsWith(`${folder}/`),
     ),
-  blank: (path) => (path.includes("/settings.") ? "{}\n" : '{\n  "version": 1\n}\n'),
-  normalize: (value, repairs) => repairHookMap(value, dialect, repairs),
+  blank: (path) => (isSettings(path) ? "{}\n" : '{\n  "version": 1\n}\n'),
+  normalize(value, repairs, path) {
+    const repaired = repairHookMap(value, dialect, repairs);
+    return isSettings(path) ? repaired : withVersion(repaired, repairs);
+  },
   plugin: {
     hooks: "hooks/hooks.json",
     manifests: manifests.slice(0, 2),

@@ -9,7 +9,7 @@ import { editFlatLists } from "../shared/hook-lists.ts";
 import { type Dialect, inert, mapEntry, readHookMap, unknownEvent } from "../shared/hook-map.ts";
 import { patternMatcher, searchingMatcher } from "../shared/matchers.ts";
 import { withPlugin } from "../shared/plugins.ts";
-import { repairHookMap } from "../shared/repairs.ts";
+import { repairHookMap, withVersion } from "../shared/repairs.ts";
 import { facts } from "./facts.ts";
 
 const MANIFEST = ".cursor-plugin/plugin.json";
@@ -111,12 +111,7 @@ export const cursor: Adapter = {
       return { name, protocol: facts.id, on: key, matcher, action: { ...action, args: undefined }, timeout, rounds: null };
     }),
   blank: () => '{\n  "version": 1\n}\n',
-  normalize(value, repairs) {
-    const repaired = repairHookMap(value, dialect, repairs);
-    if (!isFields(repaired) || "version" in repaired) return repaired;
-    repairs.note([], 'Added "version": 1');
-    return { version: 1, ...repaired };
-  },
+  normalize: (value, repairs) => withVersion(repairHookMap(value, dialect, repairs), repairs),
   plugin: {
     hooks: "hooks/hooks.json",
     manifests: [MANIFEST],

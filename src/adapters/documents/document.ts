@@ -1,5 +1,5 @@
 import type { JsonPath } from "../../ir/json.ts";
-import { InputError, type Position } from "../../ir/source.ts";
+import { InputError, locator, type Position, type SourceFile } from "../../ir/source.ts";
 
 export const limits = { bytes: 16 * 2 ** 20, depth: 100, hooks: 100_000 };
 
@@ -18,3 +18,20 @@ export const tooDeep = (source: Position): InputError =>
     "No hook config needs that. Check that this is the right file.",
     source,
   );
+
+export const tooMany = ({ path }: SourceFile): InputError => new InputError(`${path} has more than 100,000 hooks`, "Split it.");
+
+/** Refuses, before a slow parser gets it, a text whose brackets or list marks are far past the limit. Some may be inside strings. */
+export function checkBrackets(file: SourceFile, text: string): void {
+  let depth = 0;
+  for (const { 0: mark, index } of text.matchAll(/[[{]|[\]}]|(?:[-?] +){500}|(?:\.\w+){500}/g)) {
+    depth = mark.length > 1 ? Number.POSITIVE_INFINITY : Math.max(depth + ("[{".includes(mark) ? 1 : -1), 0);
+    if (depth > 5 * limits.depth) throw tooDeep(locator(file)(index));
+  }
+}
+
+export function checkDepth(value: unknown, at: Document["at"], path: JsonPath = []): void {
+  if (typeof value !== "object" || value === null) return;
+  if (path.length > limits.depth) throw tooDeep(at(path));
+  for (const [key, inner] of Array.isArray(value) ? value.entries() : Object.entries(value)) checkDepth(inner, at, [...path, key]);
+}

@@ -1,7 +1,7 @@
 import type * as Toml from "toml-eslint-parser";
 import type { JsonPath } from "../../ir/json.ts";
 import { InputError, locator, type SourceFile } from "../../ir/source.ts";
-import { type Document, tooDeep } from "./document.ts";
+import { checkBrackets, type Document, limits, tooDeep, tooMany } from "./document.ts";
 import { load } from "./lazy.ts";
 
 export function parseToml(file: SourceFile): Document {
@@ -16,11 +16,14 @@ export function parseToml(file: SourceFile): Document {
   const visit = (node: Toml.AST.TOMLNode, path: JsonPath): void => {
     const here =
       node.type === "TOMLTable" ? node.resolvedKey : node.type === "TOMLKeyValue" ? [...path, ...getStaticTOMLValue(node.key)] : path;
+    if (here.length > limits.depth) throw tooDeep(locate(node.range[0]));
     mark(here, node.range[0]);
     if (node.type === "TOMLKeyValue") visit(node.value, here);
     else if (node.type === "TOMLArray") for (const [index, element] of node.elements.entries()) visit(element, [...here, index]);
     else if ("body" in node) for (const child of node.body) visit(child, here);
   };
+  checkBrackets(file, file.text);
+  if ((file.text.match(/\btype *=/g)?.length ?? 0) > limits.hooks) throw tooMany(file);
   try {
     const program = parseTOML(file.text.replace(/^\uFEFF/, " "));
     visit(program, []);

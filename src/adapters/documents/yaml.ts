@@ -1,6 +1,6 @@
 import type * as Yaml from "yaml";
 import { InputError, locator, type SourceFile } from "../../ir/source.ts";
-import type { Document } from "./document.ts";
+import { checkBrackets, checkDepth, type Document, limits, tooMany } from "./document.ts";
 import { load } from "./lazy.ts";
 
 /** Parses the file, or only the part from `start` to `end`. */
@@ -9,7 +9,10 @@ export function parseYaml(file: SourceFile, start = 0, end = file.text.length): 
   const locate = locator(file);
   const invalid = (cause: string, offset: number): InputError =>
     new InputError(`This is not valid YAML: ${cause}`, "Mend the syntax here, then run the command again.", locate(start + offset));
-  const document = parseDocument(file.text.slice(start, end), { prettyErrors: false, merge: true });
+  const text = file.text.slice(start, end);
+  checkBrackets(file, text);
+  if ((text.match(/^ *- +[{"']? *\w+["']?:/gm)?.length ?? 0) > limits.hooks) throw tooMany(file);
+  const document = parseDocument(text, { prettyErrors: false, merge: true });
   const [error] = document.errors;
   if (error) throw invalid(error.message, error.pos[0]);
 
@@ -24,12 +27,15 @@ export function parseYaml(file: SourceFile, start = 0, end = file.text.length): 
     const found = (part && key) || node;
     return locate(start + ((isNode(found) && found.range?.[0]) || 0));
   };
+  let value: unknown;
   try {
     // Through JSON, so that an alias that contains itself is refused here.
-    return { value: JSON.parse(JSON.stringify(document.toJS() ?? null)), at, quirks: [] };
+    value = JSON.parse(JSON.stringify(document.toJS() ?? null));
   } catch (cause) {
     throw invalid(cause instanceof ReferenceError ? cause.message : "an alias contains itself", 0);
   }
+  checkDepth(value, at);
+  return { value, at, quirks: [] };
 }
 
 /** One top-level key of a Markdown file's frontmatter. The other keys are often not strict YAML, and do not matter. */

@@ -78,3 +78,9 @@ export function repairHookMap(value: unknown, dialect: Dialect, repairs: Repairs
   ];
   return events.length > 0 ? { ...omit(value, stray), hooks: repairEvents(events, dialect, repairs) } : value;
 }
+
+export function withVersion(value: unknown, { note }: Repairs): unknown {
+  if (!isFields(value) || "version" in value) return value;
+  note([], 'Added "version": 1');
+  return { version: 1, ...value };
+}

@@ -2,6 +2,7 @@ import { type Facts, namesOf } from "../../adapters/facts.ts";
 import { adapters } from "../../adapters/index.ts";
 import { needsBacktracking, patternMatcher } from "../../adapters/shared/matchers.ts";
 import { suggest } from "../../adapters/shared/names.ts";
+import { isMcpName } from "../../translate/mcp-globs.ts";
 import { reachOf } from "../../translate/reach.ts";
 import { claudeExample, inertFor, type Problem, type Rule } from "../rule.ts";
 
@@ -53,12 +54,22 @@ export const deadMatcher: Rule = {
     const syntax = !reach.alive && syntaxMistake(text, facts, "names" in matcher);
     if (syntax) return [{ severity: "error", message: `The matcher ${syntax[0]}`, help: syntax[1], source }];
 
+    if (!reach.alive && fact.causes && /[|*]/.test(text) && "names" in matcher && matcher.names[0] === text) {
+      return [
+        {
+          severity: "error",
+          message: `${facts.label} compares this matcher with the cause as plain text`,
+          help: `Give one of ${known.join(", ")}, or no matcher.`,
+          source,
+        },
+      ];
+    }
     const isList = /^[\w|, -]+$/.test(text);
     const words =
       "names" in matcher
         ? reach.dead
         : isList
-          ? text.split("|").filter((word) => !known.some((name) => name.includes(word)) && !word.startsWith(facts.mcp.prefix))
+          ? text.split("|").filter((word) => !known.some((name) => name.includes(word)) && !isMcpName(word, facts))
           : [];
     if (reach.alive && words.length === 0) return [];
     const mistakes = words.map((word) => (fact.causes ? undefined : nameMistake(word, known, facts)));
@@ -73,7 +84,11 @@ export const deadMatcher: Rule = {
       (word) => (words.includes(word) && known.find((name) => name.toLowerCase() === word.toLowerCase())) || word,
     );
     const isFixable =
-      isList && matcherPath && entry.matcher === text && respelled !== text && !text.split("|").some((word) => known.includes(word));
+      isList &&
+      matcherPath &&
+      entry.matcher === text &&
+      respelled !== text &&
+      new Set(respelled.split("|")).size === text.split("|").length;
     const message = `${reach.alive ? "Part of the matcher" : "The matcher"} never matches: ${cause}`;
     return [
       {

@@ -6,7 +6,7 @@ export const relativeScript: Rule = {
   summary: "The script's path depends on the working directory",
   explanation:
     "Claude Code runs hooks wherever the agent has changed to, and Codex wherever it was started. There a relative script is not found: the guard passes everything, or blocks everything. Antigravity runs hooks in `.agents/`, not in the project root.",
-  bad: claudeExample("PreToolUse", "Bash", { command: "sh hooks/guard.sh" }),
+  bad: { ...claudeExample("PreToolUse", "Bash", { command: "sh hooks/guard.sh" }), "hooks/guard.sh": "exit 0\n" },
   good: { ...claudeExample("PreToolUse", "Bash", { command: 'sh "$CLAUDE_PROJECT_DIR/hooks/guard.sh"' }), "hooks/guard.sh": "exit 0\n" },
   checkHook({ scripts, hook, facts, field, commandKey, disk }) {
     const script = scripts.find(({ from }) => from === "cwd");

@@ -8,7 +8,7 @@ const isNote = (key: string): boolean => /^[_$/]|^x[-_]|^(description|comment|na
 
 export const unknownKey: Rule = {
   code: "unknown-key",
-  summary: "The host ignores this key",
+  summary: "The host does not know this key",
   explanation:
     "A misspelt key, or one from another host, has no effect. Keys that start with `_`, and labels such as `description`, are left alone.",
   bad: codexExample("PreToolUse", "Bash", { if: "Bash(git *)" }),
@@ -42,7 +42,7 @@ export const unknownKey: Rule = {
         return [
           {
             severity,
-            message: `${facts.label} ignores "${key}" here`,
+            message: severity === "error" ? `${facts.label} ignores "${key}"` : `"${key}" is not a key that ${facts.label} documents here`,
             help,
             source: at?.([...base, key], "key"),
             fix: isCaseOnly ? { path: [...base, key], key: meant } : undefined,

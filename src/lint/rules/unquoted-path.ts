@@ -1,3 +1,4 @@
+import { redact } from "../../ir/secrets.ts";
 import { claudeExample, type Rule, withoutQuoted } from "../rule.ts";
 
 const script = { "guard.sh": "exit 0\n" };
@@ -25,7 +26,7 @@ export const unquotedPath: Rule = {
       value !== command && {
         severity: "warning",
         message: "This command breaks where the path has a space in it",
-        help: value.length < 100 ? `Write ${value}` : "Quote the variable.",
+        help: value.length < 100 ? `Write ${redact(value)}` : "Quote the variable.",
         source: field(commandKey),
         fix,
       }

@@ -15,7 +15,7 @@ export const wideMatcher: Rule = {
     const help = "Anchor it, as in ^(A|B)$.";
     if (selectsAnyTool(hook))
       return (
-        /\w\||\|\w/.test(matcher.text) &&
+        matcher.text.includes("|") &&
         !matcher.text.includes("(?") && { severity: "warning", message: "This matcher selects every tool", help, source }
       );
     const words: string[] = matcher.text.match(/\w+/g) ?? [];

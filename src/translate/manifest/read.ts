@@ -1,6 +1,6 @@
 import type * as z from "zod/mini";
 import type { Document } from "../../adapters/documents/document.ts";
-import { limits } from "../../adapters/documents/document.ts";
+import { limits, tooMany } from "../../adapters/documents/document.ts";
 import { parseJson } from "../../adapters/documents/json.ts";
 import { parseYaml } from "../../adapters/documents/yaml.ts";
 import { hostIds } from "../../adapters/index.ts";
@@ -76,7 +76,7 @@ export function readManifest(file: SourceFile): ManifestFile {
   const twice = quirks.find(({ kind }) => kind === "duplicate key");
   if (twice) throw new InputError(`The key "${twice.path?.at(-1)}" stands twice`, "Merge the two.", twice.source);
   if (value === null) throw new InputError("The file is empty", "hookport init writes one from your hooks.", at([]));
-  if (asList(asFields(value).hooks).length > limits.hooks) throw new InputError(`${file.path} has more than 100,000 hooks`, "Split it.");
+  if (asList(asFields(value).hooks).length > limits.hooks) throw tooMany(file);
   const schema = manifestSchema(hostIds);
   const { data: manifest, error } = schema.safeParse(value);
   if (manifest) return { file, manifest, at };

@@ -77,7 +77,7 @@ function handledEvents(graph: Graph, { key, node }: Callback, callback: Node, fa
       on,
       node: place,
       matcher: impliedMatchers[on],
-      caveat: eventFact(facts, on) ? undefined : staysThere(`an event like ${on.replace(/.*:/, "")}`),
+      caveat: eventFact(facts, on) ? undefined : { ...staysThere(`an event like ${on.replace(/.*:/, "")}`), harmless: true },
     };
   });
   return open ? [...found, { on: `${key}:*`, node, caveat: { ...unresolved("which other events this handles"), harmless: true } }] : found;
