@@ -97,6 +97,7 @@ export const dataDigest = ({ owner, root, deadline, background, hooks, modules }
   digestText(JSON.stringify([owner, root, deadline, background, modules]) + hooks.map(identityOf).join());
 export const parseData = (text: string | undefined): BridgeData | undefined => bridgeData.safeParse(tryParseJson(text?.trim() ?? "")).data;
 
+/** A plan asks for the ledger many times. */
 let lastLedger: { text: string; files: HostFileRecord[] } | undefined;
 
 export function readLedger(project: Project, folder: string): HostFileRecord[] {
@@ -104,9 +105,13 @@ export function readLedger(project: Project, folder: string): HostFileRecord[] {
   const text = project(path);
   if (text === undefined) return [];
   if (text === lastLedger?.text) return lastLedger.files;
-  const { data, error } = ledger.safeParse(tryParseJson(text.trim()));
-  if (data) lastLedger = { text, files: data.files };
-  if (data) return data.files;
+  const stored = tryParseJson(text.trim());
+  const { error } = ledger.safeParse(stored);
+  if (!error) {
+    // As stored, since parsing would reorder the keys.
+    lastLedger = { text, files: (stored as z.infer<typeof ledger>).files };
+    return lastLedger.files;
+  }
   const document = parseJson({ path, text });
   const issue = error.issues[0] && describeIssue(error.issues[0], document.value);
   const help = issue?.path[0] === "version" ? "A newer hookport wrote it. Upgrade hookport." : "Restore the file from version control.";

@@ -74,7 +74,10 @@ describe.each([
   const tables = scenarios.filter(({ rows }) => rows);
   test.each([...tables, { ...tables[0], name: "with a path that works there", isMended: true }])(
     "$name",
-    async ({ files, rows, steps, isMended }) => {
+    async ({ files, rows: all, isMended }) => {
+      // On Claude Code these end the turn, and so the table.
+      const rows = all.filter(({ label }) => !/defer|continue: false/.test(label));
+      const steps = rows.map(({ id }) => ({ shell: `touch ${id}.txt` }));
       const { [from]: config, ...scripts } = files;
       const text = JSON.stringify(config);
       const box = project({ ...scripts, [to]: isMended ? text.replace("$CLAUDE_PROJECT_DIR", ".") : text });
