@@ -1,6 +1,6 @@
 // Each figure stands beside its yardstick from the same run.
 import { execFileSync } from "node:child_process";
-import { existsSync, rmSync } from "node:fs";
+import { cpSync, existsSync, rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { checkout } from "../tests/support/process.js";
 import { scratch } from "../tests/support/scratch.js";
@@ -77,9 +77,23 @@ const [claudeCode, codex] = [
   ["claude-code", ".claude/settings.json"],
   ["codex", ".codex/hooks.json"],
 ];
-conversion(10, 15, "codex", "codexcli");
-conversion(1000, 3, "codex", "codexcli");
-conversion(10_000, 3, "codex", "codexcli");
+function everydayCommands() {
+  const box = scratch({ "old.json": { BeforeToolUse: { command: "guard" } } });
+  cpSync(`${checkout}examples/team`, box.project, { recursive: true });
+  const cli = (line) => command(box, [...hookport, ...line.split(" ")]);
+  for (const line of ["init --to claude-code,codex,opencode,antigravity", "generate"]) cli(line).run();
+  const lines = ["lint", "generate --check", "normalize old.json --from afk", "--help"];
+  const times = race(25, { bare: command(box, [node, "-e", "0"]), ...Object.fromEntries(lines.map((line) => [line, cli(line)])) });
+  for (const line of lines)
+    row(line.replace(/ old.*/, ""), times[line], "node -e 0", times.bare, `${(times[line] / times.bare).toFixed(2)}x`);
+  box.remove();
+}
+
+const five = ["codex,opencode,antigravity,copilot-cli,cursor", "codexcli,opencode,antigravity-cli,copilotcli,cursor"];
+conversion(10, 25, "codex", "codexcli");
+conversion(1000, 5, ...five);
+conversion(10_000, 5, ...five);
+everydayCommands();
 bridgedCall("a bridged Claude Code hook", claudeCode, codex, 1);
 bridgedCall("ten of them on one call", claudeCode, codex, 10);
 bridgedCall("a bridged Codex hook", codex, claudeCode, 1);

@@ -1,5 +1,5 @@
 // Bundles the bridge, then the library and the command, which both carry the bridge as text.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
@@ -20,6 +20,16 @@ const foreign = Object.keys(bridge.metafile.inputs).filter((path) => !path.start
 if (foreign.length > 0) throw new Error(`The bridge must hold no third-party code, but imports ${foreign[0]}`);
 
 const define = { BRIDGE_SOURCE: JSON.stringify(bridge.outputFiles[0].text), VERSION: JSON.stringify(version) };
+/** The command has yaml inside, where it is in the code cache. It still runs only on first use. */
+const withYaml = {
+  name: "with-yaml",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /documents\/lazy\.ts$/ }, ({ path }) => ({
+      contents: `${readFileSync(path, "utf8").replace("export const load", "const loadFile")}
+export const load = (name) => (name === "yaml" ? require("yaml") : loadFile(name));`,
+      loader: "ts",
+    })),
+};
 const start = (outfile, FILLS_CACHE) =>
   build({ ...common, define: { FILLS_CACHE }, entryPoints: ["src/cli/start.ts"], outfile, banner: { js: "#!/usr/bin/env node" } });
 await Promise.all([
@@ -32,7 +42,12 @@ await Promise.all([
     format: "cjs",
     minifyWhitespace: true,
     legalComments: "external",
-    alias: { "yargs/yargs": "./node_modules/yargs/index.cjs" },
+    alias: {
+      "yargs/yargs": "./node_modules/yargs/index.cjs",
+      assert: "./scripts/shims/assert.cjs",
+      worker_threads: "./scripts/shims/worker-threads.cjs",
+    },
+    plugins: [withYaml],
     banner: { js: "(function (require, __filename, __dirname) {" },
     footer: { js: "})" },
   }),
@@ -43,7 +58,17 @@ await Promise.all([
 // The bin reads the command as Latin-1, which is faster, and right only for ASCII.
 if (/\P{ASCII}/u.test(readFileSync("dist/cli.cjs", "latin1")))
   throw new Error("dist/cli.cjs must be ASCII: escape the character in its source");
-execFileSync(process.execPath, ["dist/fill-cache.cjs", "convert", "--to", "codex", "--dry-run", "-C", "examples/team"], { env: {} });
+// Each run starts from the cache of the one before, and adds what it has compiled.
+for (const line of [
+  "--help",
+  "lint -C examples/toolkit",
+  "generate --dry-run -C examples/toolkit",
+  "normalize examples/afk/legacy-buckets/hooks.json --from afk",
+  "convert --to all --dry-run -C examples/team",
+]) {
+  const { status, stderr } = spawnSync(process.execPath, ["dist/fill-cache.cjs", ...line.split(" ")], { env: { HOME: "/nonexistent" } });
+  if (status > 1) throw new Error(`hookport ${line} failed: ${stderr}`);
+}
 rmSync("dist/fill-cache.cjs");
 
 const schema = await build({ ...common, entryPoints: ["scripts/schema.ts"], format: "esm", write: false });

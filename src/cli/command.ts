@@ -1,10 +1,17 @@
-import type { CommandModule, InferredOptionTypes, Options } from "yargs";
+import type { ArgumentsCamelCase, Argv, InferredOptionTypes, Options } from "yargs";
 import { inSession, type Session } from "./session.ts";
 
 type Flags = Record<string, Options>;
 export type Arguments<Given extends Flags> = InferredOptionTypes<Given> & { files: string[] };
 
-interface Command<Given extends Flags> {
+export interface Command {
+  command: string;
+  describe: string;
+  builder(yargs: Argv): Argv;
+  handler(args: ArgumentsCamelCase): void;
+}
+
+interface Definition<Given extends Flags> {
   /** Starts with the command's name. */
   usage: string;
   summary: string;
@@ -15,9 +22,9 @@ interface Command<Given extends Flags> {
   run(session: Session, args: Arguments<Given>): number | Promise<number>;
 }
 
-export function defineCommand<Given extends Flags>({ usage, summary, details, flags, examples, run }: Command<Given>): CommandModule {
+export function defineCommand<Given extends Flags>({ usage, summary, details, flags, examples, run }: Definition<Given>): Command {
   return {
-    command: usage.split(" ")[0],
+    command: usage.replace(/ .*/, ""),
     describe: summary,
     builder: (yargs) =>
       yargs

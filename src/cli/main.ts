@@ -1,4 +1,6 @@
+import type { Argv } from "yargs";
 import yargs from "yargs/yargs";
+import { suggest } from "../adapters/shared/names.ts";
 import { InputError } from "../ir/source.ts";
 import { convertCommand } from "./commands/convert.ts";
 import { explainCommand } from "./commands/explain.ts";
@@ -15,26 +17,42 @@ import { fail } from "./session.ts";
 /** The package's version. The build fills it in. */
 declare const VERSION: string;
 
-try {
-  yargs(process.argv.slice(2))
-    .scriptName("hookport")
+const commands = [
+  convertCommand,
+  normalizeCommand,
+  initCommand,
+  generateCommand,
+  removeCommand,
+  lintCommand,
+  testCommand,
+  hostsCommand,
+  explainCommand,
+];
+
+function withCommands(parser: Argv): Argv {
+  return parser
     .usage("$0 COMMAND\n\nMoves hooks between coding agents so that they still work, and says what did not carry over.")
-    .parserConfiguration({ "parse-positional-numbers": false, "dot-notation": false })
-    .command([
-      convertCommand,
-      normalizeCommand,
-      initCommand,
-      generateCommand,
-      removeCommand,
-      lintCommand,
-      testCommand,
-      hostsCommand,
-      explainCommand,
-    ])
+    .command(commands)
     .completion("completion", "Print a completion script for bash or zsh")
     .command("$0", false, {}, ({ _: [name] }) => {
-      throw new InputError(name === undefined ? "Name a command" : `There is no command "${name}"`, "hookport --help lists them.");
-    })
+      const meant =
+        name &&
+        suggest(
+          String(name),
+          commands.map(({ command }) => command),
+        );
+      throw new InputError(
+        name === undefined ? "Name a command" : `There is no command "${name}"`,
+        meant ? `Did you mean ${meant}?` : "hookport --help lists them.",
+      );
+    });
+}
+
+try {
+  const words = process.argv.slice(2);
+  const parser = yargs(words)
+    .scriptName("hookport")
+    .parserConfiguration({ "parse-positional-numbers": false, "dot-notation": false })
     .strictOptions()
     .detectLocale(false)
     .version(VERSION)
@@ -42,8 +60,11 @@ try {
     .wrap(Math.min(terminal("stdout").width, 120))
     .fail((message, error) => {
       throw message ? new InputError(message.replace(/\s*\n\s*/g, " "), "Add --help to see the options.") : error;
-    })
-    .parseSync();
+    });
+  // yargs lays out a command's whole help whenever it runs one, which takes longer than most conversions.
+  const named = commands.find(({ command }) => command === words[0]);
+  if (named) named.handler(named.builder(parser).parseSync());
+  else withCommands(parser).parseSync();
 } catch (error) {
   if (!(error instanceof InputError)) throw error;
   fail(error);

@@ -6,9 +6,15 @@ export const asFields = (value: unknown): Fields => (isFields(value) ? value : {
 export const asText = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
+export const valueAt = (value: unknown, path: JsonPath): unknown =>
+  path.reduce((inner, step) => (Array.isArray(inner) ? inner[Number(step)] : asFields(inner)[step]), value);
+
 /** A copy without the keys whose value is undefined. */
 export function compact<T extends object>(fields: T): T {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
+  const all = Object.values(fields).includes(undefined)
+    ? Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined))
+    : { ...fields };
+  return all as T;
 }
 
 /** The fields outside `known`, or undefined when there are none. */

@@ -1,8 +1,8 @@
 import type { Adapter } from "../adapters/adapter.ts";
 import { parseJson } from "../adapters/documents/json.ts";
 import { syncJson } from "../adapters/documents/json-sync.ts";
-import { valueAt } from "../adapters/shared/schema.ts";
-import { asFields } from "../ir/json.ts";
+
+import { asFields, valueAt } from "../ir/json.ts";
 import { InputError, type Project, type SourceFile } from "../ir/source.ts";
 import { normalizeFile } from "../translate/repair.ts";
 import type { Problem } from "./rule.ts";

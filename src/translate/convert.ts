@@ -53,7 +53,7 @@ export function convertToText(options: Omit<ConvertOptions, "to" | "bridge" | "s
     draft,
   );
   const inline = modules?.standalone(
-    planned.map(({ entry, data }) => ({ on: entry.on, data })),
+    planned.map(({ entry, data }) => ({ on: entry.on, data: JSON.parse(data ?? "") })),
     BRIDGE,
   );
   return { ...plan.report(), text: inline ?? draft.read(path) ?? blank?.(path) ?? "{}\n" };

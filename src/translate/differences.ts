@@ -122,7 +122,7 @@ export function differences(crossing: Crossing, routing: Routing): Note[] {
 }
 
 export function cappedTimeout({ hook, source, target }: Crossing, { routes }: Routing): Note[] {
-  const fact = routes.find((each) => (each.fact.maxTimeout ?? Number.POSITIVE_INFINITY) < timeoutOf(hook, source))?.fact;
+  const fact = routes.find(({ fact: { maxTimeout } }) => maxTimeout && maxTimeout < timeoutOf(hook, source))?.fact;
   if (!fact || hook.background) return [];
   const message = `${target.label} ends a hook on ${fact.event} after ${fact.maxTimeout} s, not ${timeoutOf(hook, source)} s`;
   return [{ code: "timeout-capped", severity: "warning", message, help: "Have the script leave slow work to a detached process." }];

@@ -1,12 +1,13 @@
 import { hash } from "node:crypto";
 import stableStringify from "fast-json-stable-stringify";
 import type { Hook } from "../ir/hook.ts";
+import { memo } from "../ir/memo.ts";
 
 export const digestText = (text: string): string => hash("sha256", text).slice(0, 12);
 export const digest = (value: unknown): string => digestText(stableStringify(value));
 
 /** The same for two hooks that do the same, however they are named and spelled. */
-export function identityOf(hook: Hook): string {
+export const identityOf: (hook: Hook) => string = memo((hook) => {
   const {
     protocol,
     on,
@@ -43,4 +44,4 @@ export function identityOf(hook: Hook): string {
     plugin?.root,
     hook.confinedTo,
   ]);
-}
+});

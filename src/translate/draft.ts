@@ -34,7 +34,7 @@ export class Draft {
   /** Without `text`, deletes the file. */
   put(stage: Stage, path: string, text?: string): void {
     // Git may have given a generated file other line ends.
-    const isSame = stage !== "host" && this.original(path)?.replaceAll("\r\n", "\n") === text;
+    const isSame = stage !== "host" && text !== undefined && this.original(path)?.replaceAll("\r\n", "\n") === text;
     this.planned.set(path, { text: isSame ? this.original(path) : text, stage });
   }
 

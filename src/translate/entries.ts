@@ -14,7 +14,7 @@ import type { Placement, Terms } from "./place.ts";
 import { unite } from "./reach.ts";
 import type { Route } from "./route.ts";
 import { mainFile } from "./sites.ts";
-import { dataDigest, type EntryRecord, storeFolders } from "./store.ts";
+import { dataDigest, type EntryRecord, formatData, storeFolders } from "./store.ts";
 
 export type Placed = SourceHook & Placement;
 
@@ -22,7 +22,8 @@ export interface Planned {
   entry: Entry;
   /** Absent for an original that returns to its own file, and so is the user's again. */
   record?: EntryRecord;
-  data?: BridgeData;
+  /** The text of its data file. */
+  data?: string;
 }
 
 interface Setting extends Pick<Terms, "site" | "guests"> {
@@ -62,9 +63,9 @@ function secondsFor(hooks: Hook[]): number {
 }
 
 function modulesOf(hooks: Hook[], project: Project): BridgeData["modules"] {
-  const compiled = hooks.map(
-    ({ action, protocol }) => action.type === "module" && adapterOf(protocol).modules?.compile(action.path, project),
-  );
+  const compiled = hooks
+    .filter(({ action }) => action.type === "module")
+    .map(({ action, protocol }) => action.type === "module" && adapterOf(protocol).modules?.compile(action.path, project));
   return compiled.some(Boolean) ? Object.assign({}, ...compiled.filter(Boolean)) : undefined;
 }
 
@@ -82,17 +83,17 @@ function bridged({ owner, site, guests, adapter, project }: Setting, { fact, key
     Math.ceil(secondsFor(hooks.filter((hook) => background || !hook.background)) * (splits ? PIECES : 1)) + MARGIN,
     fact.maxTimeout ?? DAY,
   );
-  const data: BridgeData = {
+  const data: Omit<BridgeData, "hooks"> = {
     version: 1,
     owner,
     root: roots[site],
     deadline: timeout > MARGIN && !adapter.modules ? timeout - 2 : undefined,
     background: background || undefined,
-    hooks: members.map(({ hook, origin }) => ({ ...hook, origin })),
+
     modules: modulesOf(hooks, project),
   };
   const stem = slug(owner.replace(/\.\w+$/, "")) || "hooks";
-  const path = `${storeFolders[site]}/${target.id}/${stem}.${fact.event}.${dataDigest(data)}.json`;
+  const path = `${storeFolders[site]}/${target.id}/${stem}.${fact.event}.${dataDigest(data, hooks)}.json`;
   const guards = mustBlock(hooks, fact);
   const launch = { target, fact, site, data: path, guards, hasModules: Boolean(data.modules), pluginName: hooks[0]?.plugin?.name };
   const text = fact.matcher && adapter.formatMatcher(selection, fact).text;
@@ -111,7 +112,7 @@ function bridged({ owner, site, guests, adapter, project }: Setting, { fact, key
   const entry = adapter.entryFor(hook, members.length);
   return {
     entry,
-    data,
+    data: formatData(data, members),
     record: {
       ...recordOf(
         owner,

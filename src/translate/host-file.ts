@@ -106,8 +106,9 @@ export class HostFile {
       );
     const data = this.records.flatMap(({ data: file }) => {
       const text = file && this.draft.read(file);
+      if (planned.some(({ record, data }) => record?.data === file && data === text)) return [];
       const stored = text ? parseData(text) : undefined;
-      const isIntact = !file || text === undefined || (stored && file.endsWith(`.${dataDigest(stored)}.json`));
+      const isIntact = !file || text === undefined || (stored && file.endsWith(`.${dataDigest(stored, stored.hooks)}.json`));
       return isIntact ? [] : [edit("This file, which hookport wrote, has been changed by hand", { file, line: 1, column: 1 })];
     });
     const isRewritten = this.edited && entries.length === 0 && planned.length + this.records.length > 0;
@@ -147,11 +148,12 @@ export class HostFile {
     const records = planned.flatMap(({ record }) => record ?? []);
     for (const file of [...this.records, ...this.ours].flatMap(({ data }) => data ?? [])) draft.put("support", file, undefined);
     for (const { record, data } of planned) {
-      if (record?.data) draft.put("support", record.data, keepFormatting(draft.original(record.data), formatJson(data)));
+      if (record?.data) draft.put("support", record.data, keepFormatting(draft.original(record.data), data));
     }
     const entries = [...ledger.entries.filter(({ owner }) => owner !== this.owner), ...records];
     writeLedger(draft, this.site, { ...ledger, entries: entries.sort((a, b) => (a.owner < b.owner ? -1 : Number(a.owner > b.owner))) });
 
+    if (this.records.every(({ entry }, index) => records[index]?.entry === entry)) return [];
     const hooksIn = (list: EntryRecord[]): { on: string; name: string }[] =>
       list.flatMap(({ on, names }) => names.map((name) => ({ on, name })));
     const takeRemaining = pool(hooksIn(records), ({ on, name }) => `${on} ${name}`);

@@ -84,9 +84,12 @@ export function install(installation: Installation, adapter: Adapter, draft: Dra
     overridden(adapter, site, draft),
   ];
   const placed = hooks.map((each): Placed => {
-    const one = { ...each, ...(isSettled(each) ?? placer.place(each)) };
-    const notes = one.direct || one.routes ? [...twice(each.hook), ...shadowed(one)] : [];
-    return notes.length > 0 ? { ...one, ...withNotes(one, notes) } : one;
+    const placement = isSettled(each) ?? placer.place(each);
+    const isWritten = placement.direct || placement.routes;
+    const { grade, notes, direct, routes } = isWritten
+      ? withNotes(withNotes(placement, twice(each.hook)), shadowed(each.hook, placement))
+      : placement;
+    return { hook: each.hook, source: each.source, origin: each.origin, accept: each.accept, grade, notes, direct, routes };
   });
   const [file] = files;
   if (!file) return { placed, planned: [], findings: [] };

@@ -1,4 +1,5 @@
 // What other files mean for a hook: those of other scopes, and those of another host that the target loads too.
+
 import type { Adapter, Listing } from "../adapters/adapter.ts";
 import { eventFact } from "../adapters/facts.ts";
 import { adapterOf, adapters } from "../adapters/index.ts";
@@ -6,7 +7,8 @@ import type { Hook, Site } from "../ir/hook.ts";
 import { InputError, type Project } from "../ir/source.ts";
 import { identityOf } from "./digest.ts";
 import type { Draft } from "./draft.ts";
-import type { Placed } from "./entries.ts";
+import type { Placement } from "./place.ts";
+import { readOnce } from "./readings.ts";
 import { lossSeverity, type Note } from "./route.ts";
 import { mainFile, scopes } from "./sites.ts";
 import { recordsOf } from "./store.ts";
@@ -15,7 +17,7 @@ import { unwrap } from "./unwrap.ts";
 /** A neighbour that cannot be read is no reason to stop. */
 function listingsIn(adapter: Adapter, path: string, project: Project): Listing[] {
   try {
-    return adapter.read({ path, text: project(path) ?? "{}" }, project).listings;
+    return readOnce(adapter, { path, text: project(path) ?? "{}" }, project).listings;
   } catch (error) {
     if (error instanceof InputError) return [];
     throw error;
@@ -36,17 +38,23 @@ export function runsTwice({ facts: { alsoLoads, label } }: Adapter, site: Site, 
   const host = alsoLoads && adapterOf(alsoLoads.host);
   const path = host && alsoLoads.scopes.some((scope) => scope === site) && mainFile(host, site);
   if (!host || !path) return () => [];
-  const handWritten = unwrap(listingsIn(host, path, draft.read), path, draft.read).filter(
-    ({ owner, listing }) => !owner && alsoLoads.events.includes(listing.hook.on),
-  );
-  const originals = new Set(handWritten.map(({ listing }) => identityOf(listing.hook)));
+  const isRewritten = draft.read(path) !== draft.original(path);
+  const listings = listingsIn(host, path, isRewritten ? draft.read : draft.original);
+  const handWritten = unwrap(listings, path, draft.read).filter(({ owner }) => !owner);
+  const originals = new Set(handWritten.flatMap(({ listing: { hook } }) => (alsoLoads.events.includes(hook.on) ? hook : [])));
+  let identities: Set<string> | undefined;
   const note: Note = {
     code: "runs-twice",
     severity: "warning",
     message: `${label} also runs the original in ${path}, so this hook runs twice, and ${alsoLoads.beware}`,
     help: "Run hookport init, then hookport generate: entries that hookport owns run once on each host.",
   };
-  return (hook) => (originals.size > 0 && originals.has(identityOf(hook)) ? [note] : []);
+  const notes = [note];
+  return (hook) => {
+    if (originals.has(hook)) return notes;
+    identities ??= new Set([...originals].map(identityOf));
+    return identities.size > 0 && identities.has(identityOf(hook)) ? notes : [];
+  };
 }
 
 /** The events that have hooks in the scopes before and after this one, each with its file. Nothing else is taken from them. */
@@ -60,7 +68,7 @@ export function overlaps(adapter: Adapter, site: Site, project: Project): Record
   return { earlier: eventsIn(scopes.slice(0, place)), later: eventsIn(scopes.slice(place + 1)) };
 }
 
-export function overridden(adapter: Adapter, site: Site, draft: Draft): (placed: Placed) => Note[] {
+export function overridden(adapter: Adapter, site: Site, draft: Draft): (hook: Hook, placement: Placement) => Note[] {
   const { facts } = adapter;
   if (!facts.overrides) return () => [];
   const { earlier, later } = overlaps(adapter, site, draft.read);
@@ -72,7 +80,7 @@ export function overridden(adapter: Adapter, site: Site, draft: Draft): (placed:
     help,
     general: true,
   };
-  return ({ hook, direct, routes = [] }) =>
+  return (hook, { direct, routes = [] }) =>
     [...(direct ? [{ on: direct.on, key: direct.key }] : []), ...routes.map(({ fact, key }) => ({ on: fact.key, key }))].flatMap(
       ({ on, key = on }): Note[] => {
         const severity = lossSeverity(hook, eventFact(facts, on));

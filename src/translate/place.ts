@@ -1,9 +1,11 @@
 // Decides how one hook gets onto one target, and grades it.
+
 import type { Adapter } from "../adapters/adapter.ts";
 import { type EventFact, eventFact } from "../adapters/facts.ts";
 import { adapterOf } from "../adapters/index.ts";
 import type { Grade } from "../ir/finding.ts";
 import { type Caveat, type Hook, isScript, type Site, type SourceHook } from "../ir/hook.ts";
+import { memo } from "../ir/memo.ts";
 import { cappedTimeout, differences, uncarriedFields } from "./differences.ts";
 import { nativeHook } from "./native.ts";
 import { plainHook } from "./plain.ts";
@@ -33,14 +35,29 @@ const dropped = (...notes: Note[]): Placement => ({ grade: "dropped", notes });
 const noteOf = ({ code, message, help, source }: Caveat, severity: Note["severity"]): Note => ({ code, severity, message, help, source });
 
 export function withNotes(placement: Placement, more: Note[]): Placement {
-  const notes = more.length > 0 ? [...more, ...placement.notes] : placement.notes;
-  const isLossy = placement.grade !== "dropped" && notes.some(({ severity }) => severity !== "info");
-  return { ...placement, notes, grade: isLossy ? "approximate" : placement.grade };
+  if (more.length === 0) return placement;
+  const { grade, notes, direct, routes } = placement;
+  const isLossy = grade !== "dropped" && more.some(({ severity }) => severity !== "info");
+  return { grade: isLossy ? "approximate" : grade, notes: more.concat(notes), direct, routes };
 }
+
+/** All that a hook's route depends on. */
+const routeKey = memo(({ protocol, on, matcher, condition, background, jsonOutput, rounds }: Hook) =>
+  [
+    protocol,
+    on,
+    matcher?.text,
+    matcher && "names" in matcher && matcher.names,
+    condition?.rule,
+    background,
+    jsonOutput,
+    String(rounds),
+  ].join("\n"),
+);
 
 export class Placer {
   /** Many hooks share an event and a filter, and so a route. */
-  private readonly routings = new Map<string, Routing & { differences: Note[] }>();
+  private readonly routings = new Map<string, Routing & { bridged: Placement }>();
 
   constructor(
     private readonly adapter: Adapter,
@@ -49,29 +66,21 @@ export class Placer {
 
   private cross(crossing: Crossing): Placement {
     const { hook } = crossing;
-    const { protocol, on, matcher, condition, background, jsonOutput, rounds, action } = hook;
-    const key = [
-      protocol,
-      on,
-      matcher?.text,
-      matcher && "names" in matcher && matcher.names,
-      condition?.rule,
-      background,
-      jsonOutput,
-      rounds,
-    ].join("\n");
+    const key = routeKey(hook);
     let routing = this.routings.get(key);
     if (!routing) {
       const found = route(crossing);
-      routing = { ...found, differences: differences(crossing, found) };
+      routing = {
+        ...found,
+        bridged: withNotes({ grade: "bridged", notes: [], routes: found.routes }, [...found.notes, ...differences(crossing, found)]),
+      };
       this.routings.set(key, routing);
     }
     if (routing.routes.length === 0) return dropped(...routing.notes);
-    const notes = [...routing.notes, ...cappedTimeout(crossing, routing), ...uncarriedFields(crossing)];
-    if (this.terms.bridge && isScript(action))
-      return withNotes({ grade: "bridged", notes: routing.differences, routes: routing.routes }, notes);
+    const notes = cappedTimeout(crossing, routing).concat(uncarriedFields(crossing));
+    if (this.terms.bridge && isScript(hook.action)) return withNotes(routing.bridged, notes);
     const plain = plainHook(crossing, routing, this.adapter);
-    return plain.hook ? { grade: "approximate", notes: [plain.note, ...notes], direct: plain.hook } : dropped(plain.note);
+    return plain.hook ? { grade: "approximate", notes: [plain.note, ...routing.notes, ...notes], direct: plain.hook } : dropped(plain.note);
   }
 
   private atHome({ hook, origin }: SourceHook, from?: EventFact): Placement | undefined {
@@ -84,11 +93,11 @@ export class Placer {
     if (!direct || caveats.some(({ effect }) => effect === "unportable")) return undefined;
     const key = hook.key ?? (from?.naming && keys[from.event ?? ""]);
     if (from?.naming === "unknown" && !key) return dropped(unmapped(facts, from, lossSeverity(hook, from)));
-    return {
-      grade: "native",
-      notes: caveats.map((caveat) => noteOf(caveat, "warning")),
-      direct: key && key !== hook.key ? { ...direct, key } : direct,
-    };
+    const native: Placement = { grade: "native", notes: [], direct: key && key !== hook.key ? { ...direct, key } : direct };
+    return withNotes(
+      native,
+      caveats.map((caveat) => noteOf(caveat, "warning")),
+    );
   }
 
   place(given: SourceHook): Placement {

@@ -7,6 +7,7 @@ import type { Finding } from "../ir/finding.ts";
 import { type Hook, type SourceHook, selects } from "../ir/hook.ts";
 import { InputError, type Position, type Project, type SourceFile } from "../ir/source.ts";
 import { overlaps } from "./neighbours.ts";
+import { readOnce } from "./readings.ts";
 import { isRepairable } from "./repair.ts";
 import { scopeOf } from "./sites.ts";
 import { unwrap } from "./unwrap.ts";
@@ -23,7 +24,7 @@ function applyKeys({ facts }: Adapter, { listings }: Reading, keys: Record<strin
 
 export function readFile(adapter: Adapter, file: SourceFile, project: Project, keys: Record<string, string> = {}): Reading {
   if (file.text.length > limits.bytes) throw new InputError(`${file.path} is larger than 16 MB`, "Check that this is the right file.");
-  const reading = adapter.read(file, project);
+  const reading = Object.keys(keys).length > 0 ? adapter.read(file, project) : readOnce(adapter, file, project);
   if (reading.listings.length > limits.hooks) throw tooMany(file);
   applyKeys(adapter, reading, keys);
   return reading;
@@ -94,7 +95,8 @@ export function readSource(
     );
 
   const hooks = unwrap(listings, file.path, project).flatMap((unwrapped) => unwrapped.hooks);
-  if (hooks.length > 0 && (switchedOff || isSwitchedOff(adapter, file.path, project))) for (const { hook } of hooks) hook.disabled = true;
+  if (hooks.length > 0 && (switchedOff || isSwitchedOff(adapter, file.path, project)))
+    for (const each of hooks) each.hook = { ...each.hook, disabled: true };
   const findings = (hooks.length > 0 ? faults : [])
     .filter(({ voidsFile }) => voidsFile)
     .map(({ message, help, source }): Finding => {
@@ -102,14 +104,18 @@ export function readSource(
       return { code: "file-not-loaded", severity: "warning", message: said, help, source };
     });
   const { later } = overlaps(adapter, scopeOf(adapter, file.path), project);
-  for (const { hook } of later.size > 0 && adapter.facts.files[scopeOf(adapter, file.path)]?.includes(file.path) ? hooks : []) {
+  for (const each of later.size > 0 && adapter.facts.files[scopeOf(adapter, file.path)]?.includes(file.path) ? hooks : []) {
+    const { hook } = each;
     const other = later.get(hook.key ?? hook.on);
     const message = `On ${adapter.facts.label} the hooks in ${other} switch this one off, but other hosts run it`;
     if (other)
-      hook.caveats = [
-        ...(hook.caveats ?? []),
-        { effect: "approximate", code: "scope-overrides", message, help: "Remove it if it is meant to be off." },
-      ];
+      each.hook = {
+        ...hook,
+        caveats: [
+          ...(hook.caveats ?? []),
+          { effect: "approximate", code: "scope-overrides", message, help: "Remove it if it is meant to be off." },
+        ],
+      };
   }
   return { hooks, findings };
 }

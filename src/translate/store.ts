@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { parseJson } from "../adapters/documents/json.ts";
 import { describeIssue } from "../adapters/shared/schema.ts";
 import type { BridgeData } from "../ir/bridge-data.ts";
-import type { Site } from "../ir/hook.ts";
+import type { Hook, Site, SourceHook } from "../ir/hook.ts";
 import { storedHook } from "../ir/hook-schema.ts";
 import { tryParseJson } from "../ir/json.ts";
 import { InputError, type Project } from "../ir/source.ts";
@@ -93,8 +93,22 @@ export type EntryRecord = z.infer<typeof record>;
 export type HostFileRecord = z.infer<typeof hostFile>;
 
 export const formatJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
-export const dataDigest = ({ owner, root, deadline, background, hooks, modules }: BridgeData): string =>
+export const dataDigest = ({ owner, root, deadline, background, modules }: Omit<BridgeData, "hooks">, hooks: Hook[]): string =>
   digestText(JSON.stringify([owner, root, deadline, background, modules]) + hooks.map(identityOf).join());
+
+/** The same hook goes to each target, so it is laid out once. */
+const layouts = new WeakMap<Hook, { origin: string; text: string }>();
+
+/** One hook to a line. */
+export function formatData(head: Omit<BridgeData, "hooks">, members: SourceHook[]): string {
+  const lines = members.map(({ hook, origin }) => {
+    const known = layouts.get(hook);
+    const text = known?.origin === origin ? known.text : `\n    ${JSON.stringify({ ...hook, origin })}`;
+    layouts.set(hook, { origin, text });
+    return text;
+  });
+  return `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "hooks": [${lines.join(",")}\n  ]\n}\n`;
+}
 export const parseData = (text: string | undefined): BridgeData | undefined => bridgeData.safeParse(tryParseJson(text?.trim() ?? "")).data;
 
 /** A plan asks for the ledger many times. */
@@ -146,5 +160,10 @@ export function writeLedger(draft: Draft, site: Site, file: HostFileRecord): voi
 
 /** The project's formatter may have laid a file out anew; that is no change. */
 export function keepFormatting(current: string | undefined, next: string | undefined): string | undefined {
-  return current !== undefined && current !== next && formatJson(tryParseJson(current.trim())) === next ? current : next;
+  return current !== undefined &&
+    current !== next &&
+    next !== undefined &&
+    formatJson(tryParseJson(current.trim())) === formatJson(tryParseJson(next))
+    ? current
+    : next;
 }

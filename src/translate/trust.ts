@@ -3,7 +3,9 @@ import type { Finding } from "../ir/finding.ts";
 import { digest } from "./digest.ts";
 import type { Draft } from "./draft.ts";
 import { listed } from "./route.ts";
-import { unwrap } from "./unwrap.ts";
+import { scopeOf } from "./sites.ts";
+import { fileRecord } from "./store.ts";
+import { type Unwrapped, unwrap } from "./unwrap.ts";
 
 /** The handlers in a file that the host will skip after the planned write, until the user trusts them. */
 export function trustFindings(adapter: Adapter, path: string, draft: Draft, owners: string[]): Finding[] {
@@ -23,15 +25,19 @@ export function trustFindings(adapter: Adapter, path: string, draft: Draft, owne
   const known = new Set(listingsIn(before).map(({ entry }) => digest(entry)));
   const moved = untrusted.filter(({ listing, owner }) => known.has(digest(listing.entry)) && !owners.includes(owner ?? ""));
 
-  const findings = moved.map(({ listing, hooks }): Finding => {
-    const message = `This write moves the ${listing.entry.on} handler ${listed(hooks.map(({ hook }) => hook.name))}, and ${label} skips it until it is trusted again`;
+  const recorded = new Map(fileRecord(draft.read, scopeOf(adapter, path), path).entries.map(({ data, names }) => [data, names]));
+  const namesIn = (each: Unwrapped): string[] => (each.data && recorded.get(each.data)) || each.hooks.map(({ hook }) => hook.name);
+  const findings = moved.map((each): Finding => {
+    const { listing } = each;
+    const message = `This write moves the ${listing.entry.on} handler ${listed(namesIn(each).slice(0, 20))}, and ${label} skips it until it is trusted again`;
     return { code: "trust-lost", severity: "warning", host, message, help: trust.step, source: listing.source };
   });
   const byEvent = new Map<string, Set<string>>();
-  for (const { listing, hooks } of untrusted) {
+  for (const each of untrusted) {
+    const { listing } = each;
     const names = byEvent.get(listing.entry.on) ?? new Set();
     byEvent.set(listing.entry.on, names);
-    for (const { hook } of hooks) names.add(hook.name);
+    for (const name of namesIn(each)) names.add(name);
   }
   const handlers = [...byEvent].map(([on, names]) => `${on} (${[...names].slice(0, 20).join(", ")}${names.size > 20 ? ", …" : ""})`);
   const message = `${label} silently skips these hooks until you trust them: ${handlers.join(", ")}`;

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Listing } from "../adapters/adapter.ts";
-import { type Caveat, type Hook, OWN_PLUGIN, type SourceHook, withPluginRoot } from "../ir/hook.ts";
+import type { BridgeData } from "../ir/bridge-data.ts";
+import { type Caveat, OWN_PLUGIN, type SourceHook, withPluginRoot } from "../ir/hook.ts";
 import type { Project } from "../ir/source.ts";
 import { digest, identityOf } from "./digest.ts";
 import { DATA_PATH, parseData, readLedger, storeFolders } from "./store.ts";
@@ -32,35 +33,45 @@ export function unwrap(listings: Listing[], path: string, project: Project): Unw
   const records = [...new Set(Object.values(storeFolders))]
     .filter((folder) => folder.startsWith("~") === /^[~/]/.test(path) && (folder !== storeFolders.local || path.includes("local")))
     .flatMap((folder) => readLedger(project, folder).find((file) => file.path === path)?.entries ?? []);
-  const originals = new Map(records.map((record) => [record.entry, record]));
-
+  const originals = new Map(records.flatMap((record) => (record.original ? [[record.entry, record]] : [])));
+  const owners = new Map(records.map(({ data, owner }) => [data, owner]));
+  // A hook may stand behind entries on several events, and is listed with the first that is asked.
   const seen = new Map<string, Listing>();
+
+  function bridged(listing: Listing, name: string, root: string): Unwrapped {
+    const { hook, source } = listing;
+    const data = posix.join(root, name);
+    const from = (origin: string): string => (root === "~" || /^[~/]/.test(origin) ? origin : posix.join(root, origin));
+    const hooksIn = (stored?: BridgeData): SourceHook[] =>
+      stored?.hooks.flatMap(({ origin, ...inner }) => {
+        const key = `${stored.owner} ${origin} ${inner.name} ${identityOf(inner)}`;
+        seen.set(key, seen.get(key) ?? listing);
+        return seen.get(key) === listing
+          ? { hook: inner.plugin?.root === OWN_PLUGIN ? withPluginRoot(inner, root) : inner, source, origin: from(origin) }
+          : [];
+      }) ?? [{ hook: { ...hook, name: "bridge", caveats: [lostData(name)] }, source, origin: path }];
+    return {
+      listing,
+      data,
+      owner: owners.get(data) ?? parseData(project(data))?.owner,
+      // An owner's own data is about to be replaced, and need not be read.
+      get hooks() {
+        return hooksIn(parseData(project(data)));
+      },
+    };
+  }
+
   return listings.map((listing) => {
     const { hook, source, entry } = listing;
     const command = hook.action.type === "command" ? hook.action.command : "";
     const name = command.includes("bridge.cjs") ? DATA_PATH.exec(command)?.[0] : undefined;
-    if (!name) {
-      const { owner, original } = (originals.size > 0 && originals.get(digest(entry))) || {};
-      const { origin, ...written } = original ?? { ...hook, origin: path };
-      return { listing, owner, hooks: [{ hook: written, source, origin }] };
+    if (name) {
+      const roots = command.includes(`~/${name}`) ? ["~"] : rootsOf(path);
+      return bridged(listing, name, roots.find((candidate) => project(posix.join(candidate, name)) !== undefined) ?? roots[0] ?? ".");
     }
-    const roots = command.includes(`~/${name}`) ? ["~"] : rootsOf(path);
-    const root = roots.find((candidate) => project(posix.join(candidate, name)) !== undefined) ?? roots[0] ?? ".";
-    const data = parseData(project(posix.join(root, name)));
-    const from = (origin: string): string => (root === "~" || /^[~/]/.test(origin) ? origin : posix.join(root, origin));
-    // A hook may stand behind entries on several events, and is listed with the first.
-    const stored = data?.hooks.filter((inner) => {
-      const key = `${data.owner} ${inner.origin} ${inner.name} ${identityOf(inner)}`;
-      seen.set(key, seen.get(key) ?? listing);
-      return seen.get(key) === listing;
-    });
-    const inPlace = (inner: Hook): Hook => (inner.plugin?.root === OWN_PLUGIN ? withPluginRoot(inner, root) : inner);
-    const hooks = stored?.map(({ origin, ...inner }) => ({ hook: inPlace(inner), source, origin: from(origin) }));
-    return {
-      listing,
-      owner: data?.owner,
-      data: posix.join(root, name),
-      hooks: hooks ?? [{ hook: { ...hook, name: "bridge", caveats: [lostData(name)] }, source, origin: path }],
-    };
+    const { owner, original } = (originals.size > 0 && originals.get(digest(entry))) || {};
+    if (!original) return { listing, hooks: [{ hook, source, origin: path }] };
+    const { origin, ...written } = original;
+    return { listing, owner, hooks: [{ hook: written, source, origin }] };
   });
 }

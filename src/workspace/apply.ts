@@ -48,7 +48,9 @@ function put(workspace: Workspace, path: string, content: Content, mode?: number
 
 function isAsPlanned(workspace: Workspace, { path, before }: Edit): boolean {
   const file = workspace.locate(path);
-  return existsSync(file) ? before !== undefined && readFileSync(file).equals(Buffer.from(before)) : before === undefined;
+  return existsSync(file)
+    ? before !== undefined && (typeof before === "string" ? readFileSync(file, "utf8") === before : readFileSync(file).equals(before))
+    : before === undefined;
 }
 
 /** Makes all the edits, in order, or puts back those that it has made. */

@@ -1,7 +1,7 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { type JsonPath, tryParseJson } from "../../ir/json.ts";
+import { type Fields, type JsonPath, tryParseJson, valueAt } from "../../ir/json.ts";
 import { InputError, locator, type SourceFile } from "../../ir/source.ts";
-import { type Document, limits, tooDeep } from "./document.ts";
+import { checkBrackets, type Document, limits, tooDeep } from "./document.ts";
 
 /** The child at `step`. Of two equal keys the last counts, as in `JSON.parse`. */
 export function childOf(node: Node, step: string | number): Node | undefined {
@@ -45,7 +45,7 @@ export function* looseSyntax(text: string): Iterable<["comment" | "trailing comm
   }
 }
 
-export function parseJson(file: SourceFile): Document {
+function parseLoosely(file: SourceFile): Document {
   const tree = jsonTree(file);
   const locate = locator(file);
   const quirks: Document["quirks"] = [];
@@ -66,11 +66,8 @@ export function parseJson(file: SourceFile): Document {
 
   const text = file.text.replace(/^\uFEFF/, " ");
   if (text !== file.text) quirks.push({ kind: "byte order mark", source: locate(0) });
-  const strict = tryParseJson(text);
-  if (strict === undefined) {
-    for (const [kind, offset] of looseSyntax(text))
-      if (!quirks.some((quirk) => quirk.kind === kind)) quirks.push({ kind, source: locate(offset) });
-  }
+  for (const [kind, offset] of looseSyntax(text))
+    if (!quirks.some((quirk) => quirk.kind === kind)) quirks.push({ kind, source: locate(offset) });
   const at: Document["at"] = (steps, part) => {
     let node = tree;
     for (const step of steps) {
@@ -80,5 +77,42 @@ export function parseJson(file: SourceFile): Document {
     }
     return locate(part && node.parent?.type === "property" ? node.parent.offset : node.offset);
   };
-  return { value: strict ?? JSON.parse(JSON.stringify(getNodeValue(tree))), at, quirks };
+  return { value: JSON.parse(JSON.stringify(getNodeValue(tree))), at, quirks };
+}
+
+/** Where each object of valid JSON starts: the nth brace outside strings is the nth object. Nothing, if the keys do not line up. */
+function objectOffsets(text: string, root: unknown): Map<unknown, number> | undefined {
+  const marks = /(?:[^"{:]+|"[^"\\]*(?:\\.[^"\\]*)*"){0,1000}[{:]?/y;
+  const [braces, offsets] = [[] as number[], new Map<unknown, number>()];
+  let keys = 0;
+  while (marks.lastIndex < text.length && marks.test(text)) {
+    const mark = text[marks.lastIndex - 1];
+    if (mark === "{") braces.push(marks.lastIndex - 1);
+    else if (mark === ":") keys++;
+  }
+  const visit = (value: unknown, depth: number): boolean => {
+    if (typeof value !== "object" || value === null) return true;
+    if (depth > limits.depth) return false;
+    if (Array.isArray(value)) return value.every((item) => visit(item, depth + 1));
+    offsets.set(value, braces[offsets.size] ?? 0);
+    // Keys that are numbers change their order.
+    return Object.keys(value).every((key) => keys-- > 0 && !/^\d/.test(key) && visit((value as Fields)[key], depth + 1));
+  };
+  return visit(root, 0) && keys === 0 ? offsets : undefined;
+}
+
+/** Most files are strict JSON, and most positions are of objects. Only the rest needs a syntax tree, which is ten times slower. */
+export function parseJson(file: SourceFile): Document {
+  checkBrackets(file, /[[{]{500}/.test(file.text.slice(0, 10_000)) ? file.text : "");
+  const value = tryParseJson(file.text);
+  const offsets = value === undefined ? undefined : objectOffsets(file.text, value);
+  if (!offsets) return parseLoosely(file);
+  const locate = locator(file);
+  let loose: Document | undefined;
+  const at: Document["at"] = (path, part) => {
+    const offset = part ? undefined : offsets.get(valueAt(value, path));
+    loose ??= offset === undefined ? parseLoosely(file) : undefined;
+    return offset === undefined ? (loose as Document).at(path, part) : locate(offset);
+  };
+  return { value, at, quirks: [] };
 }

@@ -1,5 +1,5 @@
 import type * as z from "zod/mini";
-import { asFields, type JsonPath } from "../../ir/json.ts";
+import { type JsonPath, valueAt } from "../../ir/json.ts";
 
 const articles: Record<string, string> = {
   array: "a list",
@@ -17,9 +17,6 @@ function expectation(issue: z.core.$ZodIssue): string {
   if (issue.code === "too_big") return `at most ${issue.maximum}`;
   return issue.code === "custom" ? issue.message : "of another form";
 }
-
-export const valueAt = (value: unknown, path: JsonPath): unknown =>
-  path.reduce((inner, step) => (Array.isArray(inner) ? inner[Number(step)] : asFields(inner)[step]), value);
 
 /** A validation issue in plain words. */
 export function describeIssue(issue: z.core.$ZodIssue, value: unknown): { path: JsonPath; message: string } {

@@ -1,12 +1,12 @@
 import { basename } from "node:path";
-import type { CommandModule } from "yargs";
+
 import { adapterOf, type HostId } from "../../adapters/index.ts";
 import { slug } from "../../adapters/shared/names.ts";
 import { InputError } from "../../ir/source.ts";
 import { convert, convertToText, noHooks } from "../../translate/convert.ts";
 import { gather } from "../../translate/init.ts";
 import { convertPlugin } from "../../translate/packaging/convert-plugin.ts";
-import { type Arguments, defineCommand } from "../command.ts";
+import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { findSources } from "../find-sources.ts";
 import { hostOf, hostsOf, options, reporting, writing } from "../options.ts";
 import type { Session } from "../session.ts";
@@ -62,7 +62,7 @@ function run(session: Session, args: Arguments<typeof flags>): number {
   return session.conclude({ ...report, findings: report.findings.concat(skipped) });
 }
 
-export const convertCommand: CommandModule = defineCommand({
+export const convertCommand: Command = defineCommand({
   usage: "convert [FILE…] --to HOSTS",
   summary: "Convert hooks from one host to others",
   details:

@@ -1,9 +1,8 @@
-import type { CommandModule } from "yargs";
 import { suggest } from "../../adapters/shared/names.ts";
 import { codes, ruleCodes } from "../../ir/finding.ts";
 import { InputError } from "../../ir/source.ts";
 import { rules } from "../../lint/rules/index.ts";
-import { defineCommand } from "../command.ts";
+import { type Command, defineCommand } from "../command.ts";
 import { allExplanations, formatRule } from "../report/reference.ts";
 import { write } from "../report/style.ts";
 
@@ -15,7 +14,7 @@ function explain(code: string): string {
   throw new InputError(`There is no finding "${code}"`, meant ? `Did you mean ${meant}?` : "hookport explain lists them all.");
 }
 
-export const explainCommand: CommandModule = defineCommand({
+export const explainCommand: Command = defineCommand({
   usage: "explain [CODE]",
   summary: "Explain a finding or a lint rule",
   details: "Without a code, it explains them all.",

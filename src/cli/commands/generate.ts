@@ -1,9 +1,9 @@
 import { watch } from "node:fs";
 import { basename, dirname } from "node:path";
-import type { CommandModule } from "yargs";
+
 import { InputError } from "../../ir/source.ts";
 import { generate } from "../../translate/generate.ts";
-import { type Arguments, defineCommand } from "../command.ts";
+import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { hostsOf, options, reporting, writing } from "../options.ts";
 import { write } from "../report/style.ts";
 import { inSession, type Session } from "../session.ts";
@@ -48,7 +48,7 @@ async function run(session: Session, args: Arguments<typeof flags>): Promise<num
   return 0;
 }
 
-export const generateCommand: CommandModule = defineCommand({
+export const generateCommand: Command = defineCommand({
   usage: "generate [FILE]",
   summary: "Write every target's files from hookport.yaml",
   details: "Replaces this manifest's entries, takes over hand-written copies of its hooks, and removes what it no longer lists.",

@@ -1,6 +1,5 @@
-import type { CommandModule } from "yargs";
 import { adapters } from "../../adapters/index.ts";
-import { defineCommand } from "../command.ts";
+import { type Command, defineCommand } from "../command.ts";
 import { textOption } from "../options.ts";
 import { eventTable, hostTable, LEGEND, markdownTable } from "../report/reference.ts";
 import { columns, terminal, wrap, write } from "../report/style.ts";
@@ -22,7 +21,7 @@ function format(kind?: string): string {
   return JSON.stringify({ hosts }, null, 2);
 }
 
-export const hostsCommand: CommandModule = defineCommand({
+export const hostsCommand: Command = defineCommand({
   usage: "hosts",
   summary: "Show what each host supports",
   details: "Lists the hosts, how each was checked, and what a hook can do on each of their events.",

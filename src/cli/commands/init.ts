@@ -1,11 +1,11 @@
 import { basename } from "node:path";
-import type { CommandModule } from "yargs";
+
 import { adapters, type HostId, hostIds } from "../../adapters/index.ts";
 import { slug } from "../../adapters/shared/names.ts";
 import { InputError } from "../../ir/source.ts";
 import type { FileEdit } from "../../translate/draft.ts";
 import { gather } from "../../translate/init.ts";
-import { type Arguments, defineCommand } from "../command.ts";
+import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { sourcesOf } from "../find-sources.ts";
 import { hostsOf, options, reporting } from "../options.ts";
 import type { Session } from "../session.ts";
@@ -54,7 +54,7 @@ function run(session: Session, { to, owner, force }: Arguments<typeof flags>): n
   return session.conclude({ ...report, files: [manifest, ...report.files], steps });
 }
 
-export const initCommand: CommandModule = defineCommand({
+export const initCommand: Command = defineCommand({
   usage: "init",
   summary: `Gather the project's hooks into ${PATH}`,
   details: "Reads every host's project files, and joins hooks that are the same. The hosts' files change only when you run generate.",

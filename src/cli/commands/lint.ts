@@ -1,9 +1,8 @@
-import type { CommandModule } from "yargs";
 import { adapters, type HostId } from "../../adapters/index.ts";
 import { InputError } from "../../ir/source.ts";
 import { type LintOptions, lint } from "../../lint/lint.ts";
 import { apply } from "../../workspace/apply.ts";
-import { type Arguments, defineCommand } from "../command.ts";
+import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { sourcesOf } from "../find-sources.ts";
 import { hostOf, hostsOf, options, textOption } from "../options.ts";
 import { formatGithub, formatSarif } from "../report/machines.ts";
@@ -69,7 +68,7 @@ function run(session: Session, args: Arguments<typeof flags>): number {
   return Number(errors > 0 || (strict === true && findings.length > 0));
 }
 
-export const lintCommand: CommandModule = defineCommand({
+export const lintCommand: Command = defineCommand({
   usage: "lint [FILE…]",
   summary: "Find hooks that are broken on their own host, or would not port",
   details: "Checks the files, or every hook file in the project, and runs nothing. An error means that a hook does not work as written.",

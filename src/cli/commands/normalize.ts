@@ -1,7 +1,6 @@
-import type { CommandModule } from "yargs";
 import { InputError } from "../../ir/source.ts";
 import { normalize } from "../../translate/normalize.ts";
-import { type Arguments, defineCommand } from "../command.ts";
+import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { hostOf, options, reporting } from "../options.ts";
 import type { Session } from "../session.ts";
 
@@ -27,7 +26,7 @@ function run(session: Session, { files, from, write, check, "dry-run": dryRun, f
   return 0;
 }
 
-export const normalizeCommand: CommandModule = defineCommand({
+export const normalizeCommand: Command = defineCommand({
   usage: "normalize FILE…",
   summary: "Put a legacy or sloppy file into its host's current form",
   details: "Prints the file with its repairs made, and reports each. All else in it stays as it is. - is stdin.",

@@ -1,7 +1,6 @@
-import type { CommandModule } from "yargs";
 import { readManifest } from "../../translate/manifest/read.ts";
 import { remove } from "../../translate/remove.ts";
-import { type Arguments, defineCommand } from "../command.ts";
+import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { hostsOf, options, reporting } from "../options.ts";
 import type { Session } from "../session.ts";
 
@@ -24,7 +23,7 @@ function run(session: Session, { to, scope, owner }: Arguments<typeof flags>): n
   return session.conclude(report);
 }
 
-export const removeCommand: CommandModule = defineCommand({
+export const removeCommand: Command = defineCommand({
   usage: "remove",
   summary: "Take out one owner's entries",
   details: "Leaves all other entries alone, and puts back the hand-written hooks that generate took over.",

@@ -1,4 +1,3 @@
-import type { CommandModule } from "yargs";
 import type { Adapter } from "../../adapters/adapter.ts";
 import { adapterOf, adapters } from "../../adapters/index.ts";
 import { disk } from "../../bridge/disk.ts";
@@ -10,7 +9,7 @@ import { describeMove, type Move, moveKeys } from "../../play/moves.ts";
 import { play } from "../../play/play.ts";
 import { type ManifestFile, readManifest } from "../../translate/manifest/read.ts";
 import { draftOf } from "../../translate/plan.ts";
-import { type Arguments, defineCommand } from "../command.ts";
+import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { discover } from "../find-sources.ts";
 import { hostsOf, options, reporting, textOption } from "../options.ts";
 import { formatPlayed, type Played } from "../report/played.ts";
@@ -118,7 +117,7 @@ async function run(session: Session, args: Arguments<typeof flags>): Promise<num
   process.exit(Number(played.some(({ results }) => results.some(({ passed }) => passed === false))));
 }
 
-export const testCommand: CommandModule = defineCommand({
+export const testCommand: Command = defineCommand({
   usage: "test",
   summary: "Play an event against each host's installed hooks",
   details:

@@ -32,41 +32,37 @@ function grouped(findings: Finding[]): [Finding, ...Finding[]][] {
   const groups = new Map<string, [Finding, ...Finding[]]>();
   for (const finding of findings) {
     const { code, message, host = "", severity } = finding;
-    const key = templates.get(message) ?? code + severity + (labels.has(host) ? message.replace(labels.get(host) ?? "", "\0") : message);
-    templates.set(message, key);
+    const known = templates.get(message);
+    const key = known ?? code + severity + (labels.has(host) ? message.replace(labels.get(host) ?? "", "\0") : message);
+    if (!known) templates.set(message, key);
     if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
   }
-  return [...groups].map(([key, [first, ...rest]]) => {
-    const hosts = [...new Set([first, ...rest].map(({ host = "" }) => labels.get(host) ?? ""))];
-    const isShared = hosts.length > 1 && key.includes("\0");
-    return [
-      isShared
-        ? {
-            ...first,
-            message: `${listed(hosts)}: ${key
-              .slice(first.code.length + first.severity.length)
-              .replace("\0", "the host")
-              .replace(/^./, (letter) => letter.toLowerCase())}`,
-          }
-        : first,
-      ...rest,
-    ];
-  });
+  for (const [key, group] of groups) {
+    const [first] = group;
+    const hosts = new Set<string | undefined>();
+    for (const { host } of group) hosts.add(host);
+    const shared = key.slice(first.code.length + first.severity.length).replace("\0", "the host");
+    const names = listed([...hosts].map((host = "") => labels.get(host) ?? ""));
+    if (hosts.size > 1 && key.includes("\0"))
+      group[0] = { ...first, message: `${names}: ${shared.replace(/^./, (letter) => letter.toLowerCase())}` };
+  }
+  return [...groups.values()];
 }
 
 function problem(group: [Finding, ...Finding[]], terminal: Terminal, frame: ReturnType<typeof framer>): string[] {
   const { colors } = terminal;
   const [{ severity, code, message, help, source }] = group;
   const label = `${severity}[${code}]`;
-  const places = [
-    ...new Set(group.flatMap((each) => (each.source ? `${where(each.source)}${each.hook ? ` ${printable(each.hook)}` : ""}` : []))),
-  ];
+  const distinct = [...new Map(group.flatMap((each) => (each.source ? [[each.hook ?? each.source, each]] : []))).values()];
+  const places = distinct
+    .slice(0, SHOWN)
+    .map((each) => `${each.source && where(each.source)}${each.hook ? ` ${printable(each.hook)}` : ""}`);
   return [
     `${colors.bold(colors[severity === "error" ? "red" : "yellow"](label))} ${wrap(message, terminal, label.length + 1, 2)}`,
     ...places.slice(0, 1).map((place) => `  ${colors.cyan(place)}`),
     ...(source ? frame(source) : []),
     ...places.slice(1, SHOWN).map((place) => `  also ${colors.cyan(place)}`),
-    ...(places.length > SHOWN ? [`  and ${places.length - SHOWN} more`] : []),
+    ...(distinct.length > SHOWN ? [`  and ${distinct.length - SHOWN} more`] : []),
     `  ${colors.bold("help:")} ${wrap(help, terminal, 8, 8)}`,
   ];
 }
@@ -80,7 +76,7 @@ function notes(findings: Finding[], hooks: number, terminal: Terminal, verbose: 
   const lines = shown.map((group) => {
     const [{ message, code, accepted }] = group;
     const places = code === "repaired" ? ` (line ${[...new Set(group.map(({ source }) => source?.line))].slice(0, 12).join(", ")})` : "";
-    const names = [...new Set(group.flatMap(({ hook }) => hook ?? []))];
+    const names = [...new Set(group.map(({ hook }) => hook))].filter(Boolean);
     const whose = names.length === 0 || hooks === 1 ? "" : ` (${names.length > 2 ? `${names.length} hooks` : names.join(", ")})`;
     return `  - ${wrap(`${message}${whose}${places}${accepted ? ` [accepted: ${code}]` : ""}`, terminal, 4, 4)}`;
   });

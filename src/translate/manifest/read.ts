@@ -5,8 +5,8 @@ import { parseJson } from "../../adapters/documents/json.ts";
 import { parseYaml } from "../../adapters/documents/yaml.ts";
 import { hostIds } from "../../adapters/index.ts";
 import { suggest } from "../../adapters/shared/names.ts";
-import { describeIssue, valueAt } from "../../adapters/shared/schema.ts";
-import { asFields, asList, type JsonPath } from "../../ir/json.ts";
+import { describeIssue } from "../../adapters/shared/schema.ts";
+import { asFields, asList, type JsonPath, valueAt } from "../../ir/json.ts";
 import { type Manifest, manifestSchema, toolNames } from "../../ir/manifest.ts";
 import { InputError, type SourceFile } from "../../ir/source.ts";
 

@@ -60,7 +60,7 @@ export function convertPlugin(options: ConvertPluginOptions): Report {
   const hooks = readings.flatMap((reading) => reading.hooks);
   if (hooks.length === 0) throw new InputError(`The plugin in ${folder} has no hooks`, `They would be in ${host.plugin.hooks}.`);
   plan.findings.push(...readings.flatMap(({ findings }) => findings));
-  for (const { hook } of hooks) hook.plugin ??= { name, root: folder };
+  for (const each of hooks) each.hook = { ...each.hook, plugin: each.hook.plugin ?? { name, root: folder } };
 
   const parts = otherParts.filter((part) => plan.disk.exists(posix.join(folder, part)));
   const isLeftOut = (path: string): boolean =>

@@ -1,8 +1,10 @@
 // The commonly used part of Bun's `$`, on bash.
 import { spawn } from "node:child_process";
-import { buffer } from "node:stream/consumers";
+import type { Readable } from "node:stream";
 import { asFields, asText } from "../../../ir/json.ts";
 import { shellWord } from "../../../ir/shell.ts";
+
+const buffer = async (stream: Readable): Promise<Buffer> => Buffer.concat(await stream.toArray());
 
 interface Settings {
   cwd: string;
