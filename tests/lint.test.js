@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import Ajv from "ajv-draft-04";
 import addFormats from "ajv-formats";
 import { describe, expect, test } from "vitest";
@@ -50,6 +50,24 @@ test.each([
   expect(findings.map((finding) => [finding.severity, `${finding.message} ${finding.help}`])).toEqual([
     [severity, expect.stringMatching(message)],
   ]);
+});
+
+test.each([
+  'node -r ts-node/register "$CLAUDE_PROJECT_DIR/x.ts"',
+  "npx github:foo/bar; deno run jsr:@foo/bar",
+  '[ ! -x "$CLAUDE_PROJECT_DIR/bin/foo" ] || "$CLAUDE_PROJECT_DIR/bin/foo"',
+  "cat <<EOF\n./gone.sh [[ x ]]\nEOF\n# sh ./gone.sh [[ x ]]",
+  "read -r TOOL_NAME; echo $TOOL_NAME",
+  'echo "$(grep -c "<<<<<<<" a)"',
+])("%j is no fault", async (command) => {
+  expect((await project({ ...claudeHooks(guard("Bash", { command })), "x.ts": "" }).report("lint")).codes).toEqual([]);
+});
+
+test("a missing bridge is an error", async () => {
+  const box = example("toolkit");
+  await box.hookport("generate --to codex");
+  rmSync(`${box.project}/.hookport/bridge.cjs`);
+  expect(await box.report("lint")).toMatchObject({ status: 1, codes: ["invalid-entry"] });
 });
 
 test("portability is checked against --to, else the manifest's targets, else the hosts found", async () => {

@@ -201,6 +201,32 @@ describe("generate and remove", () => {
     expect(box.snapshot()).toEqual(alone);
   });
 
+  test("two manifests with the same hook each keep their entry", async () => {
+    const box = project({ "a.yaml": head + guard, "b.yaml": head.replace("team", "b") + guard });
+    for (const line of ["generate a.yaml", "generate b.yaml", "generate b.yaml", "remove --owner team"]) await box.hookport(line);
+    expect(box.json(CLAUDE).hooks.PreToolUse).toHaveLength(1);
+  });
+
+  test("hooks that the manifest does not hold are never lost", async () => {
+    const generated = { on: "PreToolUse", matcher: "Bash", command: 'cd "$CLAUDE_PROJECT_DIR"; ./guard.sh' };
+    const box = project({ ...claudeHooks(generated, { on: "Stop", command: "theirs", _adk_managed: true }), "other.yaml": head + guard });
+    const before = box.read(CLAUDE);
+    await box.hookport("init --to claude-code");
+    expect(box.read(YAML)).not.toContain("theirs");
+    for (const line of ["generate other.yaml", "remove"]) await box.hookport(line);
+    expect(box.read(CLAUDE)).toBe(before);
+  });
+
+  test("copies of hooks that were not taken over stay, and a renamed manifest is noticed", async () => {
+    const box = project(claudeHooks({ on: "Stop", command: "gate" }));
+    await box.hookport("init --to claude-code,codex");
+    box.put(claudeHooks({ on: "Stop", command: "gate" }, { on: "PreToolUse", command: "exit 2" }));
+    for (const line of ["convert --to codex", "generate", "generate"]) await box.hookport(line);
+    expect(Object.values(box.json(CODEX).hooks).map((groups) => groups.length)).toEqual([1, 1]);
+    box.put({ [YAML]: box.read(YAML).replace("my-project", "renamed") });
+    expect((await box.report("generate")).codes).toContain("other-owner");
+  });
+
   test("entries stand down on a second host only while it has its own copy", async () => {
     const box = project({ [YAML]: head.replace("codex", "cursor") + guard });
     await box.hookport("generate");
@@ -244,6 +270,25 @@ describe("scopes", () => {
     expect([box.snapshot(box.home), box.snapshot()]).toEqual([before, source]);
   });
 
+  test("each of a host's folders keeps its hooks until it is itself cleared", async () => {
+    const box = example("toolkit");
+    const at = (name) => ({ env: { ...box.env, CODEX_HOME: `${box.home}/${name}` } });
+    for (const name of "ab") await box.hookport("generate --scope user --to codex", at(name));
+    expect((await box.report("remove --scope user", at("b"))).codes).toContain("other-owner");
+    expect((await box.hookport("test --scope user", at("a"))).stdout).toContain("3 passed, 0 failed");
+    await box.hookport("remove --scope user", at("a"));
+    expect(box.snapshot(box.home)).toEqual({});
+  });
+
+  test("a link with nothing behind it is written through, and stays", async () => {
+    const box = project({ [YAML]: head + guard, ".claude/keep": "" });
+    symlinkSync("../real.json", `${box.project}/${CLAUDE}`);
+    await box.hookport("generate");
+    expect(box.read("real.json")).toContain("guard.sh");
+    await box.hookport("remove");
+    expect([box.json("real.json"), box.json(CLAUDE)]).toEqual([{}, {}]);
+  });
+
   test("local scope stays out of git, and goes again", async () => {
     const box = project({ [YAML]: head.replace("codex", "afk, copilot-cli, codex") + guard, ".afk/.gitignore": "log" });
     const before = box.snapshot();
@@ -265,6 +310,9 @@ describe("plugins", () => {
   test("scripts travel with their run bits and what they need, and nothing private does", async () => {
     const box = example("toolkit", {
       "hooks/.env": "",
+      "hooks/id_rsa": "",
+      "hooks/mine.txt": "",
+      ".gitignore": "mine.txt",
       "hooks/extra.cjs": 'require("../lib/rules")',
       "lib/rules.js": "",
       "lib/unused.js": "",
@@ -294,6 +342,23 @@ describe("plugins", () => {
     put(box.home, { "secret.sh": "PRIVATE" });
     symlinkSync(`${box.home}/secret.sh`, `${box.project}/link.sh`);
     expect(await box.report("generate --plugin out")).toMatchObject({ status: 1, codes: ["path-outside", "path-outside"], files: [] });
+  });
+
+  test.each([
+    ["bash -eo pipefail hooks/g.sh", "", true],
+    ["timeout 5 ./hooks/g.sh", "", true],
+    ["sh -c ./hooks/g.sh", "", true],
+    ["uv run --with x hooks/g.sh", "", true],
+    ["sh hooks/g.sh", 'cat "$(dirname "$0")/.list"', true],
+    ["cd hooks && ./g.sh", "", false],
+    ["python3 -m lib.rules", "", false],
+    ["sh hooks/g.sh lib/rules.py", "", false],
+    ["sh hooks/g.sh", 'python3 "$CLAUDE_PROJECT_DIR/lib/rules.py"', false],
+  ])("what `%s` needs travels, or is reported", async (run, code, travels) => {
+    const box = project({ [YAML]: head + guard.replace("./guard.sh", run), "hooks/g.sh": code, "hooks/.list": "", "lib/rules.py": "" });
+    const { codes } = await box.report("generate --plugin out");
+    expect(codes.includes("path-outside")).toBe(!travels);
+    if (travels) expect([box.has("out/codex/hooks/g.sh"), box.has("out/codex/hooks/.list")]).toEqual([true, code !== ""]);
   });
 
   test("a folder of somebody else's is not written into", async () => {

@@ -32,6 +32,8 @@ describe("shapes", () => {
     `import { Plugin } from "@opencode/plugin"; export default { ...Plugin.define({ id: "p", setup(ctx) { ctx.tool.hook("execute.before", f) } }), server: () => ({ ${refuse} }) }`,
     'export default { id: "p", async setup({ tool }) { await tool.hook("execute.before", () => { throw 1 }) } }',
     `${imported} export default defineOpenCodePlugin({ id: "p", server: async () => ({ ${refuse} }) })`,
+    'class G { constructor(ctx) { this.ctx = ctx } on() { this.ctx.tool.hook("execute.before", f) } } export default { id: "p", setup: (ctx) => new G(ctx).on() }',
+    'export default { id: "p", server: () => ({}), setup(ctx) { ctx.tool.hook("execute.before", f) } }',
     'import { hooks } from "../lib"; export const P = () => hooks()',
   ])("%s", (text) => {
     const report = read(text, helpers);
@@ -91,6 +93,7 @@ test.each([
   ['let tool = input.tool; tool = "bash"; if (tool === "bash") throw 1', undefined],
   ['if (output.tool === "bash") throw 1', undefined],
   ["if (TOOLS.includes(input.tool)) throw 1", undefined, 'const TOOLS = ["bash"]; TOOLS.push("write")'],
+  ["if (TOOLS.includes(input.tool)) throw 1", undefined, 'const TOOLS = ["bash"]; extend(TOOLS)'],
   ['switch (input.tool) { case "bash": break; default: throw 1 }', undefined],
 ])("the filter of `%s` is %s", (body, filter, before) => {
   expect(read(guard(body, before)).hooks[0].filter).toBe(filter);
@@ -119,6 +122,14 @@ test.each([
   ["an import that does not resolve", guard("check()", 'import { check } from "left-pad"'), ["error module-import 1"]],
   ["an import of types alone", guard("const x: T = 1; throw x", 'import { T } from "absent"'), []],
   ["state", guard("seen.add(input.callID)", "const seen = new Set()"), ["warning module-state 1"]],
+  [
+    "state that another callback fills",
+    'let rules = [];\nexport const P = () => ({ "tool.execute.before": () => check(rules),\n"chat.message": () => { rules = [1] } })',
+    ["error module-state 1", "warning module-state 1"],
+  ],
+  ["Bun through globalThis", guard("try { globalThis.Bun.file('x') } catch {}"), ["error module-api 4"]],
+  ["a namespace", guard("Rules.check()", "namespace Rules { export const check = () => {} }"), ["error module-api 1"]],
+  ["hooks that a helper adds", "export const P = () => { const hooks = {};\ninstall(hooks); return hooks }", ["error module-unresolved 2"]],
   ["a constant", guard("if (LIST.includes(output.args.x)) throw 1", 'const LIST = ["a"]'), []],
   [
     "a callback that is never called",
@@ -141,6 +152,21 @@ test("convert does not run a plugin, and gives the place of a syntax error", asy
   });
 });
 
+test("a plugin in a plugin folder gets the options that the config gives it", async () => {
+  const box = project({
+    "opencode.json": { plugin: [[`./${PATH}`, { why: "OPTION" }]] },
+    [PATH]: 'export default (_, { why }) => ({ "tool.execute.before": () => { throw new Error(why) } })',
+  });
+  expect((await box.report("convert --to codex")).hooks).toHaveLength(1);
+  expect((await box.report("test --to codex --shell ls")).tests[0].results[0].reason).toBe("OPTION");
+});
+
+test("a guard's rules for patches run on a host with patches", async () => {
+  const box = project({ [PATH]: guard('if (output.args.patchText?.includes(".env")) throw new Error("no")') });
+  await box.hookport("convert --to codex");
+  expect((await box.hookport("test --to codex --write .env --expect block")).status).toBe(0);
+});
+
 test("a stale copy fails --check, and warns when it runs", async () => {
   const box = example("opencode-plugin");
   await box.hookport("convert --to codex");
@@ -160,6 +186,13 @@ test.each([
   ],
   ["passes text to $ as one word", "throw new Error(await $`printf %s ${'$(a) b'} \"x${'\"'}\"`.text())", "", '$(a) bx"'],
   ["feeds $ from a buffer", 'throw new Error(await $`cat < ${Buffer.from("yes")}`.text())', "", "yes"],
+  [
+    "passes text to $ inside nested quotes",
+    "throw new Error(await $`echo \"x $(printf %s ${'$(echo ran) *'})\"`.text())",
+    "",
+    "x $(echo ran) *",
+  ],
+  ["feeds $ from a response", 'throw new Error(await $`cat < ${new Response("yes")}`.text())', "", "yes"],
   ["lets $ fail", "await $`exit 3`", "", "Failed with exit code 3"],
   [
     "makes its own require",

@@ -9,6 +9,7 @@ const files = {
   "copilot-cli": ".github/hooks/hookport.json",
   cursor: ".cursor/hooks.json",
   afk: ".afk/hooks.json",
+  "gemini-cli": ".gemini/settings.json",
 };
 
 /** The calls that a Claude Code guard is shown, and the host's reply. */
@@ -46,6 +47,21 @@ test.each([
   ],
   ["antigravity", { toolCall: { name: "mcp_db_query", args: { q: 1 } } }, [["mcp__db__query", { q: 1 }]]],
   ["copilot-cli", { toolName: "bash", toolArgs: '{"command":"ls"}' }, [["Bash", { command: "ls" }]]],
+  [
+    "copilot-cli",
+    { toolName: "grep", toolArgs: { pattern: "K", paths: ["/p/a", "/p/b"] } },
+    ["/p/a", "/p/b"].map((path) => ["Grep", { pattern: "K", path }]),
+  ],
+  [
+    "gemini-cli",
+    { tool_name: "web_fetch", tool_input: { prompt: "http://a http://b" } },
+    ["http://a", "http://b"].map((url) => ["WebFetch", { url, prompt: "http://a http://b" }]),
+  ],
+  [
+    "antigravity",
+    { toolCall: { name: "invoke_subagent", args: { Subagents: [{ Prompt: "p", TypeName: "deployer" }] } } },
+    [["Agent", { description: "", prompt: "p", subagent_type: "deployer" }]],
+  ],
   ["cursor", { tool_name: "Delete", tool_input: { file_path: "/p/a" }, cwd: "" }, [["Write", { file_path: "/p/a", content: "" }]]],
   ["afk", { tool: { name: "Bash", arguments: '{"cmd":"ls"}' } }, [["Bash", { command: "ls" }]]],
   ["afk", { tool_name: "save", input: { path: "/p/a", content: "x" } }, [["Write", { file_path: "/p/a", content: "x" }]]],
@@ -55,4 +71,21 @@ test.each([
 
 test("an AFK payload that is not recognised blocks, and names its keys", async () => {
   expect(await shown("afk", { what: 1 })).toMatchObject({ calls: [], status: 2, stderr: expect.stringContaining("its keys are what") });
+});
+
+test("a Cursor guard sees a patch's deletion as Delete, and its MCP matcher keeps every alternative", async () => {
+  const hooks = {
+    preToolUse: [{ matcher: "Write|Delete", command: "grep -q '\"Delete\"' && exit 2; true" }],
+    beforeMCPExecution: [{ matcher: "^delete_.*|^drop_.*", command: "exit 2" }],
+  };
+  const box = project({ ".cursor/hooks.json": { version: 1, hooks } });
+  await box.hookport("convert --to codex");
+  const isDenied = async (tool_name, command) => {
+    const input = JSON.stringify({ tool_name, tool_input: { command } });
+    return (
+      await run("sh", ["-c", box.json(".codex/hooks.json").hooks.PreToolUse[0].hooks[0].command], { cwd: box.project, env: box.env, input })
+    ).stdout.includes("deny");
+  };
+  const calls = [["apply_patch", "*** Begin Patch\n*** Delete File: a\n*** End Patch"], ["mcp__db__drop_x"], ["mcp__db__no_drop_x"]];
+  expect(await Promise.all(calls.map((call) => isDenied(...call)))).toEqual([true, true, false]);
 });

@@ -49,6 +49,7 @@ export interface ToolFact {
   fields: Partial<Record<keyof ToolInput, string>>;
   /** Its calls differ so much that `tools` in a manifest does not select it. */
   rare?: boolean;
+  deletes?: boolean;
   /** Another kind of call that it is used for. */
   also?: ToolKind;
   /** Its name and arguments are not documented. */
@@ -90,8 +91,9 @@ export interface Facts {
     prefix: string;
     /** Empty where names do not tell the server. */
     separator: string;
-    /** Every other mark in a name becomes `_`. */
+    /** Every other mark in a name becomes `_`; with `dashes`, all but `-`. */
     underscores?: boolean;
+    dashes?: boolean;
     /** The one tool through which most MCP calls go. */
     gateway?: string;
   };

@@ -4,7 +4,7 @@ import { protocolOf } from "../adapters/protocols.ts";
 import { nativeAgent } from "../adapters/shared/calls.ts";
 import type { Occurrence } from "../ir/event.ts";
 import { type Hook, matches } from "../ir/hook.ts";
-import { block, combine, type Verdict } from "../ir/verdict.ts";
+import { block, combine, joinTexts, type Verdict } from "../ir/verdict.ts";
 import { finishedJobs } from "./background.ts";
 import { disk } from "./disk.ts";
 import { fit } from "./fit.ts";
@@ -54,6 +54,7 @@ class Dispatch {
     };
     const [chained] = await Promise.all([oneByOne(), ...together]);
     const verdict = { ...withinStopCap(verdicts, job, occurrence, memory), args: chained ?? shared?.rewritten() };
+    if (occurrence.notice && due.length > 0) verdict.message = joinTexts(verdict.message, `hookport: ${occurrence.notice}`);
     return withDeferredContext(fit(verdict, fact, host.label), job, memory);
   }
 

@@ -6,6 +6,7 @@ export interface Part {
   /** The tools that it can be shown as, best first. */
   kinds: ToolKind[];
   input: ToolInput;
+  deletes?: boolean;
   apply(input: ToolInput, changed: string[]): void;
 }
 
@@ -27,7 +28,7 @@ function partsOfChange(change: FileChange, draft: FileChange, absolute: (path: s
   if (change.type === "add")
     return [part(["write"], { path, content: change.content }, { path: set("path", "path"), content: set("content", "content") })];
   if (change.type === "delete")
-    return [part(["write", "edit"], { path, content: "", oldText: "", newText: "" }, { path: set("path", "path") })];
+    return [{ ...part(["write", "edit"], { path, content: "", oldText: "", newText: "" }, { path: set("path", "path") }), deletes: true }];
 
   const all = change.hunks.flatMap(({ lines }) => lines);
   const pieces = joinHunks || change.hunks.length === 0 ? [all] : change.hunks.map(({ lines }) => lines);

@@ -67,20 +67,29 @@ export class Presenter {
       return only(selects(hook, own ? namesOf(own) : [call.name]) && this.unchanged(call.name));
     }
     const [writes, edits] = [toolFor("write"), toolFor("edit")];
-    if (call.kind === "patch" && (toolFor("patch") ? writes && edits : writes || edits)) return this.split(source, toolFor);
-    if (call.pieces && edits) {
-      const refuse = (): never => {
-        throw new Error(`${call.name} makes several edits at once`);
-      };
-      return { views: call.pieces.map((input, index) => this.view(String(index), source, edits, input, refuse)), whole: true };
-    }
     const tool = toolFor(call.kind);
-    if (tool)
-      return only(
-        this.view("", source, tool, call.kind === "write" ? { content: "", ...call.input } : call.input, (input, changed) =>
-          this.apply(input, changed),
-        ),
+    const whole = (): View | undefined =>
+      tool &&
+      this.view("", source, tool, call.kind === "write" ? { content: "", ...call.input } : call.input, (input, changed) =>
+        this.apply(input, changed),
       );
+    if (call.kind === "patch" && (tool ? writes && edits : writes || edits)) {
+      const pieces = this.split(
+        source,
+        toolFor,
+        source.tools.find((each) => each.deletes && selects(hook, namesOf(each))),
+      );
+      // A guard may have its rules for files, for patches or for both.
+      const patch = this.done ? undefined : whole();
+      return patch ? { ...pieces, views: [...pieces.views, patch] } : pieces;
+    }
+    if (call.pieces && tool) {
+      const refuse = (): never => {
+        throw new Error(`${call.name} does several things at once`);
+      };
+      return { views: call.pieces.map((input, index) => this.view(String(index), source, tool, input, refuse)), whole: true };
+    }
+    if (tool) return only(whole());
     if (edits && this.host.tools.some(({ name, also }) => name === call.name && also === "edit")) {
       const input = { path: call.input.path, oldText: "", newText: call.input.content ?? "" };
       return only(
@@ -150,12 +159,12 @@ export class Presenter {
     this.args = args;
   }
 
-  private split(source: Facts, toolFor: (kind: string) => ToolFact | undefined): Views {
+  private split(source: Facts, toolFor: (kind: string) => ToolFact | undefined, deleter?: ToolFact): Views {
     const text = this.call.input.patch ?? "";
     this.patch ??= { original: parsePatch(text), draft: parsePatch(text) };
     const parts = partsOf(this.patch.original, this.patch.draft, (path) => resolve(this.cwd, path), this.done);
-    const views = parts.flatMap(({ kinds, input, apply }, index) => {
-      const tool = kinds.map(toolFor).find(Boolean);
+    const views = parts.flatMap(({ kinds, input, apply, deletes }, index) => {
+      const tool = (deletes && deleter) || kinds.map(toolFor).find(Boolean);
       return tool ? [this.view(`${index} ${tool.name}`, source, tool, input, apply)] : [];
     });
     return { views, whole: views.length === parts.length };

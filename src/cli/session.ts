@@ -4,7 +4,7 @@ import type { PlanOptions } from "../translate/plan.ts";
 import { isError, type Report } from "../translate/report.ts";
 import { apply, Conflict, type Edit } from "../workspace/apply.ts";
 import { mirror } from "../workspace/mirror.ts";
-import { Workspace } from "../workspace/workspace.ts";
+import { causeOf, Workspace } from "../workspace/workspace.ts";
 import { formatDiffs } from "./report/diff.ts";
 import { formatError } from "./report/error.ts";
 import { terminal, write } from "./report/style.ts";
@@ -25,6 +25,7 @@ export class Session {
 
   constructor(readonly options: CommonOptions) {
     this.workspace = new Workspace(options.directory);
+    this.read.movedTo = this.workspace.movedTo;
   }
 
   readonly read: Project = (path) => (path === this.stdin?.path ? this.stdin.text : this.workspace.read(path));
@@ -85,6 +86,15 @@ export function fail(error: InputError, { format }: CommonOptions = {}, read: Pr
   process.exitCode = 2;
 }
 
+/** Throws what is not the user's to mend. */
+function asInputError(error: unknown): InputError {
+  if (error instanceof InputError) return error;
+  if (error instanceof Conflict) return new InputError("The files keep changing", "Run hookport again when nothing else writes to them.");
+  const { syscall, path = "a file" } = error as NodeJS.ErrnoException;
+  if (!syscall) throw error;
+  return new InputError(`Cannot use ${path}: ${causeOf(error)}`);
+}
+
 /** Runs a command, again if another run got to its files first. Bad input ends it with a message and status 2. */
 export async function inSession(options: CommonOptions, command: (session: Session) => number | Promise<number>): Promise<void> {
   let session: Session | undefined;
@@ -95,14 +105,8 @@ export async function inSession(options: CommonOptions, command: (session: Sessi
       return;
     } catch (error) {
       if (error instanceof Conflict && tries > 0) continue;
-      if (!(error instanceof InputError || error instanceof Conflict)) throw error;
-      fail(
-        error instanceof Conflict
-          ? new InputError("The files keep changing", "Run hookport again when nothing else writes to them.")
-          : error,
-        options,
-        session?.read,
-      );
+
+      fail(asInputError(error), options, session?.read);
       return;
     }
   }

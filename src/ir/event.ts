@@ -35,6 +35,8 @@ export interface Occurrence {
   root?: string;
   /** This firing means nothing to other hosts, so only the host's own hooks run. */
   ownOnly?: boolean;
+  /** For the user, where the payload lacks what hooks need. */
+  notice?: string;
   transcript?: string;
   model?: string;
   turn?: string;

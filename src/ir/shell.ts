@@ -1,2 +1,34 @@
 /** Text as one word of a POSIX shell command. */
 export const shellWord = (text: string): string => (/^[\w./:@%+,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+/** For each character of a command: `.` for code, `'` or `"` inside such quotes, and `#` in a comment or a here-document. */
+export function quotingOf(command: string): string {
+  const open: string[] = [];
+  let [result, ending] = ["", ""];
+  while (result.length < command.length) {
+    const [at, inside] = [result.length, open.at(-1) === '"' ? '"' : "."];
+    const [mark, rest] = [command.charAt(at), command.slice(at, at + 80)];
+    const until = (text: string, from: number): number =>
+      (command.includes(text, from) ? command.indexOf(text, from) : command.length) - at;
+    if (mark === "\\") result += inside === '"' ? "''" : "'.";
+    else if (rest.startsWith("$(")) result += open.push("(") && `${inside}.`;
+    else if (mark === '"') result += (inside === '"' ? open.pop() : open.push('"')) && '"';
+    else if (inside === '"') result += '"';
+    else if (mark === "'") result += "'".repeat(until("'", at + 1) + 1);
+    else if (mark === "#" && !/\S/.test(command.charAt(at - 1))) result += "#".repeat(until("\n", at));
+    else if (mark === "\n" && ending) [result, ending] = [result + "#".repeat(until(`\n${ending}`, at) + ending.length + 1), ""];
+    else {
+      if (mark === "(") open.push("(");
+      if (mark === ")") open.pop();
+      if (command.charAt(at - 1) !== "<") ending = /^<<-? *["']?(\w+)/.exec(rest)?.[1] ?? ending;
+      result += ".";
+    }
+  }
+  return result.slice(0, command.length);
+}
+
+/** The command with the parts that are in any of these `kinds` of quoting blanked. Positions stay. */
+export function blanked(command: string, kinds: string): string {
+  const quoting = quotingOf(command);
+  return command.replace(/[^\n]/g, (character, at: number) => (kinds.includes(quoting.charAt(at)) ? " " : character));
+}

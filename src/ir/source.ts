@@ -11,7 +11,11 @@ export interface Position {
 }
 
 /** Read access to the files around a source: existing host files and `.hookport/`. */
-export type Project = (path: string) => string | undefined;
+export interface Project {
+  (path: string): string | undefined;
+  /** Where a file in `~` really is, if a variable has moved its host's folder. */
+  movedTo?(path: string): string | undefined;
+}
 
 /** The paths of all the files in a folder and below it. */
 export type Lister = (folder: string) => string[];

@@ -41,7 +41,7 @@ export interface ToolCall {
   input: ToolInput;
   /** The ways in which the name can be read as an MCP server and tool, likeliest first. */
   mcp?: McpTool[];
-  /** The single edits in a call that makes several. */
+  /** The single edits, paths or addresses in a call that has several. */
   pieces?: ToolInput[];
 }
 

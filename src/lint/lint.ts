@@ -1,4 +1,5 @@
 // Checks hook files, and runs nothing.
+import { posix } from "node:path";
 import type { Adapter, Fault, Listing } from "../adapters/adapter.ts";
 import { adapterOf, adapters, type HostId } from "../adapters/index.ts";
 import type { Finding } from "../ir/finding.ts";
@@ -90,7 +91,13 @@ class Linter {
           ({ hook, source }) =>
             hook.caveats?.filter(({ code }) => code === "bridge-data-missing").map((caveat) => ({ ...caveat, source })) ?? [],
         );
-      this.addFaults(broken, adapter);
+      const unserved = entries.find(({ data }) => data && original(posix.join(data, "../../bridge.cjs")) === undefined)?.listing.source;
+      const noBridge = unserved && {
+        message: "This entry calls hookport's bridge, but bridge.cjs is missing",
+        help: "Restore .hookport/, or run hookport again.",
+        source: unserved,
+      };
+      this.addFaults(broken.length === 0 && noBridge ? [noBridge] : broken, adapter);
       const live = switchedOff
         ? []
         : own.flatMap(({ hooks }) => hooks).filter(({ hook }) => !hook.caveats?.some(({ effect }) => effect === "inert"));

@@ -70,12 +70,6 @@ export const codexExample = (...given: Parameters<typeof claudeExample>): Exampl
   ".codex/hooks.json": Object.values(claudeExample(...given))[0] ?? {},
 });
 
-/** A command with the text in single quotes blanked, and with `both` that in double quotes too. Positions stay. */
-export const withoutQuoted = (command: string, both = false): string =>
-  command.replace(/\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs, (part) =>
-    part.startsWith('"') && !both ? part.replace(/\\./gs, "  ") : " ".repeat(part.length),
-  );
-
 /** The caveats of a hook that its host never runs, for this cause. */
 export const inertFor = ({ caveats = [] }: Hook, code: string): Problem[] =>
   caveats.flatMap((caveat) =>

@@ -22,7 +22,10 @@ export class Draft {
   constructor(
     private readonly project: Project,
     readonly list: Lister,
-  ) {}
+  ) {
+    this.original.movedTo = project.movedTo;
+    this.read.movedTo = project.movedTo;
+  }
 
   readonly original: Project = (path) => {
     if (!this.originals.has(path)) this.originals.set(path, this.project(path));

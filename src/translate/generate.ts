@@ -1,16 +1,21 @@
 import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf, adapters, type HostId } from "../adapters/index.ts";
+import type { Finding } from "../ir/finding.ts";
 import type { Scope } from "../ir/hook.ts";
+import { shellWord } from "../ir/shell.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
 import { type Batch, installable, manifestBatch } from "./batches.ts";
-import { type ManifestFile, readManifest } from "./manifest/read.ts";
+import { identityOf } from "./digest.ts";
+import { HostFile } from "./host-file.ts";
+import { type ManifestFile, manifestNames, readManifest } from "./manifest/read.ts";
 import { Carrier } from "./packaging/carry.ts";
 import { addPlugins } from "./packaging/plugins.ts";
 import { draftOf, Plan, type PlanOptions } from "./plan.ts";
 import { hostsWith, release } from "./remove.ts";
 import type { Report } from "./report.ts";
-import { readLedger, storeFolders } from "./store.ts";
-import { takeOver } from "./takeover.ts";
+import { mainFile } from "./sites.ts";
+import { parseData, readLedger, storeFolders } from "./store.ts";
+import { type Taken, takeOver } from "./takeover.ts";
 
 export interface GenerateOptions extends PlanOptions {
   /** hookport.yaml, or the same in JSON. Its paths start from the project root. */
@@ -34,18 +39,43 @@ function generatePlugins({ manifest, at }: ManifestFile, batch: Batch, targets: 
   addPlugins(plan, batch, targets, { name: batch.owner, ...info }, carrier, out);
 }
 
-function generateEntries(batch: Batch, targets: Adapter[], plan: Plan): void {
+/** What `convert` made from a hook that is now generated would be a second copy. */
+function dropCopies({ path: owner, identities }: Taken, site: Scope, targets: Adapter[], plan: Plan): void {
+  for (const target of hostsWith(owner, site, plan.draft).filter((host) => targets.includes(host))) {
+    const copies = new HostFile(target, mainFile(target, site) ?? "", { site, owner, keys: plan.keys }, plan.draft).ownHooks();
+    const hooks = copies.filter(({ hook }) => !identities.has(identityOf(hook)));
+    plan.install(target, { owner, site, hooks, accept: ["scope-widened", "stale-copy"], isQuiet: true }, []);
+  }
+}
+
+/** After a change of `name`, the old entries are another owner's. */
+function formerOwners(file: string, { owner, site }: Batch, plan: Plan): Finding[] {
+  const { read } = plan.draft;
+  const records = readLedger(read, storeFolders[site]).flatMap(({ entries }) => entries.filter((each) => each.owner !== owner));
+  const origins = records.map(({ original, data = "" }) => original?.origin ?? (data && parseData(read(data))?.hooks[0]?.origin));
+  return [...new Set(records.flatMap((each, index) => (origins[index] === `${file}#${each.owner}` ? each.owner : [])))].map((name) => {
+    const message = `Entries from ${file} also stand under the name "${name}", and run as they were`;
+    return {
+      code: "other-owner",
+      severity: "warning",
+      message,
+      help: `If it has been renamed, run hookport remove --owner ${shellWord(name)}, then generate again.`,
+    };
+  });
+}
+
+function generateEntries(batch: Batch, targets: Adapter[], hasClaims: boolean, plan: Plan): void {
   const { owner, site } = batch;
   const { draft, keys } = plan;
   const rows = batch.hooks.map((hook) => plan.addRow(hook));
   const lists = targets.map((target) => batch.hooksFor(target));
-  for (const [index, target] of targets.entries()) {
-    plan.findings.push(...takeOver(target, { site, owner, keys }, lists[index]?.filter((each) => each !== undefined) ?? [], draft));
+  const taken = targets.flatMap((target, index) =>
+    takeOver(target, { site, owner, keys, hasClaims }, lists[index]?.filter((each) => each !== undefined) ?? [], draft),
+  );
+  for (const each of taken) {
+    plan.findings.push(each.finding);
+    dropCopies(each, site, targets, plan);
   }
-  // What `convert` made from a file that is now generated would be a second copy.
-  const taken = readLedger(draft.read, storeFolders[site]).filter((file) => file.taken?.some((each) => each.owner === owner));
-  for (const { path } of taken)
-    for (const target of hostsWith(path, site, draft).filter((host) => targets.includes(host))) release(target, path, site, plan);
   for (const [index, target] of targets.entries()) plan.install(target, { owner, site, hooks: lists[index] ?? [] }, rows);
 }
 
@@ -68,6 +98,11 @@ export function generate(options: GenerateOptions): Report {
   }
   for (const host of hostsWith(batch.owner, batch.site, plan.draft).filter((each) => former.includes(each)))
     release(host, batch.owner, batch.site, plan);
-  generateEntries(batch.site === "user" ? installable(batch, plan, manifest.plugin?.files) : batch, targets, plan);
+  const { path } = options.manifest;
+  if (batch.site !== "user" && options.owner === undefined) plan.findings.push(...formerOwners(path, batch, plan));
+  const placed = batch.site === "user" ? installable(batch, plan, manifest.plugin?.files) : batch;
+  // The targets that are not written now keep their scripts.
+  for (const id of to ? manifest.targets : []) placed.hooksFor(adapterOf(id));
+  generateEntries(placed, targets, manifestNames.includes(path), plan);
   return plan.report();
 }

@@ -9,6 +9,7 @@ import { digest } from "./digest.ts";
 import type { Draft } from "./draft.ts";
 import type { Planned } from "./entries.ts";
 import { keepOutOfGit } from "./git-ignore.ts";
+import { pool } from "./pool.ts";
 import { readFile } from "./sources.ts";
 import {
   dataDigest,
@@ -17,20 +18,11 @@ import {
   formatJson,
   type HostFileRecord,
   keepFormatting,
+  movedRecords,
   parseData,
   writeLedger,
 } from "./store.ts";
 import { type Unwrapped, unwrap } from "./unwrap.ts";
-
-/** Takes an item out of a pool of equals. */
-function pool<Item>(items: Item[], keyOf: (item: Item) => string): (key: string) => Item | undefined {
-  const byKey = new Map<string, Item[]>();
-  for (const item of items.toReversed()) {
-    const key = keyOf(item);
-    if (!byKey.get(key)?.push(item)) byKey.set(key, [item]);
-  }
-  return (key) => byKey.get(key)?.pop();
-}
 
 export class HostFile {
   readonly text: string;
@@ -66,7 +58,10 @@ export class HostFile {
     this.records = this.ledger.entries.filter((record) => record.owner === owner);
 
     const all = unwrap(this.listings, path, draft.read);
-    const takeExact = pool(this.records.length > 0 ? all : [], ({ listing }) => digest(listing.entry));
+    const takeExact = pool(
+      all.filter((each) => each.owner === owner),
+      ({ listing }) => digest(listing.entry),
+    );
     const found = this.records.map((record) => takeExact(record.entry));
     const ours = new Set([...found, ...all.filter((each) => each.data && each.owner === owner)]);
     for (const record of isNew ? [] : this.records.filter((_, index) => !found[index])) {
@@ -130,11 +125,13 @@ export class HostFile {
     const kept = planned.map(({ entry, record }) => take(record?.entry ?? digest(entry)));
     const staying = new Set(kept);
     const remove = this.ours.filter((each) => !staying.has(each)).map(({ listing }) => listing);
-    // A run that was cut short may have written an entry and not yet its record.
+    // An equal entry with no record may be the user's, so it is neither doubled nor claimed.
     const unrecorded = pool(kept.includes(undefined) ? this.others.filter(({ owner }) => !owner) : [], ({ listing }) =>
       digest(listing.entry),
     );
-    const add = planned.filter(({ record }, index) => !kept[index] && !unrecorded(record?.entry ?? "")).map(({ entry }) => entry);
+    const fresh = planned.filter((_, index) => !kept[index]);
+    const theirs = new Set(fresh.filter(({ record }) => unrecorded(record?.entry ?? "")));
+    const add = fresh.filter((each) => !theirs.has(each)).map(({ entry }) => entry);
     const change = { listings: this.listings, remove, add, empties: ledger.empties, site: this.site };
     const blank = this.adapter.blank?.(path) ?? "{}\n";
     const text =
@@ -145,8 +142,10 @@ export class HostFile {
     if (this.site === "local") keepOutOfGit(draft, path, !isSpent);
     draft.put("host", path, isSpent ? undefined : text);
 
-    const records = planned.flatMap(({ record }) => record ?? []);
-    for (const file of [...this.records, ...this.ours].flatMap(({ data }) => data ?? [])) draft.put("support", file, undefined);
+    const records = planned.flatMap((each) => (!theirs.has(each) && each.record) || []);
+    const elsewhere = new Set(movedRecords(draft.read, this.site).map(({ data }) => data));
+    for (const file of [...this.records, ...this.ours].flatMap(({ data }) => data ?? []))
+      if (!elsewhere.has(file)) draft.put("support", file, undefined);
     for (const { record, data } of planned) {
       if (record?.data) draft.put("support", record.data, keepFormatting(draft.original(record.data), data));
     }

@@ -15,6 +15,8 @@ export interface Installation extends Omit<Terms, "guests"> {
   owner: string;
   hooks: SourceHook[];
   force: boolean;
+  /** Hooks that go are not reported, since they come back under another owner. */
+  isQuiet?: boolean;
   /** Where module hooks' sources are read, if not in the draft. */
   sources?: Project;
 }
@@ -96,7 +98,8 @@ export function install(installation: Installation, adapter: Adapter, draft: Dra
 
   const planned = planEntries(placed, { owner, site, guests, adapter, project: sources });
   const findings: Finding[] = force ? [] : file.handEdits(planned).map((finding) => ({ ...finding, host }));
-  for (const { on, name } of file.write(planned)) {
+  const removed = file.write(planned);
+  for (const { on, name } of installation.isQuiet ? [] : removed) {
     const message = `The ${on} hook ${name} is taken out of ${file.path}, as ${owner} no longer yields it`;
     findings.push({ code: "entry-removed", severity: "info", host, message, help: "Put it back at its source to keep it." });
   }

@@ -45,9 +45,16 @@ function checkNames(kind: string, given: readonly string[], known: readonly stri
 }
 
 export function draftOf({ project = {}, list }: Pick<PlanOptions, "project" | "list">, given: SourceFile[] = []): Draft {
-  const texts = new Map([...Object.entries(project), ...given.map(({ path, text }): [string, string] => [path, text])]);
+  const texts = new Map([
+    ...Object.entries(typeof project === "function" ? {} : project),
+    ...given.map(({ path, text }): [string, string] => [path, text]),
+  ]);
   const inMemory: Lister = (folder) => [...texts.keys()].filter((path) => folder === "." || path.startsWith(`${folder}/`)).sort();
-  return new Draft((path) => texts.get(path) ?? (typeof project === "function" ? project(path) : undefined), list ?? inMemory);
+  const outer: Project = typeof project === "function" ? project : () => undefined;
+  return new Draft(
+    Object.assign((path: string) => texts.get(path) ?? outer(path), { movedTo: outer.movedTo }),
+    list ?? inMemory,
+  );
 }
 
 type Request = Pick<Installation, "owner" | "site"> & Partial<Omit<Installation, "hooks">> & { hooks: (SourceHook | undefined)[] };

@@ -8,7 +8,7 @@ import { draftOf, Plan, type PlanOptions } from "./plan.ts";
 import type { Report } from "./report.ts";
 import { listed } from "./route.ts";
 import { filesOf } from "./sites.ts";
-import { type HostFileRecord, readLedger, storeFolders, writeLedger } from "./store.ts";
+import { type HostFileRecord, movedRecords, readLedger, storeFolders, writeLedger } from "./store.ts";
 import { giveBack } from "./takeover.ts";
 
 export interface RemoveOptions extends PlanOptions {
@@ -55,6 +55,17 @@ export function remove(options: RemoveOptions): Report {
 
   const wanted = to?.map(adapterOf);
   for (const host of hostsWith(owner, site, draft).filter((each) => wanted?.includes(each) ?? true)) release(host, owner, site, plan);
-  if (site === "user" && hostsWith(owner, site, draft).length === 0) plan.folders.push({ path: scriptFolder(owner), files: {} });
+  const isElsewhere = movedRecords(draft.read, site).some((each) => each.owner === owner);
+  if (isElsewhere) {
+    const message = `"${owner}" also has entries in a host's folder that its variables do not point to now`;
+    plan.findings.push({
+      code: "other-owner",
+      severity: "warning",
+      message,
+      help: "Run remove again with the variables that they were installed with.",
+    });
+  }
+  if (site === "user" && !isElsewhere && hostsWith(owner, site, draft).length === 0)
+    plan.folders.push({ path: scriptFolder(owner), files: {} });
   return plan.report();
 }

@@ -58,6 +58,8 @@ const takeover = z.object({
 
 const hostFile = z.object({
   path: z.string(),
+  /** Its real place, where a variable has moved it. */
+  at: z.optional(z.string()),
   /** The file did not exist before hookport wrote it. */
   created: z.optional(z.boolean()),
   empties: z.record(z.string(), z.string()),
@@ -114,7 +116,7 @@ export const parseData = (text: string | undefined): BridgeData | undefined => b
 /** A plan asks for the ledger many times. */
 let lastLedger: { text: string; files: HostFileRecord[] } | undefined;
 
-export function readLedger(project: Project, folder: string): HostFileRecord[] {
+function readWholeLedger(project: Project, folder: string): HostFileRecord[] {
   const path = `${folder}/owners.json`;
   const text = project(path);
   if (text === undefined) return [];
@@ -132,6 +134,15 @@ export function readLedger(project: Project, folder: string): HostFileRecord[] {
   throw new InputError(`hookport's record of its entries cannot be read: ${issue?.message}`, help, document.at(issue?.path ?? []));
 }
 
+const isHere = (project: Project, { path, at }: HostFileRecord): boolean => at === project.movedTo?.(path);
+
+export const readLedger = (project: Project, folder: string): HostFileRecord[] =>
+  readWholeLedger(project, folder).filter((file) => isHere(project, file));
+
+/** The entries in hosts' folders that are not in use now, as with another CODEX_HOME. */
+export const movedRecords = (project: Project, site: Site): EntryRecord[] =>
+  readWholeLedger(project, storeFolders[site]).flatMap((file) => (isHere(project, file) ? [] : file.entries));
+
 /** What is known of one host file. It is a copy, to change and save. */
 export function fileRecord(project: Project, site: Site, path: string): HostFileRecord {
   const known = readLedger(project, storeFolders[site]).find((file) => file.path === path);
@@ -144,11 +155,11 @@ export const recordsOf = (project: Project, site: Site, path: string | undefined
 /** Saves one host file's record, and adds or removes the files that all entries of the scope share. */
 export function writeLedger(draft: Draft, site: Site, file: HostFileRecord): void {
   const folder = storeFolders[site];
-  const others = readLedger(draft.read, folder).filter(({ path }) => path !== file.path);
+  const others = readWholeLedger(draft.read, folder).filter((each) => each.path !== file.path || !isHere(draft.read, each));
   const { path, created, empties, entries, claims, taken } = file;
   const isNeeded = entries.length > 0 || claims?.length || taken?.length;
-  const files = [...others, ...(isNeeded ? [{ path, created, empties, entries, claims, taken }] : [])].sort((a, b) =>
-    a.path < b.path ? -1 : 1,
+  const files = [...others, ...(isNeeded ? [{ path, at: draft.read.movedTo?.(path), created, empties, entries, claims, taken }] : [])].sort(
+    (a, b) => (a.path + a.at < b.path + b.at ? -1 : 1),
   );
   const needsBridge = files.some(({ entries }) => entries.some(({ data }) => data));
   if (site === "local") draft.put("support", `${folder}/.gitignore`, files.length > 0 ? "*\n" : undefined);

@@ -2,7 +2,7 @@
 import type { Adapter, Entry, Listing } from "../adapters/adapter.ts";
 import { splice } from "../adapters/documents/json-edit.ts";
 import type { Finding } from "../ir/finding.ts";
-import type { Site, SourceHook } from "../ir/hook.ts";
+import type { Hook, Site, SourceHook } from "../ir/hook.ts";
 import { digest, digestText, identityOf } from "./digest.ts";
 import type { Draft } from "./draft.ts";
 import { listed } from "./route.ts";
@@ -11,15 +11,27 @@ import { readFile } from "./sources.ts";
 import { fileRecord, readLedger, storeFolders, writeLedger } from "./store.ts";
 import { unwrap } from "./unwrap.ts";
 
+export interface Taken {
+  path: string;
+  identities: Set<string>;
+  finding: Finding;
+}
+
 interface Claimant {
   site: Site;
   owner: string;
   keys?: Record<string, string>;
+  /** The hooks come from the manifest that `init` wrote. */
+  hasClaims?: boolean;
 }
+
+/** Other tools mark their entries, and put them back or update them. */
+export const isManaged = ({ extras }: Hook): boolean =>
+  Object.keys({ ...extras?.handler, ...extras?.group }).some((key) => /^_.*(manage|generate|install|owner)/i.test(key));
 
 /** Only JSON in a host's current form can be edited. */
 const canMove = (path: string, { eventPath, hook }: Listing): boolean =>
-  path.endsWith(".json") && eventPath !== undefined && !hook.disabled;
+  path.endsWith(".json") && eventPath !== undefined && !hook.disabled && !isManaged(hook);
 
 /** The one splice that turns `now` into `before`. */
 function spliceBack(now: string, before: string): [number, number, string] {
@@ -35,15 +47,16 @@ export function claim(path: string, site: Site, listings: Listing[], draft: Draf
   if (claims.length > 0) writeLedger(draft, site, { ...fileRecord(draft.read, site, path), claims });
 }
 
-/** Returns a finding for each file that it takes entries from. */
-export function takeOver(adapter: Adapter, { site, owner, keys }: Claimant, hooks: SourceHook[], draft: Draft): Finding[] {
+/** Returns what it has taken from each file. */
+export function takeOver(adapter: Adapter, { site, owner, keys, hasClaims }: Claimant, hooks: SourceHook[], draft: Draft): Taken[] {
   const wanted = new Set(hooks.map(({ hook }) => identityOf(hook)));
-  return filesOf(adapter, site, draft.list).flatMap((path): Finding[] => {
+  return filesOf(adapter, site, draft.list).flatMap((path): Taken[] => {
     const text = path.endsWith(".json") ? draft.read(path) : undefined;
     if (!text?.trim() || adapter.modules) return [];
     const record = fileRecord(draft.read, site, path);
     const { listings } = readFile(adapter, { path, text }, draft.read, keys);
-    const claims = new Set(record.claims);
+    const claims = new Set(hasClaims ? record.claims : []);
+    const unclaimed = hasClaims ? undefined : record.claims;
     const remove = unwrap(listings, path, draft.read)
       .filter(
         ({ owner: other, data, listing }) =>
@@ -54,16 +67,23 @@ export function takeOver(adapter: Adapter, { site, owner, keys }: Claimant, hook
       )
       .map(({ listing }) => listing);
     if (remove.length === 0) {
-      if (record.claims) writeLedger(draft, site, { ...record, claims: undefined });
+      if (claims.size > 0) writeLedger(draft, site, { ...record, claims: undefined });
       return [];
     }
     const without = adapter.edit({ path, text }, { listings, remove, add: [], empties: {}, site });
     const taken = { owner, entries: remove.map(({ entry }) => entry), without: digestText(without), splice: spliceBack(without, text) };
     draft.put("host", path, without);
-    writeLedger(draft, site, { ...record, claims: undefined, taken: [...(record.taken ?? []), taken] });
+    writeLedger(draft, site, { ...record, claims: unclaimed, taken: [...(record.taken ?? []), taken] });
     draft.keepsOriginals = true;
     const message = `Took over ${listed([...new Set(remove.map(({ hook }) => hook.name))].slice(0, 12))} from ${path}; hookport remove puts ${remove.length > 1 ? "them" : "it"} back`;
-    return [{ code: "taken-over", severity: "info", host: adapter.facts.id, message, help: "Edit them in the manifest from now on." }];
+    const finding: Finding = {
+      code: "taken-over",
+      severity: "info",
+      host: adapter.facts.id,
+      message,
+      help: "Edit them in the manifest from now on.",
+    };
+    return [{ path, identities: new Set(remove.map(({ hook }) => identityOf(hook))), finding }];
   });
 }
 

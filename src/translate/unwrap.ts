@@ -4,6 +4,7 @@ import type { BridgeData } from "../ir/bridge-data.ts";
 import { type Caveat, OWN_PLUGIN, type SourceHook, withPluginRoot } from "../ir/hook.ts";
 import type { Project } from "../ir/source.ts";
 import { digest, identityOf } from "./digest.ts";
+import { pool } from "./pool.ts";
 import { DATA_PATH, parseData, readLedger, storeFolders } from "./store.ts";
 
 export interface Unwrapped {
@@ -33,7 +34,9 @@ export function unwrap(listings: Listing[], path: string, project: Project): Unw
   const records = [...new Set(Object.values(storeFolders))]
     .filter((folder) => folder.startsWith("~") === /^[~/]/.test(path) && (folder !== storeFolders.local || path.includes("local")))
     .flatMap((folder) => readLedger(project, folder).find((file) => file.path === path)?.entries ?? []);
-  const originals = new Map(records.flatMap((record) => (record.original ? [[record.entry, record]] : [])));
+  const direct = records.filter(({ original }) => original);
+  // Two owners may have written the same entry.
+  const takeRecord = pool(direct, ({ entry }) => entry);
   const owners = new Map(records.map(({ data, owner }) => [data, owner]));
   // A hook may stand behind entries on several events, and is listed with the first that is asked.
   const seen = new Map<string, Listing>();
@@ -69,7 +72,7 @@ export function unwrap(listings: Listing[], path: string, project: Project): Unw
       const roots = command.includes(`~/${name}`) ? ["~"] : rootsOf(path);
       return bridged(listing, name, roots.find((candidate) => project(posix.join(candidate, name)) !== undefined) ?? roots[0] ?? ".");
     }
-    const { owner, original } = (originals.size > 0 && originals.get(digest(entry))) || {};
+    const { owner, original } = (direct.length > 0 && takeRecord(digest(entry))) || {};
     if (!original) return { listing, hooks: [{ hook, source, origin: path }] };
     const { origin, ...written } = original;
     return { listing, owner, hooks: [{ hook: written, source, origin }] };

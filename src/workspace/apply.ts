@@ -1,5 +1,17 @@
-import { accessSync, constants, existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmdirSync,
+  rmSync,
+} from "node:fs";
+import { dirname, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { InputError } from "../ir/source.ts";
 import { withLock } from "./lock.ts";
@@ -32,7 +44,13 @@ function prune(workspace: Workspace, path: string): void {
 }
 
 function put(workspace: Workspace, path: string, content: Content, mode?: number): void {
-  const file = workspace.locate(path);
+  let file = workspace.locate(path);
+  // A link, as into a dotfiles folder, is written through even if nothing is behind it, and is never removed.
+  if (lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    if (content === undefined) writeFileAtomic.sync(file, path.endsWith(".json") ? "{}\n" : "");
+    if (content === undefined) return;
+    file = resolve(realpathSync(dirname(file)), readlinkSync(file));
+  }
   if (content === undefined) {
     rmSync(file, { force: true });
     prune(workspace, path);

@@ -82,6 +82,8 @@ export class Workspace {
       });
   };
 
+  movedTo = (path: string): string | undefined =>
+    path.startsWith("~/") && this.locate(path) !== join(homedir(), path.slice(1)) ? this.locate(path) : undefined;
   isFolder = (path: string): boolean => this.exists(path) && statSync(this.locate(path)).isDirectory();
   isWithin = (path: string, folder: string): boolean =>
     !this.exists(path) || isInside(realpathSync(this.locate(folder)), realpathSync(this.locate(path)));

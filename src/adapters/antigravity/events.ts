@@ -1,7 +1,7 @@
 import { asFields, asList, asText, type Fields, tryParseJson } from "../../ir/json.ts";
-import type { ToolCall, ToolResult } from "../../ir/tool.ts";
+import type { ToolCall, ToolInput, ToolResult } from "../../ir/tool.ts";
 import type { Protocol } from "../protocol.ts";
-import { decodeCall } from "../shared/calls.ts";
+import { decodeCall, nativeAgent, sharedAgent } from "../shared/calls.ts";
 import { facts } from "./facts.ts";
 
 export const isGateway = (call?: ToolCall): boolean => call?.name === facts.mcp.gateway;
@@ -14,15 +14,19 @@ function decodeToolCall({ name, args: given, id }: Fields, cwd: string): ToolCal
     if (!server || !tool) throw new Error(`the ${name} call names no server and tool`);
     return { ...call, kind: "mcp", args: asFields(tryParseJson(asText(args.Arguments) ?? "") ?? args.Arguments), mcp: [{ server, tool }] };
   }
-  if (call.kind === "agent")
-    return {
-      ...call,
-      input: {
-        prompt: asList(args.Subagents)
-          .map((each) => asFields(each).Prompt)
-          .join("\n"),
-      },
-    };
+  const several = (pieces: ToolInput[]): ToolCall => ({
+    ...call,
+    input: pieces[0] ?? call.input,
+    pieces: pieces.length > 1 ? pieces : undefined,
+  });
+  if (call.kind === "agent") {
+    return several(
+      asList(args.Subagents)
+        .map(asFields)
+        .map(({ Prompt, TypeName }) => ({ prompt: asText(Prompt), agentType: asText(TypeName) && sharedAgent(facts, String(TypeName)) })),
+    );
+  }
+  if (call.kind === "grep") return several(asList(args.Includes).map((include) => ({ ...call.input, include: String(include) })));
   const chunks = asList(args.ReplacementChunks);
   const pieces = chunks.map(
     (chunk) => decodeCall(facts, "replace_file_content", { ...asFields(chunk), TargetFile: args.TargetFile }, cwd).input,
@@ -49,6 +53,10 @@ export const decodeEvent: Protocol["decodeEvent"] = (payload, { fact, root, isRo
     cwd,
     root: workspace ?? cwd,
     ownOnly: isMidTurn || isCutShort || isBlind,
+    notice:
+      fact.event === "prompt" && !isMidTurn && !("lastUserInput" in payload)
+        ? "This build of Antigravity does not show hooks the prompt, so they cannot check it."
+        : undefined,
     transcript: text("transcriptPath"),
     model: text("modelName"),
     cause: fact.event === "session-start" ? "startup" : undefined,
@@ -62,7 +70,9 @@ export const decodeEvent: Protocol["decodeEvent"] = (payload, { fact, root, isRo
 function encodeArguments(call: ToolCall, cwd: string): Fields {
   const [mcp] = call.mcp ?? [];
   if (isGateway(call)) return { ServerName: mcp?.server, ToolName: mcp?.tool, Arguments: call.args };
-  if (call.kind === "agent") return { Subagents: [{ Prompt: call.input.prompt }], ...call.args };
+  if (call.kind === "agent")
+    return { Subagents: [{ Prompt: call.input.prompt, TypeName: nativeAgent(facts, call.input.agentType ?? "") }], ...call.args };
+  if (typeof call.args.Includes === "string") return { ...call.args, Includes: [call.args.Includes] };
   return call.kind === "shell" ? { Cwd: cwd, ...call.args } : call.args;
 }
 

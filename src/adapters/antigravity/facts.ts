@@ -15,7 +15,8 @@ export const facts: Facts = {
       key: "PreInvocation",
       event: "prompt",
       can: ["block", "context"],
-      caveat: "Antigravity has no prompt event: the hook runs before a turn's first model call, and again after a background task",
+      caveat:
+        "Antigravity has no prompt event: the hook runs before a turn's first model call, and again after a background task. Builds before 1.4.7 do not show it the prompt",
       lossElsewhere: "PreInvocation fires before every model call, but on other hosts the hook runs once for each prompt",
     },
     {
@@ -62,7 +63,7 @@ export const facts: Facts = {
     { name: "read_file", kind: "read", fields: { path: "Path", offset: "StartLine" } },
     { name: "write_file", kind: "write", fields: { path: "Path", content: "Content" } },
     { name: "edit_file", kind: "edit", fields: { path: "Path", oldText: "Target", newText: "Replacement" } },
-    { name: "grep_search", kind: "grep", fields: { pattern: "Query", path: "SearchPath" } },
+    { name: "grep_search", kind: "grep", fields: { pattern: "Query", path: "SearchPath", include: "Includes" } },
     { name: "find_by_name", kind: "glob", fields: { pattern: "Pattern", path: "SearchDirectory" } },
     { name: "read_url_content", kind: "fetch", fields: { url: "Url" } },
     { name: "search_web", kind: "web-search", fields: { query: "query" } },

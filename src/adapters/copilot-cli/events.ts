@@ -38,6 +38,15 @@ function requestedCall({ toolName, toolInput }: Fields, cwd: string): ToolCall {
   );
 }
 
+/** A search takes one path or a list. */
+function usedTool({ toolName, toolArgs }: Fields, cwd: string, around: Surroundings & Disk): ToolCall {
+  const args = argumentsOf(toolArgs);
+  const callWith = (given: Fields): ToolCall => decodeCall(facts, toolName, given, cwd, () => servers(around));
+  if (!Array.isArray(args.paths)) return callWith(args);
+  const pieces = args.paths.map((paths) => callWith({ ...args, paths }).input);
+  return { ...callWith({ ...args, paths: args.paths[0] }), args, pieces: pieces.length > 1 ? pieces : undefined };
+}
+
 function decodeResult({ toolResult, error }: Fields, { kind }: ToolCall): ToolResult {
   if (typeof error === "string") return { outcome: "error", text: error };
   const text = asText(asFields(toolResult).textResultForLlm) ?? "";
@@ -52,10 +61,7 @@ export const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
   const text = (field: string): string | undefined => asText(payload[field]);
   const [cwd, agent] = [text("cwd") || root, text("agentId")];
   const cause = text("source") ?? text("trigger") ?? text("notification_type") ?? text("reason");
-  const toolCall = (): ToolCall =>
-    fact.event === "permission"
-      ? requestedCall(payload, cwd)
-      : decodeCall(facts, payload.toolName, argumentsOf(payload.toolArgs), cwd, () => servers(around));
+  const toolCall = (): ToolCall => (fact.event === "permission" ? requestedCall(payload, cwd) : usedTool(payload, cwd, around));
   const call = fact.matcher === "tool" ? toolCall() : undefined;
   return {
     session: text("parentAgentId") ?? text("sessionId") ?? "",

@@ -84,9 +84,9 @@ export const facts: Facts = {
     { name: "edit", kind: "edit", fields: { path: "path", oldText: "old_str", newText: "new_str" } },
     // The patch is the call's whole input. The protocol wraps it.
     { name: "apply_patch", kind: "patch", fields: { patch: "input" } },
-    { name: "grep", kind: "grep", fields: { pattern: "pattern" } },
-    { name: "rg", kind: "grep", fields: { pattern: "pattern" } },
-    { name: "glob", kind: "glob", fields: { pattern: "pattern" } },
+    { name: "grep", kind: "grep", fields: { pattern: "pattern", path: "paths", include: "glob" } },
+    { name: "rg", kind: "grep", fields: { pattern: "pattern", path: "paths", include: "glob" } },
+    { name: "glob", kind: "glob", fields: { pattern: "pattern", path: "paths" } },
     { name: "web_fetch", kind: "fetch", fields: { url: "url" } },
     { name: "web_search", kind: "web-search", fields: { query: "query" } },
     { name: "task", kind: "agent", fields: { prompt: "prompt", description: "description", agentType: "agent_type" } },

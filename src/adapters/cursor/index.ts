@@ -24,7 +24,10 @@ const handlers = { command: z.object({ ...common, command: z.string() }), prompt
 /** The filter that an event for some tools stands for. On the shell's events, the matcher is tested against the command. */
 function impliedFilter(key: string, text = ""): Pick<Hook, "matcher" | "condition"> {
   const given = text === "" || text === "*" ? undefined : patternMatcher(text);
-  if (key.includes("MCP")) return { matcher: { text, pattern: `^MCP:${given ? `.*(?:${text.replace(/^\^?(MCP:)?/, "")})` : ""}` } };
+  if (key.includes("MCP"))
+    return {
+      matcher: { text, pattern: `^MCP:${given ? `.*(?:${text.replace(/(?<![[\\])\^(MCP:)?|(?<![\w^])MCP:/g, "(?<=^MCP:)")})` : ""}` },
+    };
   const tool = { beforeReadFile: "Read", afterFileEdit: "Write" }[key];
   if (tool) return { matcher: { text, names: matches(given, [tool]) ? [tool] : [] } };
   if (!key.includes("Shell")) return {};

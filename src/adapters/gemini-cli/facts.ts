@@ -54,7 +54,7 @@ export const facts: Facts = {
       kind: "edit",
       fields: { path: "file_path", oldText: "old_string", newText: "new_string", replaceAll: "allow_multiple", description: "instruction" },
     },
-    { name: "grep_search", kind: "grep", fields: { pattern: "pattern", path: "dir_path" } },
+    { name: "grep_search", kind: "grep", fields: { pattern: "pattern", path: "dir_path", include: "include_pattern" } },
     { name: "glob", kind: "glob", fields: { pattern: "pattern", path: "dir_path" } },
     { name: "web_fetch", kind: "fetch", fields: { prompt: "prompt" } },
     { name: "google_web_search", kind: "web-search", fields: { query: "query" } },

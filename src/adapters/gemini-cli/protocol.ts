@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { asFields, asText, compact, type Fields, isFields, tryParseJson } from "../../ir/json.ts";
 import type { ToolCall, ToolResult } from "../../ir/tool.ts";
 import { block, joinTexts } from "../../ir/verdict.ts";
@@ -31,10 +32,12 @@ const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
   const { call, cause, text } = occurrence;
   const { server_name: server, tool_name: tool } = asFields(payload.mcp_context);
   if (call && typeof server === "string" && typeof tool === "string") Object.assign(call, { kind: "mcp", mcp: [{ server, tool }] });
-  // The address is somewhere in the prompt.
-  if (call?.kind === "fetch") call.input.url = /https?:\/\/\S+/.exec(call.input.prompt ?? "")?.[0];
+  // The addresses are somewhere in the prompt.
+  const urls = call?.kind === "fetch" ? (call.input.prompt?.match(/https?:\/\/\S+/g) ?? []) : [];
+  if (call && urls.length > 0) call.pieces = urls.map((url) => ({ ...call.input, url }));
   return {
     ...occurrence,
+    cwd: resolve(occurrence.cwd, (call?.kind === "shell" && asText(call.args.dir_path)) || "."),
     ownOnly: around.fact.event === "before-compact" && cause !== "manual",
     // A headless run puts the context from session start before the prompt.
     text: asText(payload.prompt_response) ?? text?.replace(/^<hook_context>[^<]*<\/hook_context>\n\n/, ""),

@@ -108,7 +108,7 @@ export const facts: Facts = {
   ],
   ownTools: ["skill", "todowrite", "question", "execute"],
   retiredTools: ["patch", "multiedit", "list", "todoread"],
-  mcp: { prefix: "", separator: "_" },
+  mcp: { prefix: "", separator: "_", dashes: true },
   generalAgent: "general",
   handlers: ["module"],
   handlerKeys: [],

@@ -1,7 +1,8 @@
+import { posix } from "node:path";
 import * as z from "zod/mini";
 import type { Caveat } from "../../ir/hook.ts";
 import { storedHook } from "../../ir/hook-schema.ts";
-import { asFields, asList, asText, isFields } from "../../ir/json.ts";
+import { asFields, asList, asText, type Fields, isFields } from "../../ir/json.ts";
 import type { Project, SourceFile } from "../../ir/source.ts";
 import type { Adapter, Listing, Reading } from "../adapter.ts";
 import { parseJson } from "../documents/json.ts";
@@ -44,6 +45,19 @@ function readConfig(file: SourceFile, project: Project): Listing[] {
   );
 }
 
+/** A plugin in a plugin folder gets its options from the config that lists it too. */
+function optionsFor({ path }: SourceFile, project: Project): Fields | undefined {
+  const configs = facts.files[path.startsWith("~/") ? "user" : "project"]?.slice(1) ?? [];
+  const lists = configs.flatMap((config) => {
+    const text = project(config);
+    const { plugin, plugins } = text?.trim() ? asFields(parseJson({ path: config, text }).value) : {};
+    return [...asList(plugin), ...asList(plugins)]
+      .map(asList)
+      .filter(([given]) => posix.join(posix.dirname(config), String(given).replace(/^file:(\/\/)?/, "")) === path);
+  });
+  return lists.map(([, options]) => options).find(isFields);
+}
+
 function readStandalone(file: SourceFile, data: unknown): Listing[] {
   const entries = z.array(z.object({ data: z.object({ hooks: z.array(storedHook) }) })).safeParse(data).data ?? [];
   const hooks = new Map(entries.flatMap((entry) => entry.data.hooks).map(({ origin: _, ...hook }) => [JSON.stringify(hook), hook]));
@@ -59,7 +73,11 @@ function read(file: SourceFile, project: Project): Reading {
   if (/\.jsonc?$/.test(file.path)) return { listings: readConfig(file, project), faults: [] };
   const inline = isGenerated(file) ? inlineData(file) : undefined;
   if (isGenerated(file) && !inline) return readGenerated(file);
-  return { listings: inline ? readStandalone(file, inline) : readPlugin(file, project), faults: [], edited: true };
+  return {
+    listings: inline ? readStandalone(file, inline) : readPlugin(file, project, optionsFor(file, project)),
+    faults: [],
+    edited: true,
+  };
 }
 
 export const opencode: Adapter = {

@@ -58,9 +58,9 @@ export function argsFor(facts: Facts, tool: ToolFact, input: ToolInput): Fields 
   );
 }
 
-export function mcpName({ mcp: { prefix, separator, underscores } }: Facts, { server, tool }: McpTool): string {
+export function mcpName({ mcp: { prefix, separator, underscores, dashes } }: Facts, { server, tool }: McpTool): string {
   const name = prefix + (separator && server + separator) + tool;
-  return underscores ? name.replace(/\W/g, "_") : name;
+  return underscores ? name.replace(/\W/g, "_") : dashes ? name.replace(/[^\w-]/g, "_") : name;
 }
 
 /** The text in a string or in a list of content blocks. */

@@ -38,7 +38,8 @@ function run(session: Session, { to, owner, force }: Arguments<typeof flags>): n
   );
   const wanted = to && hostsOf(to);
   const header = workspace.exists(SCHEMA) ? `# yaml-language-server: $schema=${SCHEMA}\n` : "";
-  const name = owner ?? (slug(basename(workspace.root)) || "hooks");
+  const name =
+    owner ?? (existing && /^name: *["']?([^"'\n#]*[^"'\s#])/m.exec(existing.text)?.[1]) ?? (slug(basename(workspace.root)) || "hooks");
   const { text, ...report } = gather({ ...planOptions, sources, name, header, targets: wanted === "all" ? hostIds : wanted });
   const isEmpty = text.endsWith("hooks: []\n");
   const starter = text.replace("targets: []", `targets: [${hostIds.slice(0, 2).join(", ")}]`).replace("hooks: []\n", EXAMPLE);

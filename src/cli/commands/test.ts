@@ -87,7 +87,9 @@ async function run(session: Session, args: Arguments<typeof flags>): Promise<num
   // A user's plugin runs in this process, and must not print into the report.
   process.stdout.write = process.stderr.write.bind(process.stderr);
   const played: Played[] = [];
-  for (const test of tests) {
+  for (const test of tests.filter(
+    ({ only }) => !wanted || (only?.some((id) => hosts.some(({ adapter }) => adapter.facts.id === id)) ?? true),
+  )) {
     const { expect, only } = test;
     const [name, results] = [describeMove(test), []] as [string, Played["results"]];
     for (const { adapter, hooks } of hosts.filter((host) => only?.includes(host.adapter.facts.id) ?? true)) {
@@ -102,6 +104,7 @@ async function run(session: Session, args: Arguments<typeof flags>): Promise<num
       for (const result of found.length > 0 ? found : [unguarded])
         results.push({ ...result, passed: expect && (result.verdict === "allow") === (expect === "allow") });
     }
+    if (results.length === 0) throw new InputError(`No host is left to play "${name}"`, 'Check its "only" against the targets and --to.');
     played.push({ name, expect, results });
   }
   const notes = hosts.flatMap(({ adapter, hooks, notes }) =>

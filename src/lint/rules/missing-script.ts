@@ -11,7 +11,8 @@ export const missingScript: Rule = {
   checkHook: ({ scripts, disk, command, commandKey, field }) =>
     scripts.flatMap(({ file, path, role }): Problem[] => {
       // A command that looks before it runs expects the script to be missing at times.
-      if (!disk || !file || /\[ +-[efx] |\btest +-[efx] /.test(command) || (!disk.exists(file) && disk.exists(path))) return [];
+      if (!disk || !file || /(\[|\btest) +(! +)?-[defrsx] |\bcommand -v /.test(command) || (!disk.exists(file) && disk.exists(path)))
+        return [];
       const source = field(commandKey);
       const isBuilt = /(^|\/)(node_modules|dist|build|target|\.?venv)\//.test(file);
       if (!disk.exists(file) && !disk.exists(`${file}.js`))

@@ -1,5 +1,6 @@
 import { redact } from "../../ir/secrets.ts";
-import { claudeExample, type Rule, withoutQuoted } from "../rule.ts";
+import { blanked } from "../../ir/shell.ts";
+import { claudeExample, type Rule } from "../rule.ts";
 
 const script = { "guard.sh": "exit 0\n" };
 
@@ -12,9 +13,7 @@ export const unquotedPath: Rule = {
   good: { ...claudeExample("Stop", undefined, { command: 'sh "$CLAUDE_PROJECT_DIR"/guard.sh' }), ...script },
   checkHook({ command, commandKey, facts, field, path, entry }) {
     const { variables, pastes = [] } = facts.process;
-    const [outside, live] = [withoutQuoted(command, true), withoutQuoted(command)];
-    // Quotes inside $(…) nest, which this does not follow.
-    if (/\$\(|`|<</.test(command)) return undefined;
+    const [outside, live] = [blanked(command, `#"'`), blanked(command, "#'")];
     const value = command.replace(/\$(?:\{(\w+)\}|(\w+))/g, (whole, braced, bare, at: number) => {
       const isBare = outside[at] === "$";
       if (!/^(root|pluginRoot)$/.test(String(variables[braced ?? bare])) || live[at] !== "$") return whole;

@@ -1,5 +1,6 @@
 import { variableFor } from "../../adapters/facts.ts";
-import { claudeExample, type Problem, type Rule, withoutQuoted } from "../rule.ts";
+import { blanked } from "../../ir/shell.ts";
+import { claudeExample, type Problem, type Rule } from "../rule.ts";
 
 const PAYLOAD =
   /^((CLAUDE|CODEX|GEMINI|CURSOR)_(TOOL_\w+|FILE_PATHS?|FILE|USER_PROMPT|PROMPT|NOTIFICATION|COMMAND)|TOOL_(INPUT|OUTPUT|NAME|RESULT|SUCCESS|ARGS)\w*)$/;
@@ -14,12 +15,17 @@ export const unsetVariable: Rule = {
   bad: claudeExample("PostToolUse", "Write", { command: 'prettier --write "$CLAUDE_FILE_PATH"' }),
   good: claudeExample("PostToolUse", "Write", { command: "jq -r .tool_input.file_path | xargs prettier --write" }),
   checkHook({ command, commandKey, hook, facts, field, file }) {
-    const uses = [...withoutQuoted(command).matchAll(/\$\{?(\w+)(:?-)?/g)].filter(([, name = ""]) => PAYLOAD.test(name) || ROOT.test(name));
+    const uses = [...blanked(command, "#'").matchAll(/\$\{?(\w+)(:?-)?/g)].filter(([, name = ""]) => PAYLOAD.test(name) || ROOT.test(name));
     const isOwnFile = Object.values(facts.files).flat().includes(file);
     const problems = uses.flatMap(([, name = "", hasDefault]): Problem[] => {
       const meaning = facts.process.variables[name];
       const isForPlugins = meaning === "pluginRoot" && isOwnFile;
-      if ((meaning && !isForPlugins) || hook.env?.[name] || new RegExp(`\\b${name}=`).test(command) || (hasDefault && ROOT.test(name)))
+      if (
+        (meaning && !isForPlugins) ||
+        hook.env?.[name] ||
+        new RegExp(`\\b${name}=|\\b(read|for) [^;|\\n$]*\\b${name}\\b`).test(command) ||
+        (hasDefault && ROOT.test(name))
+      )
         return [];
       const own = variableFor(facts, /PLUGIN|extension/.test(name) && !isOwnFile ? "pluginRoot" : "root");
       const help = PAYLOAD.test(name)

@@ -107,6 +107,8 @@ function check(written: WrittenHook, { id, fields, handlers }: Facts, events: Ev
       );
   }
   if (written.if && !fields.includes("condition")) fail("if", `The ${id} protocol has no "if"`, "Make the test in the script.");
+  const tool = written.if && parseCondition(written.if)?.tool;
+  if (tool && !/^[\w-]+$/.test(tool)) fail("if", `"${written.if}" is not a permission rule`, "Write it as Bash(git push *).");
   if (written.failClosed && !fields.includes("failClosed"))
     fail("failClosed", `The ${id} protocol has no way to block on a failure`, "Have the script catch its own errors.");
   if (written.args && written.run === undefined) fail("args", '"args" needs "run"', "Name the program there.");
@@ -118,7 +120,11 @@ function callbacksOf({ name, module = "", options }: WrittenHook, project: Proje
   const path = posix.normalize(module);
   const text = project(path) ?? fail("module", `There is no file ${path}`, "Give its path from the project root.");
   const listings = adapters.find(({ modules }) => modules)?.read({ path, text }, project).listings ?? [];
-  return listings.map(({ hook }) => ({ ...hook, name, action: hook.action.type === "module" ? { ...hook.action, options } : hook.action }));
+  return listings.map(({ hook }) => ({
+    ...hook,
+    name,
+    action: hook.action.type === "module" ? { ...hook.action, options: options ?? hook.action.options } : hook.action,
+  }));
 }
 
 /** One hook for each of its events. */

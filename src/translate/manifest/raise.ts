@@ -1,4 +1,5 @@
 // From hooks in their hosts' terms to a tidy manifest.
+
 import type * as Yaml from "yaml";
 import { load } from "../../adapters/documents/lazy.ts";
 import { type EventFact, eventFact } from "../../adapters/facts.ts";
@@ -8,6 +9,7 @@ import type { Hook } from "../../ir/hook.ts";
 import { compact, omit } from "../../ir/json.ts";
 import { type Manifest, toolNames, type WrittenHook } from "../../ir/manifest.ts";
 import { identityOf } from "../digest.ts";
+import { isManaged } from "../takeover.ts";
 import { DEFAULT_PROTOCOL, eventNamed, toolMatcher } from "./lower.ts";
 
 class Inexpressible extends Error {}
@@ -138,6 +140,7 @@ function named(hooks: WrittenHook[]): WrittenHook[] {
 
 /** Why a hook cannot be written in a manifest, if it cannot. */
 export function obstacleTo(hook: Hook): string | undefined {
+  if (isManaged(hook)) return "Another tool has marked it as its own";
   if (hook.confinedTo) return `It belongs to ${hook.confinedTo}`;
   const caveat = hook.caveats?.find(({ effect, code }) =>
     hook.action.type === "module"

@@ -1,6 +1,9 @@
 // Takes hooks out of their source folder: finds the files that must travel with them, and points their commands there.
+
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
+import type ignore from "ignore";
+import { load } from "../../adapters/documents/lazy.ts";
 import type { Caveat, Hook, SourceHook } from "../../ir/hook.ts";
 import { shellWord } from "../../ir/shell.ts";
 import { InputError } from "../../ir/source.ts";
@@ -15,9 +18,20 @@ export interface Folders {
   isWithin(path: string, folder: string): boolean;
 }
 
-/** Files that may hold secrets, or that configure a host, travel only when they are asked for by name. */
-const isPrivate = (path: string): boolean =>
-  /(^|\/)(\.[^/]*|__pycache__\/.*|hooks\.json|hookport\.\w+|[^/]*\.(local\.\w+|pem|key|log))$/.test(path);
+/** Files that may hold secrets travel only when they are asked for by name. */
+const isSecret = (path: string): boolean =>
+  /(^|\/)(\.env[^/]*|\.(npmrc|netrc)|id_\w+|(secrets?|credentials?|tokens?)(\.(json|ya?ml|toml|txt))?|[^/]*\.(local\.\w+|env|pem|key|p12))$/.test(
+    path,
+  );
+/** Nor do these come along just for being in a script's folder. */
+const isClutter = (path: string): boolean => /(^|\/)(\.[^/]*|__pycache__\/.*|hooks\.json|hookport\.\w+|[^/]*\.log)$/.test(path);
+
+const leftBehind = (path: string, by: string): Caveat => ({
+  effect: "approximate",
+  code: "path-outside",
+  message: `${by} names ${path}, which does not travel with it, so each project needs its own`,
+  help: "If it belongs to the hook, list it under plugin.files, and have scripts find it from their own folder.",
+});
 
 /** Paths that a script names from its own folder, or from its plugin's root. */
 const REFERENCE =
@@ -74,9 +88,14 @@ export class Carrier {
       const named = relative ?? besideShell ?? besideScript ?? (path.endsWith(".py") ? python?.replaceAll(".", "/") : undefined);
       const bases = fromRoot ? [posix.normalize(fromRoot)] : named ? [posix.join(posix.dirname(path), named)] : [];
       const endings = python ? [".py", "/__init__.py"] : ["", ".js", ".cjs", ".mjs", ".ts", "/index.js"];
-      const found = bases.flatMap((base) => endings.map((ending) => base + ending)).find((each) => !isPrivate(each) && this.isFile(each));
+      const found = bases.flatMap((base) => endings.map((ending) => base + ending)).find(this.isFile);
+      // `./x` in a script may just as well be a file that it guards.
+      if (found && (isSecret(found) || (relative && isClutter(found))))
+        return relative || this.files.has(found) ? [] : [leftBehind(found, path)];
       return found ? this.add(found) : [];
     });
+    for (const [, named = ""] of text.matchAll(/PROJECT_DIR\}?"?\/([\w./@-]+\.(?:sh|py|[cm]?[jt]s|jq))\b/g))
+      if (this.isFile(named)) problems.push(leftBehind(named, path));
     for (const [, name = ""] of /\.[cm]?[jt]s$/.test(path) ? text.matchAll(PACKAGE) : []) {
       const message = `${path} imports the package ${name}, which does not travel with it`;
       if (!isBuiltin(name) && name !== "bun")
@@ -91,10 +110,31 @@ export class Carrier {
     return problems;
   }
 
+  /** By git. A folder that is asked for, such as a build's output, may be ignored as a whole. */
+  private isIgnored(path: string, folder: string): boolean {
+    return [...new Set([".", folder, posix.dirname(path)])].some((base) => {
+      const rules = this.draft.original(this.full(`${base}/.gitignore`));
+      const ignores = (each: string): boolean =>
+        load<typeof ignore>("ignore")()
+          .add(rules ?? "")
+          .ignores(each);
+      return (
+        rules !== undefined &&
+        ignores(posix.relative(base, path)) &&
+        !(base === "." && folder !== "." && ignores(`${folder.replace(/\/$/, "")}/`))
+      );
+    });
+  }
+
   /** Adds a file, or all that is in a folder. */
   addAll(path: string): Caveat[] {
     const inside = this.below(path).filter(
-      (each) => !/(^|\/)\./.test(posix.relative(path, each)) && !isPrivate(each) && !this.isLeftOut(each),
+      (each) =>
+        !/(^|\/)\./.test(posix.relative(path, each)) &&
+        !isSecret(each) &&
+        !isClutter(each) &&
+        !this.isLeftOut(each) &&
+        !this.isIgnored(each, path),
     );
     return (this.isFile(path) ? [path] : inside).flatMap((each) => this.add(each));
   }
@@ -135,6 +175,20 @@ export class Carrier {
           help: "Put the script into the source folder.",
         });
       }
+    }
+    // Whatever else the command names in the source folder, in any way, is not silently left there.
+    const rest = hook.plugin ? [] : command.replaceAll(`${root}/`, "\0").split(/[\s"'`;|&()<>=]+/);
+    for (const word of new Set(rest.filter((each) => !each.includes("\0")).map((each) => each.replace(/^\$\{?\w+_DIR\}?\//, "")))) {
+      const named = [word, `${word.replaceAll(".", "/")}.py`].find(
+        (each) =>
+          /^[\w.-][\w./@-]*$/.test(each) &&
+          !/^\.+\/?$/.test(each) &&
+          !isSecret(each) &&
+          this.isInside(each) &&
+          (this.isFile(each) || (rest.includes("cd") && this.disk.exists(this.full(each)))),
+      );
+      if (named && !caveats.some(({ message }) => message.startsWith(posix.normalize(named))))
+        caveats.push(leftBehind(named, "The command"));
     }
     const all = [
       ...(hook.caveats?.filter(({ code }) => code !== "plugin-root") ?? []),

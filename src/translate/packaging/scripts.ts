@@ -1,6 +1,6 @@
 // Finds the files that a command names. The command is never reprinted: only such words are replaced.
 import { posix } from "node:path";
-import type { Action } from "../../ir/hook.ts";
+import { blanked } from "../../ir/shell.ts";
 
 export interface PathWord {
   start: number;
@@ -17,23 +17,31 @@ export interface PathWord {
 const TOKEN = /[;&|()\n]+|[<>]+|(?:\$\([^()]*\)|[^\s;&|<>()"'\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+/gs;
 const ROOT =
   /^(?:\$\{?(\w+?_PROJECT_DIR|PWD|workspacePath|\w*PLUGIN_ROOT|extensionPath)(?::-[^}]*\}*|\})?|\$\((?:git rev-parse --show-toplevel|pwd)[^)]*\))\//;
-const PREFIX = /^(\w+=.*|if|then|else|elif|do|while|!|\{|exec|env|time|nohup|command|npx|bunx|uv|pnpm|run)$/s;
+const PREFIX = /^(\w+=.*|if|then|else|elif|do|while|!|\{|exec|env|time|nohup|command|timeout|[\d.]+[sm]?|npx|bunx|uv|pnpm|run)$/s;
 const INTERPRETER = /(^|\/)((ba|z|da)?sh|node|bun|deno|tsx|ts-node|python[\d.]*|ruby|perl|php|pwsh|source|\.)$/;
 
 const unquoted = (word: string): string =>
   word.replace(/"((?:[^"\\]|\\.)*)"|'([^']*)'|\\(.)/gs, (_, double, single, escaped) => double ?? single ?? escaped);
 
+/** Flags after which an interpreter takes code or a module's name, and no script. A shell's `-e` is not one. */
+const endsSearch = (program: string, flag: string): boolean =>
+  (/sh$/.test(program) ? /^-\w*c$/ : /^-(\w?[cem]|p|-eval|-print)$/).test(flag);
+const takesValue = /^(-\w*o|-r|--(require|import|loader|with|python|package|project|config))$/;
+
 export function pathWords(command: string): PathWord[] {
   const words: PathWord[] = [];
   let expected: PathWord["role"] = "program";
-  let hasMoved = false;
-  for (const { 0: text, index: start } of command.matchAll(TOKEN)) {
+  let [program, previous, hasMoved] = ["", "", false];
+  for (const { 0: text, index: start } of blanked(command, "#").matchAll(TOKEN)) {
     const word = unquoted(text);
+    const isValue: boolean = expected === "script" && takesValue.test(previous);
+    previous = word;
     if (/^[;&|()\n]+$/.test(text)) expected = "program";
-    else if (/^[<>]+$/.test(text) || (expected === "script" && /^-(\w?[cem]|-eval|p)$/.test(word))) expected = "argument";
-    else if (expected !== "argument" && (PREFIX.test(word) || word.startsWith("-")))
-      expected = /^(uv|npx|bunx)$/.test(word) ? "script" : expected;
-    else if (expected !== "argument" && INTERPRETER.test(word)) expected = "script";
+    else if (/^[<>]+$/.test(text)) expected = "argument";
+    else if (expected === "script" && endsSearch(program, word)) expected = /sh$/.test(program) ? "program" : "argument";
+    else if (expected !== "argument" && (isValue || PREFIX.test(word) || word.startsWith("-"))) {
+      if (/^(uv|npx|bunx)$/.test(word)) [expected, program] = ["script", word];
+    } else if (expected !== "argument" && INTERPRETER.test(word)) [expected, program] = ["script", word];
     else {
       const [root = "", variable = ""] = ROOT.exec(word) ?? [];
       const path = word.slice(root.length);
@@ -45,7 +53,10 @@ export function pathWords(command: string): PathWord[] {
           ? "elsewhere"
           : "cwd";
       const isPath = root || path.includes("/") || (expected !== "program" && /\.\w+$/.test(path));
-      const isCertain = from === "elsewhere" || (!/[$*?{`%]/.test(path) && !(hasMoved && from === "cwd") && !path.startsWith("@"));
+      // A package, an address, or a whole command in one word.
+      const isOther =
+        /^@|^\w+:|@[\w^~]/.test(path) || (/ /.test(path) && (/[;|&<>]| -/.test(path) || (program !== "" && expected === "program")));
+      const isCertain = from === "elsewhere" || (!/[$*?{`%]/.test(path) && !(hasMoved && from === "cwd") && !isOther);
       if (isPath && isCertain)
         words.push({
           start,
@@ -56,10 +67,8 @@ export function pathWords(command: string): PathWord[] {
           role: expected,
         });
       hasMoved ||= expected === "program" && word === "cd";
-      expected = "argument";
+      [expected, program] = ["argument", ""];
     }
   }
   return words;
 }
-
-export const commandOf = (action: Action): string | undefined => (action.type === "command" ? action.command : undefined);

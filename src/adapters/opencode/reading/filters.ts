@@ -69,6 +69,8 @@ class Prover {
       !this.isConstant(method.object)
     )
       return undefined;
+    const binding = this.graph.bindingOf(method.object);
+    if (binding && this.graph.callsWith(binding).length > 0) return undefined;
     const holder = this.graph.valueOf(method.object);
     const list = holder.type === "NewExpression" && holder.arguments[0] ? this.graph.valueOf(holder.arguments[0]) : holder;
     return list.type === "ArrayExpression" ? texts(list.elements) : undefined;

@@ -212,6 +212,13 @@ export class Graph {
     return { ...chain, keys: [...chain.keys, ...(member ? [member.name ?? "?"] : (binding?.keys ?? []))] };
   }
 
+  /** The calls that are given a variable, and so may change what it holds. */
+  callsWith(binding: Binding): Node[] {
+    return this.moduleOf(binding.id).nodes.filter((node) =>
+      (node.type === "NewExpression" ? node.arguments : asCall(node)?.args)?.some((each) => this.bindingOf(bare(each)) === binding),
+    );
+  }
+
   /** The places where a variable, or what it holds, is changed. */
   changesTo(binding: Binding): Node[] {
     return this.moduleOf(binding.id).nodes.filter((node) => {

@@ -67,7 +67,9 @@ function missingApis(graph: Graph, factory: Node, nodes: Set<Node>): { node: Nod
       ? []
       : [{ node, what: leadsOn ? `whatever the code that gets ${what || "the plugin's input"} does with it` : what, certain: !leadsOn }];
   });
-  const isBun = (node: Node): boolean => graph.isReference(node) && node.name === "Bun" && !graph.bindingOf(node);
+  const isBun = (node: Node): boolean =>
+    (graph.isReference(node) && node.name === "Bun" && !graph.bindingOf(node)) ||
+    (asMember(node)?.name === "Bun" && /^global/.test(keyName(asMember(node)?.object ?? node) ?? ""));
   const checksForBun = [...nodes].some((node) => node.type === "UnaryExpression" && node.operator === "typeof" && isBun(node.argument));
   const others = [...nodes].flatMap((node) => {
     const member = asMember(node);
@@ -75,6 +77,7 @@ function missingApis(graph: Graph, factory: Node, nodes: Set<Node>): { node: Nod
       graph.isReference(node) && graph.bindingOf(node)?.id.start !== node.start ? graph.bindingOf(node)?.imported : undefined;
     if (member && isBun(member.object)) return [{ node, what: `Bun.${member.name}`, certain: !checksForBun }];
     if (isBun(node) && graph.parentOf(node)?.type === "VariableDeclarator") return [{ node, what: "Bun", certain: !checksForBun }];
+    if (node.type === "TSModuleBlock") return [{ node, what: "a TypeScript namespace", certain: true }];
     if (imported?.from === "bun" && imported.name !== "$") return [{ node, what: `${imported.name} from "bun"`, certain: true }];
     const isShell = member && (graph.valueOf(member.object).type === "TaggedTemplateExpression" || keyName(member.object) === "$");
     return isShell && missingFromShell.includes(member.name ?? "") ? [{ node, what: `$\`…\`.${member.name}`, certain: true }] : [];
@@ -130,9 +133,18 @@ export function needsOf(graph: Graph, callback: Node, factory: Node, guards: boo
         source: graph.position(node),
       };
     }),
-    ...sharedState(graph, callback, factory, own).map(({ id }): Caveat => {
+    ...sharedState(graph, callback, factory, own).map((binding): Caveat => {
+      const { id } = binding;
+      // A guard that waits for another callback to fill it would pass everything, or block everything.
+      const isFilledElsewhere = graph.changesTo(binding).some((change) => !all.has(change));
       const message = `"${keyName(id)}" is kept between callbacks, but on other hosts it starts anew at every call`;
-      return { effect: "approximate", code: "module-state", message, help: "Keep it in a file, by session.", source: graph.position(id) };
+      return {
+        effect: guards && isFilledElsewhere ? "unportable" : "approximate",
+        code: "module-state",
+        message,
+        help: "Keep it in a file, by session.",
+        source: graph.position(id),
+      };
     }),
   ];
 }

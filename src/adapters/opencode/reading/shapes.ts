@@ -1,7 +1,10 @@
 // Finds a module's factories, and the callbacks that each returns or registers.
+
 import type { Function as FunctionNode, Node } from "@babel/types";
+import { eventFact } from "../../facts.ts";
+import { facts } from "../facts.ts";
 import type { Graph, Module } from "./graph.ts";
-import { asCall, asMember, bare, descendants, isFunction, keyName, literalText, returnsOf } from "./syntax.ts";
+import { asCall, asMember, bare, isFunction, keyName, literalText, returnsOf } from "./syntax.ts";
 
 export interface Callback {
   /** Absent for a part that cannot be resolved without running it. */
@@ -56,7 +59,9 @@ export class Shapes {
       return [{ key, node: property, value: property.type === "ObjectProperty" ? property.value : property }];
     });
     const binding = this.graph.bindingOf(bare(expression));
-    const assigned = (binding ? this.graph.changesTo(binding) : []).map(
+    const assigned = (
+      binding ? [...this.graph.changesTo(binding), ...this.graph.callsWith(binding).filter((call) => !wrapped(call))] : []
+    ).map(
       (change): Callback =>
         change.type === "AssignmentExpression"
           ? { key: asMember(change.left)?.name, node: change, value: change.right }
@@ -65,28 +70,27 @@ export class Shapes {
     return [...written, ...assigned];
   }
 
-  /** The functions that `root` is or calls, as far as they are in the plugin's own files. */
-  private called(root: Node, seen = new Set([root])): Set<Node> {
-    for (const node of descendants(root)) {
-      const callee = asCall(node) && this.resolve(asCall(node)?.callee ?? node);
-      if (isFunction(callee) && !seen.has(callee)) this.called(callee, seen.add(callee));
-    }
-    return seen;
-  }
-
   /** Version 2: `ctx.<domain>.hook(name, callback)` and `for await (… of ctx.event.subscribe())`. */
   private registered(setup: FunctionNode): Callback[] {
-    const nodes = new Set([...this.called(setup)].flatMap((each) => descendants(each)));
-    return [...nodes].flatMap((node): Callback[] => {
-      const call = asCall(node.type === "ForOfStatement" ? this.graph.valueOf(node.right) : node);
-      const chain = call && this.graph.chainOf(call.callee);
-      const [domain, method] = chain?.binding?.parameter === undefined ? [] : chain.keys.slice(-2);
-      if (node.type === "ForOfStatement") return method === "subscribe" ? [{ key: "ctx.event", node, value: node }] : [];
-      const [name, value = node] = call?.args ?? [];
-      if (method !== "hook") return [];
-      const event = name && literalText(this.graph.valueOf(name));
-      return [{ key: event && `ctx.${domain}.${event}`, node, value }];
-    });
+    const { graph } = this;
+    // The context can travel through classes and lists, so each such call in the plugin's files counts.
+    return [...graph.modules.values()]
+      .flatMap(({ nodes }) => nodes)
+      .flatMap((node): Callback[] => {
+        const given = asCall(node)
+          ?.args.map((each) => graph.chainOf(each))
+          .find(({ binding, keys }) => binding?.owner === setup && binding.parameter === 0 && keys.length === 0);
+        const { binding } = graph.chainOf(asCall(node)?.callee ?? node);
+        if (given && binding?.imported && !graph.importedModule(node, binding.imported.from)) return [{ node, value: node }];
+        const call = asCall(node.type === "ForOfStatement" ? this.graph.valueOf(node.right) : node);
+        const chain = call && this.graph.chainOf(call.callee);
+        const [domain, method] = chain && chain.keys.length > 1 ? chain.keys.slice(-2) : [];
+        if (node.type === "ForOfStatement") return method === "subscribe" ? [{ key: "ctx.event", node, value: node }] : [];
+        const [name, value = node] = call?.args ?? [];
+        if (method !== "hook") return [];
+        const event = name && literalText(this.graph.valueOf(name));
+        return [{ key: event && `ctx.${domain}.${event}`, node, value }];
+      });
   }
 
   private factory(name: string, node: Node, isSetup = false): Factory {
@@ -99,19 +103,24 @@ export class Shapes {
     };
   }
 
-  /** An export that is `{id, server}` or `{id, setup}`. With both, they are one plugin for two release lines. */
-  private definition(name: string, node: Node): Factory | undefined {
+  /** An export that is `{id, server}` or `{id, setup}`. With both, `setup` counts only for events that `server` lacks. */
+  private definition(name: string, node: Node): Factory[] | undefined {
     const properties = this.resolve(node).type === "ObjectExpression" ? this.properties(node) : [];
     const [id, server, setup] = ["id", "server", "setup"].map((key) => properties.findLast((each) => each.key === key));
-    const factory = server ? this.factory(name, server.value) : setup && this.factory(name, setup.value, true);
-    return factory && !id && name === "default" ? { ...factory, dead: 'its default export has no "id"' } : factory;
+    const [first, second] = [server && this.factory(name, server.value), setup && this.factory(name, setup.value, true)];
+    const eventOf = ({ key = "" }: Callback): string | undefined => (/^(ctx\.)?event$/.test(key) ? "stop" : eventFact(facts, key)?.event);
+    const served = new Set(first?.callbacks.map(eventOf));
+    const rest =
+      second && first ? { ...second, callbacks: second.callbacks.filter((each) => eventOf(each) && !served.has(eventOf(each))) } : second;
+    const dead = !id && name === "default" ? 'its default export has no "id"' : undefined;
+    return first || rest ? [first, rest].flatMap((factory) => (factory ? { ...factory, dead } : [])) : undefined;
   }
 
   factories(module: Module): Factory[] {
     const exports = this.graph.exportsOf(module);
     const main = exports.get("default") ?? exports.get("module.exports");
     const definition = main && this.definition("default", main);
-    if (definition) return [definition];
+    if (definition) return definition;
     if (main && !exports.has("default")) return [{ ...this.factory("default", main), dead: "module.exports is not {id, server}" }];
 
     // Every export is called as a factory, and aliases of one function once.
@@ -121,12 +130,14 @@ export class Shapes {
     const dead = data && `its export "${data[1]}" is not a function`;
     return [...distinct].reverse().flatMap(([node, name]): Factory[] => {
       if (isData(node)) return name === "default" ? [{ export: name, node, callbacks: this.properties(node), dead }] : [];
-      const factory = this.definition(name, node) ?? this.factory(name, node);
       // A helper that returns a text or a flag has no callbacks.
-      const callbacks = factory.callbacks.filter(
-        ({ key, value }) => key || !/Literal$|^(Binary|Unary)Expression$/.test(this.resolve(value).type),
-      );
-      return [{ ...factory, callbacks, dead }];
+      const isCallback = ({ key, value }: Callback): unknown =>
+        key || !/Literal$|^(Binary|Unary)Expression$/.test(this.resolve(value).type);
+      return (this.definition(name, node) ?? [this.factory(name, node)]).map((factory) => ({
+        ...factory,
+        callbacks: factory.callbacks.filter(isCallback),
+        dead,
+      }));
     });
   }
 }

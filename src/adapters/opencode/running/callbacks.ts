@@ -17,12 +17,16 @@ function eventProperties(type: string, { session: sessionID, call, cwd, text }: 
   return type === "file.edited" ? { file: call?.input.path } : { sessionID, ...own[type] };
 }
 
-function parametersOf(key: string, occurrence: Occurrence): Fields[] {
+function parametersOf(key: string, occurrence: Occurrence, root: string): Fields[] {
   const { session: sessionID, call, result, text = "" } = occurrence;
   const [, isVersion2, type] = /^(ctx\.)?event:(.*)/.exec(key) ?? [];
   if (type) return [isVersion2 ? { type, data: { sessionID } } : { event: { type, properties: eventProperties(type, occurrence) } }];
 
-  const [tool, args, id] = [call?.name ?? "", call?.args ?? {}, call?.id ?? ""];
+  const [tool, args, id] = [
+    call?.name ?? "",
+    { ...call?.args, ...(call?.kind === "shell" && occurrence.cwd !== root && { workdir: occurrence.cwd }) },
+    call?.id ?? "",
+  ];
   const renamed = toVersion2({ tool, args });
   const event = { tool: renamed.tool, input: renamed.args, sessionID, id, agent: "build", messageID: "" };
   const [content, metadata] = [[{ type: "text", text: result?.text }], { exit: result?.exitCode }];
@@ -51,11 +55,11 @@ function parametersOf(key: string, occurrence: Occurrence): Fields[] {
   return parameters[key] ?? [];
 }
 
-export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact }) => {
+export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact, root }) => {
   const { result, cause } = occurrence;
   if ((result && !fact.outcomes?.includes(result.outcome)) || (fact.key === "event:session.created" && cause !== "startup"))
     return undefined;
-  return { parameters: parametersOf(fact.key, occurrence) };
+  return { parameters: parametersOf(fact.key, occurrence, root) };
 };
 
 /** What was added around a text, or nothing if the text itself was changed. */
@@ -66,11 +70,12 @@ function changes(
   key: string,
   event: string | undefined,
   { after: [first = {}, second = {}], synthetic }: Outcome,
-  { call, result, text = "" }: Occurrence,
+  { call, result, cwd, text = "" }: Occurrence,
 ): Verdict {
   const isVersion2 = key.startsWith("ctx.");
   if (event === "before-tool") {
     const args = isVersion2 ? toVersion1({ tool: String(first.tool), args: asFields(first.input) }).args : asFields(second.args);
+    if (args.workdir === cwd && !call?.args.workdir) delete args.workdir;
     return JSON.stringify(args) === JSON.stringify(call?.args) ? {} : { args };
   }
   if (event === "after-tool") {

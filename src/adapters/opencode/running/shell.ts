@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import type { Readable } from "node:stream";
 import { asFields, asText } from "../../../ir/json.ts";
-import { shellWord } from "../../../ir/shell.ts";
+import { quotingOf, shellWord } from "../../../ir/shell.ts";
 
 const buffer = async (stream: Readable): Promise<Buffer> => Buffer.concat(await stream.toArray());
 
@@ -26,23 +26,29 @@ class Output {
   blob = (): Blob => new Blob([this.text()]);
 }
 
-/** A value is always one word, or a list of words, and never syntax. */
-const words = (value: unknown): string =>
-  Array.isArray(value) ? value.map(words).join(" ") : (asText(asFields(value).raw) ?? shellWord(String(value)));
-
-function compose(strings: readonly string[], values: unknown[]): { script: string; input?: unknown } {
-  let [script, quote] = ["", ""];
-  let input: unknown;
+/** Values reach bash as its parameters, and never as text of the script. */
+function compose(
+  strings: readonly string[],
+  values: unknown[],
+): { script: string; parameters: string[]; input?: Uint8Array | Response | Blob } {
+  const parameters: string[] = [];
+  // This form is one word both inside and outside double quotes.
+  const words = (value: unknown): string => {
+    if (Array.isArray(value)) return value.map(words).join(" ");
+    return asText(asFields(value).raw) ?? `\${1+"\${${parameters.push(String(value))}}"}`;
+  };
+  let script = "";
+  let input: ReturnType<typeof compose>["input"];
   strings.forEach((text, index) => {
     script += text;
-    for (const [mark] of text.matchAll(/\\.|["']/gs)) if (mark.length === 1) quote = quote === mark ? "" : quote || mark;
     if (index >= values.length) return;
     const value = values[index];
     const isData = value instanceof Uint8Array || value instanceof Response || value instanceof Blob;
+    const quote = quotingOf(`${script}x`).endsWith("'") ? "'" : "";
     if (isData && /<\s*$/.test(script)) [script, input] = [script.replace(/<\s*$/, "<&3"), value];
     else script += quote + words(value) + quote;
   });
-  return { script: input ? `exec 3<&0 </dev/null; ${script}` : script, input };
+  return { script: input ? `exec 3<&0 </dev/null; ${script}` : script, parameters, input };
 }
 
 /** Like Bun's, it starts when it is first awaited. */
@@ -60,8 +66,9 @@ class Command {
 
   private async execute(): Promise<Output> {
     const { cwd, env, throws, quiet } = this.settings;
-    const input = Buffer.from(await new Response(this.line.input as string | undefined).arrayBuffer());
-    const child = spawn("bash", ["-c", this.line.script], { cwd, env });
+    const { script, parameters, input: given } = this.line;
+    const input = given && "arrayBuffer" in given ? Buffer.from(await given.arrayBuffer()) : given;
+    const child = spawn("bash", ["-c", script, "$", ...parameters], { cwd, env });
     child.stdin.on("error", () => {}).end(input);
     const status = new Promise<number>((resolve, reject) => child.on("error", reject).on("close", (code) => resolve(code ?? 1)));
     const output = new Output(...(await Promise.all([buffer(child.stdout), buffer(child.stderr), status])));
