@@ -1,6 +1,6 @@
 import { InputError, type Project, type SourceFile } from "../ir/source.ts";
 import { manifestNames } from "../translate/manifest/read.ts";
-import type { PlanOptions } from "../translate/plan.ts";
+import type { PlanOptions } from "../translate/options.ts";
 import { isError, type Report } from "../translate/report.ts";
 import { apply, Conflict, type Edit } from "../workspace/apply.ts";
 import { mirror } from "../workspace/mirror.ts";

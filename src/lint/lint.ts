@@ -1,4 +1,5 @@
 // Checks hook files, and runs nothing.
+
 import { posix } from "node:path";
 import type { Adapter, Fault, Listing } from "../adapters/adapter.ts";
 import { adapterOf, adapters, type HostId } from "../adapters/index.ts";
@@ -7,7 +8,8 @@ import { asFields, asList } from "../ir/json.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
 import { type Batch, batchOf, manifestBatch } from "../translate/batches.ts";
 import { isManifest, readManifest } from "../translate/manifest/read.ts";
-import { draftOf, Plan, type PlanOptions } from "../translate/plan.ts";
+import type { PlanOptions } from "../translate/options.ts";
+import { draftOf, Plan } from "../translate/plan.ts";
 import { finishReport, type Report } from "../translate/report.ts";
 import { detectHost, readFile } from "../translate/sources.ts";
 import { unwrap } from "../translate/unwrap.ts";

@@ -1,12 +1,13 @@
 // The hooks that one owner has in one scope.
+
 import type { Adapter } from "../adapters/adapter.ts";
-import { adapterOf, type HostId } from "../adapters/index.ts";
+import { adapterOf } from "../adapters/index.ts";
 import { slug } from "../adapters/shared/names.ts";
 import type { Scope, SourceHook } from "../ir/hook.ts";
-import type { SourceFile } from "../ir/source.ts";
 import { digestText } from "./digest.ts";
 import { hooksOf } from "./manifest/lower.ts";
 import { isManifest, type ManifestFile, readManifest } from "./manifest/read.ts";
+import type { SourceOptions } from "./options.ts";
 import { Carrier } from "./packaging/carry.ts";
 import type { Plan } from "./plan.ts";
 import { scopeOf } from "./sites.ts";
@@ -21,16 +22,6 @@ export interface Batch {
   hooks: SourceHook[];
   /** In step with `hooks`, with a gap for each that the target does not get. */
   hooksFor(target: Adapter): (SourceHook | undefined)[];
-}
-
-export interface SourceOptions {
-  sources: SourceFile[];
-  /** Detected for each source when absent. */
-  from?: HostId;
-  /** Where to write. A local or user source keeps its scope unless this is `project`. */
-  scope?: Scope;
-  /** Whose entries these are. By default, each source file owns its own. */
-  owner?: string;
 }
 
 export const batchOf = (owner: string, site: Scope, hooks: SourceHook[], hosts: Adapter[] = []): Batch => ({

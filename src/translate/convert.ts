@@ -1,7 +1,8 @@
 import { adapterOf, adapters, type HostId } from "../adapters/index.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
-import { readBatches, type SourceOptions } from "./batches.ts";
-import { draftOf, Plan, type PlanOptions } from "./plan.ts";
+import { readBatches } from "./batches.ts";
+import type { PlanOptions, SourceOptions } from "./options.ts";
+import { draftOf, Plan } from "./plan.ts";
 import type { Report } from "./report.ts";
 import { mainFile } from "./sites.ts";
 import { BRIDGE } from "./store.ts";

@@ -1,10 +1,12 @@
 // Gathers the hooks of several hosts into one manifest.
+
 import { adapterOf, type HostId } from "../adapters/index.ts";
 import type { Hook } from "../ir/hook.ts";
 import type { SourceFile } from "../ir/source.ts";
 import { identityOf } from "./digest.ts";
 import { formatManifest, obstacleTo } from "./manifest/raise.ts";
-import { draftOf, Plan, type PlanOptions } from "./plan.ts";
+import type { PlanOptions } from "./options.ts";
+import { draftOf, Plan } from "./plan.ts";
 import type { Report } from "./report.ts";
 import { detectHost, readFile, readSource } from "./sources.ts";
 import { claim } from "./takeover.ts";

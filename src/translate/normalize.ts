@@ -1,7 +1,7 @@
 import { adapterOf } from "../adapters/index.ts";
 import { InputError } from "../ir/source.ts";
-import type { SourceOptions } from "./batches.ts";
-import { draftOf, Plan, type PlanOptions } from "./plan.ts";
+import type { PlanOptions, SourceOptions } from "./options.ts";
+import { draftOf, Plan } from "./plan.ts";
 import { normalizeFile } from "./repair.ts";
 import type { Report } from "./report.ts";
 import { detectHost } from "./sources.ts";

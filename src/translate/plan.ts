@@ -4,7 +4,7 @@ import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf, type HostId } from "../adapters/index.ts";
 import { suggest } from "../adapters/shared/names.ts";
 import { eventNames } from "../ir/event.ts";
-import { type Code, codes, type Finding, ruleCodes } from "../ir/finding.ts";
+import { codes, type Finding, ruleCodes } from "../ir/finding.ts";
 import { isScript, type Site, type SourceHook } from "../ir/hook.ts";
 import type { Manifest } from "../ir/manifest.ts";
 import { type Folder, InputError, type Lister, type Project, type SourceFile } from "../ir/source.ts";
@@ -12,27 +12,11 @@ import { Draft } from "./draft.ts";
 import { HostFile } from "./host-file.ts";
 import { type Installation, type Installed, install } from "./install.ts";
 import { guestsOf } from "./neighbours.ts";
-import type { Folders } from "./packaging/carry.ts";
+import type { Folders, PlanOptions } from "./options.ts";
 import { finishReport, type HookRow, type Report, rowMaker, type Step } from "./report.ts";
 import { mainFile } from "./sites.ts";
 import { recordsOf } from "./store.ts";
 import { trustFindings } from "./trust.ts";
-
-export interface PlanOptions {
-  /** The files that exist already, by path, or a function that reads one. Targets are merged into them. */
-  project?: Record<string, string> | Project;
-  /** With a function as `project`, finds the files in folders that hosts load whole. */
-  list?: Lister;
-  /** What only a real disk can tell of scripts that are to be copied. */
-  disk?: Folders;
-  accept?: Code[];
-  /** Withholds the files on any loss that is not accepted. */
-  strict?: boolean;
-  /** Writes over hand edits to hookport's entries. */
-  force?: boolean;
-  /** Your own keys for events that a host does not name, as in `{stop: "AfterTurn"}`. */
-  map?: Record<string, string>;
-}
 
 function checkNames(kind: string, given: readonly string[], known: readonly string[]): void {
   const unknown = given.find((name) => !known.includes(name));

@@ -1,36 +1,19 @@
-import type { Adapter } from "../adapters/adapter.ts";
-import { adapterOf, adapters, type HostId } from "../adapters/index.ts";
+import { adapterOf, type HostId } from "../adapters/index.ts";
 import type { Scope } from "../ir/hook.ts";
 import { InputError } from "../ir/source.ts";
 import { scriptFolder } from "./batches.ts";
-import type { Draft } from "./draft.ts";
-import { draftOf, Plan, type PlanOptions } from "./plan.ts";
+import type { PlanOptions } from "./options.ts";
+import { hostsWith, ownersIn, release } from "./owners.ts";
+import { draftOf, Plan } from "./plan.ts";
 import type { Report } from "./report.ts";
 import { listed } from "./route.ts";
-import { filesOf } from "./sites.ts";
-import { type HostFileRecord, movedRecords, readLedger, storeFolders, writeLedger } from "./store.ts";
-import { giveBack } from "./takeover.ts";
+import { movedRecords, readLedger, storeFolders, writeLedger } from "./store.ts";
 
 export interface RemoveOptions extends PlanOptions {
   /** Needed where there are several. */
   owner?: string;
   scope?: Scope;
   to?: HostId[];
-}
-
-const ownersIn = ({ entries, taken = [] }: HostFileRecord): string[] => [...entries, ...taken].map(({ owner }) => owner);
-
-/** The hosts in whose files an owner has entries, or from which it has taken some. */
-export function hostsWith(owner: string, site: Scope, draft: Draft): Adapter[] {
-  const paths = readLedger(draft.read, storeFolders[site]).flatMap((file) => (ownersIn(file).includes(owner) ? file.path : []));
-  const list = (folder: string): string[] => paths.filter((path) => path.startsWith(`${folder}/`));
-  return adapters.filter((adapter) => filesOf(adapter, site, list).some((path) => paths.includes(path)));
-}
-
-/** Takes an owner's entries off a host, and puts back those that they stood in for. */
-export function release(host: Adapter, owner: string, site: Scope, plan: Plan): void {
-  plan.install(host, { owner, site, hooks: [] }, []);
-  giveBack(host, { site, owner }, plan.draft);
 }
 
 export function remove(options: RemoveOptions): Report {

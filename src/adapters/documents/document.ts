@@ -35,3 +35,6 @@ export function checkDepth(value: unknown, at: Document["at"], path: JsonPath = 
   if (path.length > limits.depth) throw tooDeep(at(path));
   for (const [key, inner] of Array.isArray(value) ? value.entries() : Object.entries(value)) checkDepth(inner, at, [...path, key]);
 }
+
+/** The text of containers that were empty before anything was added, by path. Any other goes when its last child does. */
+export type Empties = Record<string, string>;

@@ -1,7 +1,9 @@
 // Edits JSON text in place. All that is not edited keeps its bytes, and removing what was added restores the text.
+
 import type { Node } from "jsonc-parser";
 import type { Fields, JsonPath } from "../../ir/json.ts";
 import { InputError, locator, type SourceFile } from "../../ir/source.ts";
+import type { Empties } from "./document.ts";
 import { childOf, jsonTree } from "./json.ts";
 
 export interface JsonEdits {
@@ -10,9 +12,6 @@ export interface JsonEdits {
   append: [string[], unknown][];
   remove: JsonPath[];
 }
-
-/** The text of containers that were empty before anything was added, by path. Any other goes when its last child does. */
-export type Empties = Record<string, string>;
 
 export type Splice = [start: number, end: number, text: string];
 

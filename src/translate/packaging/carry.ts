@@ -8,15 +8,9 @@ import type { Caveat, Hook, SourceHook } from "../../ir/hook.ts";
 import { shellWord } from "../../ir/shell.ts";
 import { InputError } from "../../ir/source.ts";
 import type { Draft } from "../draft.ts";
+import type { Folders } from "../options.ts";
 import { withoutArgs } from "../plain.ts";
 import { pathWords } from "./scripts.ts";
-
-/** What only a real disk can tell. */
-export interface Folders {
-  exists(path: string): boolean;
-  /** Whether the path stays inside the folder once links are followed. */
-  isWithin(path: string, folder: string): boolean;
-}
 
 /** Files that may hold secrets travel only when they are asked for by name. */
 const isSecret = (path: string): boolean =>

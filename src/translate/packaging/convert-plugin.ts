@@ -1,11 +1,13 @@
 // Converts the hooks of an existing plugin folder into a plugin for each target.
+
 import { posix } from "node:path";
 import type { Adapter } from "../../adapters/adapter.ts";
 import { adapterOf, adapters, type HostId } from "../../adapters/index.ts";
 import { asFields, asText, type Fields, isFields, tryParseJson } from "../../ir/json.ts";
 import { InputError, type Project, type SourceFile } from "../../ir/source.ts";
 import { batchOf } from "../batches.ts";
-import { draftOf, Plan, type PlanOptions } from "../plan.ts";
+import type { PlanOptions } from "../options.ts";
+import { draftOf, Plan } from "../plan.ts";
 import type { Report } from "../report.ts";
 import { listed } from "../route.ts";
 import { readSource } from "../sources.ts";

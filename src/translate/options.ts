@@ -1,0 +1,38 @@
+// What the library's functions have in common.
+import type { HostId } from "../adapters/index.ts";
+import type { Code } from "../ir/finding.ts";
+import type { Scope } from "../ir/hook.ts";
+import type { Lister, Project, SourceFile } from "../ir/source.ts";
+
+/** What only a real disk can tell. */
+export interface Folders {
+  exists(path: string): boolean;
+  /** Whether the path stays inside the folder once links are followed. */
+  isWithin(path: string, folder: string): boolean;
+}
+
+export interface PlanOptions {
+  /** The files that exist already, by path, or a function that reads one. Targets are merged into them. */
+  project?: Record<string, string> | Project;
+  /** With a function as `project`, finds the files in folders that hosts load whole. */
+  list?: Lister;
+  /** What only a real disk can tell of scripts that are to be copied. */
+  disk?: Folders;
+  accept?: Code[];
+  /** Withholds the files on any loss that is not accepted. */
+  strict?: boolean;
+  /** Writes over hand edits to hookport's entries. */
+  force?: boolean;
+  /** Your own keys for events that a host does not name, as in `{stop: "AfterTurn"}`. */
+  map?: Record<string, string>;
+}
+
+export interface SourceOptions {
+  sources: SourceFile[];
+  /** Detected for each source when absent. */
+  from?: HostId;
+  /** Where to write. A local or user source keeps its scope unless this is `project`. */
+  scope?: Scope;
+  /** Whose entries these are. By default, each source file owns its own. */
+  owner?: string;
+}
