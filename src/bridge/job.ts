@@ -5,7 +5,7 @@ import { type EventFact, type Facts, variableFor } from "../adapters/facts.ts";
 import type { Reply, Surroundings } from "../adapters/protocol.ts";
 import type { BridgeData } from "../ir/bridge-data.ts";
 import { guardsTools } from "../ir/event.ts";
-import type { Hook } from "../ir/hook.ts";
+import { type Hook, mustBlock } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import { block, type Verdict } from "../ir/verdict.ts";
 import type { Place } from "./launch.ts";
@@ -59,14 +59,10 @@ export function loadJob(file: string, host: Facts, fact: EventFact, data = readD
   };
 }
 
-/** Whether these hooks must block when they cannot be run. */
-export const mustBlock = (hooks: Hook[], { event }: EventFact): boolean =>
-  hooks.some((hook) => !hook.background && (guardsTools(event) || (hook.failClosed && event === "prompt")));
-
 /** When the bridge itself fails, a guard blocks. Any other hook warns and passes. */
 export function breakdown(error: unknown, fact: EventFact, job?: Job): Verdict {
   const cause = `hookport: ${(error as Error).message}.`;
-  if (!(job ? mustBlock(job.hooks, fact) : guardsTools(fact.event))) return { message: `${cause} Its hooks were skipped.` };
+  if (!(job ? mustBlock(job.hooks, fact.event) : guardsTools(fact.event))) return { message: `${cause} Its hooks were skipped.` };
   return block(
     `${cause} This is blocked because a guard could not check it. If that persists, the user can take the entry out of the hook settings.`,
   );

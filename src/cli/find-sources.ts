@@ -3,9 +3,9 @@ import { adapters, type HostId } from "../adapters/index.ts";
 import type { Finding } from "../ir/finding.ts";
 import type { Scope } from "../ir/hook.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
-import { filesOf } from "../translate/sites.ts";
-import { readFile } from "../translate/sources.ts";
-import { unwrap } from "../translate/unwrap.ts";
+import { filesOf } from "../translate/reading/sites.ts";
+import { readFile } from "../translate/reading/sources.ts";
+import { unwrap } from "../translate/reading/unwrap.ts";
 import type { Session } from "./session.ts";
 
 /** The paths of a host's existing files in one scope. It opens none of them. */

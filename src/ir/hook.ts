@@ -1,3 +1,4 @@
+import { type EventName, guardsTools } from "./event.ts";
 import type { Code } from "./finding.ts";
 import type { Fields } from "./json.ts";
 import type { Position } from "./source.ts";
@@ -82,6 +83,10 @@ export interface SourceHook {
 
 /** Whether hookport starts the hook's work itself when it bridges it. */
 export const isScript = ({ type }: Action): boolean => type === "command" || type === "http" || type === "module";
+
+/** Whether these hooks must block when they cannot be run. */
+export const mustBlock = (hooks: Hook[], event?: EventName): boolean =>
+  hooks.some((hook) => !hook.background && (guardsTools(event) || (hook.failClosed && event === "prompt")));
 
 /** A condition as people write it: `Tool` or `Tool(what)`. */
 export const RULE = /^([\w-]+)\((.*)\)$/s;

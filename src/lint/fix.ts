@@ -4,7 +4,7 @@ import { syncJson } from "../adapters/documents/json-sync.ts";
 
 import { asFields, valueAt } from "../ir/json.ts";
 import { InputError, type Project, type SourceFile } from "../ir/source.ts";
-import { normalizeFile } from "../translate/repair.ts";
+import { normalizeFile } from "../translate/reading/repair.ts";
 import type { Problem } from "./rule.ts";
 
 /** The file with its shape repaired, if that can be done without a guess. AFK's older forms are valid, and stay. */

@@ -4,10 +4,10 @@ import type { Adapter, Listing } from "../adapters/adapter.ts";
 import { eventFact, namesOf } from "../adapters/facts.ts";
 import { type Hook, selects } from "../ir/hook.ts";
 import { InputError, type Project } from "../ir/source.ts";
-import { overlaps } from "../translate/neighbours.ts";
 import { pathWords } from "../translate/packaging/scripts.ts";
-import { withoutArgs } from "../translate/plain.ts";
-import { filesOf, scopeOf } from "../translate/sites.ts";
+import { overlaps } from "../translate/placing/neighbours.ts";
+import { withoutArgs } from "../translate/placing/plain.ts";
+import { filesOf, scopeOf } from "../translate/reading/sites.ts";
 import type { Script, Subject } from "./rule.ts";
 
 export interface Found {

@@ -3,10 +3,10 @@ import type { Adapter, Listing } from "../adapters/adapter.ts";
 import { adapterOf } from "../adapters/index.ts";
 import type { Hook, Scope } from "../ir/hook.ts";
 import { InputError } from "../ir/source.ts";
-import type { Draft } from "../translate/draft.ts";
-import { filesOf, mainFile } from "../translate/sites.ts";
-import { readFile } from "../translate/sources.ts";
-import { unwrap } from "../translate/unwrap.ts";
+import { filesOf, mainFile } from "../translate/reading/sites.ts";
+import { readFile } from "../translate/reading/sources.ts";
+import { unwrap } from "../translate/reading/unwrap.ts";
+import type { Draft } from "../translate/writing/draft.ts";
 
 export interface Installed {
   hook: Hook;

@@ -4,15 +4,15 @@ import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf } from "../adapters/index.ts";
 import { slug } from "../adapters/shared/names.ts";
 import type { Scope, SourceHook } from "../ir/hook.ts";
-import { digestText } from "./digest.ts";
 import { hooksOf } from "./manifest/lower.ts";
 import { isManifest, type ManifestFile, readManifest } from "./manifest/read.ts";
 import type { SourceOptions } from "./options.ts";
 import { Carrier } from "./packaging/carry.ts";
 import type { Plan } from "./plan.ts";
-import { scopeOf } from "./sites.ts";
-import { detectHost, readSource } from "./sources.ts";
-import { storeFolders } from "./store.ts";
+import { scopeOf } from "./reading/sites.ts";
+import { detectHost, readSource } from "./reading/sources.ts";
+import { digestText } from "./writing/digest.ts";
+import { storeFolders } from "./writing/store.ts";
 
 export interface Batch {
   owner: string;

@@ -3,9 +3,9 @@ import { InputError, type SourceFile } from "../ir/source.ts";
 import { readBatches } from "./batches.ts";
 import type { PlanOptions, SourceOptions } from "./options.ts";
 import { draftOf, Plan } from "./plan.ts";
+import { mainFile } from "./reading/sites.ts";
 import type { Report } from "./report.ts";
-import { mainFile } from "./sites.ts";
-import { BRIDGE } from "./store.ts";
+import { BRIDGE } from "./writing/store.ts";
 
 export interface ConvertOptions extends PlanOptions, SourceOptions {
   /** `all` is every host but a source's own. */

@@ -5,18 +5,18 @@ import type { Scope } from "../ir/hook.ts";
 import { shellWord } from "../ir/shell.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
 import { type Batch, installable, manifestBatch } from "./batches.ts";
-import { identityOf } from "./digest.ts";
-import { HostFile } from "./host-file.ts";
 import { type ManifestFile, manifestNames, readManifest } from "./manifest/read.ts";
 import type { PlanOptions } from "./options.ts";
-import { hostsWith, release } from "./owners.ts";
 import { Carrier } from "./packaging/carry.ts";
 import { addPlugins } from "./packaging/plugins.ts";
 import { draftOf, Plan } from "./plan.ts";
+import { mainFile } from "./reading/sites.ts";
 import type { Report } from "./report.ts";
-import { mainFile } from "./sites.ts";
-import { parseData, readLedger, storeFolders } from "./store.ts";
-import { type Taken, takeOver } from "./takeover.ts";
+import { identityOf } from "./writing/digest.ts";
+import { HostFile } from "./writing/host-file.ts";
+import { hostsWith, release } from "./writing/owners.ts";
+import { parseData, readLedger, storeFolders } from "./writing/store.ts";
+import { type Taken, takeOver } from "./writing/takeover.ts";
 
 export interface GenerateOptions extends PlanOptions {
   /** hookport.yaml, or the same in JSON. Its paths start from the project root. */

@@ -3,13 +3,13 @@
 import { adapterOf, type HostId } from "../adapters/index.ts";
 import type { Hook } from "../ir/hook.ts";
 import type { SourceFile } from "../ir/source.ts";
-import { identityOf } from "./digest.ts";
 import { formatManifest, obstacleTo } from "./manifest/raise.ts";
 import type { PlanOptions } from "./options.ts";
 import { draftOf, Plan } from "./plan.ts";
+import { detectHost, readFile, readSource } from "./reading/sources.ts";
 import type { Report } from "./report.ts";
-import { detectHost, readFile, readSource } from "./sources.ts";
-import { claim } from "./takeover.ts";
+import { identityOf } from "./writing/digest.ts";
+import { claim } from "./writing/takeover.ts";
 
 export interface GatherOptions extends PlanOptions {
   sources: (SourceFile & { host?: HostId })[];

@@ -1,10 +1,10 @@
 import { adapterOf } from "../adapters/index.ts";
-import { InputError } from "../ir/source.ts";
+
 import type { PlanOptions, SourceOptions } from "./options.ts";
 import { draftOf, Plan } from "./plan.ts";
-import { normalizeFile } from "./repair.ts";
+import { normalizeFile } from "./reading/repair.ts";
+import { checkFilled, detectHost } from "./reading/sources.ts";
 import type { Report } from "./report.ts";
-import { detectHost } from "./sources.ts";
 
 export type NormalizeOptions = Pick<SourceOptions, "sources" | "from"> & PlanOptions;
 
@@ -13,8 +13,7 @@ export function normalize(options: NormalizeOptions): Report {
   const plan = new Plan(options, draftOf(options, options.sources));
   const { draft } = plan;
   for (const file of options.sources) {
-    if (!file.text.trim())
-      throw new InputError("The file is empty", "Check that this is the right file.", { file: file.path, line: 1, column: 1 });
+    checkFilled(file);
     const host = options.from ? adapterOf(options.from) : detectHost(file, [], draft.original);
     const { text, findings } = normalizeFile(host, file, draft.original, plan.keys);
     draft.put("host", file.path, text);

@@ -8,15 +8,15 @@ import { codes, type Finding, ruleCodes } from "../ir/finding.ts";
 import { isScript, type Site, type SourceHook } from "../ir/hook.ts";
 import type { Manifest } from "../ir/manifest.ts";
 import { type Folder, InputError, type Lister, type Project, type SourceFile } from "../ir/source.ts";
-import { Draft } from "./draft.ts";
-import { HostFile } from "./host-file.ts";
-import { type Installation, type Installed, install } from "./install.ts";
-import { guestsOf } from "./neighbours.ts";
 import type { Folders, PlanOptions } from "./options.ts";
+import { guestsOf } from "./placing/neighbours.ts";
+import { mainFile } from "./reading/sites.ts";
 import { finishReport, type HookRow, type Report, rowMaker, type Step } from "./report.ts";
-import { mainFile } from "./sites.ts";
-import { recordsOf } from "./store.ts";
-import { trustFindings } from "./trust.ts";
+import { Draft } from "./writing/draft.ts";
+import { HostFile } from "./writing/host-file.ts";
+import { type Installation, type Installed, install } from "./writing/install.ts";
+import { recordsOf } from "./writing/store.ts";
+import { trustFindings } from "./writing/trust.ts";
 
 function checkNames(kind: string, given: readonly string[], known: readonly string[]): void {
   const unknown = given.find((name) => !known.includes(name));

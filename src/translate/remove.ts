@@ -3,11 +3,11 @@ import type { Scope } from "../ir/hook.ts";
 import { InputError } from "../ir/source.ts";
 import { scriptFolder } from "./batches.ts";
 import type { PlanOptions } from "./options.ts";
-import { hostsWith, ownersIn, release } from "./owners.ts";
+import { listed } from "./placing/route.ts";
 import { draftOf, Plan } from "./plan.ts";
 import type { Report } from "./report.ts";
-import { listed } from "./route.ts";
-import { movedRecords, readLedger, storeFolders, writeLedger } from "./store.ts";
+import { hostsWith, ownersIn, release } from "./writing/owners.ts";
+import { movedRecords, readLedger, storeFolders, writeLedger } from "./writing/store.ts";
 
 export interface RemoveOptions extends PlanOptions {
   /** Needed where there are several. */

@@ -1,8 +1,8 @@
 import { adapters } from "../../adapters/index.ts";
 import type { Finding, Grade } from "../../ir/finding.ts";
 import type { Project } from "../../ir/source.ts";
+import { listed } from "../../translate/placing/route.ts";
 import type { HookRow, Report } from "../../translate/report.ts";
-import { listed } from "../../translate/route.ts";
 import type { Edit } from "../../workspace/apply.ts";
 import { clip, columns, framer, printable, type Terminal, where, wrap } from "./style.ts";
 

@@ -1,5 +1,5 @@
 import { hasSecret } from "../../ir/secrets.ts";
-import { scopeOf } from "../../translate/sites.ts";
+import { scopeOf } from "../../translate/reading/sites.ts";
 import { claudeExample, type Rule } from "../rule.ts";
 
 export const literalSecret: Rule = {

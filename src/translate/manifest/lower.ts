@@ -12,7 +12,7 @@ import { type Action, type Hook, parseCondition, type SourceHook } from "../../i
 import { compact, type JsonPath, omit } from "../../ir/json.ts";
 import type { WrittenHook } from "../../ir/manifest.ts";
 import { InputError, type Project } from "../../ir/source.ts";
-import { listed } from "../route.ts";
+import { listed } from "../placing/route.ts";
 import type { ManifestFile } from "./read.ts";
 
 export const DEFAULT_PROTOCOL = "claude-code";

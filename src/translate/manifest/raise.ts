@@ -8,8 +8,8 @@ import { slug } from "../../adapters/shared/names.ts";
 import type { Hook } from "../../ir/hook.ts";
 import { compact, omit } from "../../ir/json.ts";
 import { type Manifest, toolNames, type WrittenHook } from "../../ir/manifest.ts";
-import { identityOf } from "../digest.ts";
-import { isManaged } from "../takeover.ts";
+import { identityOf } from "../writing/digest.ts";
+import { isManaged } from "../writing/takeover.ts";
 import { DEFAULT_PROTOCOL, eventNamed, toolMatcher } from "./lower.ts";
 
 class Inexpressible extends Error {}

@@ -7,9 +7,9 @@ import { load } from "../../adapters/documents/lazy.ts";
 import type { Caveat, Hook, SourceHook } from "../../ir/hook.ts";
 import { shellWord } from "../../ir/shell.ts";
 import { InputError } from "../../ir/source.ts";
-import type { Draft } from "../draft.ts";
 import type { Folders } from "../options.ts";
-import { withoutArgs } from "../plain.ts";
+import { withoutArgs } from "../placing/plain.ts";
+import type { Draft } from "../writing/draft.ts";
 import { pathWords } from "./scripts.ts";
 
 /** Files that may hold secrets travel only when they are asked for by name. */

@@ -7,10 +7,10 @@ import { asFields, asText, type Fields, isFields, tryParseJson } from "../../ir/
 import { InputError, type Project, type SourceFile } from "../../ir/source.ts";
 import { batchOf } from "../batches.ts";
 import type { PlanOptions } from "../options.ts";
+import { listed } from "../placing/route.ts";
 import { draftOf, Plan } from "../plan.ts";
+import { readSource } from "../reading/sources.ts";
 import type { Report } from "../report.ts";
-import { listed } from "../route.ts";
-import { readSource } from "../sources.ts";
 import { Carrier } from "./carry.ts";
 import { addPlugins } from "./plugins.ts";
 

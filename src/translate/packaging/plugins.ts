@@ -8,7 +8,7 @@ import { OWN_PLUGIN, type SourceHook, withPluginRoot } from "../../ir/hook.ts";
 import { shellWord } from "../../ir/shell.ts";
 import type { Batch } from "../batches.ts";
 import { draftOf, type Plan } from "../plan.ts";
-import { formatJson } from "../store.ts";
+import { formatJson } from "../writing/store.ts";
 import type { Carrier } from "./carry.ts";
 
 export function addPlugins(plan: Plan, batch: Batch, targets: Adapter[], given: PluginInfo, carrier: Carrier, out: string): void {

@@ -1,19 +1,19 @@
 // Turns placed hooks into the entries of a target's file, and the data files behind them.
-import type { Adapter, Entry } from "../adapters/adapter.ts";
-import { eventFact, timeoutOf } from "../adapters/facts.ts";
-import { adapterOf } from "../adapters/index.ts";
-import { slug } from "../adapters/shared/names.ts";
-import { mustBlock } from "../bridge/job.ts";
-import type { BridgeData } from "../ir/bridge-data.ts";
-import type { Hook, Site, SourceHook } from "../ir/hook.ts";
-import type { Project } from "../ir/source.ts";
+import type { Adapter, Entry } from "../../adapters/adapter.ts";
+import { eventFact, timeoutOf } from "../../adapters/facts.ts";
+import { adapterOf } from "../../adapters/index.ts";
+import { slug } from "../../adapters/shared/names.ts";
+
+import type { BridgeData } from "../../ir/bridge-data.ts";
+import { type Hook, mustBlock, type Site, type SourceHook } from "../../ir/hook.ts";
+import type { Project } from "../../ir/source.ts";
+import { standDown } from "../placing/native.ts";
+import type { Placement, Terms } from "../placing/place.ts";
+import { unite } from "../placing/reach.ts";
+import type { Route } from "../placing/route.ts";
+import { mainFile } from "../reading/sites.ts";
 import { digest } from "./digest.ts";
 import { launcher } from "./launcher.ts";
-import { standDown } from "./native.ts";
-import type { Placement, Terms } from "./place.ts";
-import { unite } from "./reach.ts";
-import type { Route } from "./route.ts";
-import { mainFile } from "./sites.ts";
 import { dataDigest, type EntryRecord, formatData, storeFolders } from "./store.ts";
 
 export type Placed = SourceHook & Placement;
@@ -94,7 +94,7 @@ function bridged({ owner, site, guests, adapter, project }: Setting, { fact, key
   };
   const stem = slug(owner.replace(/\.\w+$/, "")) || "hooks";
   const path = `${storeFolders[site]}/${target.id}/${stem}.${fact.event}.${dataDigest(data, hooks)}.json`;
-  const guards = mustBlock(hooks, fact);
+  const guards = mustBlock(hooks, fact.event);
   const launch = { target, fact, site, data: path, guards, hasModules: Boolean(data.modules), pluginName: hooks[0]?.plugin?.name };
   const text = fact.matcher && adapter.formatMatcher(selection, fact).text;
   const hook: Hook = {

@@ -1,9 +1,9 @@
 // Entries that the target runs by itself, in its own protocol.
-import type { Adapter } from "../adapters/adapter.ts";
-import { type EventFact, type ToolFact, timeoutOf } from "../adapters/facts.ts";
-import { guardsTools } from "../ir/event.ts";
-import { type Action, type Hook, isScript } from "../ir/hook.ts";
-import { shellWord } from "../ir/shell.ts";
+import type { Adapter } from "../../adapters/adapter.ts";
+import { type EventFact, type ToolFact, timeoutOf } from "../../adapters/facts.ts";
+import { guardsTools } from "../../ir/event.ts";
+import { type Action, type Hook, isScript } from "../../ir/hook.ts";
+import { shellWord } from "../../ir/shell.ts";
 import type { Reach } from "./reach.ts";
 import { type Crossing, listed, lossSeverity, type Note, type Routing } from "./route.ts";
 

@@ -1,16 +1,16 @@
 // Decides how one hook gets onto one target, and grades it.
 
-import type { Adapter } from "../adapters/adapter.ts";
-import { type EventFact, eventFact } from "../adapters/facts.ts";
-import { adapterOf } from "../adapters/index.ts";
-import type { Grade } from "../ir/finding.ts";
-import { type Caveat, type Hook, isScript, type Site, type SourceHook } from "../ir/hook.ts";
-import { memo } from "../ir/memo.ts";
+import type { Adapter } from "../../adapters/adapter.ts";
+import { type EventFact, eventFact } from "../../adapters/facts.ts";
+import { adapterOf } from "../../adapters/index.ts";
+import type { Grade } from "../../ir/finding.ts";
+import { type Caveat, type Hook, isScript, type Site, type SourceHook } from "../../ir/hook.ts";
+import { memo } from "../../ir/memo.ts";
+import { mainFile } from "../reading/sites.ts";
 import { cappedTimeout, differences, uncarriedFields } from "./differences.ts";
 import { nativeHook } from "./native.ts";
 import { plainHook } from "./plain.ts";
 import { type Crossing, lossSeverity, type Note, type Route, type Routing, route, unmapped } from "./route.ts";
-import { mainFile } from "./sites.ts";
 
 export interface Placement {
   grade: Grade;

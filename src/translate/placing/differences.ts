@@ -1,7 +1,7 @@
 // How a bridged hook can still behave differently. What only some scripts would notice is an `info`.
-import { type EventFact, type Facts, roundsOf, timeoutOf } from "../adapters/facts.ts";
-import { guardsTools } from "../ir/event.ts";
-import type { Effect } from "../ir/verdict.ts";
+import { type EventFact, type Facts, roundsOf, timeoutOf } from "../../adapters/facts.ts";
+import { guardsTools } from "../../ir/event.ts";
+import type { Effect } from "../../ir/verdict.ts";
 import type { Crossing, Note, Routing } from "./route.ts";
 
 const info = (code: Note["code"], message: string, help: string): Note => ({ code, severity: "info", message, help });

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import stableStringify from "fast-json-stable-stringify";
-import type { Hook } from "../ir/hook.ts";
-import { memo } from "../ir/memo.ts";
+import type { Hook } from "../../ir/hook.ts";
+import { memo } from "../../ir/memo.ts";
 
 export const digestText = (text: string): string => hash("sha256", text).slice(0, 12);
 export const digest = (value: unknown): string => digestText(stableStringify(value));

@@ -1,15 +1,15 @@
 // Moves hand-written entries into the ledger, so that generated ones can stand in their place, and back again.
-import type { Adapter, Entry, Listing } from "../adapters/adapter.ts";
-import { splice } from "../adapters/documents/json-edit.ts";
-import type { Finding } from "../ir/finding.ts";
-import type { Hook, Site, SourceHook } from "../ir/hook.ts";
+import type { Adapter, Entry, Listing } from "../../adapters/adapter.ts";
+import { splice } from "../../adapters/documents/json-edit.ts";
+import type { Finding } from "../../ir/finding.ts";
+import type { Hook, Site, SourceHook } from "../../ir/hook.ts";
+import { listed } from "../placing/route.ts";
+import { filesOf } from "../reading/sites.ts";
+import { readFile } from "../reading/sources.ts";
+import { unwrap } from "../reading/unwrap.ts";
 import { digest, digestText, identityOf } from "./digest.ts";
 import type { Draft } from "./draft.ts";
-import { listed } from "./route.ts";
-import { filesOf } from "./sites.ts";
-import { readFile } from "./sources.ts";
 import { fileRecord, readLedger, storeFolders, writeLedger } from "./store.ts";
-import { unwrap } from "./unwrap.ts";
 
 export interface Taken {
   path: string;

@@ -1,12 +1,12 @@
 // The files in `.hookport/`: the bridge, its data, and the ledger of who owns which entry.
 import * as z from "zod/mini";
-import { parseJson } from "../adapters/documents/json.ts";
-import { describeIssue } from "../adapters/shared/schema.ts";
-import type { BridgeData } from "../ir/bridge-data.ts";
-import type { Hook, Site, SourceHook } from "../ir/hook.ts";
-import { storedHook } from "../ir/hook-schema.ts";
-import { tryParseJson } from "../ir/json.ts";
-import { InputError, type Project } from "../ir/source.ts";
+import { parseJson } from "../../adapters/documents/json.ts";
+import { describeIssue } from "../../adapters/shared/schema.ts";
+import type { BridgeData } from "../../ir/bridge-data.ts";
+import type { Hook, Site, SourceHook } from "../../ir/hook.ts";
+import { storedHook } from "../../ir/hook-schema.ts";
+import { tryParseJson } from "../../ir/json.ts";
+import { InputError, type Project } from "../../ir/source.ts";
 import { digestText, identityOf } from "./digest.ts";
 import type { Draft } from "./draft.ts";
 

@@ -1,16 +1,17 @@
 // Replaces one owner's entries in a host's file, and nothing else.
 
-import type { Adapter, Fault, Listing, Reading } from "../adapters/adapter.ts";
-import type { Finding } from "../ir/finding.ts";
-import type { Site, SourceHook } from "../ir/hook.ts";
-import { tryParseJson } from "../ir/json.ts";
-import { InputError, type Position } from "../ir/source.ts";
+import type { Adapter, Fault, Listing, Reading } from "../../adapters/adapter.ts";
+import type { Finding } from "../../ir/finding.ts";
+import type { Site, SourceHook } from "../../ir/hook.ts";
+import { tryParseJson } from "../../ir/json.ts";
+import { InputError, type Position } from "../../ir/source.ts";
+import { readFile } from "../reading/sources.ts";
+import { type Unwrapped, unwrap } from "../reading/unwrap.ts";
 import { digest } from "./digest.ts";
 import type { Draft } from "./draft.ts";
 import type { Planned } from "./entries.ts";
 import { keepOutOfGit } from "./git-ignore.ts";
 import { pool } from "./pool.ts";
-import { readFile } from "./sources.ts";
 import {
   dataDigest,
   type EntryRecord,
@@ -22,7 +23,6 @@ import {
   parseData,
   writeLedger,
 } from "./store.ts";
-import { type Unwrapped, unwrap } from "./unwrap.ts";
 
 export class HostFile {
   readonly text: string;

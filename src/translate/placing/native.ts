@@ -1,7 +1,7 @@
 // A hook on its own host, where the host can run it without the bridge.
-import type { Adapter } from "../adapters/adapter.ts";
-import { eventFact, type Facts, variableFor } from "../adapters/facts.ts";
-import { type Hook, isScript, type Matcher, matches, OWN_PLUGIN, type Site } from "../ir/hook.ts";
+import type { Adapter } from "../../adapters/adapter.ts";
+import { eventFact, type Facts, variableFor } from "../../adapters/facts.ts";
+import { type Hook, isScript, type Matcher, matches, OWN_PLUGIN, type Site } from "../../ir/hook.ts";
 import { withoutArgs } from "./plain.ts";
 
 /**

@@ -1,10 +1,10 @@
 // Finds the target's events and tools for a hook, and says what has no counterpart there.
-import type { Selection } from "../adapters/adapter.ts";
-import type { EventFact, Facts } from "../adapters/facts.ts";
-import { suggest } from "../adapters/shared/names.ts";
-import { guardsTools } from "../ir/event.ts";
-import type { Finding } from "../ir/finding.ts";
-import { type Hook, selectsAnyTool } from "../ir/hook.ts";
+import type { Selection } from "../../adapters/adapter.ts";
+import type { EventFact, Facts } from "../../adapters/facts.ts";
+import { suggest } from "../../adapters/shared/names.ts";
+import { guardsTools } from "../../ir/event.ts";
+import type { Finding } from "../../ir/finding.ts";
+import { type Hook, selectsAnyTool } from "../../ir/hook.ts";
 import { isEmpty, type Reach, reachOf } from "./reach.ts";
 
 /** A finding before it is tied to a hook and a host. Any but an `info` is a loss. */

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
-import type { Listing } from "../adapters/adapter.ts";
-import type { BridgeData } from "../ir/bridge-data.ts";
-import { type Caveat, OWN_PLUGIN, type SourceHook, withPluginRoot } from "../ir/hook.ts";
-import type { Project } from "../ir/source.ts";
-import { digest, identityOf } from "./digest.ts";
-import { pool } from "./pool.ts";
-import { DATA_PATH, parseData, readLedger, storeFolders } from "./store.ts";
+import type { Listing } from "../../adapters/adapter.ts";
+import type { BridgeData } from "../../ir/bridge-data.ts";
+import { type Caveat, OWN_PLUGIN, type SourceHook, withPluginRoot } from "../../ir/hook.ts";
+import type { Project } from "../../ir/source.ts";
+import { digest, identityOf } from "../writing/digest.ts";
+import { pool } from "../writing/pool.ts";
+import { DATA_PATH, parseData, readLedger, storeFolders } from "../writing/store.ts";
 
 export interface Unwrapped {
   listing: Listing;

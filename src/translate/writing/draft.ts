@@ -1,4 +1,4 @@
-import type { Lister, Project } from "../ir/source.ts";
+import type { Lister, Project } from "../../ir/source.ts";
 
 export interface FileEdit {
   path: string;

@@ -1,6 +1,6 @@
 // Which MCP tools a matcher can select, as globs that any host's matcher can express.
-import type { Facts } from "../adapters/facts.ts";
-import type { Matcher } from "../ir/hook.ts";
+import type { Facts } from "../../adapters/facts.ts";
+import type { Matcher } from "../../ir/hook.ts";
 
 export interface McpGlob {
   glob: string;

@@ -1,10 +1,10 @@
 // Rewrites a legacy or sloppy file in its host's current form.
-import type { Adapter, Repairs } from "../adapters/adapter.ts";
-import { looseSyntax, parseJson } from "../adapters/documents/json.ts";
-import { splice } from "../adapters/documents/json-edit.ts";
-import { commentsIn, syncJson } from "../adapters/documents/json-sync.ts";
-import type { Finding } from "../ir/finding.ts";
-import { InputError, locator, type Position, type Project, type SourceFile } from "../ir/source.ts";
+import type { Adapter, Repairs } from "../../adapters/adapter.ts";
+import { looseSyntax, parseJson } from "../../adapters/documents/json.ts";
+import { splice } from "../../adapters/documents/json-edit.ts";
+import { commentsIn, syncJson } from "../../adapters/documents/json-sync.ts";
+import type { Finding } from "../../ir/finding.ts";
+import { InputError, locator, type Position, type Project, type SourceFile } from "../../ir/source.ts";
 
 export interface Normalized {
   text: string;

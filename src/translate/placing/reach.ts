@@ -1,10 +1,10 @@
 // What a hook's filter selects on its own host, and what that comes to on another.
 
-import type { Selection } from "../adapters/adapter.ts";
-import { type EventFact, type Facts, kindsOf, namesOf, type ToolFact } from "../adapters/facts.ts";
-import { kindsFor } from "../adapters/shared/calls.ts";
-import { type Hook, matches, selects, selectsAnyTool } from "../ir/hook.ts";
-import type { ToolKind } from "../ir/tool.ts";
+import type { Selection } from "../../adapters/adapter.ts";
+import { type EventFact, type Facts, kindsOf, namesOf, type ToolFact } from "../../adapters/facts.ts";
+import { kindsFor } from "../../adapters/shared/calls.ts";
+import { type Hook, matches, selects, selectsAnyTool } from "../../ir/hook.ts";
+import type { ToolKind } from "../../ir/tool.ts";
 import { isMcpName, mcpGlobs } from "./mcp-globs.ts";
 
 export interface Reach {

@@ -1,18 +1,18 @@
 // What other files mean for a hook: those of other scopes, and those of another host that the target loads too.
 
-import type { Adapter, Listing } from "../adapters/adapter.ts";
-import { eventFact } from "../adapters/facts.ts";
-import { adapterOf, adapters } from "../adapters/index.ts";
-import type { Hook, Site } from "../ir/hook.ts";
-import { InputError, type Project } from "../ir/source.ts";
-import { identityOf } from "./digest.ts";
-import type { Draft } from "./draft.ts";
+import type { Adapter, Listing } from "../../adapters/adapter.ts";
+import { eventFact } from "../../adapters/facts.ts";
+import { adapterOf, adapters } from "../../adapters/index.ts";
+import type { Hook, Site } from "../../ir/hook.ts";
+import { InputError, type Project } from "../../ir/source.ts";
+import { readOnce } from "../reading/readings.ts";
+import { mainFile, scopes } from "../reading/sites.ts";
+import { unwrap } from "../reading/unwrap.ts";
+import { identityOf } from "../writing/digest.ts";
+import type { Draft } from "../writing/draft.ts";
+import { recordsOf } from "../writing/store.ts";
 import type { Placement } from "./place.ts";
-import { readOnce } from "./readings.ts";
 import { lossSeverity, type Note } from "./route.ts";
-import { mainFile, scopes } from "./sites.ts";
-import { recordsOf } from "./store.ts";
-import { unwrap } from "./unwrap.ts";
 
 /** A neighbour that cannot be read is no reason to stop. */
 function listingsIn(adapter: Adapter, path: string, project: Project): Listing[] {

@@ -1,10 +1,10 @@
 // The command of a bridged entry. It holds no absolute path, and does not need git.
 import { posix } from "node:path";
-import { type EventFact, type Facts, variableFor } from "../adapters/facts.ts";
-import { protocolOf } from "../adapters/protocols.ts";
-import { OWN_PLUGIN, type Site } from "../ir/hook.ts";
-import { shellWord } from "../ir/shell.ts";
-import { block } from "../ir/verdict.ts";
+import { type EventFact, type Facts, variableFor } from "../../adapters/facts.ts";
+import { protocolOf } from "../../adapters/protocols.ts";
+import { OWN_PLUGIN, type Site } from "../../ir/hook.ts";
+import { shellWord } from "../../ir/shell.ts";
+import { block } from "../../ir/verdict.ts";
 import { storeFolders } from "./store.ts";
 
 export interface Launch {

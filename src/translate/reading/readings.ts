@@ -1,6 +1,6 @@
-import type { Adapter, Reading } from "../adapters/adapter.ts";
-import { memo } from "../ir/memo.ts";
-import type { Project, SourceFile } from "../ir/source.ts";
+import type { Adapter, Reading } from "../../adapters/adapter.ts";
+import { memo } from "../../ir/memo.ts";
+import type { Project, SourceFile } from "../../ir/source.ts";
 
 const readingsIn = memo((_: Project) => new Map<string, { text: string; reading: Reading }>());
 

@@ -1,11 +1,11 @@
-import type { Adapter, Listing } from "../adapters/adapter.ts";
-import type { Finding } from "../ir/finding.ts";
+import type { Adapter, Listing } from "../../adapters/adapter.ts";
+import type { Finding } from "../../ir/finding.ts";
+import { listed } from "../placing/route.ts";
+import { scopeOf } from "../reading/sites.ts";
+import { type Unwrapped, unwrap } from "../reading/unwrap.ts";
 import { digest } from "./digest.ts";
 import type { Draft } from "./draft.ts";
-import { listed } from "./route.ts";
-import { scopeOf } from "./sites.ts";
 import { fileRecord } from "./store.ts";
-import { type Unwrapped, unwrap } from "./unwrap.ts";
 
 /** The handlers in a file that the host will skip after the planned write, until the user trusts them. */
 export function trustFindings(adapter: Adapter, path: string, draft: Draft, owners: string[]): Finding[] {

@@ -1,15 +1,15 @@
 // Puts one owner's hooks on one target.
-import type { Adapter } from "../adapters/adapter.ts";
-import type { Finding } from "../ir/finding.ts";
-import type { SourceHook } from "../ir/hook.ts";
-import { InputError, type Project } from "../ir/source.ts";
+import type { Adapter } from "../../adapters/adapter.ts";
+import type { Finding } from "../../ir/finding.ts";
+import type { SourceHook } from "../../ir/hook.ts";
+import { InputError, type Project } from "../../ir/source.ts";
+import { guestsWithCopies, overridden, runsTwice } from "../placing/neighbours.ts";
+import { type Placement, Placer, type Terms, withNotes } from "../placing/place.ts";
+import { filesOf } from "../reading/sites.ts";
 import { identityOf } from "./digest.ts";
 import type { Draft } from "./draft.ts";
 import { type Placed, type Planned, planEntries } from "./entries.ts";
 import { HostFile } from "./host-file.ts";
-import { guestsWithCopies, overridden, runsTwice } from "./neighbours.ts";
-import { type Placement, Placer, type Terms, withNotes } from "./place.ts";
-import { filesOf } from "./sites.ts";
 
 export interface Installation extends Omit<Terms, "guests"> {
   owner: string;

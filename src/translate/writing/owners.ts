@@ -1,9 +1,9 @@
-import type { Adapter } from "../adapters/adapter.ts";
-import { adapters } from "../adapters/index.ts";
-import type { Scope } from "../ir/hook.ts";
+import type { Adapter } from "../../adapters/adapter.ts";
+import { adapters } from "../../adapters/index.ts";
+import type { Scope } from "../../ir/hook.ts";
+import type { Plan } from "../plan.ts";
+import { filesOf } from "../reading/sites.ts";
 import type { Draft } from "./draft.ts";
-import type { Plan } from "./plan.ts";
-import { filesOf } from "./sites.ts";
 import { type HostFileRecord, readLedger, storeFolders } from "./store.ts";
 import { giveBack } from "./takeover.ts";
 

@@ -1,6 +1,6 @@
-import type { Adapter } from "../adapters/adapter.ts";
-import type { Scope, Site } from "../ir/hook.ts";
-import type { Lister } from "../ir/source.ts";
+import type { Adapter } from "../../adapters/adapter.ts";
+import type { Scope, Site } from "../../ir/hook.ts";
+import type { Lister } from "../../ir/source.ts";
 
 export const scopes: Scope[] = ["user", "project", "local"];
 

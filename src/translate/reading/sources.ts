@@ -1,18 +1,20 @@
 import { posix } from "node:path";
-import type { Adapter, Reading } from "../adapters/adapter.ts";
-import { limits, tooMany } from "../adapters/documents/document.ts";
-import { eventFact, namesOf, variableFor } from "../adapters/facts.ts";
-import { adapters } from "../adapters/index.ts";
-import type { Finding } from "../ir/finding.ts";
-import { type Hook, type SourceHook, selects } from "../ir/hook.ts";
-import { InputError, type Position, type Project, type SourceFile } from "../ir/source.ts";
-import { overlaps } from "./neighbours.ts";
+import type { Adapter, Reading } from "../../adapters/adapter.ts";
+import { limits, tooMany } from "../../adapters/documents/document.ts";
+import { eventFact, namesOf, variableFor } from "../../adapters/facts.ts";
+import { adapters } from "../../adapters/index.ts";
+import type { Finding } from "../../ir/finding.ts";
+import { type Hook, type SourceHook, selects } from "../../ir/hook.ts";
+import { InputError, type Project, type SourceFile } from "../../ir/source.ts";
+import { overlaps } from "../placing/neighbours.ts";
 import { readOnce } from "./readings.ts";
 import { isRepairable } from "./repair.ts";
 import { scopeOf } from "./sites.ts";
 import { unwrap } from "./unwrap.ts";
 
-const start = (file: SourceFile): Position => ({ file: file.path, line: 1, column: 1 });
+export function checkFilled({ path, text }: SourceFile): void {
+  if (!text.trim()) throw new InputError("The file is empty", "Check that this is the right file.", { file: path, line: 1, column: 1 });
+}
 
 /** Gives hooks under the user's own keys the events that those keys stand for. */
 function applyKeys({ facts }: Adapter, { listings }: Reading, keys: Record<string, string>): void {
@@ -51,6 +53,7 @@ function readsCleanly(adapter: Adapter, file: SourceFile, project: Project): boo
 
 /** The host that a file is for, by its path or else by its content. Nobody converts a file to its own host, which settles a tie. */
 export function detectHost(file: SourceFile, targets: Adapter[], project: Project): Adapter {
+  if (!file.path.endsWith(".md")) checkFilled(file);
   const byPath = adapters.filter(({ paths }) => paths.test(file.path));
   const byManifest = (): Adapter[] =>
     adapters.filter(({ plugin }) =>
@@ -83,8 +86,7 @@ export function readSource(
   project: Project,
   keys?: Record<string, string>,
 ): { hooks: SourceHook[]; findings: Finding[] } {
-  if (!file.text.trim() && !file.path.endsWith(".md"))
-    throw new InputError("The file is empty", "Check that this is the right file.", start(file));
+  if (!file.path.endsWith(".md")) checkFilled(file);
   const { listings, faults, switchedOff } = readFile(adapter, file, project, keys);
   const fatal = faults.find(({ unreadable }) => unreadable);
   if (fatal)
