@@ -1,6 +1,8 @@
 // Bundles the bridge, then the library and the command, which both carry the bridge as text.
+
 import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { relative, resolve } from "node:path";
 import { build } from "esbuild";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -8,18 +10,30 @@ const common = { bundle: true, platform: "node", target: "node20.19", mainFields
 
 rmSync("dist", { recursive: true, force: true });
 
-const bridge = await build({
+const ownRegistry = {
+  name: "own-registry",
+  setup: ({ onResolve }) => onResolve({ filter: /adapters\/protocols\.ts$/ }, () => ({ path: resolve("src/bridge/protocols.ts") })),
+};
+const protocols = readdirSync("src/adapters").filter((id) => existsSync(`src/adapters/${id}/protocol.ts`));
+const runtime = await build({
   ...common,
-  entryPoints: ["src/bridge/main.ts"],
+  entryPoints: {
+    bridge: "src/bridge/main.ts",
+    ...Object.fromEntries(protocols.map((id) => [`protocols/${id}`, `src/adapters/${id}/protocol.ts`])),
+  },
   format: "cjs",
+  outdir: "runtime",
+  outExtension: { ".js": ".cjs" },
+  plugins: [ownRegistry],
   write: false,
   metafile: true,
   banner: { js: "// Written by hookport (MIT licence), which overwrites edits. It runs hooks that were made for another coding agent." },
 });
-const foreign = Object.keys(bridge.metafile.inputs).filter((path) => !path.startsWith("src/"));
+const foreign = Object.keys(runtime.metafile.inputs).filter((path) => !path.startsWith("src/"));
 if (foreign.length > 0) throw new Error(`The bridge must hold no third-party code, but imports ${foreign[0]}`);
 
-const define = { BRIDGE_SOURCE: JSON.stringify(bridge.outputFiles[0].text), VERSION: JSON.stringify(version) };
+const texts = Object.fromEntries(runtime.outputFiles.map(({ path, text }) => [relative("runtime", path), text]));
+const define = { RUNTIME_FILES: JSON.stringify(texts), VERSION: JSON.stringify(version) };
 /** The command has yaml inside, where it is in the code cache. It still runs only on first use. */
 const withYaml = {
   name: "with-yaml",

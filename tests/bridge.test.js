@@ -48,6 +48,8 @@ test("a copy of the project works from a subfolder", async () => {
 
 test.each([
   ["the bridge is missing", (box) => rmSync(`${box.project}/.hookport/bridge.cjs`)],
+  ["the script's protocol is missing", (box) => rmSync(`${box.project}/.hookport/protocols/claude-code.cjs`)],
+  ["the host's protocol is missing", (box) => rmSync(`${box.project}/.hookport/protocols/codex.cjs`)],
   ["the data is missing", (box) => rmSync(`${box.project}/.hookport/codex`, { recursive: true })],
   [
     "the data is damaged",

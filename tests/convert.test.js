@@ -202,13 +202,20 @@ describe("bad input exits 2 and writes nothing", () => {
 
   test.each([
     ["convert --to codx", /Did you mean codex/],
-    ["convert", /required argument: to/],
-    ["convert --to codex --nope", /Unknown argument/],
+    ["convert", /--to is missing/],
+    ["convert --to codex --nope", /no option --nope/],
     ["convert --to codex --accept event-mising", /Did you mean event-missing/],
     ["convert gone.json --to codex", /no file gone\.json/],
     ["convert .claude --to codex", /is a folder/],
+    ["remove codex", /takes no "codex"/],
+    ["convert --to claude-code", /Claude Code's already/],
+    ["convert --to codex -C .claude", /add -C \.\./],
+    ["convert ../.claude/settings.json --to codex -C .codex", /Add -C \.\./],
     ["frobnicate", /no command "frobnicate"/],
   ])("%s", async (line, message) => {
-    expect(await project(claudeHooks(guard)).hookport(line)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+    expect(await project({ ...claudeHooks(guard), ".codex/keep": "" }).hookport(line)).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(message),
+    });
   });
 });

@@ -44,6 +44,12 @@ test.each([
   [{ ".cursor/hooks.json": { version: 1, hooks: { stop: [{ command: "curl https://x" }] } } }, "error", /runs no hook in this file/],
   [{ ".opencode/plugins/a.js": 'export const P = () => ({ "session.idle": () => {} })' }, "error", /never calls/],
   [{ "hookport.yaml": "version: 1\nname: t\ntargets: [codex]\nhooks: [{name: g, on: stop, run: ./gone.sh}]" }, "error", /no gone\.sh/],
+  [{ [CLAUDE]: { hook: {} } }, "error", /not "hook"/],
+  [
+    { ...claudeHooks(guard("Bash", { command: '"$CLAUDE_PROJECT_DIR"/x.sh' })), "x.sh": "#!/bin/sh\r\nexit 2" },
+    "error",
+    /Windows line ends/,
+  ],
   [{ [CLAUDE]: '{"hooks": ' }, "error", /not valid JSON/],
 ])("%j", async (files, severity, message) => {
   const { findings } = await project(files).report("lint");

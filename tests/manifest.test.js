@@ -1,5 +1,7 @@
 // hookport.yaml, and init, generate and remove.
+
 import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync, statSync, symlinkSync } from "node:fs";
 import Ajv from "ajv";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -78,6 +80,13 @@ describe("the file", () => {
     await box.hookport("generate");
     const verdicts = async (tool) => new Set((await box.report(`test --mcp ${tool}`)).tests[0].results.map(({ verdict }) => verdict));
     expect([await verdicts("git-hub/merge"), await verdicts("git-hub-two/merge")]).toEqual([new Set(["block"]), new Set(["allow"])]);
+  });
+
+  test("a script that is not there is reported", async () => {
+    expect((await project({ [YAML]: head + guard }).report("generate")).findings[0]).toMatchObject({
+      code: "missing-script",
+      source: { line: 5 },
+    });
   });
 
   test("convert reads it and prints it", async () => {
@@ -238,7 +247,7 @@ describe("generate and remove", () => {
   test("--watch generates on each save, and outlives a bad one", async () => {
     const box = project({ [YAML]: head + guard });
     const watcher = spawn(process.execPath, [`${checkout}dist/hookport.cjs`, "generate", "--watch"], { cwd: box.project, env: box.env });
-    onTestFinished(() => watcher.kill());
+    onTestFinished(() => watcher.kill("SIGKILL") && once(watcher, "exit"));
     let said = "";
     watcher.stderr.on("data", (chunk) => (said += chunk));
     await vi.waitFor(() => expect(said).toContain("Watching"), 20_000);

@@ -12,6 +12,11 @@ test("runs the manifest's suite on every host, and never the command", async () 
   expect(stdout).toMatch(/cursor +Shell +allow ✗ +no-force-push +\d+ ms[\s\S]*stdin: .*touch made/);
 });
 
+test("a hook that crashes is named, though the call passes", async () => {
+  const { stdout } = await project(claudeHooks({ on: "PreToolUse", command: "./gone.sh" })).hookport("test --shell ls --expect allow");
+  expect(stdout).toContain("checked nothing: gone");
+});
+
 test("a target that was never generated fails the suite", async () => {
   expect((await example("toolkit").hookport("test")).status).toBe(1);
 });

@@ -59,6 +59,7 @@ test.each([
   [{ command: "x", shell: "powershell" }, "dropped", "windows-only"],
   [{ command: "x", matcher: "Read" }, "dropped", "tool-missing"],
   [{ command: "x", matcher: "Read|Bash" }, "approximate", "tool-missing"],
+  [{ command: "x", matcher: "Agent", if: "Agent(general-purpose)" }, "dropped", "dead-matcher"],
   [{ command: "x", matcher: "bash" }, "dropped", "dead-matcher"],
   [{ command: "x", on: "PreTooluse" }, "dropped", "unknown-event"],
   [{ command: "x", on: "SessionEnd", matcher: undefined, timeout: 10 }, "approximate", "timeout-capped"],

@@ -9,7 +9,7 @@ const { before, after } = JSON.parse(readFileSync(`${checkout}tests/stored/versi
 test("a project in format 1 is updated without a hand edit, and still blocks", async () => {
   const box = project(after);
   const { withheld, files } = await box.report("generate");
-  expect([withheld, files.filter(({ path, change }) => change !== "unchanged" && !path.endsWith("bridge.cjs"))]).toEqual([undefined, []]);
+  expect([withheld, files.filter(({ path, change }) => change !== "unchanged" && !path.endsWith(".cjs"))]).toEqual([undefined, []]);
   expect((await box.report("test --shell ls")).tests[0].results.map(({ reason }) => reason)).toEqual(Array(8).fill("REASON"));
 });
 

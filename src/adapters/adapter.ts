@@ -131,7 +131,7 @@ export interface Adapter {
   /** For a host whose hooks are callbacks, and that imports the bridge instead of starting it. */
   modules?: {
     /** A module with the bridge and its data inside. */
-    standalone(entries: { on: string; data: unknown }[], bridge: string): string;
+    standalone(entries: { on: string; data: unknown }[], runtime: Record<string, string>): string;
     compile(path: string, project: Project): Record<string, CompiledFile>;
   };
 }

@@ -1,4 +1,4 @@
-// The part of the registry that is bundled into the bridge.
+// The protocols alone, which import no third-party code. The build gives the bridge each as a file of its own.
 
 import { protocol as afk } from "./afk/protocol.ts";
 import { protocol as antigravity } from "./antigravity/protocol.ts";

@@ -1,4 +1,5 @@
 import type { ArgumentsCamelCase, Argv, InferredOptionTypes, Options } from "yargs";
+import { InputError } from "../ir/source.ts";
 import { inSession, type Session } from "./session.ts";
 
 type Flags = Record<string, Options>;
@@ -33,6 +34,12 @@ export function defineCommand<Given extends Flags>({ usage, summary, details, fl
         .example(Object.entries(examples).map(([line, meaning]) => [`$0 ${line}`, meaning])),
     // yargs reads a declared positional again as an option, which loses "-".
     handler: (args) =>
-      void inSession(args as object, (session) => run(session, { ...args, files: args._.slice(1).map(String) } as Arguments<Given>)),
+      void inSession(args as object, (session) => {
+        const files = args._.slice(1).map(String);
+        if (files.length > 0 && !/ \[?[A-Z]/.test(usage)) {
+          throw new InputError(`${usage} takes no "${files[0]}"`, "Choose hosts with --to, and the project with -C DIR.");
+        }
+        return run(session, { ...args, files } as Arguments<Given>);
+      }),
   };
 }

@@ -29,6 +29,16 @@ const commands = [
   explainCommand,
 ];
 
+/** yargs names options without their dashes. */
+function usageError(message: string): InputError {
+  const plain = message
+    .replace(/\s*\n\s*/g, " ")
+    .replace(/^Invalid values: Argument: (\S+), Given: (.*), Choices: /, "--$1 cannot be $2. It takes ")
+    .replace(/^Not enough arguments following: (.*)/, (_, name) => `${name.length > 1 ? "--" : "-"}${name} needs a value`)
+    .replace(/^Unknown arguments?: ([^,]*).*/, "There is no option --$1");
+  return new InputError(plain, "Add --help to see the options.");
+}
+
 function withCommands(parser: Argv): Argv {
   return parser
     .usage("$0 COMMAND\n\nMoves hooks between coding agents so that they still work, and says what did not carry over.")
@@ -59,7 +69,7 @@ try {
     .alias("h", "help")
     .wrap(Math.min(terminal("stdout").width, 120))
     .fail((message, error) => {
-      throw message ? new InputError(message.replace(/\s*\n\s*/g, " "), "Add --help to see the options.") : error;
+      throw message ? usageError(message) : error;
     });
   // yargs lays out a command's whole help whenever it runs one, which takes longer than most conversions.
   const named = commands.find(({ command }) => command === words[0]);

@@ -1,3 +1,6 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { adapters } from "../adapters/index.ts";
 import { InputError, type Project, type SourceFile } from "../ir/source.ts";
 import { manifestNames } from "../translate/manifest/read.ts";
 import type { PlanOptions } from "../translate/options.ts";
@@ -39,6 +42,15 @@ export class Session {
     if (name !== "-") return this.workspace.source(name);
     this.stdin ??= this.workspace.source(name);
     return this.stdin;
+  }
+
+  /** Advice for a command that finds nothing here. Hosts load their files from the project's root. */
+  orAbove(advice: string): string {
+    const marks = [...manifestNames, ...adapters.flatMap(({ facts }) => facts.files.project?.[0] ?? [])];
+    const isProject = (up: string): boolean =>
+      resolve(this.workspace.root, up) !== homedir() && marks.some((mark) => this.workspace.exists(`${up}/${mark}`));
+    const above = ["..", "../..", "../../..", "../../../.."].find(isProject);
+    return above ? `There are some in a folder above: add -C ${above}.` : advice;
   }
 
   manifest(): SourceFile | undefined {

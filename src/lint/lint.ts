@@ -13,6 +13,7 @@ import { draftOf, Plan } from "../translate/plan.ts";
 import { detectHost, readFile } from "../translate/reading/sources.ts";
 import { unwrap } from "../translate/reading/unwrap.ts";
 import { finishReport, type Report } from "../translate/report.ts";
+import { runtimeFor } from "../translate/writing/runtime.ts";
 import { reshaped, withFixes } from "./fix.ts";
 import type { Problem, Subject } from "./rule.ts";
 import { rules } from "./rules/index.ts";
@@ -84,7 +85,7 @@ class Linter {
     try {
       const { listings, faults, switchedOff } = readFile(adapter, file, original, this.plan.keys);
       this.addFaults(faults, adapter);
-      const entries = unwrap(listings, file.path, original);
+      const entries = unwrap(listings, file.path, original).map((each) => ({ ...each }));
       const own = entries.filter(({ owner, data }) => !owner && !data);
       for (const { listing } of own) this.found.push({ adapter, file: file.path, listing });
       const broken = entries
@@ -93,9 +94,15 @@ class Linter {
           ({ hook, source }) =>
             hook.caveats?.filter(({ code }) => code === "bridge-data-missing").map((caveat) => ({ ...caveat, source })) ?? [],
         );
-      const unserved = entries.find(({ data }) => data && original(posix.join(data, "../../bridge.cjs")) === undefined)?.listing.source;
+      const unserved = entries.find(
+        ({ data, hooks }) =>
+          data &&
+          Object.keys(runtimeFor([adapter.facts.id, ...hooks.map(({ hook }) => hook.protocol)])).some(
+            (name) => original(posix.join(data, "../..", name)) === undefined,
+          ),
+      )?.listing.source;
       const noBridge = unserved && {
-        message: "This entry calls hookport's bridge, but bridge.cjs is missing",
+        message: "This entry calls hookport's bridge, but some of its files are missing",
         help: "Restore .hookport/, or run hookport again.",
         source: unserved,
       };

@@ -5,7 +5,7 @@ import type { PlanOptions, SourceOptions } from "./options.ts";
 import { draftOf, Plan } from "./plan.ts";
 import { mainFile } from "./reading/sites.ts";
 import type { Report } from "./report.ts";
-import { BRIDGE } from "./writing/store.ts";
+import { runtimeFor } from "./writing/runtime.ts";
 
 export interface ConvertOptions extends PlanOptions, SourceOptions {
   /** `all` is every host but a source's own. */
@@ -55,7 +55,7 @@ export function convertToText(options: Omit<ConvertOptions, "to" | "bridge" | "s
   );
   const inline = modules?.standalone(
     planned.map(({ entry, data }) => ({ on: entry.on, data: JSON.parse(data ?? "") })),
-    BRIDGE,
+    runtimeFor([options.to, ...planned.flatMap(({ record }) => record?.uses ?? [])]),
   );
   return { ...plan.report(), text: inline ?? draft.read(path) ?? blank?.(path) ?? "{}\n" };
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf, adapters, type HostId } from "../adapters/index.ts";
 import type { Finding } from "../ir/finding.ts";
@@ -6,9 +7,11 @@ import { shellWord } from "../ir/shell.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
 import { type Batch, installable, manifestBatch } from "./batches.ts";
 import { type ManifestFile, manifestNames, readManifest } from "./manifest/read.ts";
-import type { PlanOptions } from "./options.ts";
+import type { Folders, PlanOptions } from "./options.ts";
 import { Carrier } from "./packaging/carry.ts";
 import { addPlugins } from "./packaging/plugins.ts";
+import { looksFirst, pathWords } from "./packaging/scripts.ts";
+import { withoutArgs } from "./placing/plain.ts";
 import { draftOf, Plan } from "./plan.ts";
 import { mainFile } from "./reading/sites.ts";
 import type { Report } from "./report.ts";
@@ -49,6 +52,28 @@ function dropCopies({ path: owner, identities }: Taken, site: Scope, targets: Ad
   }
 }
 
+/** A misspelt script would be graded as if it ran. */
+function missingScripts({ hooks }: Batch, disk: Folders): Finding[] {
+  return hooks.flatMap(({ hook: { name, action, cwd = ".", plugin }, source, accept }) => {
+    const words = action.type === "command" && !plugin && !looksFirst(action.command) ? pathWords(withoutArgs(action)) : [];
+    const paths = words.flatMap(({ role, from, path }) =>
+      role === "argument" ? [] : from === "cwd" ? posix.join(cwd, path) : from === "project" ? path : [],
+    );
+    return paths
+      .filter((path) => !disk.exists(path) && !disk.exists(`${path}.js`) && !accept?.includes("missing-script"))
+      .map(
+        (path): Finding => ({
+          code: "missing-script",
+          severity: "warning",
+          hook: name,
+          message: `There is no ${path}`,
+          help: "Mend the path, or add the script.",
+          source,
+        }),
+      );
+  });
+}
+
 /** After a change of `name`, the old entries are another owner's. */
 function formerOwners(file: string, { owner, site }: Batch, plan: Plan): Finding[] {
   const { read } = plan.draft;
@@ -87,6 +112,7 @@ export function generate(options: GenerateOptions): Report {
   const { manifest } = source;
   const plan = new Plan(options, draftOf(options, [options.manifest]));
   const batch = manifestBatch(source, options, plan);
+  if (options.disk) plan.findings.push(...missingScripts(batch, options.disk));
   const stranger = to?.find((id) => !manifest.targets.includes(id));
   if (stranger) throw new InputError(`${stranger} is not among the targets`, "Add it here.", source.at(["targets"]));
   const targets = [...new Set(to ?? manifest.targets)].map(adapterOf);

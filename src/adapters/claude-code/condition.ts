@@ -43,17 +43,13 @@ function pathMatches(specifier: string, path: string, root: string, home: string
   return new RegExp(`${anchored ? "^" : "(?:^|/)"}${source}(?:/|$)`, "is").test(inner);
 }
 
-function domainMatches(specifier: string, url: string): boolean {
-  return !URL.canParse(url) || wildcardMatches(specifier, `domain:${new URL(url).hostname}`);
-}
-
 /** Whether a call of the rule's own tool meets the part in brackets. */
 export function meetsCondition(rule: string, { kind, input }: ToolCall, root: string, home: string): boolean {
   const specifier = RULE.exec(rule)?.[2];
   if (!specifier || specifier === "*") return true;
   if (kind === "shell") return commandMatches(specifier, input.command ?? "");
-  if (kind === "fetch") return domainMatches(specifier, input.url ?? "");
+
   if (kind === "grep" || kind === "glob") return wildcardMatches(specifier, input.pattern ?? "");
-  if (kind === "web-search") return wildcardMatches(specifier, input.query ?? "");
+
   return input.path !== undefined && pathMatches(specifier, input.path, root, home);
 }

@@ -54,6 +54,12 @@ const caveats = {
     message: "No other host can wake the agent from the background, so with asyncRewake the agent waits for the hook",
     help: 'Use "async" if the agent need not hear of a failure.',
   },
+  ifWithoutEffect: {
+    effect: "inert",
+    code: "dead-matcher",
+    message: 'In "if", Claude Code matches nothing in brackets after WebFetch, WebSearch or Agent, so this hook never runs',
+    help: "Name only the tool, and make the test in the script.",
+  },
   ifWithoutTool: {
     effect: "inert",
     code: "dead-matcher",
@@ -97,6 +103,7 @@ export const dialect: Dialect = {
         isCommand && handler.shell === "powershell" && !handler.args && caveats.powershell,
         isCommand && handler.asyncRewake && caveats.rewake,
         Boolean(handler.if) && fact?.matcher !== "tool" && caveats.ifWithoutTool,
+        /^(WebFetch|WebSearch|Agent)\((?!\*?\))/.test(handler.if ?? "") && caveats.ifWithoutEffect,
         skipped,
       ].filter((caveat) => typeof caveat === "object"),
       extras: { handler: omit(raw, modelled) },

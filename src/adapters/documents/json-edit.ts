@@ -16,7 +16,7 @@ export interface JsonEdits {
 export type Splice = [start: number, end: number, text: string];
 
 export const endOf = (node: Node): number => node.offset + node.length;
-export const nodeAt = (root: Node, path: JsonPath): Node | undefined =>
+const nodeAt = (root: Node, path: JsonPath): Node | undefined =>
   path.reduce<Node | undefined>((node, step) => node && childOf(node, step), root);
 
 function pathOf({ parent, offset }: Node): string {

@@ -97,22 +97,30 @@ export function editGenerated(kept: Entry[], site: Site): string {
 
 const INLINE = /^const inline = (\[\n.*?\n\]);$/ms;
 
-export function standalone(entries: { on: string; data: unknown }[], bridge: string): string {
+export function standalone(entries: { on: string; data: unknown }[], runtime: Record<string, string>): string {
   return `${MARK}. It carries its runtime inline, and belongs in .opencode/plugins/.
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 
 const inline = ${JSON.stringify(entries, null, 2).replace("[]", "[\n\n]")};
 
-const bridge = { exports: {} };
-(function (module, require) {
-${bridge}
-})(bridge, createRequire(import.meta.url));
+const files = {
+${Object.entries(runtime)
+  .map(([name, code]) => `"./${name}"(module, require) {\n${code}},`)
+  .join("\n")}
+};
+
+function load(name) {
+  if (!files[name]) return createRequire(import.meta.url)(name);
+  const module = { exports: {} };
+  files[name](module, load);
+  return module.exports;
+}
 
 // The data stands in for these files, whose place tells where the project is.
 const entries = inline.map((entry, index) => ({ ...entry, file: fileURLToPath(new URL(\`../../.hookport/opencode/\${index}.json\`, import.meta.url)) }));
 
-export default { id: \`hookport:\${import.meta.url}\`, ...bridge.exports.embed("opencode", entries) };
+export default { id: \`hookport:\${import.meta.url}\`, ...load("./bridge.cjs").embed("opencode", entries) };
 `;
 }
 

@@ -178,8 +178,10 @@ export function readHookMap(document: Document, base: string[], dialect: Dialect
   const parent = base.slice(0, -1).reduce((value, step) => asFields(value)[step], document.value);
   const map = asFields(parent)[base.at(-1) ?? ""];
   const stray = Object.entries(asFields(parent)).find(([key, value]) => typeof value === "object" && spelledRight(facts, key))?.[0];
+  const misspelt = map === undefined && Object.keys(asFields(parent)).find((key) => /^hooks?$/i.test(key));
   if (!isFields(parent)) fault([], "The file must hold an object", true);
   else if (stray) fault([stray], `"${stray}" stands outside "hooks", where ${facts.label} does not look`, false);
+  else if (misspelt) fault([misspelt], `${facts.label} looks for "hooks", not "${misspelt}"`, false);
   else if (map !== undefined && !isFields(map)) fault(base, '"hooks" must be an object with a key for each event', true);
   const reading = readEvents(document, asFields(map), base, dialect);
   return { listings: reading.listings, faults: [...faults, ...reading.faults] };

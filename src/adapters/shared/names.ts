@@ -24,5 +24,8 @@ export function suggest(name: string, known: readonly string[]): string | undefi
   const plain = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]/g, "");
   const typed = plain(name.slice(0, 100));
   const nearest = known.length > 0 ? closest(typed, known.map(plain)) : "";
-  return distance(typed, nearest) <= Math.min(2, typed.length / 3) ? known.find((candidate) => plain(candidate) === nearest) : undefined;
+  const isNear =
+    distance(typed, nearest) <= Math.min(2, typed.length / 3) ||
+    (typed.length > 3 && nearest.startsWith(typed) && nearest.length - typed.length < 3);
+  return isNear ? known.find((candidate) => plain(candidate) === nearest) : undefined;
 }

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 
-import { adapterOf, type HostId } from "../../adapters/index.ts";
+import { adapterOf, type HostId, hostIds } from "../../adapters/index.ts";
 import { slug } from "../../adapters/shared/names.ts";
 import { InputError } from "../../ir/source.ts";
 import { convert, convertToText, noHooks } from "../../translate/convert.ts";
@@ -16,7 +16,7 @@ const MANIFEST = "hookport";
 
 const flags = {
   from: options.from,
-  to: { ...options.to, demandOption: true, describe: `${options.to.describe}; or ${MANIFEST}, to print a hookport.yaml` },
+  to: { ...options.to, describe: `${options.to.describe}; or ${MANIFEST}, to print a hookport.yaml` },
   scope: options.scope,
   owner: options.owner,
   bridge: { type: "boolean", default: true, describe: "--no-bridge writes plain entries, for scripts that you port by hand" },
@@ -27,13 +27,14 @@ const flags = {
 } as const;
 
 function run(session: Session, args: Arguments<typeof flags>): number {
-  const { scope, owner, bridge, files, plugin } = args;
+  const { scope, owner, bridge, files, plugin, to: wanted = [] } = args;
+  if (wanted.length === 0) throw new InputError("--to is missing", `Give it any of ${hostIds.join(", ")}; or all.`);
   const { planOptions, workspace } = session;
   const from = args.from === MANIFEST ? undefined : hostOf(args.from);
   const [folder] = files.filter(workspace.isFolder);
   if (folder !== undefined && files.length === 1 && !args.stdout) {
     return session.conclude(
-      convertPlugin({ ...planOptions, folder: workspace.name(folder) || ".", out: plugin ?? "plugins", from, to: hostsOf(args.to) }),
+      convertPlugin({ ...planOptions, folder: workspace.name(folder) || ".", out: plugin ?? "plugins", from, to: hostsOf(wanted) }),
     );
   }
   if (plugin !== undefined)
@@ -45,8 +46,14 @@ function run(session: Session, args: Arguments<typeof flags>): number {
   const manifest = args.from === MANIFEST && files.length === 0 ? session.manifest() : undefined;
   const given = manifest ? [manifest] : files.map((file) => session.source(file));
   const { host, sources, skipped } =
-    given.length > 0 ? { host: from, sources: given, skipped: [] } : findSources(session, from && adapterOf(from), args.to, scope);
-  if (args.to.join() === MANIFEST) {
+    given.length > 0 ? { host: from, sources: given, skipped: [] } : findSources(session, from && adapterOf(from), wanted, scope);
+  const above = sources.map(({ path }) => /^(\.\.\/)+(?=\.[^./])/.exec(path)?.[0]).find(Boolean);
+  if (above && !args.stdout)
+    throw new InputError(
+      "These hooks belong to a folder above this one, where their scripts are",
+      `Add -C ${above.slice(0, -1)}, and name no FILE.`,
+    );
+  if (wanted.join() === MANIFEST) {
     const report = gather({
       ...planOptions,
       sources: sources.map((file) => ({ ...file, host })),
@@ -55,7 +62,7 @@ function run(session: Session, args: Arguments<typeof flags>): number {
     if (report.hooks.length === 0) throw noHooks(sources);
     return session.concludeWithText(report);
   }
-  const [to, request] = [hostsOf(args.to), { ...planOptions, sources, from: host, owner }];
+  const [to, request] = [hostsOf(wanted), { ...planOptions, sources, from: host, owner }];
   if (args.stdout && (to === "all" || to.length > 1)) throw new InputError("--stdout prints one host's file", "Give --to a single host.");
   if (args.stdout) return session.concludeWithText(convertToText({ ...request, to: to[0] as HostId }));
   const report = convert({ ...request, to, scope, bridge });

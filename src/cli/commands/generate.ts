@@ -22,7 +22,10 @@ async function run(session: Session, args: Arguments<typeof flags>): Promise<num
   const { files, scope, owner } = args;
   const path = files[0] ?? session.manifest()?.path;
   if (path === undefined)
-    throw new InputError(`There is no hookport.yaml in ${session.workspace.root}`, "hookport init writes one from your hooks.");
+    throw new InputError(
+      `There is no hookport.yaml in ${session.workspace.root}`,
+      session.orAbove("hookport init writes one from your hooks."),
+    );
   if (files.length > 1) throw new InputError("generate takes one manifest", "Run it once for each.");
   const to = args.to && hostsOf(args.to);
   const plugin = args.plugin === undefined ? undefined : session.workspace.name(args.plugin) || ".";

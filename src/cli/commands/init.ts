@@ -28,7 +28,7 @@ const flags = {
   ...reporting,
 } as const;
 
-function run(session: Session, { to, owner, force }: Arguments<typeof flags>): number {
+function run(session: Session, { to, owner, force, format }: Arguments<typeof flags>): number {
   const { workspace, planOptions } = session;
   const existing = session.manifest();
   if (existing && (!force || existing.path !== PATH))
@@ -50,9 +50,12 @@ function run(session: Session, { to, owner, force }: Arguments<typeof flags>): n
     before: existing?.text,
   };
   const steps = [
-    { title: `${isEmpty ? "Add your hooks to" : "Look over"} ${PATH}, then write each target's files`, commands: ["hookport generate"] },
+    {
+      title: `${isEmpty ? "Add your hooks to" : `Look over what was gathered in`} ${PATH}, then write each target's files`,
+      commands: ["hookport generate"],
+    },
   ];
-  return session.conclude({ ...report, files: [manifest, ...report.files], steps });
+  return session.conclude({ ...report, hooks: format === "json" ? report.hooks : [], files: [manifest, ...report.files], steps });
 }
 
 export const initCommand: Command = defineCommand({

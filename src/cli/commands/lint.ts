@@ -43,7 +43,7 @@ function run(session: Session, args: Arguments<typeof flags>): number {
   const sources =
     files.length > 0 ? files.map((file) => ({ ...session.source(file), host: hostOf(args.from) })) : projectSources(session, args);
   if (sources.length === 0)
-    throw new InputError(`Found no hook files in ${workspace.root}`, "Name a FILE, or choose with -C DIR or --scope.");
+    throw new InputError(`Found no hook files in ${workspace.root}`, session.orAbove("Name a FILE, or choose with -C DIR or --scope."));
   const report = lint({
     ...session.planOptions,
     sources,
@@ -62,8 +62,12 @@ function run(session: Session, args: Arguments<typeof flags>): number {
     session.print({ hooks: [], findings, files: [] }, "stdout");
     const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
     const fixed = report.files.map(({ path }) => `fixed ${printable(path)}\n`).join("");
+    const mayFix = !fix && findings.some(({ code }) => /^(file-dropped|invalid-entry|unknown-event|unquoted-path)$/.test(code));
     const total = findings.length > 0 ? `${count(errors, "error")} and ${count(findings.length - errors, "warning")}` : "No problems";
-    write("stdout", `${findings.length > 0 ? "\n" : ""}${fixed}${total} in ${count(sources.length, "file")}.\n`);
+    write(
+      "stdout",
+      `${findings.length > 0 ? "\n" : ""}${fixed}${total} in ${count(sources.length, "file")}.${mayFix ? " Try --fix for those that are certain." : ""}\n`,
+    );
   }
   return Number(errors > 0 || (strict === true && findings.length > 0));
 }

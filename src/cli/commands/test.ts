@@ -82,7 +82,10 @@ async function run(session: Session, args: Arguments<typeof flags>): Promise<num
         wanted || isExpected(adapter) || (hooks.length + notes.length > 0 && discover(session, adapter, scope).length > 0),
     );
   if (hosts.length === 0)
-    throw new InputError(`Found no ${scope} hooks to test`, "Convert or generate some first, or choose with -C DIR or --scope.");
+    throw new InputError(
+      `Found no ${scope} hooks to test`,
+      session.orAbove("Convert or generate some first, or choose with -C DIR or --scope."),
+    );
 
   // A user's plugin runs in this process, and must not print into the report.
   process.stdout.write = process.stderr.write.bind(process.stderr);

@@ -12,7 +12,7 @@ export function formatDiffs(files: Edit[], { colors }: Terminal): string {
       const [from, to] = [before === undefined ? "/dev/null" : path, text === undefined ? "/dev/null" : path];
       // One line of context, since the lines around an entry may be secrets.
       const patch =
-        path.endsWith("/bridge.cjs") || text?.includes("\0") || before?.includes("\0")
+        /\.hookport\/.*\.cjs$/.test(path) || text?.includes("\0") || before?.includes("\0")
           ? undefined
           : structuredPatch(from, to, String(before ?? ""), String(text ?? ""), undefined, undefined, { context: 1, timeout: 2000 });
       const lines = patch ? formatPatch(patch).trimEnd().split(/\r?\n/).slice(1) : [`--- ${from}`, `+++ ${to}`, "(not shown)"];

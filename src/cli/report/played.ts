@@ -23,19 +23,30 @@ function details({ host, runs }: Result, { colors }: Terminal): string[] {
 
 function table({ name, expect, results }: Played, terminal: Terminal, verbose?: boolean): string[] {
   const { colors, width } = terminal;
+  const isWide = width >= 150;
   const rows = results.map((result) => {
     const { host, tool = "", verdict, passed, runs, milliseconds } = result;
     const fired = [...new Set(runs.map(({ hook }) => hook).filter((hook) => hook !== "bridge"))];
-    const cells = [host, tool, passed === false ? `${verdict} ✗` : verdict, clip(fired.join(", ") || "-", 32), `${milliseconds} ms`].map(
-      printable,
-    );
-    return [...cells, clip(printable(summary(result)), Math.max(Math.min(width, 400) - 85, 30))];
+    const cells = [
+      host,
+      clip(tool, 20),
+      passed === false ? `${verdict} ✗` : verdict,
+      clip(fired.join(", ") || "-", isWide ? 40 : 24),
+      `${milliseconds} ms`,
+    ];
+    return [...cells, ...(isWide ? [clip(summary(result), Math.min(width, 400) - 100)] : [])].map(printable);
   });
+  const reasons = isWide ? [] : [...new Set(results.map(summary))].filter(Boolean);
+  const sayers = (reason: string): string =>
+    [...new Set(results.flatMap((result) => (summary(result) === reason ? result.host : [])))].join(", ");
   const paint = (text: string, column: number): string =>
     column !== 2 ? text : text.endsWith("✗") ? colors.red(text) : expect ? colors.green(text) : colors.bold(text);
   return [
     colors.bold(printable(name)) + (expect ? ` (expect ${expect})` : ""),
-    ...columns([["host", "tool", "verdict", "hooks", "time", "reason"], ...rows], colors.dim, paint).map((line) => `  ${line}`),
+    ...columns([["host", "tool", "verdict", "hooks", "time", ...(isWide ? ["reason"] : [])], ...rows], colors.dim, paint).map(
+      (line) => `  ${line}`,
+    ),
+    ...reasons.map((reason) => `  - ${wrap(`${sayers(reason)}: ${clip(reason, 600)}`, terminal, 4, 4)}`),
     ...(verbose ? results.flatMap((result) => details(result, terminal)) : []),
   ];
 }
@@ -43,6 +54,17 @@ function table({ name, expect, results }: Played, terminal: Terminal, verbose?: 
 export function formatPlayed(played: Played[], notes: { host: string; message: string }[], terminal: Terminal, verbose?: boolean): string {
   const skipped = played.flatMap(({ results }) => results.flatMap(({ host, notes: own }) => own.map((message) => ({ host, message }))));
   const lines = [...new Set([...notes, ...skipped].map(({ host, message }) => `  - ${wrap(`${host}: ${message}`, terminal, 4, 4)}`))];
+  const crashed = new Set(
+    played.flatMap(({ results }) =>
+      results.flatMap(({ runs }) =>
+        runs.flatMap(({ hook, verdict }) => (/^Hook .* failed: |^hookport/s.test(verdict.message ?? "") ? hook : [])),
+      ),
+    ),
+  );
+  if (crashed.size > 0)
+    lines.push(
+      terminal.colors.yellow(`  - ${wrap(`These hooks failed, and so checked nothing: ${[...crashed].join(", ")}`, terminal, 4, 4)}`),
+    );
   const judged = played.filter(({ expect }) => expect);
   const failed = judged.filter(({ results }) => results.some(({ passed }) => passed === false)).length;
   const sections = [

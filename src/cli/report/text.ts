@@ -1,4 +1,4 @@
-import { adapters } from "../../adapters/index.ts";
+import { adapters, hostIds } from "../../adapters/index.ts";
 import type { Finding, Grade } from "../../ir/finding.ts";
 import type { Project } from "../../ir/source.ts";
 import { listed } from "../../translate/placing/route.ts";
@@ -13,16 +13,29 @@ const SHOWN = 5;
 /** Beyond this many notes, the least of them are only counted. */
 const NOTES = 10;
 
+/** On a narrow screen the filter goes first, and then the hosts are split over several tables. */
 function table(rows: HookRow[], { colors, width }: Terminal): string[] {
-  const hosts = [...new Set(rows.flatMap(({ targets }) => Object.keys(targets)))];
-  const room = Math.max(14, Math.min(32, Math.floor((width - 20 - hosts.length * 13) / 2)));
-  const cells = rows.map(({ name, event, filter = "", targets }) => [
-    ...[name, event, filter].map((text) => clip(printable(text), room)),
-    ...hosts.map((host) => targets[host as keyof typeof targets]?.grade ?? "-"),
-  ]);
-  const paint = (text: string, column: number): string =>
-    column > 2 && text in gradeColors ? colors[gradeColors[text as Grade]](text) : text;
-  return columns([["hook", "event", "filter", ...hosts], ...cells], colors.bold, paint);
+  const hosts = hostIds.filter((id) => rows.some(({ targets }) => targets[id]));
+  const paint = (text: string): string => (Object.hasOwn(gradeColors, text) ? colors[gradeColors[text as Grade]](text) : text);
+  const GRADE = 13;
+  const labels = rows.map(({ name, event, filter = "" }) =>
+    [name, event, filter].map((text) => clip(printable(text), width < 100 ? 22 : 32)),
+  );
+  const widthOf = (count: number): number =>
+    [0, 1, 2]
+      .slice(0, count)
+      .reduce((sum, column) => sum + 2 + labels.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 6), 0);
+  const kept = widthOf(3) + hosts.length * GRADE <= width ? 3 : 2;
+  const fitting = Math.min(Math.max(Math.floor((width - widthOf(kept)) / GRADE), 1), hostIds.length);
+  return Array.from({ length: Math.ceil(hosts.length / fitting) || 1 }, (_, part) => {
+    const some = hosts.slice(part * fitting, (part + 1) * fitting);
+    const cells = rows.map(({ targets }, index) =>
+      (labels[index] ?? []).slice(0, kept).concat(some.map((host) => targets[host]?.grade ?? "-")),
+    );
+    return columns([[...["hook", "event", "filter"].slice(0, kept), ...some], ...cells], colors.bold, (text, column) =>
+      column < kept ? text : paint(text),
+    ).join("\n");
+  }).map((text, part) => (part > 0 ? `\n${text}` : text));
 }
 
 /** Findings that say the same thing, of several hooks or hosts. The first of each group names all its hosts. */
@@ -88,7 +101,7 @@ function fileLines({ files, withheld, folders = [] }: Shown, isWritten: boolean,
   if (withheld)
     return [colors.red(`Nothing was written: ${withheld === "strict" ? "--strict allows no loss" : "it would undo a hand edit"}.`)];
   const changed = files.filter(({ change }) => change !== "unchanged");
-  if (changed.length === 0) return [files.length > 0 ? "Everything is up to date." : "There is nothing to write."];
+  if (changed.length === 0) return [files.length > 0 ? "Everything is up to date." : "There is nothing to change."];
   const verb = (change: string): string => (isWritten ? change : `would ${change.slice(0, -1)}`);
   // Files that are hookport's own business are counted by folder.
   const folderOf = (path: string): string | undefined =>
@@ -96,7 +109,7 @@ function fileLines({ files, withheld, folders = [] }: Shown, isWritten: boolean,
   const counted = [...new Set(changed.flatMap(({ path }) => folderOf(path) ?? []))].map((folder) => {
     const counts = ["created", "updated", "deleted"].flatMap((change) => {
       const count = changed.filter((file) => file.change === change && folderOf(file.path) === folder).length;
-      return count > 0 ? `${verb(change)} ${count}` : [];
+      return count > 0 ? `${verb(change)} ${count} file${count > 1 ? "s" : ""}` : [];
     });
     const isToCommit =
       folder === ".hookport/" && isWritten && changed.some(({ path, change }) => change === "created" && folderOf(path) === folder);

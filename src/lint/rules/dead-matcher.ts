@@ -47,7 +47,14 @@ export const deadMatcher: Rule = {
   checkHook({ hook, facts, fact, matcherSource: source, matcherPath, entry }): Problem[] {
     const { matcher } = hook;
     const known = fact?.causes ? Object.keys(fact.causes) : toolsOf(facts);
-    if (!matcher || !fact?.matcher || fact.matcher === "agent" || (fact.matcher === "cause" && !fact.causes) || facts.unverified)
+    if (
+      inertFor(hook, "dead-matcher").length > 0 ||
+      !matcher ||
+      !fact?.matcher ||
+      fact.matcher === "agent" ||
+      (fact.matcher === "cause" && !fact.causes) ||
+      facts.unverified
+    )
       return inertFor(hook, "dead-matcher");
     const reach = reachOf(hook, [facts, fact], [facts, fact]);
     const { text } = matcher;

@@ -22,7 +22,7 @@ const filterKeys = ["tools", "when", "matcher"] as const;
 /** Fails at one of the hook's keys. */
 type Fail = (key: string, message: string, help: string) => never;
 
-export const kindsNamed = (name: string): string[] => (name === "search" ? ["grep", "glob"] : [name]);
+const kindsNamed = (name: string): string[] => (name === "search" ? ["grep", "glob"] : [name]);
 
 /** The matcher, in the protocol's syntax, for these shared tool names. */
 export function toolMatcher(tools: string[], adapter: Adapter, fact: EventFact, fail: Fail): string {
@@ -86,7 +86,8 @@ function factOf(name: string, facts: Facts, fail: Fail): EventFact {
   return eventNamed(facts, name) ?? fail("on", `The ${facts.id} protocol has no event "${name}"`, help);
 }
 
-function check(written: WrittenHook, { id, fields, handlers }: Facts, events: EventFact[], fail: Fail): void {
+function check(written: WrittenHook, facts: Facts, events: EventFact[], fail: Fail): void {
+  const { id, fields, handlers } = facts;
   const filters = filterKeys.filter((key) => written[key] !== undefined);
   if (filters.includes("matcher") && filters.length > 1) fail("matcher", `"matcher" and "${filters[0]}" both select calls`, "Keep one.");
   const idle = {
@@ -109,6 +110,13 @@ function check(written: WrittenHook, { id, fields, handlers }: Facts, events: Ev
   if (written.if && !fields.includes("condition")) fail("if", `The ${id} protocol has no "if"`, "Make the test in the script.");
   const tool = written.if && parseCondition(written.if)?.tool;
   if (tool && !/^[\w-]+$/.test(tool)) fail("if", `"${written.if}" is not a permission rule`, "Write it as Bash(git push *).");
+  if (
+    tool &&
+    tool !== written.if &&
+    facts.tools.some(({ name, kind }) => name === tool && ["fetch", "web-search", "agent"].includes(kind))
+  ) {
+    fail("if", `A rule in brackets never matches a ${tool} call`, "Make the test in the script.");
+  }
   if (written.failClosed && !fields.includes("failClosed"))
     fail("failClosed", `The ${id} protocol has no way to block on a failure`, "Have the script catch its own errors.");
   if (written.args && written.run === undefined) fail("args", '"args" needs "run"', "Name the program there.");
@@ -128,7 +136,7 @@ function callbacksOf({ name, module = "", options }: WrittenHook, project: Proje
 }
 
 /** One hook for each of its events. */
-export function lowerHook(written: WrittenHook, project: Project, fail: Fail): Hook[] {
+function lowerHook(written: WrittenHook, project: Project, fail: Fail): Hook[] {
   const [kind, other] = actionKeys.filter((key) => written[key] !== undefined);
   if (!kind || other)
     fail(

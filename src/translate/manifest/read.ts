@@ -51,7 +51,7 @@ function errorFor(issue: z.core.$ZodIssue, schema: z.core.$ZodType, { value, at 
     const meant =
       suggest(given, known) ??
       known.find((name) => name === synonyms[given] || name === `${given}s` || (given.length > 2 && name.startsWith(given)));
-    return meant ? `Did you mean "${meant}"?` : known.length > 24 ? "See docs/manifest.md." : `Use one of ${known.join(", ")}.`;
+    return meant ? `Did you mean "${meant}"?` : `Use one of ${known.join(", ")}.`;
   };
   if (issue.code === "unrecognized_keys" || issue.code === "invalid_key") {
     const [parent, key = ""] = issue.code === "invalid_key" ? [path.slice(0, -1), String(path.at(-1))] : [path, issue.keys[0]];
@@ -65,7 +65,12 @@ function errorFor(issue: z.core.$ZodIssue, schema: z.core.$ZodType, { value, at 
         ? issue.values.map(String)
         : undefined;
   if (choices && typeof given === "string") return new InputError(`"${given}" is not known here`, didYouMean(given, choices), at(path));
-  const help = path[0] === "version" && Number(given) > 1 ? "A newer hookport wrote this. Upgrade hookport." : "See docs/manifest.md.";
+  const help =
+    path[0] === "version" && Number(given) > 1
+      ? "A newer hookport wrote this. Upgrade hookport."
+      : issue.code === "invalid_type" && issue.expected === "array" && typeof given === "string"
+        ? `Write [${given}].`
+        : "The reference is docs/manifest.md in the hookport package.";
   return new InputError(describeIssue(issue, value).message, help, at(path));
 }
 

@@ -72,3 +72,6 @@ export function pathWords(command: string): PathWord[] {
   }
   return words;
 }
+
+/** A command that looks before it runs expects its script to be missing at times. */
+export const looksFirst = (command: string): boolean => /(\[|\btest) +(! +)?-[defrsx] |\bcommand -v /.test(command);

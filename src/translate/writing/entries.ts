@@ -110,6 +110,7 @@ function bridged({ owner, site, guests, adapter, project }: Setting, { fact, key
     statusMessage: [...new Set(hooks.map(({ statusMessage }) => statusMessage))].filter(Boolean).slice(0, 3).join("; ") || undefined,
   };
   const entry = adapter.entryFor(hook, members.length);
+  const uses = [...new Set([target.id, ...hooks.map(({ protocol }) => protocol)])];
   return {
     entry,
     data: formatData(data, members),
@@ -121,6 +122,7 @@ function bridged({ owner, site, guests, adapter, project }: Setting, { fact, key
         hooks.map(({ name }) => name),
       ),
       data: path,
+      uses,
     },
   };
 }

@@ -15,7 +15,7 @@ export interface Installation extends Omit<Terms, "guests"> {
   owner: string;
   hooks: SourceHook[];
   force: boolean;
-  /** Hooks that go are not reported, since they come back under another owner. */
+  /** The caller reports the hooks that go. */
   isQuiet?: boolean;
   /** Where module hooks' sources are read, if not in the draft. */
   sources?: Project;

@@ -1,10 +1,11 @@
 import type { Adapter } from "../../adapters/adapter.ts";
 import { adapters } from "../../adapters/index.ts";
 import type { Scope } from "../../ir/hook.ts";
+import { listed } from "../placing/route.ts";
 import type { Plan } from "../plan.ts";
-import { filesOf } from "../reading/sites.ts";
+import { filesOf, mainFile } from "../reading/sites.ts";
 import type { Draft } from "./draft.ts";
-import { type HostFileRecord, readLedger, storeFolders } from "./store.ts";
+import { type HostFileRecord, readLedger, recordsOf, storeFolders } from "./store.ts";
 import { giveBack } from "./takeover.ts";
 
 export const ownersIn = ({ entries, taken = [] }: HostFileRecord): string[] => [...entries, ...taken].map(({ owner }) => owner);
@@ -18,6 +19,13 @@ export function hostsWith(owner: string, site: Scope, draft: Draft): Adapter[] {
 
 /** Takes an owner's entries off a host, and puts back those that they stood in for. */
 export function release(host: Adapter, owner: string, site: Scope, plan: Plan): void {
-  plan.install(host, { owner, site, hooks: [] }, []);
-  giveBack(host, { site, owner }, plan.draft);
+  const names = recordsOf(plan.draft.read, site, mainFile(host, site), owner).flatMap((record) => record.names);
+  plan.install(host, { owner, site, hooks: [], isQuiet: true }, []);
+  const restored = giveBack(host, { site, owner }, plan.draft);
+  const { id, label } = host.facts;
+  const say = (message: string): unknown =>
+    plan.findings.push({ code: "entry-removed", severity: "info", host: id, message, help: "Nothing to do." });
+  if (names.length > 0)
+    say(`Removed ${listed([...new Set(names)].slice(0, 20))}${new Set(names).size > 20 ? ", and more," : ""} from ${label}`);
+  for (const path of restored) say(`Put your original hooks back into ${path}`);
 }

@@ -1,4 +1,5 @@
 // The files in `.hookport/`: the bridge, its data, and the ledger of who owns which entry.
+
 import * as z from "zod/mini";
 import { parseJson } from "../../adapters/documents/json.ts";
 import { describeIssue } from "../../adapters/shared/schema.ts";
@@ -9,10 +10,7 @@ import { tryParseJson } from "../../ir/json.ts";
 import { InputError, type Project } from "../../ir/source.ts";
 import { digestText, identityOf } from "./digest.ts";
 import type { Draft } from "./draft.ts";
-
-/** `src/bridge`, bundled. The build fills it in. */
-declare const BRIDGE_SOURCE: string;
-export const BRIDGE: string = BRIDGE_SOURCE;
+import { runtimeFor, runtimeNames } from "./runtime.ts";
 
 export const storeFolders: Record<Site, string> = {
   plugin: ".hookport",
@@ -29,6 +27,8 @@ const record = z.object({
   on: z.string(),
   /** The hooks behind the entry, for reporting its removal. */
   names: z.array(z.string()),
+  /** The protocols that the bridge needs for it. */
+  uses: z.optional(z.array(z.string())),
   /** Digests of the whole entry, and of what it runs. */
   entry: z.string(),
   runs: z.string(),
@@ -161,9 +161,9 @@ export function writeLedger(draft: Draft, site: Site, file: HostFileRecord): voi
   const files = [...others, ...(isNeeded ? [{ path, at: draft.read.movedTo?.(path), created, empties, entries, claims, taken }] : [])].sort(
     (a, b) => (a.path + a.at < b.path + b.at ? -1 : 1),
   );
-  const needsBridge = files.some(({ entries }) => entries.some(({ data }) => data));
+  const needed = runtimeFor(files.flatMap(({ entries }) => entries.flatMap(({ uses = [] }) => uses)));
   if (site === "local") draft.put("support", `${folder}/.gitignore`, files.length > 0 ? "*\n" : undefined);
-  draft.put("support", `${folder}/bridge.cjs`, needsBridge ? BRIDGE : undefined);
+  for (const name of runtimeNames()) draft.put("support", `${folder}/${name}`, needed[name]);
   const text = files.length > 0 ? formatJson({ version: 1, files }) : undefined;
   if (text) lastLedger = { text, files };
   draft.put("ledger", `${folder}/owners.json`, keepFormatting(draft.original(`${folder}/owners.json`), text));

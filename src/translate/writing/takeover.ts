@@ -87,14 +87,15 @@ export function takeOver(adapter: Adapter, { site, owner, keys, hasClaims }: Cla
   });
 }
 
-/** Puts back what an owner took from a host's files: byte for byte, if nothing else has changed. */
-export function giveBack(adapter: Adapter, { site, owner }: Claimant, draft: Draft): void {
+/** Puts back what an owner took from a host's files: byte for byte, if nothing else has changed. Returns their paths. */
+export function giveBack(adapter: Adapter, { site, owner }: Claimant, draft: Draft): string[] {
   const isHosts = (path: string): boolean =>
     adapter.facts.files[site as "project"]?.includes(path) ||
     Object.keys(adapter.facts.folders ?? {}).some((folder) => path.startsWith(`${folder}/`));
-  for (const record of readLedger(draft.read, storeFolders[site]).filter(
+  const records = readLedger(draft.read, storeFolders[site]).filter(
     ({ path, taken }) => isHosts(path) && taken?.some((each) => each.owner === owner),
-  )) {
+  );
+  for (const record of records) {
     const { path, taken = [] } = record;
     for (const { entries, without, splice: back } of taken.filter((each) => each.owner === owner).reverse()) {
       const text = draft.read(path)?.trim() ? (draft.read(path) ?? "") : (adapter.blank?.(path) ?? "{}\n");
@@ -112,4 +113,5 @@ export function giveBack(adapter: Adapter, { site, owner }: Claimant, draft: Dra
     const left = taken.filter((each) => each.owner !== owner);
     writeLedger(draft, site, { ...record, taken: left.length > 0 ? left : undefined });
   }
+  return records.map(({ path }) => path);
 }
