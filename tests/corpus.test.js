@@ -1,13 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { convert, hostIds, InputError } from "../dist/index.js";
+import { convert, InputError, normalize } from "../dist/index.js";
 import { corpus } from "./support/corpus.js";
 import { applied } from "./support/project.js";
 
-const known = corpus.filter(({ host }) => hostIds.includes(host));
 const run = ({ host, path, text }, project) => convert({ sources: [{ path, text }], from: host, to: "all", scope: "project", project });
 
 describe.skipIf(corpus.length === 0)("the corpus", () => {
-  test.each(known.filter(({ status }) => status === "ok"))("$file converts with every handler accounted for", (file) => {
+  test.each(corpus.filter(({ status }) => status === "ok"))("$file converts with every handler accounted for", (file) => {
     const report = run(file);
     expect(report.hooks).toHaveLength(file.handlers);
     for (const { name, targets } of report.hooks) {
@@ -20,7 +19,21 @@ describe.skipIf(corpus.length === 0)("the corpus", () => {
     expect(run(file, applied({}, report)).files.filter(({ change }) => change !== "unchanged")).toEqual([]);
   });
 
-  test.each(known.filter(({ status }) => status !== "ok"))("$file converts with a finding, or is refused at a line", (file) => {
+  test.each(corpus)("$file is normalized once and for all, or refused at a line", ({ host, path, text, status, handlers }) => {
+    const tidy = (given) => normalize({ sources: [{ path, text: given }], from: host }).files[0].text;
+    let repaired;
+    try {
+      repaired = tidy(text);
+    } catch (error) {
+      expect([error instanceof InputError, error.source.line > 0, status]).toEqual([true, true, expect.not.stringMatching(/^ok$/)]);
+      return;
+    }
+    expect(tidy(repaired)).toBe(repaired);
+    if (status === "ok") expect(repaired).toBe(text);
+    expect(run({ host, path, text: repaired }).hooks).toHaveLength(handlers);
+  });
+
+  test.each(corpus.filter(({ status }) => status !== "ok"))("$file converts with a finding, or is refused at a line", (file) => {
     let report;
     try {
       report = run(file);

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { convert, hostIds } from "../../dist/index.js";
+import { convert } from "../../dist/index.js";
 import { corpus } from "../support/corpus.js";
 import { applied, project } from "../support/project.js";
 import { codex } from "./drivers/codex.js";
 
-const files = corpus.filter(({ host, status }) => status === "ok" && hostIds.includes(host));
+const files = corpus.filter(({ status }) => status === "ok");
 
 describe.skipIf(corpus.length === 0)("Codex lists what the corpus converts to, without a warning", () => {
   test.each(files)("$file", async ({ host, path, text }) => {

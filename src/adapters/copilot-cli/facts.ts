@@ -73,7 +73,7 @@ export const facts: Facts = {
     scopes: ["project", "local"],
     events: pascalCase.map(({ key }) => key),
     variable: "COPILOT_PROJECT_DIR",
-    beware: "there exit 1 blocks, and file tools have other arguments",
+    beware: "The original gets other arguments for file tools, and blocks if it exits 1",
   },
   events: [...camelCase, ...pascalCase],
   tools: [

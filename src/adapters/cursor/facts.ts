@@ -14,7 +14,7 @@ export const facts: Facts = {
     scopes: ["project", "local", "user"],
     events: ["PreToolUse", "PostToolUse", "Stop", "SubagentStop", "SessionStart", "SessionEnd", "PreCompact", "UserPromptSubmit"],
     variable: "CURSOR_VERSION",
-    beware: 'there the shell tool is called "Shell"',
+    beware: 'The original is told that the shell tool is "Shell"',
   },
   events: [
     {

@@ -46,7 +46,7 @@ export function runsTwice({ facts: { alsoLoads, label } }: Adapter, site: Site, 
   const note: Note = {
     code: "runs-twice",
     severity: "warning",
-    message: `${label} also runs the original in ${path}, so this hook runs twice, and ${alsoLoads.beware}`,
+    message: `${label} also runs the original in ${path}, so this hook runs twice. ${alsoLoads.beware}`,
     help: "Run hookport init, then hookport generate: entries that hookport owns run once on each host.",
   };
   const notes = [note];
