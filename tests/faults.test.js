@@ -1,7 +1,8 @@
 // Limits, and writes that go wrong.
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync } from "node:fs";
+import { chmodSync, cpSync } from "node:fs";
+import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
 import { claudeHooks } from "./support/hooks.js";
 import { checkout, run } from "./support/process.js";
@@ -63,13 +64,18 @@ test.each([1, 2, 3, 4])("a full disk at write %i changes nothing", async (nth) =
   expect([status, stderr.includes("no space left on device"), box.snapshot()]).toEqual([2, true, before]);
 });
 
-test.skipIf(process.getuid() === 0)("a read-only folder changes nothing", async () => {
+test("a read-only folder changes nothing", async () => {
   const box = project({ ...guard("exit 2"), [CODEX]: "{}" });
   const before = box.snapshot();
+  // Root may write anywhere, so it runs a copy of the command as nobody.
+  const uid = process.getuid() || 65_534;
+  cpSync(`${checkout}dist`, `${box.home}/dist`, { recursive: true });
+  execFileSync("chown", ["-R", String(uid), dirname(box.project)]);
   chmodSync(`${box.project}/.codex`, 0o555);
-  const { status } = await box.hookport("convert --to codex");
+  const args = [`${box.home}/dist/hookport.cjs`, "convert", "--to", "codex"];
+  const { status, stderr } = await run(process.execPath, args, { cwd: box.project, env: box.env, uid });
   chmodSync(`${box.project}/.codex`, 0o755);
-  expect([status, box.snapshot()]).toEqual([2, before]);
+  expect([status, stderr, box.snapshot()]).toEqual([2, expect.stringContaining("permission denied"), before]);
 });
 
 test.each([1, 2, 3])("after a kill at write %i of an update, the guard still blocks and the next run completes", async (nth) => {
