@@ -5,7 +5,7 @@ import type { BridgeData } from "../ir/bridge-data.ts";
 import { combine, type Verdict } from "../ir/verdict.ts";
 import { disk } from "./disk.ts";
 import { dispatch } from "./dispatch.ts";
-import { breakdown, type Job, loadJob } from "./job.ts";
+import { breakdown, type Job, loadJob, rooted } from "./job.ts";
 
 /** `data` stands in for the file, in a module that carries everything inline. */
 type EmbeddedEntry = { on: string; file: string; data?: BridgeData };
@@ -20,7 +20,7 @@ export function embed(host: string, entries: EmbeddedEntry[]): object | undefine
       try {
         job = loadJob(file, protocol.facts, fact, data);
         const occurrence = protocol.decodeEvent(payload, { ...job, ...disk });
-        return await dispatch({ ...job, root: (!job.isRooted && occurrence.root) || job.root }, occurrence);
+        return await dispatch(rooted(job, occurrence), occurrence);
       } catch (error) {
         return breakdown(error, fact, job);
       }

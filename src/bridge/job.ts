@@ -4,7 +4,7 @@ import { basename, dirname, resolve } from "node:path";
 import { type EventFact, type Facts, variableFor } from "../adapters/facts.ts";
 import type { Reply, Surroundings } from "../adapters/protocol.ts";
 import type { BridgeData } from "../ir/bridge-data.ts";
-import { guardsTools } from "../ir/event.ts";
+import { guardsTools, type Occurrence } from "../ir/event.ts";
 import { type Hook, mustBlock } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import { block, type Verdict } from "../ir/verdict.ts";
@@ -58,6 +58,9 @@ export function loadJob(file: string, host: Facts, fact: EventFact, data = readD
     watch,
   };
 }
+
+/** Where neither the data nor the host's variable gives the project's root, the payload may. */
+export const rooted = (job: Job, { root }: Occurrence): Job => (root && !job.isRooted ? { ...job, root } : job);
 
 /** When the bridge itself fails, a guard blocks. Any other hook warns and passes. */
 export function breakdown(error: unknown, fact: EventFact, job?: Job): Verdict {

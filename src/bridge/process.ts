@@ -8,7 +8,7 @@ import type { Verdict } from "../ir/verdict.ts";
 import { killRunning, milliseconds } from "./command.ts";
 import { disk } from "./disk.ts";
 import { dispatch } from "./dispatch.ts";
-import { breakdown, type Job, loadJob } from "./job.ts";
+import { breakdown, type Job, loadJob, rooted } from "./job.ts";
 import { pause, writeAll } from "./write.ts";
 
 /** Plugins run in this process and may print, so their entries name another descriptor for the reply. */
@@ -48,7 +48,7 @@ export async function serveProcess([host = "", key = "", file = "", replyTo = "1
     occurrence = protocol.decodeEvent(payload, { ...job, ...disk });
     // Most hosts let a call through when a hook overruns, so the bridge answers first.
     if (job.deadline) setTimeout(() => fail(new Error("the hooks ran out of time")), milliseconds(job.deadline));
-    answer(await dispatch({ ...job, payload, root: (!job.isRooted && occurrence.root) || job.root }, occurrence));
+    answer(await dispatch({ ...rooted(job, occurrence), payload }, occurrence));
   } catch (error) {
     fail(error);
   }

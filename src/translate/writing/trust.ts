@@ -20,9 +20,10 @@ export function trustFindings(adapter: Adapter, path: string, draft: Draft, owne
   }
   const listingsIn = (text = ""): Listing[] => (text.trim() ? adapter.read({ path, text }, draft.read).listings : []);
   const identity = ({ entry, path: place }: Listing): string => digest([entry, trust.byPosition && place]);
-  const trusted = new Set(listingsIn(before).map(identity));
+  const earlier = listingsIn(before);
+  const trusted = new Set(earlier.map(identity));
   const untrusted = unwrap(listingsIn(after), path, draft.read).filter(({ listing }) => !trusted.has(identity(listing)));
-  const known = new Set(listingsIn(before).map(({ entry }) => digest(entry)));
+  const known = new Set(earlier.map(({ entry }) => digest(entry)));
   const moved = untrusted.filter(({ listing, owner }) => known.has(digest(listing.entry)) && !owners.includes(owner ?? ""));
 
   const recorded = new Map(fileRecord(draft.read, scopeOf(adapter, path), path).entries.map(({ data, names }) => [data, names]));
