@@ -219,3 +219,15 @@ describe("bad input exits 2 and writes nothing", () => {
     });
   });
 });
+
+test.each([
+  ["is switched off", (settings) => ({ ...settings, disableAllHooks: true })],
+  ["the host drops", ({ hooks }) => ({ hooks: { PreToolUse: [...hooks.PreToolUse, { matcher: 1, hooks: [{ type: "command" }] }] } })],
+])("a copy in a file that %s does not count as a working hook", async (_, spoil) => {
+  const box = project(claudeHooks({ on: "PreToolUse", matcher: "Bash", command: "exit 2" }));
+  await box.hookport("convert --to codex");
+  box.put({ [CLAUDE]: spoil(box.json(CLAUDE)) });
+  const before = box.snapshot();
+  const { status, stdout } = await box.hookport("convert --from codex --to claude-code");
+  expect([status, stdout, box.snapshot()]).toEqual([1, expect.stringMatching(/dropped.*error\[hooks-off\]/s), before]);
+});

@@ -27,7 +27,7 @@ export const codes = {
   "hand-edit": "An entry or data file that hookport wrote has been changed by hand.",
   "handler-missing": "The target has no handler of this type, and the bridge cannot stand in for it.",
   "hook-disabled": "The hook is switched off on its source, and stays off.",
-  "hooks-off": "Hooks are switched off on the target, so nothing that was written runs.",
+  "hooks-off": "The target has hooks switched off, or drops the file that holds them, so they do not run.",
   "host-differs": "The target behaves differently in a way that only some scripts notice.",
   "left-in-place": "The hook cannot be written in hookport.yaml, so it stays in its own file.",
   "module-api": "A plugin callback uses an API that only its own host supplies.",

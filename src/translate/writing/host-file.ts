@@ -28,13 +28,14 @@ export class HostFile {
   readonly text: string;
   readonly listings: Listing[];
   readonly switchedOff?: Position;
+  /** A fault for which the host drops the whole file. */
+  readonly fatal?: Fault;
   /** The entries that are not this owner's. */
   readonly others: Unwrapped[];
   private readonly site: Site;
   private readonly owner: string;
   private readonly edited?: boolean;
   private readonly ours: Unwrapped[];
-  private readonly faults: Fault[];
   private readonly ledger: HostFileRecord;
   private readonly records: EntryRecord[];
   /** Our entries that the file no longer holds as written, each with what stands in its place. */
@@ -51,7 +52,8 @@ export class HostFile {
     const reading: Reading = this.text.trim()
       ? readFile(adapter, { path, text: this.text }, draft.read, keys)
       : { listings: [], faults: [] };
-    ({ listings: this.listings, faults: this.faults, switchedOff: this.switchedOff, edited: this.edited } = reading);
+    ({ listings: this.listings, switchedOff: this.switchedOff, edited: this.edited } = reading);
+    this.fatal = reading.faults.find(({ voidsFile }) => voidsFile);
 
     const isNew = draft.read(path) === undefined;
     this.ledger = { ...fileRecord(draft.read, site, path), ...(isNew && { created: true }) };
@@ -115,10 +117,9 @@ export class HostFile {
 
   /** Plans the write, and returns the names of the hooks that are no longer there. */
   write(planned: Planned[]): { on: string; name: string }[] {
-    const { draft, ledger, path } = this;
+    const { draft, ledger, path, fatal } = this;
     if (planned.length + this.records.length + this.ours.length === 0) return [];
-    const fatal = planned.length > 0 && this.faults.find(({ voidsFile }) => voidsFile);
-    if (fatal)
+    if (fatal && planned.length > 0)
       throw new InputError(`${fatal.message}, so ${this.adapter.facts.label} would run no hook in this file`, fatal.help, fatal.source);
 
     const take = pool(this.ours, ({ listing }) => digest(listing.entry));

@@ -2,9 +2,10 @@
 import type { Adapter } from "../../adapters/adapter.ts";
 import type { Finding } from "../../ir/finding.ts";
 import type { SourceHook } from "../../ir/hook.ts";
-import { InputError, type Project } from "../../ir/source.ts";
+import { InputError, type Position, type Project } from "../../ir/source.ts";
 import { guestsWithCopies, overridden, runsTwice } from "../placing/neighbours.ts";
 import { type Placement, Placer, type Terms, withNotes } from "../placing/place.ts";
+import type { Note } from "../placing/route.ts";
 import { filesOf } from "../reading/sites.ts";
 import { identityOf } from "./digest.ts";
 import type { Draft } from "./draft.ts";
@@ -29,17 +30,34 @@ export interface Installed {
   findings: Finding[];
 }
 
+const hooksOff = (label: string, source: Position): Note => ({
+  code: "hooks-off",
+  severity: "error",
+  message: `A setting stops ${label} from running these hooks`,
+  help: "Switch them on.",
+  source,
+});
+
+/** Why the host runs none of a file's hooks, if it does not. */
+function silenced(label: string, { fatal, path }: HostFile, files: HostFile[]): Note | undefined {
+  const setting = files.find(({ switchedOff }) => switchedOff)?.switchedOff;
+  if (setting) return hooksOff(label, setting);
+  return fatal && { ...hooksOff(label, fatal.source), message: `${fatal.message}, so ${label} runs no hook in ${path}`, help: fatal.help };
+}
+
 /** The hooks that need no new entry, because the target has them or has moved on from them. */
 function settled(
   { facts: { id, label } }: Adapter,
   files: HostFile[],
   { accept, hooks }: Installation,
 ): (hook: SourceHook) => Placement | undefined {
-  const present = files.flatMap(({ others }) => others.flatMap(({ hooks, owner }) => hooks.map((each) => ({ ...each, owner }))));
+  const present = files.flatMap((file) => file.others.flatMap(({ hooks, owner }) => hooks.map((each) => ({ ...each, owner, file }))));
   if (present.length === 0 || hooks.length === 0) return () => undefined;
   // Another owner's copy counts only if it has the same origin: otherwise removing that owner would remove this hook.
   const live = present.filter(({ hook }) => !hook.disabled);
-  const keys = new Set(live.map(({ hook, origin, owner }) => `${owner ? origin : ""}\n${identityOf(hook)}`));
+  // Of several copies the last one stays, so those in files that load come last.
+  live.sort((a, b) => Number(!a.file.fatal) - Number(!b.file.fatal));
+  const holders = new Map(live.map(({ hook, origin, owner, file }) => [`${owner ? origin : ""}\n${identityOf(hook)}`, file]));
   const handWritten = new Set(present.filter(({ owner }) => !owner).map(({ origin }) => origin));
   const notes: Placement["notes"] = [
     {
@@ -49,10 +67,14 @@ function settled(
       help: "Nothing to do.",
     },
   ];
-  return ({ hook, origin }) => {
+  return ({ hook, origin, source }) => {
     const identity = identityOf(hook);
-    if (keys.has(`\n${identity}`) || keys.has(`${origin}\n${identity}`))
-      return { grade: hook.protocol === id ? "native" : "bridged", notes };
+    const holder = holders.get(`\n${identity}`) ?? holders.get(`${origin}\n${identity}`);
+    if (holder) {
+      // The faults of a source have been reported when it was read.
+      const off = holder.path !== source.file && silenced(label, holder, files);
+      return off ? { grade: "dropped", notes: [off] } : { grade: hook.protocol === id ? "native" : "bridged", notes };
+    }
     if (hook.disabled || !handWritten.has(origin) || accept.includes("stale-copy")) return undefined;
     const message = `This is a copy of a hook that has since been changed, switched off or deleted in ${origin}`;
     const help = `Convert from ${id} to refresh the copy, or pass --accept stale-copy to put it back.`;
@@ -106,14 +128,6 @@ export function install(installation: Installation, adapter: Adapter, draft: Dra
   const names = new Set(planned.map(({ entry }) => entry.under));
   const gated = file.listings.find(({ hook, entry }) => hook.disabled && entry.under && names.has(entry.under));
   const source = planned.length > 0 && (files.find(({ switchedOff }) => switchedOff)?.switchedOff ?? gated?.source);
-  if (source)
-    findings.push({
-      code: "hooks-off",
-      severity: "error",
-      host,
-      message: `A setting stops ${label} from running these hooks`,
-      help: "Switch them on.",
-      source,
-    });
+  if (source) findings.push({ ...hooksOff(label, source), host });
   return { placed, planned, findings };
 }
