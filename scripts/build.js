@@ -1,39 +1,18 @@
-// Bundles the bridge, then the library and the command, which both carry the bridge as text.
+// Bundles the library and the command, which both carry the bridge as text.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { relative, resolve } from "node:path";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import * as assets from "./assets.js";
 
-const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const common = { bundle: true, platform: "node", target: "node20.19", mainFields: ["module", "main"], logLevel: "warning" };
 
 rmSync("dist", { recursive: true, force: true });
 
-const ownRegistry = {
-  name: "own-registry",
-  setup: ({ onResolve }) => onResolve({ filter: /adapters\/protocols\.ts$/ }, () => ({ path: resolve("src/bridge/protocols.ts") })),
+const withAssets = {
+  name: "with-assets",
+  setup: ({ onLoad }) => onLoad({ filter: /scripts[/\\]assets\.js$/ }, () => ({ contents: JSON.stringify(assets), loader: "json" })),
 };
-const protocols = readdirSync("src/adapters").filter((id) => existsSync(`src/adapters/${id}/protocol.ts`));
-const runtime = await build({
-  ...common,
-  entryPoints: {
-    bridge: "src/bridge/main.ts",
-    ...Object.fromEntries(protocols.map((id) => [`protocols/${id}`, `src/adapters/${id}/protocol.ts`])),
-  },
-  format: "cjs",
-  outdir: "runtime",
-  outExtension: { ".js": ".cjs" },
-  plugins: [ownRegistry],
-  write: false,
-  metafile: true,
-  banner: { js: "// Written by hookport (MIT licence), which overwrites edits. It runs hooks that were made for another coding agent." },
-});
-const foreign = Object.keys(runtime.metafile.inputs).filter((path) => !path.startsWith("src/"));
-if (foreign.length > 0) throw new Error(`The bridge must hold no third-party code, but imports ${foreign[0]}`);
-
-const texts = Object.fromEntries(runtime.outputFiles.map(({ path, text }) => [relative("runtime", path), text]));
-const define = { RUNTIME_FILES: JSON.stringify(texts), VERSION: JSON.stringify(version) };
 /** The command has yaml inside, where it is in the code cache. It still runs only on first use. */
 const withYaml = {
   name: "with-yaml",
@@ -47,10 +26,10 @@ export const load = (name) => (name === "yaml" ? require("yaml") : loadFile(name
 const start = (outfile, FILLS_CACHE) =>
   build({ ...common, define: { FILLS_CACHE }, entryPoints: ["src/cli/start.ts"], outfile, banner: { js: "#!/usr/bin/env node" } });
 await Promise.all([
-  build({ ...common, define, entryPoints: ["src/index.ts"], outfile: "dist/index.js", format: "esm" }),
+  build({ ...common, entryPoints: ["src/index.ts"], outfile: "dist/index.js", format: "esm", plugins: [withAssets] }),
   build({
     ...common,
-    define: { ...define, "import.meta.url": "__filename" },
+    define: { "import.meta.url": "__filename" },
     entryPoints: ["src/cli/main.ts"],
     outfile: "dist/cli.cjs",
     format: "cjs",
@@ -61,7 +40,7 @@ await Promise.all([
       assert: "./scripts/shims/assert.cjs",
       worker_threads: "./scripts/shims/worker-threads.cjs",
     },
-    plugins: [withYaml],
+    plugins: [withAssets, withYaml],
     banner: { js: "(function (require, __filename, __dirname) {" },
     footer: { js: "})" },
   }),

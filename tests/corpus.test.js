@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { convert, InputError, normalize } from "../dist/index.js";
+import { convert, InputError, normalize } from "../src/index.ts";
 import { corpus } from "./support/corpus.js";
 import { applied } from "./support/project.js";
 

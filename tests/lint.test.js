@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import Ajv from "ajv-draft-04";
 import addFormats from "ajv-formats";
 import { describe, expect, test } from "vitest";
-import { lint } from "../dist/index.js";
+import { lint } from "../src/index.ts";
 import { rules } from "../src/lint/rules/index.ts";
 import { corpus } from "./support/corpus.js";
 import { claudeHooks, codexHooks, geminiHooks } from "./support/hooks.js";

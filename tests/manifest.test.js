@@ -6,7 +6,7 @@ import { readFileSync, statSync, symlinkSync } from "node:fs";
 import Ajv from "ajv";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
-import { generate } from "../dist/index.js";
+import { generate } from "../src/index.ts";
 import { claudeHooks, codexHooks } from "./support/hooks.js";
 import { checkout } from "./support/process.js";
 import { example, project } from "./support/project.js";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { normalize } from "../dist/index.js";
+import { normalize } from "../src/index.ts";
 import { checkout } from "./support/process.js";
 import { project } from "./support/project.js";
 

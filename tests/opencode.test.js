@@ -1,6 +1,6 @@
 // Reading hand-written plugins, and the module that hookport writes.
 import { describe, expect, test } from "vitest";
-import { convert } from "../dist/index.js";
+import { convert } from "../src/index.ts";
 import { claudeHooks } from "./support/hooks.js";
 import { example, project } from "./support/project.js";
 

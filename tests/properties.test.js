@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { convert, gather, hostIds, InputError } from "../dist/index.js";
 import { meetsCondition } from "../src/adapters/claude-code/condition.ts";
 import { editJson } from "../src/adapters/documents/json-edit.ts";
+import { convert, gather, hostIds, InputError } from "../src/index.ts";
 import { formatPatch, parsePatch } from "../src/ir/patch.ts";
 import { applied } from "./support/project.js";
 

@@ -1,6 +1,6 @@
 // Each place and form in which hosts keep hooks.
 import { expect, test } from "vitest";
-import { convert } from "../dist/index.js";
+import { convert } from "../src/index.ts";
 import { claudeHooks } from "./support/hooks.js";
 
 const map = { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "./guard.sh" }] }] };

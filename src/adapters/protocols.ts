@@ -1,4 +1,4 @@
-// The protocols alone, which import no third-party code. The build gives the bridge each as a file of its own.
+// The protocols alone, which import no third-party code. The bridge loads each from a file of its own.
 
 import { protocol as afk } from "./afk/protocol.ts";
 import { protocol as antigravity } from "./antigravity/protocol.ts";

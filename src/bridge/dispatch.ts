@@ -1,6 +1,5 @@
 // Runs hooks of any protocol for one occurrence, and gives their joint verdict.
 import { causeName, type EventFact, eventFact, type Facts } from "../adapters/facts.ts";
-import { protocolOf } from "../adapters/protocols.ts";
 import { nativeAgent } from "../adapters/shared/calls.ts";
 import type { Occurrence } from "../ir/event.ts";
 import { type Hook, matches } from "../ir/hook.ts";
@@ -23,7 +22,7 @@ class Dispatch {
     private readonly job: Job,
     given: Occurrence,
   ) {
-    this.memory = new Memory(given.session);
+    this.memory = new Memory(given.session, job.system.temp);
     this.occurrence = completed(given, job, this.memory);
   }
 
@@ -35,7 +34,8 @@ class Dispatch {
     const ownOnly = occurrence.ownOnly || isEcho(job, occurrence, memory);
     const verdicts = hooks.map((): Verdict => ({}));
     const due = [...hooks.entries()].filter(([, hook]) => !ownOnly || hook.protocol === host.id);
-    const inTurn = (hook: Hook): boolean => !hook.background && Boolean(hook.sequential || protocolOf(hook.protocol).facts.sequential);
+    const inTurn = (hook: Hook): boolean =>
+      !hook.background && Boolean(hook.sequential || job.system.protocolOf(hook.protocol).facts.sequential);
 
     const shared = present();
     const together = due.map(async ([index, hook]) => {
@@ -75,7 +75,7 @@ class Dispatch {
   /** One piece after another, as a host without patches would have made the calls. */
   private async verdictOf(hook: Hook, index: number, presenter?: Presenter): Promise<Verdict> {
     const { job, memory } = this;
-    const protocol = protocolOf(hook.protocol);
+    const protocol = job.system.protocolOf(hook.protocol);
     const fact = eventFact(protocol.facts, hook.on);
     if (!fact) throw new Error(`${protocol.facts.label} has no event ${hook.on}`);
     const label = `${job.id}.${index}`;

@@ -1,31 +1,20 @@
 // The bridge inside a host's own process.
 import { eventFact } from "../adapters/facts.ts";
-import { protocolOf } from "../adapters/protocols.ts";
 import type { BridgeData } from "../ir/bridge-data.ts";
-import { combine, type Verdict } from "../ir/verdict.ts";
-import { disk } from "./disk.ts";
-import { dispatch } from "./dispatch.ts";
-import { breakdown, type Job, loadJob, rooted } from "./job.ts";
+import { combine } from "../ir/verdict.ts";
+import { Answer } from "./answer.ts";
+import type { System } from "./system.ts";
 
 /** `data` stands in for the file, in a module that carries everything inline. */
-type EmbeddedEntry = { on: string; file: string; data?: BridgeData };
+export type EmbeddedEntry = { on: string; file: string; data?: BridgeData };
 
-export function embed(host: string, entries: EmbeddedEntry[]): object | undefined {
-  const protocol = protocolOf(host);
+export function embedIn(host: string, entries: EmbeddedEntry[], system: System): object | undefined {
+  const protocol = system.protocolOf(host);
   return protocol.embed?.(async (key, payload) => {
     const fact = eventFact(protocol.facts, key);
-    const serve = async ({ on, file, data }: EmbeddedEntry): Promise<Verdict> => {
-      if (on !== key || !fact) return {};
-      let job: Job | undefined;
-      try {
-        job = loadJob(file, protocol.facts, fact, data);
-        const occurrence = protocol.decodeEvent(payload, { ...job, ...disk });
-        return await dispatch(rooted(job, occurrence), occurrence);
-      } catch (error) {
-        return breakdown(error, fact, job);
-      }
-    };
-    const verdicts = await Promise.all(entries.map(serve));
+    if (!fact) return {};
+    const due = entries.filter(({ on }) => on === key);
+    const verdicts = await Promise.all(due.map(({ file, data }) => new Answer(protocol, fact, system).verdict(file, () => payload, data)));
     return { ...combine(verdicts), args: verdicts.findLast(({ args }) => args)?.args };
   });
 }

@@ -1,18 +1,17 @@
 import type { Reply } from "../adapters/protocol.ts";
 import type { Action } from "../ir/hook.ts";
 import { milliseconds } from "./command.ts";
+import type { System } from "./system.ts";
 
 /** Posts the payload. A 2xx body stands for stdout; anything else is a failure. */
 export async function post(
   { url, headers = {}, allowedEnvVars = [] }: Action & { type: "http" },
   body: string,
   timeout: number,
+  { env, fetch }: Pick<System, "env" | "fetch">,
 ): Promise<Reply> {
   const fill = (value: string): string =>
-    value.replace(
-      /\$\{(\w+)\}|\$(\w+)/g,
-      (_, braced, bare) => (allowedEnvVars.includes(braced ?? bare) && process.env[braced ?? bare]) || "",
-    );
+    value.replace(/\$\{(\w+)\}|\$(\w+)/g, (_, braced, bare) => (allowedEnvVars.includes(braced ?? bare) && env[braced ?? bare]) || "");
   const failed = (failure: string): Reply => ({ status: 1, stdout: "", stderr: "", failure });
   try {
     const sent = new Headers({ "content-type": "application/json" });

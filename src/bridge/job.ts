@@ -1,5 +1,4 @@
 import { appendFileSync, readFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, resolve } from "node:path";
 import { type EventFact, type Facts, variableFor } from "../adapters/facts.ts";
 import type { Reply, Surroundings } from "../adapters/protocol.ts";
@@ -9,6 +8,7 @@ import { type Hook, mustBlock } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import { block, type Verdict } from "../ir/verdict.ts";
 import type { Place } from "./launch.ts";
+import type { System } from "./system.ts";
 
 /** One run of one hook. */
 export interface Trace {
@@ -41,10 +41,10 @@ function readData(file: string): BridgeData {
   }
 }
 
-export function loadJob(file: string, host: Facts, fact: EventFact, data = readData(file)): Job {
+export function loadJob(file: string, host: Facts, fact: EventFact, system: System, data = readData(file)): Job {
   const base = resolve(dirname(file), "..", data.root ?? "..");
-  const given = data.root ? base : process.env[variableFor(host, "root") ?? ""];
-  const traceFile = process.env.HOOKPORT_TRACE;
+  const given = data.root ? base : system.env[variableFor(host, "root") ?? ""];
+  const traceFile = system.env.HOOKPORT_TRACE;
   const watch = traceFile ? (trace: Trace) => appendFileSync(traceFile, `${JSON.stringify(trace)}\n`, { mode: 0o600 }) : undefined;
   return {
     ...data,
@@ -52,9 +52,10 @@ export function loadJob(file: string, host: Facts, fact: EventFact, data = readD
     host,
     fact,
     base,
-    root: given || process.cwd(),
+    root: given || system.cwd,
     isRooted: Boolean(given),
-    home: homedir(),
+    home: system.home,
+    system,
     watch,
   };
 }

@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 import { type Facts, variableFor } from "../adapters/facts.ts";
 import { type Hook, OWN_PLUGIN } from "../ir/hook.ts";
 import { shellWord } from "../ir/shell.ts";
+import type { System } from "./system.ts";
 
 export interface Place {
   /** The host that is running. */
@@ -13,6 +14,7 @@ export interface Place {
   home: string;
   /** The folder that holds `.hookport/`. */
   base: string;
+  system: System;
 }
 
 export interface Launch {
@@ -62,7 +64,7 @@ export function launchOf(
 ): Launch {
   const variables = variablesFor(hook, source, place, session);
   // Scripts tell hosts apart by their variables, so the running host's must go.
-  const env = { ...process.env };
+  const env = { ...place.system.env };
   for (const name of Object.keys(place.host.process.variables)) delete env[name];
   const fill = (word: string): string => word.replace(/\$\{([A-Z_]+)\}/g, (whole, name) => variables[name] ?? whole);
   const pasted = source === place.host ? (source.process.pastes ?? []) : [];

@@ -1,16 +1,18 @@
 import { lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { disk } from "./disk.ts";
 
 /** What the bridge keeps between the calls of one session, as files in a private temporary folder. */
 export class Memory {
   private folder?: string;
-  constructor(private readonly session: string) {}
+  constructor(
+    private readonly session: string,
+    private readonly temp: string,
+  ) {}
 
   path(name: string): string {
     if (!this.folder) {
-      const base = join(tmpdir(), `hookport-${process.getuid?.()}`);
+      const base = join(this.temp, `hookport-${process.getuid?.()}`);
       mkdirSync(base, { recursive: true, mode: 0o700 });
       if (lstatSync(base).uid !== process.getuid?.()) throw new Error(`${base} belongs to another user`);
       this.folder = join(base, `session-${this.session.replace(/\W/g, "-").slice(0, 100)}`);

@@ -1,10 +1,8 @@
 import { timeoutOf } from "../adapters/facts.ts";
 import type { Reply } from "../adapters/protocol.ts";
-import { protocolOf } from "../adapters/protocols.ts";
 import type { Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import { startJob } from "./background.ts";
-import { runCommand } from "./command.ts";
 import { post } from "./http.ts";
 import type { Job } from "./job.ts";
 import { launchOf } from "./launch.ts";
@@ -19,7 +17,7 @@ export async function perform(
   detached?: { memory: Memory; label: string },
 ): Promise<Reply> {
   const { action, on } = hook;
-  const { facts, callModule } = protocolOf(hook.protocol);
+  const { facts, callModule } = job.system.protocolOf(hook.protocol);
   if (action.type === "module" && callModule) {
     return callModule({
       action,
@@ -31,10 +29,10 @@ export async function perform(
     });
   }
   const [input, timeout] = [`${JSON.stringify(payload)}\n`, timeoutOf(hook, facts)];
-  if (action.type === "http") return post(action, input, timeout);
+  if (action.type === "http") return post(action, input, timeout, job.system);
   if (action.type !== "command") throw new Error(`the bridge cannot run a ${action.type} handler`);
   const launch = launchOf(hook, action, facts, job, session);
-  if (!detached) return runCommand(launch, input, timeout, facts.process.linger);
+  if (!detached) return job.system.run(launch, input, timeout, facts.process.linger);
   startJob(detached.memory, detached.label, launch, input, timeout);
   return { status: 0, stdout: "", stderr: "" };
 }

@@ -1,7 +1,6 @@
 // What one call of the bridge leaves for a later one in the same turn.
 
 import { roundsOf } from "../adapters/facts.ts";
-import { protocolOf } from "../adapters/protocols.ts";
 import { isStop, type Occurrence } from "../ir/event.ts";
 import { fingerprint } from "../ir/fingerprint.ts";
 import { combine, joinTexts, type Verdict } from "../ir/verdict.ts";
@@ -39,7 +38,7 @@ export function withinStopCap(verdicts: Verdict[], job: Job, occurrence: Occurre
   const verdict = combine(
     verdicts.map((each, index) => {
       const hook = hooks[index];
-      const source = hook && protocolOf(hook.protocol).facts;
+      const source = hook && job.system.protocolOf(hook.protocol).facts;
       if (!hook || !source || (source === host && hook.rounds === undefined && !host.fields.includes("rounds"))) return each;
       return (source.stopRounds?.resets ? inARow : total) >= roundsOf(hook, source) ? { ...each, decision: undefined } : each;
     }),

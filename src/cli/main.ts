@@ -1,5 +1,6 @@
 import type { Argv } from "yargs";
 import yargs from "yargs/yargs";
+import { version } from "#assets";
 import { suggest } from "../adapters/shared/names.ts";
 import { InputError } from "../ir/source.ts";
 import { convertCommand } from "./commands/convert.ts";
@@ -13,9 +14,6 @@ import { removeCommand } from "./commands/remove.ts";
 import { testCommand } from "./commands/test.ts";
 import { terminal } from "./report/style.ts";
 import { fail } from "./session.ts";
-
-/** The package's version. The build fills it in. */
-declare const VERSION: string;
 
 const commands = [
   convertCommand,
@@ -65,7 +63,7 @@ try {
     .parserConfiguration({ "parse-positional-numbers": false, "dot-notation": false })
     .strictOptions()
     .detectLocale(false)
-    .version(VERSION)
+    .version(version)
     .alias("h", "help")
     .wrap(Math.min(terminal("stdout").width, 120))
     .fail((message, error) => {

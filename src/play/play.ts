@@ -1,16 +1,19 @@
 // Plays one event against one host's installed hooks, by that host's own rules. It runs the hooks, never the call.
+
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Adapter } from "../adapters/adapter.ts";
 import { type EventFact, eventFact } from "../adapters/facts.ts";
 import { adapters } from "../adapters/index.ts";
+import { protocolOf } from "../adapters/protocols.ts";
 import { disk } from "../bridge/disk.ts";
 import { dispatch } from "../bridge/dispatch.ts";
 import { breakdown, type Job, loadJob, type Trace } from "../bridge/job.ts";
 import { Memory } from "../bridge/memory.ts";
 import { Presenter } from "../bridge/presenter.ts";
+import { systemWith } from "../bridge/system.ts";
 import type { EventName, Occurrence } from "../ir/event.ts";
 import { isScript } from "../ir/hook.ts";
 import type { ToolCall } from "../ir/tool.ts";
@@ -73,6 +76,7 @@ async function verdictOf(
     ({ action }) =>
       action.type === "module" && modules?.compile(action.path, (path) => (existsSync(locate(path)) ? disk.read(locate(path)) : undefined)),
   );
+  const system = systemWith(protocolOf);
   const job: Job = {
     id: "test",
     host: facts,
@@ -80,7 +84,8 @@ async function verdictOf(
     hooks,
     root,
     base: root,
-    home: homedir(),
+    home: system.home,
+    system,
     modules: Object.assign({}, ...compiled.filter(Boolean)),
     watch,
   };
@@ -91,7 +96,7 @@ async function verdictOf(
       const offered = eventFact(facts, hook.on) ?? fact;
       return attempt(offered, async () => {
         if (!existsSync(join(dirname(locate(data)), "../bridge.cjs"))) throw new Error(".hookport/bridge.cjs is missing");
-        return dispatch({ ...loadJob(locate(data), facts, offered), root, watch }, occurrence);
+        return dispatch({ ...loadJob(locate(data), facts, offered, system), root, watch }, occurrence);
       });
     }),
   ]);
@@ -135,7 +140,7 @@ export async function play(adapter: Adapter, installed: Installed[], move: Move,
         notes,
       });
     } finally {
-      for (const path of [folder, new Memory(session).path("")]) rmSync(path, { recursive: true, force: true });
+      for (const path of [folder, new Memory(session, tmpdir()).path("")]) rmSync(path, { recursive: true, force: true });
     }
   }
   return results;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { convert } from "../../dist/index.js";
+import { convert } from "../../src/index.ts";
 import { corpus } from "../support/corpus.js";
 import { applied, project } from "../support/project.js";
 import { codex } from "./drivers/codex.js";

@@ -1,10 +1,10 @@
 // Findings for code scanning and for GitHub Actions.
+
 import type { Log } from "sarif";
+import { version } from "#assets";
 import { codes, type Finding } from "../../ir/finding.ts";
 import { rules } from "../../lint/rules/index.ts";
 import { printable } from "./style.ts";
-
-declare const VERSION: string;
 
 export function formatSarif(findings: Finding[]): string {
   const ids = [...new Set(findings.map(({ code }) => code))];
@@ -15,7 +15,7 @@ export function formatSarif(findings: Finding[]): string {
     runs: [
       {
         tool: {
-          driver: { name: "hookport", version: VERSION, rules: ids.map((id) => ({ id, shortDescription: { text: describe(id) } })) },
+          driver: { name: "hookport", version, rules: ids.map((id) => ({ id, shortDescription: { text: describe(id) } })) },
         },
         columnKind: "utf16CodeUnits",
         results: findings.map(({ code, severity, message, help, source }) => ({

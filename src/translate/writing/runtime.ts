@@ -1,10 +1,9 @@
-/** The bridge and each protocol, bundled, by their paths in `.hookport/`. The build fills this in. */
-declare const RUNTIME_FILES: Record<string, string>;
+import { runtimeFiles } from "#assets";
 
-export const runtimeNames = (): string[] => Object.keys(RUNTIME_FILES);
+export const runtimeNames = (): string[] => Object.keys(runtimeFiles);
 
 /** The files that entries with these protocols need. */
 export function runtimeFor(protocols: string[]): Record<string, string> {
   const names = protocols.length > 0 ? ["bridge.cjs", ...protocols.map((id) => `protocols/${id}.cjs`)] : [];
-  return Object.fromEntries(Object.entries(RUNTIME_FILES).filter(([name]) => names.includes(name)));
+  return Object.fromEntries(Object.entries(runtimeFiles).filter(([name]) => names.includes(name)));
 }

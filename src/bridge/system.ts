@@ -1,0 +1,25 @@
+import { homedir, tmpdir } from "node:os";
+import type { Protocol } from "../adapters/protocol.ts";
+import { runCommand } from "./command.ts";
+
+/** What the bridge takes from the process that it runs in. Tests pass fakes. */
+export interface System {
+  env: NodeJS.ProcessEnv;
+  cwd: string;
+  home: string;
+  temp: string;
+  protocolOf(id: string): Protocol;
+  run: typeof runCommand;
+  fetch: typeof fetch;
+}
+
+export const systemWith = (protocolOf: System["protocolOf"]): System => ({
+  env: process.env,
+  cwd: process.cwd(),
+  home: homedir(),
+  temp: tmpdir(),
+  protocolOf,
+  run: runCommand,
+  // Node loads its HTTP client when `fetch` is first touched.
+  fetch: (...request) => fetch(...request),
+});
