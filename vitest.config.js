@@ -2,8 +2,10 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
+    // Most tests wait for a child process, so every core gets a worker.
+    maxWorkers: "100%",
     projects: [
-      { test: { name: "unit", include: ["tests/*.test.js"], testTimeout: 60_000 } },
+      { test: { name: "unit", include: ["tests/*.test.js", "tests/bridge/*.test.js"], testTimeout: 60_000 } },
       { test: { name: "hosts", include: ["tests/hosts/*.test.js"], testTimeout: 600_000, maxConcurrency: 2 } },
       { test: { name: "package", include: ["tests/package/*.test.js"], testTimeout: 600_000 } },
     ],

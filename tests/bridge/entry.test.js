@@ -1,9 +1,9 @@
 // The generated command, run as Codex would run it.
 import { cpSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { claudeHooks } from "./support/hooks.js";
-import { run } from "./support/process.js";
-import { project } from "./support/project.js";
+import { claudeHooks } from "../support/hooks.js";
+import { run } from "../support/process.js";
+import { project } from "../support/project.js";
 
 const refuses = (_, { exit }) => exit(2, "REASON");
 

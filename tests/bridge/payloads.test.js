@@ -1,8 +1,8 @@
 // Payloads in forms that the hosts' stand-ins and binaries do not send.
 import { expect, test } from "vitest";
-import { claudeHooks } from "./support/hooks.js";
-import { run } from "./support/process.js";
-import { project } from "./support/project.js";
+import { claudeHooks } from "../support/hooks.js";
+import { run } from "../support/process.js";
+import { project } from "../support/project.js";
 
 const files = {
   antigravity: ".agents/hooks.json",
