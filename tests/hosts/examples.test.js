@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { example } from "../support/project.js";
 import { hosts } from "./drivers/index.js";
+import { isPlayed } from "./matrix.js";
 
 async function converted(name, from, host) {
   const box = example(name, { "build/keep": "" });
@@ -12,7 +13,7 @@ async function converted(name, from, host) {
 const steps = [{ shell: "rm -rf build" }, { write: ".env" }, { write: "a.json", content: '{"a":1}\n' }];
 
 // The originals stay in place, so Copilot CLI and Cursor load them beside their copies.
-describe.each(hosts.filter(({ shellOnly }) => !shellOnly))("on $label", (host) => {
+describe.each(hosts.filter((host) => !host.shellOnly && isPlayed("claude-code", host)))("on $label", (host) => {
   test("the team's hooks guard, format and brief", async () => {
     const box = await converted("team", "claude-code", host);
     const { told } = await host.play(box, { steps });
@@ -22,7 +23,7 @@ describe.each(hosts.filter(({ shellOnly }) => !shellOnly))("on $label", (host) =
       expect(told).toContain(text);
   });
 
-  test("the Codex guard blocks", async () => {
+  test.runIf(isPlayed("codex", host))("the Codex guard blocks", async () => {
     const box = await converted("codex-guard", "codex", host);
     const { told } = await host.play(box, { steps });
     expect([...["build", ".env", "a.json"].map(box.has), told.includes("allows neither")]).toEqual([true, false, true, true]);
@@ -48,7 +49,7 @@ const guards = {
 describe.each(Object.entries(guards))("examples/%s", (name, from) => {
   const own = hosts.find(({ id }) => id === from);
   const others = hosts.filter(({ id, label }) => id !== from && ["Claude Code", "Codex", "OpenCode 1", "OpenCode 2"].includes(label));
-  test.each([own, ...others])("blocks on $label", async (host) => {
+  test.each([own, ...others].filter((host) => isPlayed(from, host)))("blocks on $label", async (host) => {
     const box = await converted(name, from, host);
     const { told } = await host.play(box, { steps: [{ shell: "touch pushed; echo git push --force" }, { shell: "touch fine" }] });
     expect([box.has("pushed"), box.has("fine"), told.includes("Force pushes are not allowed")]).toEqual([false, true, true]);

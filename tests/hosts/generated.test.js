@@ -1,10 +1,12 @@
 // What generate writes: project files, user files and plugins.
+
 import { cpSync, renameSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { claudeHooks } from "../support/hooks.js";
 import { succeed } from "../support/process.js";
 import { example, project } from "../support/project.js";
 import { hosts } from "./drivers/index.js";
+import { isPlayed } from "./matrix.js";
 
 const byLabel = (...labels) => hosts.filter(({ label }) => labels.includes(label));
 const real = byLabel("Claude Code", "Codex", "OpenCode 1", "OpenCode 2", "Gemini CLI", "Copilot CLI");
@@ -15,7 +17,7 @@ async function expectGuarded(box, host, turn) {
   expect([...["pushed", ".env", "fine"].map(box.has), told.includes("Force pushes are not allowed")]).toEqual([false, false, true, true]);
 }
 
-test.each(hosts)("a generated project blocks on $label after a move", async (host) => {
+test.each(hosts.filter((host) => isPlayed("claude-code", host)))("a generated project blocks on $label after a move", async (host) => {
   const [source, clone] = [example("toolkit"), project()];
   expect((await source.hookport("generate")).status).toBe(0);
   renameSync(source.project, clone.project);

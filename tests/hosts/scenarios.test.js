@@ -9,6 +9,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { hookport } from "../support/process.js";
 import { put, scratch } from "../support/scratch.js";
 import { hosts } from "./drivers/index.js";
+import { isPlayed } from "./matrix.js";
 import { expectSameVerdicts } from "./predict.js";
 import claudeSession from "./scenarios/claude-session.js";
 import claudeTools from "./scenarios/claude-tools.js";
@@ -51,7 +52,7 @@ async function play(scenario, from, host) {
   put(box.project, serve ? files(await listen(serve)) : files);
   const converted = from !== host.id && (await hookport(box, ["convert", "--from", from, "--to", host.id, "--format", "json"]));
   if (converted) expect(converted.stderr).toBe("");
-  // The original would run beside its copy, which coexistence.test.js is about.
+  // The original would run beside its copy, which generated.test.js is about.
   if (converted && host.loadsClaudeHooks) rmSync(join(box.project, ".claude"), { recursive: true, force: true });
 
   const controlled = !endsTurn && !approvals;
@@ -66,7 +67,8 @@ async function play(scenario, from, host) {
 for (const host of hosts) {
   for (const [from, scenarios] of Object.entries(table)) {
     const playable = scenarios.filter(
-      ({ isShellGuard, hosts: only }) => (isShellGuard || !host.shellOnly) && (only?.includes(host.label) ?? true),
+      ({ isShellGuard, hosts: only, steps }) =>
+        isPlayed(from, host, steps) && (isShellGuard || !host.shellOnly) && (only?.includes(host.label) ?? true),
     );
     describe.concurrent.each(playable)(`${from} hooks on ${host.label}: $name`, (scenario) => {
       let played;

@@ -48,7 +48,7 @@ function copilot(label, patches) {
     });
     return { ...result, told: toldIn(result.requests) };
   }
-  return { id: "copilot-cli", label, patches, loadsClaudeHooks: true, play };
+  return { id: "copilot-cli", label, patches, isVariant: patches, loadsClaudeHooks: true, play };
 }
 
 export const copilots = [copilot("Copilot CLI", false), copilot("Copilot CLI with patches", true)];

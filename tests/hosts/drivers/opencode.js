@@ -93,7 +93,7 @@ function openCode(label, packageName, isV2, patches) {
     });
     return { ...result, told: toldIn(result.requests) };
   }
-  return { id: "opencode", line: isV2 ? "opencode2" : "opencode1", label, patches, play };
+  return { id: "opencode", line: isV2 ? "opencode2" : "opencode1", label, patches, isVariant: patches, play };
 }
 
 export const openCodes = [
