@@ -1,19 +1,19 @@
 import type { EventFact } from "../adapters/facts.ts";
 import type { Protocol, Reply } from "../adapters/protocol.ts";
 import type { BridgeData } from "../ir/bridge-data.ts";
-import type { Occurrence } from "../ir/event.ts";
 import { isFields } from "../ir/json.ts";
 import type { Verdict } from "../ir/verdict.ts";
 import { milliseconds } from "./command.ts";
 import { disk } from "./disk.ts";
-import { dispatch } from "./dispatch.ts";
-import { breakdown, type Job, loadJob, rooted } from "./job.ts";
+import { Dispatch } from "./dispatch.ts";
+import { type Job, loadJob, rooted } from "./job.ts";
 import type { System } from "./system.ts";
+import { breakdown } from "./trouble.ts";
 
 /** Answers one firing of one entry: from the running host's payload to its reply. */
 export class Answer {
   private job?: Job;
-  private occurrence?: Occurrence;
+  private dispatch?: Dispatch;
 
   constructor(
     private readonly protocol: Protocol,
@@ -30,13 +30,14 @@ export class Answer {
       const { deadline } = this.job;
       const payload = readPayload();
       if (!isFields(payload)) throw new Error(`${protocol.facts.label} sent a payload that is not a JSON object`);
-      this.occurrence = protocol.decodeEvent(payload, { ...this.job, ...disk });
+      const occurrence = protocol.decodeEvent(payload, { ...this.job, ...disk });
       // Most hosts let a call through when a hook overruns, so the bridge answers first.
       const overrun = new Promise<never>((_, reject) => {
         if (deadline) timer = setTimeout(() => reject(new Error("the hooks ran out of time")), milliseconds(deadline));
       });
-      const job = { ...rooted(this.job, this.occurrence), payload: protocol.embed ? undefined : payload };
-      return await Promise.race([dispatch(job, this.occurrence), overrun]);
+      const job = { ...rooted(this.job, occurrence), payload: protocol.embed ? undefined : payload };
+      this.dispatch = new Dispatch(job, occurrence);
+      return await Promise.race([this.dispatch.run(), overrun]);
     } catch (error) {
       return this.cutShort(error);
     } finally {
@@ -44,12 +45,13 @@ export class Answer {
     }
   }
 
-  /** The verdict when the hooks cannot be seen to their end. */
+  /** The verdict when the hooks cannot be seen to their end. Those that have answered still count. */
   cutShort(error: unknown): Verdict {
-    return breakdown(error, this.fact, this.job);
+    const own = breakdown(error, this.fact, this.job?.hooks, this.dispatch?.occurrence);
+    return this.dispatch?.conclude(own) ?? own;
   }
 
   reply(verdict: Verdict): Reply {
-    return this.protocol.encodeVerdict(verdict, { fact: this.fact, occurrence: this.occurrence });
+    return this.protocol.encodeVerdict(verdict, { fact: this.fact, occurrence: this.dispatch?.occurrence });
   }
 }

@@ -12,10 +12,10 @@ if "$@" >"$job.out" && [ -s "$job.out" ]; then mv "$job.out" "$job.done"; else r
 let started = 0;
 
 export function startJob(memory: Memory, label: string, { argv, cwd, env }: Launch, input: string, timeout: number): void {
-  const job = `${label}.${Date.now()}.${process.pid}.${started++}`;
-  memory.put(`${job}.in`, input);
+  const job = memory.put(`${label}.${Date.now()}.${process.pid}.${started++}.in`, input)?.replace(/\.in$/, "");
+  if (!job) return;
   const limit = Number.isFinite(timeout) ? String(Math.ceil(timeout)) : "";
-  spawn("/bin/sh", ["-c", JOB, "hookport", memory.path(job), limit, ...argv], { cwd, env, detached: true, stdio: "ignore" })
+  spawn("/bin/sh", ["-c", JOB, "hookport", job, limit, ...argv], { cwd, env, detached: true, stdio: "ignore" })
     .on("error", () => {})
     .unref();
 }

@@ -1,13 +1,15 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Readable } from "node:stream";
 import type { Reply } from "../adapters/protocol.ts";
 import type { Launch } from "./launch.ts";
+import { shortageIn } from "./trouble.ts";
 
 const MAX_OUTPUT = 64 * 2 ** 20;
 /** A longer delay overflows Node's timers, which then fire at once. */
 export const milliseconds = (seconds: number): number => Math.min(seconds * 1000, 2 ** 31 - 1);
 
-const running = new Set<number>();
+/** The scripts that have not ended, by process id. */
+const running = new Map<number, Promise<unknown>>();
 
 function killGroup(pid: number): void {
   try {
@@ -18,39 +20,28 @@ function killGroup(pid: number): void {
 }
 
 export function killRunning(): void {
-  for (const pid of running) killGroup(pid);
+  for (const pid of running.keys()) killGroup(pid);
 }
 
-function collect(stream: Readable): () => string {
+function collect(stream: Readable): { text(): string; isCut(): boolean } {
   const chunks: Buffer[] = [];
   let size = 0;
   stream.on("data", (chunk: Buffer) => {
     size += chunk.length;
     if (size <= MAX_OUTPUT) chunks.push(chunk);
   });
-  return () => Buffer.concat(chunks).toString();
+  return { text: () => Buffer.concat(chunks).toString(), isCut: () => size > MAX_OUTPUT };
 }
 
-/** Runs a script in a process group of its own, so that a timeout ends its children too. */
-export function runCommand(
-  { argv: [file = "", ...args], cwd, env }: Launch,
-  input: string,
-  timeout: number,
-  linger?: number,
-): Promise<Reply> {
-  return new Promise((resolve) => {
-    const child = spawn(file, args, { cwd, env, detached: true });
-    const { pid } = child;
-    if (pid === undefined) {
-      child.on("error", ({ message }) => resolve({ status: 1, stdout: "", stderr: "", failure: `${message}, in ${cwd}` }));
-      return;
-    }
-    running.add(pid);
+function replyOf(child: ChildProcessWithoutNullStreams, pid: number, timeout: number, linger?: number): Promise<Reply> {
+  return new Promise((resolve, reject) => {
     const [stdout, stderr] = [collect(child.stdout), collect(child.stderr)];
     const finish = (failure = child.signalCode ? `it was ended by ${child.signalCode}` : undefined, timedOut = false): void => {
       clearTimeout(timer);
       running.delete(pid);
-      resolve({ status: child.exitCode ?? 1, stdout: stdout(), stderr: stderr(), failure, timedOut });
+      const reply = { status: child.exitCode ?? 1, stdout: stdout.text(), stderr: stderr.text(), failure, timedOut };
+      if (stdout.isCut() && /^\s*\{/.test(reply.stdout)) reject(new Error("a hook's answer is longer than 64 MB"));
+      else resolve(reply);
     };
     let timer = setTimeout(() => {
       killGroup(pid);
@@ -62,7 +53,35 @@ export function runCommand(
       clearTimeout(timer);
       timer = setTimeout(finish, linger);
     });
-    // A script need not read its input.
-    child.stdin.on("error", () => {}).end(input);
   });
+}
+
+/** How many scripts may run at once. Node leaks descriptors at each start that fails for lack of them, so that is not simply tried again. */
+let room = Number.POSITIVE_INFINITY;
+
+/** Runs a script in a process group of its own, so that a timeout ends its children too. Rejects where the fault is not the script's. */
+export async function runCommand(launch: Launch, input: string, timeout: number, linger?: number): Promise<Reply> {
+  const { argv, cwd, env, isUsersProgram } = launch;
+  const [file = "", ...args] = argv;
+  if (running.size === 0) room = Number.POSITIVE_INFINITY;
+  for (;;) {
+    while (running.size >= room) await Promise.race(running.values());
+    const child = spawn(file, args, { cwd, env, detached: true });
+    if (child.pid !== undefined) {
+      const reply = replyOf(child, child.pid, timeout, linger);
+      running.set(child.pid, Promise.allSettled([reply]));
+      // A script need not read its input.
+      child.stdin.on("error", () => {}).end(input);
+      return reply;
+    }
+    const others = running.size;
+    // A child that had no descriptors has no streams.
+    if (!child.stdin) room = Math.max(others - 1, 1);
+    const error = await new Promise<NodeJS.ErrnoException>((resolve) => child.on("error", resolve));
+    if (!child.stdin && others > 0) continue;
+    if (shortageIn(error)) throw error;
+    const failure = `cannot start ${file} in ${cwd} (${error.code})`;
+    if (!isUsersProgram) throw new Error(failure);
+    return { status: 1, stdout: "", stderr: "", failure };
+  }
 }

@@ -1,4 +1,5 @@
 // Runs hooks of any protocol for one occurrence, and gives their joint verdict.
+
 import { causeName, type EventFact, eventFact, type Facts } from "../adapters/facts.ts";
 import { nativeAgent } from "../adapters/shared/calls.ts";
 import type { Occurrence } from "../ir/event.ts";
@@ -11,59 +12,75 @@ import type { Job } from "./job.ts";
 import { Memory } from "./memory.ts";
 import { perform } from "./perform.ts";
 import { Presenter, type View, type Views } from "./presenter.ts";
+import { sendable } from "./sendable.ts";
+import { breakdown } from "./trouble.ts";
 import { completed, isEcho, roundsSoFar, withDeferredContext, withinStopCap } from "./turn.ts";
 
-class Dispatch {
-  private readonly memory: Memory;
-  private readonly occurrence: Occurrence;
+export class Dispatch {
+  readonly memory: Memory;
+  readonly occurrence: Occurrence;
   private readonly started = new Set<string>();
+  /** Each hook's verdict, as far as it is known. */
+  private readonly verdicts: Verdict[];
+  private readonly warnings: (string | undefined)[] = [];
 
   constructor(
-    private readonly job: Job,
+    readonly job: Job,
     given: Occurrence,
   ) {
-    this.memory = new Memory(given.session, job.system.temp);
+    this.memory = new Memory(given.session, job.system);
     this.occurrence = completed(given, job, this.memory);
+    this.verdicts = job.hooks.map(() => ({}));
   }
+
+  readonly attempt = (work: () => unknown): void => {
+    try {
+      work();
+    } catch (error) {
+      this.warnings.push(`hookport: ${(error as Error).message}`);
+    }
+  };
 
   async run(): Promise<Verdict> {
     const { job, occurrence, memory } = this;
-    const { hooks, fact, host } = job;
+    const { hooks, host } = job;
     const { call, cwd, result } = occurrence;
     const present = (): Presenter | undefined => call && new Presenter(host, call, cwd, result !== undefined);
     const ownOnly = occurrence.ownOnly || isEcho(job, occurrence, memory);
-    const verdicts = hooks.map((): Verdict => ({}));
     const due = [...hooks.entries()].filter(([, hook]) => !ownOnly || hook.protocol === host.id);
-    const inTurn = (hook: Hook): boolean =>
+    if (occurrence.notice && due.length > 0) this.warnings.push(`hookport: ${occurrence.notice}`);
+    const isInTurn = (hook: Hook): boolean =>
       !hook.background && Boolean(hook.sequential || job.system.protocolOf(hook.protocol).facts.sequential);
 
     const shared = present();
-    const together = due.map(async ([index, hook]) => {
-      if (!inTurn(hook))
-        verdicts[index] = await (hook.background ? this.inBackground(hook, index, shared) : this.verdictOf(hook, index, shared));
-    });
+    const together = due.filter(([, hook]) => !isInTurn(hook)).map(([index, hook]) => this.settle(hook, index, shared));
     const oneByOne = async (): Promise<Verdict["args"]> => {
       let [presenter, args] = [present(), undefined as Verdict["args"]];
-      for (const [index, hook] of due.filter(([, each]) => inTurn(each))) {
-        verdicts[index] = await this.verdictOf(hook, index, presenter);
-        if (verdicts[index].decision === "block" && call && !hook.sequential) break;
+      for (const [index, hook] of due.filter(([, each]) => isInTurn(each))) {
+        const { decision } = await this.settle(hook, index, presenter);
+        if (decision === "block" && call && !hook.sequential) break;
         args = presenter?.rewritten() ?? args;
         if (args) presenter = presenter?.withArguments(args);
       }
       return args;
     };
     const [chained] = await Promise.all([oneByOne(), ...together]);
-    const verdict = { ...withinStopCap(verdicts, job, occurrence, memory), args: chained ?? shared?.rewritten() };
-    if (occurrence.notice && due.length > 0) verdict.message = joinTexts(verdict.message, `hookport: ${occurrence.notice}`);
-    return withDeferredContext(fit(verdict, fact, host.label), job, memory);
+    return this.conclude({ args: chained ?? shared?.rewritten() });
   }
 
-  /** A background hook has no say: all that counts is what it tells the model or the user. */
-  private async inBackground(hook: Hook, index: number, presenter?: Presenter): Promise<Verdict> {
-    const { context, message } = await this.verdictOf(hook, index, presenter).catch(
-      (error: Error): Verdict => ({ message: `hookport: ${error.message}` }),
-    );
-    return { context, message };
+  /** The joint verdict of the hooks that have answered, and of the bridge itself. */
+  conclude(own: Verdict): Verdict {
+    const { job, occurrence, memory } = this;
+    const joint = { ...withinStopCap([...this.verdicts, own], job, occurrence, memory), args: own.args };
+    const verdict = withDeferredContext(fit(joint, job.fact, job.host.label), job, memory);
+    return sendable({ ...verdict, message: joinTexts(verdict.message, ...this.warnings, memory.trouble) });
+  }
+
+  /** One hook's trouble is its own, and leaves the others' verdicts standing. A background hook only tells the model or the user. */
+  private async settle(hook: Hook, index: number, presenter?: Presenter): Promise<Verdict> {
+    const verdict = await this.verdictOf(hook, index, presenter).catch((error) => breakdown(error, this.job.fact, [hook], this.occurrence));
+    this.verdicts[index] = hook.background ? { context: verdict.context, message: verdict.message } : verdict;
+    return verdict;
   }
 
   private viewsOfEvent(hook: Hook, source: Facts, fact: EventFact): Views<undefined> {
@@ -93,9 +110,9 @@ class Dispatch {
       const isUntouched = fact === job.fact && view?.call.args === this.occurrence.call?.args;
       const payload = (isUntouched && job.payload) || encoded;
       const started = Date.now();
-      const reply = await perform(hook, payload, job, occurrence.session, detached ? { memory, label } : undefined);
+      const reply = await perform(hook, payload, this, detached ? label : undefined);
       const verdict = protocol.decodeVerdict(reply, { fact, hook, occurrence });
-      job.watch?.({ hook: hook.name, milliseconds: Date.now() - started, payload, reply, verdict });
+      this.attempt(() => job.watch?.({ hook: hook.name, milliseconds: Date.now() - started, payload, reply, verdict }));
       verdicts.push(verdict.args && !hook.background ? this.rewrite(verdict, view, hook) : verdict);
       if (verdict.decision === "allow") grants++;
       if (verdict.decision === "block") break;
@@ -120,8 +137,8 @@ class Dispatch {
       if (this.started.has(key)) return false;
       this.started.add(key);
     }
-    if (hook.once && this.memory.has(`${label}-once`)) return false;
-    if (hook.once) this.memory.put(`${label}-once`, "");
+    if (hook.once && this.memory.get(`${label}-once`)) return false;
+    if (hook.once) this.memory.put(`${label}-once`, "ran");
     return true;
   }
 
@@ -134,5 +151,3 @@ class Dispatch {
     }
   }
 }
-
-export const dispatch = (job: Job, occurrence: Occurrence): Promise<Verdict> => new Dispatch(job, occurrence).run();

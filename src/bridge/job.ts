@@ -3,10 +3,10 @@ import { basename, dirname, resolve } from "node:path";
 import { type EventFact, type Facts, variableFor } from "../adapters/facts.ts";
 import type { Reply, Surroundings } from "../adapters/protocol.ts";
 import type { BridgeData } from "../ir/bridge-data.ts";
-import { guardsTools, type Occurrence } from "../ir/event.ts";
-import { type Hook, mustBlock } from "../ir/hook.ts";
+import type { Occurrence } from "../ir/event.ts";
+import type { Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
-import { block, type Verdict } from "../ir/verdict.ts";
+import type { Verdict } from "../ir/verdict.ts";
 import type { Place } from "./launch.ts";
 import type { System } from "./system.ts";
 
@@ -62,12 +62,3 @@ export function loadJob(file: string, host: Facts, fact: EventFact, system: Syst
 
 /** Where neither the data nor the host's variable gives the project's root, the payload may. */
 export const rooted = (job: Job, { root }: Occurrence): Job => (root && !job.isRooted ? { ...job, root } : job);
-
-/** When the bridge itself fails, a guard blocks. Any other hook warns and passes. */
-export function breakdown(error: unknown, fact: EventFact, job?: Job): Verdict {
-  const cause = `hookport: ${(error as Error).message}.`;
-  if (!(job ? mustBlock(job.hooks, fact.event) : guardsTools(fact.event))) return { message: `${cause} Its hooks were skipped.` };
-  return block(
-    `${cause} This is blocked because a guard could not check it. If that persists, the user can take the entry out of the hook settings.`,
-  );
-}

@@ -1,6 +1,5 @@
 // The process that a hook would get on its own host.
 
-import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Facts, variableFor } from "../adapters/facts.ts";
 import { type Hook, OWN_PLUGIN } from "../ir/hook.ts";
@@ -21,6 +20,10 @@ export interface Launch {
   argv: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
+  /** The first word is the hook's own program, not a shell that the bridge chose. */
+  isUsersProgram: boolean;
+  /** A folder that the script expects to exist. */
+  dataFolder?: string;
 }
 
 /** Node gives a child sockets, on which opening `/dev/stdin` or `/dev/stderr` fails. */
@@ -34,14 +37,15 @@ export const folderOf = (path: string, { root, home, base }: Place): string =>
         path.replace(/^~(?=\/)/, () => home),
       );
 
-function variablesFor({ on, plugin }: Hook, source: Facts, place: Place, session: string): Record<string, string> {
-  const { root, home } = place;
-  const pluginData = plugin && resolve(home, ".hookport/plugin-data", plugin.name.replace(/[^\w-]/g, "-"));
-  if (pluginData) mkdirSync(pluginData, { recursive: true });
+const dataFolderOf = ({ plugin }: Hook, { home }: Place): string | undefined =>
+  plugin && resolve(home, ".hookport/plugin-data", plugin.name.replace(/[^\w-]/g, "-"));
+
+function variablesFor(hook: Hook, source: Facts, place: Place, session: string): Record<string, string> {
+  const { on, plugin } = hook;
   const values = {
-    root,
+    root: place.root,
     session,
-    pluginData,
+    pluginData: dataFolderOf(hook, place),
     pluginRoot: plugin && folderOf(plugin.root, place),
   };
   const meanings = variableFor(source, "pluginRoot")
@@ -75,5 +79,7 @@ export function launchOf(
     argv: source.process.pipes ? [...THROUGH_PIPES, ...argv] : argv,
     cwd,
     env: Object.assign(env, variables, hook.env, { PWD: cwd }),
+    isUsersProgram: args !== undefined && !source.process.pipes,
+    dataFolder: dataFolderOf(hook, place),
   };
 }

@@ -1,46 +1,70 @@
 import { lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { disk } from "./disk.ts";
+import type { System } from "./system.ts";
 
-/** What the bridge keeps between the calls of one session, as files in a private temporary folder. */
+/** A folder that someone else made could hold words for the model. */
+const isPrivate = (folder: string): boolean => lstatSync(dirname(folder), { throwIfNoEntry: false })?.uid === process.getuid?.();
+
+/** What the bridge keeps between the calls of one session, as files in a private folder. It never throws, since a verdict must not depend on it. */
 export class Memory {
-  private folder?: string;
-  constructor(
-    private readonly session: string,
-    private readonly temp: string,
-  ) {}
+  /** For the user, once a write has failed. */
+  trouble?: string;
+  /** Without the second, a stop gate could not count its rounds where TMPDIR cannot be written, and would never give up. */
+  private readonly folders: string[];
 
-  path(name: string): string {
-    if (!this.folder) {
-      const base = join(this.temp, `hookport-${process.getuid?.()}`);
-      mkdirSync(base, { recursive: true, mode: 0o700 });
-      if (lstatSync(base).uid !== process.getuid?.()) throw new Error(`${base} belongs to another user`);
-      this.folder = join(base, `session-${this.session.replace(/\W/g, "-").slice(0, 100)}`);
-      mkdirSync(this.folder, { recursive: true });
+  constructor(session: string, { temp, home }: Pick<System, "temp" | "home">) {
+    const name = `session-${session.replace(/\W/g, "-").slice(0, 100)}`;
+    this.folders = [join(temp, `hookport-${process.getuid?.()}`, name), join(home, ".cache/hookport", name)];
+  }
+
+  /** The results of `use` in the folders where it works. */
+  private inEach<Result>(use: (folder: string) => Result): Result[] {
+    return this.folders.flatMap((folder) => {
+      try {
+        return isPrivate(folder) ? [use(folder)] : [];
+      } catch {
+        return [];
+      }
+    });
+  }
+
+  /** Returns the file's path, if it could be written. */
+  put(name: string, text: string): string | undefined {
+    this.forget(name);
+    for (const folder of this.folders) {
+      try {
+        mkdirSync(folder, { recursive: true, mode: 0o700 });
+        if (!isPrivate(folder)) throw new Error(`${dirname(folder)} belongs to another user`);
+        writeFileSync(join(folder, name), text);
+        return join(folder, name);
+      } catch (error) {
+        this.trouble ??= `hookport cannot write to the temporary folder (${(error as Error).message}). Check TMPDIR.`;
+      }
     }
-    return join(this.folder, name);
+    return undefined;
   }
 
   names(prefix: string): string[] {
-    return readdirSync(this.path("")).filter((name) => name.startsWith(prefix));
+    return this.inEach((folder) => readdirSync(folder))
+      .flat()
+      .filter((name) => name.startsWith(prefix));
   }
 
-  has(name: string): boolean {
-    return this.names(name).includes(name);
-  }
-
-  put(name: string, text: string): void {
-    writeFileSync(this.path(name), text);
-  }
-
+  /** Empty for a name that was never put. */
   get(name: string): string {
-    return disk.read(this.path(name));
+    return this.inEach((folder) => disk.read(join(folder, name))).join("");
   }
 
   /** Reads and forgets. */
   take(name: string): string {
     const text = this.get(name);
-    rmSync(this.path(name), { force: true });
+    this.forget(name);
     return text;
+  }
+
+  /** Without a name, the whole session. */
+  forget(name = ""): void {
+    this.inEach((folder) => rmSync(join(folder, name), { force: true, recursive: true }));
   }
 }

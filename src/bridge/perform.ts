@@ -1,5 +1,7 @@
+import { mkdirSync } from "node:fs";
 import { timeoutOf } from "../adapters/facts.ts";
 import type { Reply } from "../adapters/protocol.ts";
+import type { Occurrence } from "../ir/event.ts";
 import type { Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import { startJob } from "./background.ts";
@@ -8,13 +10,20 @@ import type { Job } from "./job.ts";
 import { launchOf } from "./launch.ts";
 import type { Memory } from "./memory.ts";
 
-/** Does a hook's work. A `detached` command is left running, and answers at a later call. */
+export interface Circumstances {
+  job: Job;
+  occurrence: Occurrence;
+  memory: Memory;
+  /** Does something that the hook can do without, and tells the user if that fails. */
+  attempt(work: () => unknown): void;
+}
+
+/** Does a hook's work. A command with a `label` is left running, and answers at a later call. */
 export async function perform(
   hook: Hook,
   payload: Fields,
-  job: Job,
-  session: string,
-  detached?: { memory: Memory; label: string },
+  { job, occurrence, memory, attempt }: Circumstances,
+  label?: string,
 ): Promise<Reply> {
   const { action, on } = hook;
   const { facts, callModule } = job.system.protocolOf(hook.protocol);
@@ -31,8 +40,9 @@ export async function perform(
   const [input, timeout] = [`${JSON.stringify(payload)}\n`, timeoutOf(hook, facts)];
   if (action.type === "http") return post(action, input, timeout, job.system);
   if (action.type !== "command") throw new Error(`the bridge cannot run a ${action.type} handler`);
-  const launch = launchOf(hook, action, facts, job, session);
-  if (!detached) return job.system.run(launch, input, timeout, facts.process.linger);
-  startJob(detached.memory, detached.label, launch, input, timeout);
+  const launch = launchOf(hook, action, facts, job, occurrence.session);
+  attempt(() => launch.dataFolder && mkdirSync(launch.dataFolder, { recursive: true }));
+  if (!label) return job.system.run(launch, input, timeout, facts.process.linger);
+  startJob(memory, label, launch, input, timeout);
   return { status: 0, stdout: "", stderr: "" };
 }

@@ -20,6 +20,8 @@ export interface Verdict {
   halt?: string;
 }
 
+export const NO_REASON = "Blocked by a hook";
+
 export const block = (reason: string): Verdict => ({ decision: "block", reason });
 
 export function joinTexts(...texts: (string | undefined)[]): string | undefined {

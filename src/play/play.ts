@@ -9,11 +9,12 @@ import { type EventFact, eventFact } from "../adapters/facts.ts";
 import { adapters } from "../adapters/index.ts";
 import { protocolOf } from "../adapters/protocols.ts";
 import { disk } from "../bridge/disk.ts";
-import { dispatch } from "../bridge/dispatch.ts";
-import { breakdown, type Job, loadJob, type Trace } from "../bridge/job.ts";
+import { Dispatch } from "../bridge/dispatch.ts";
+import { type Job, loadJob, type Trace } from "../bridge/job.ts";
 import { Memory } from "../bridge/memory.ts";
 import { Presenter } from "../bridge/presenter.ts";
 import { systemWith } from "../bridge/system.ts";
+import { breakdown } from "../bridge/trouble.ts";
 import type { EventName, Occurrence } from "../ir/event.ts";
 import { isScript } from "../ir/hook.ts";
 import type { ToolCall } from "../ir/tool.ts";
@@ -91,12 +92,12 @@ async function verdictOf(
   };
   const attempt = (served: EventFact, run: () => Promise<Verdict>): Promise<Verdict> => run().catch((error) => breakdown(error, served));
   const verdicts = await Promise.all([
-    attempt(fact, () => dispatch(job, occurrence)),
+    attempt(fact, () => new Dispatch(job, occurrence).run()),
     ...(embedded ?? []).map(({ hook, data }) => {
       const offered = eventFact(facts, hook.on) ?? fact;
       return attempt(offered, async () => {
         if (!existsSync(join(dirname(locate(data)), "../bridge.cjs"))) throw new Error(".hookport/bridge.cjs is missing");
-        return dispatch({ ...loadJob(locate(data), facts, offered, system), root, watch }, occurrence);
+        return new Dispatch({ ...loadJob(locate(data), facts, offered, system), root, watch }, occurrence).run();
       });
     }),
   ]);
@@ -140,7 +141,8 @@ export async function play(adapter: Adapter, installed: Installed[], move: Move,
         notes,
       });
     } finally {
-      for (const path of [folder, new Memory(session, tmpdir()).path("")]) rmSync(path, { recursive: true, force: true });
+      rmSync(folder, { recursive: true, force: true });
+      new Memory(session, systemWith(protocolOf)).forget();
     }
   }
   return results;

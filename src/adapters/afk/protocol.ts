@@ -1,11 +1,11 @@
 // AFK documents its exit codes, but not its payload. All field names here are assumptions.
 import { asFields, asText, type Fields, isFields, tryParseJson } from "../../ir/json.ts";
 import type { ToolCall } from "../../ir/tool.ts";
-import { block } from "../../ir/verdict.ts";
+import { block, NO_REASON } from "../../ir/verdict.ts";
 import { causeName, namesOf } from "../facts.ts";
 import type { Protocol } from "../protocol.ts";
 import { decodeCall, textOf } from "../shared/calls.ts";
-import { crashOf, decodeCommon, encodeCommon, jsonReply, NO_REASON } from "../shared/snake-case.ts";
+import { crashOf, decodeCommon, encodeCommon, jsonReply } from "../shared/snake-case.ts";
 import { facts } from "./facts.ts";
 
 const firstOf = (fields: Fields, ...names: string[]): unknown => names.map((name) => fields[name]).find((value) => value !== undefined);

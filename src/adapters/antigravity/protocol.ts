@@ -1,8 +1,8 @@
 import { asFields, asList, asText, type Fields, isFields, omit, tryParseJson } from "../../ir/json.ts";
 import type { ToolCall } from "../../ir/tool.ts";
-import { block, joinTexts, type Verdict } from "../../ir/verdict.ts";
+import { block, joinTexts, NO_REASON, type Verdict } from "../../ir/verdict.ts";
 import type { Protocol } from "../protocol.ts";
-import { crashOf, jsonReply, NO_REASON } from "../shared/snake-case.ts";
+import { crashOf, jsonReply } from "../shared/snake-case.ts";
 import { decodeEvent, encodeEvent, isGateway } from "./events.ts";
 import { facts } from "./facts.ts";
 

@@ -1,9 +1,9 @@
 import { isStop } from "../../ir/event.ts";
 import { asFields, asText, type Fields, isFields, tryParseJson } from "../../ir/json.ts";
-import { block, joinTexts, type Verdict } from "../../ir/verdict.ts";
+import { block, joinTexts, NO_REASON, type Verdict } from "../../ir/verdict.ts";
 import type { EventFact } from "../facts.ts";
 import type { Protocol, Reply } from "../protocol.ts";
-import { encodeReply, misfit, NO_REASON, replyShape } from "../shared/snake-case.ts";
+import { encodeReply, misfit, replyShape } from "../shared/snake-case.ts";
 import { responseText } from "./events.ts";
 
 function invalidity(json: unknown): string | undefined {

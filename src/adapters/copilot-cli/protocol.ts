@@ -1,7 +1,7 @@
 import { asFields, asText, type Fields, tryParseJson } from "../../ir/json.ts";
-import { block, joinTexts, type Verdict } from "../../ir/verdict.ts";
+import { block, joinTexts, NO_REASON, type Verdict } from "../../ir/verdict.ts";
 import type { Protocol } from "../protocol.ts";
-import { crashOf, jsonReply, NO_REASON } from "../shared/snake-case.ts";
+import { crashOf, jsonReply } from "../shared/snake-case.ts";
 import { argumentsOf, decodeEvent, encodeEvent, rawArguments } from "./events.ts";
 import { facts, isPascal } from "./facts.ts";
 

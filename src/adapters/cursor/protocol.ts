@@ -1,9 +1,9 @@
 import { isStop } from "../../ir/event.ts";
 import { asFields, asText, type Fields, isFields, tryParseJson } from "../../ir/json.ts";
-import { block, joinTexts, type Verdict } from "../../ir/verdict.ts";
+import { block, joinTexts, NO_REASON, type Verdict } from "../../ir/verdict.ts";
 import type { EventFact } from "../facts.ts";
 import type { Protocol } from "../protocol.ts";
-import { crashOf, jsonReply, NO_REASON } from "../shared/snake-case.ts";
+import { crashOf, jsonReply } from "../shared/snake-case.ts";
 import { decodeEvent, encodeEvent } from "./events.ts";
 import { facts } from "./facts.ts";
 

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { asFields, asText, compact, type Fields, isFields, tryParseJson } from "../../ir/json.ts";
 import type { ToolCall, ToolResult } from "../../ir/tool.ts";
-import { block, joinTexts } from "../../ir/verdict.ts";
+import { block, joinTexts, NO_REASON } from "../../ir/verdict.ts";
 import { causeName } from "../facts.ts";
 import type { Protocol } from "../protocol.ts";
 import { textOf } from "../shared/calls.ts";
-import { crashOf, decodeCommon, encodeReply, NO_REASON } from "../shared/snake-case.ts";
+import { crashOf, decodeCommon, encodeReply } from "../shared/snake-case.ts";
 import { facts } from "./facts.ts";
 
 /** A shell command's output and status are only in the text for the model. */

@@ -75,8 +75,6 @@ export function encodeReply(fact: EventFact, { message, halt, context }: Verdict
   });
 }
 
-export const NO_REASON = "Blocked by a hook";
-
 /** What the user is told of a script that crashed or timed out. */
 export const crashOf = ({ name }: { name: string }, { failure, stderr, status }: Reply): string =>
   `Hook ${name} failed: ${failure ?? (stderr.trim() || `exit status ${status}`)}`;

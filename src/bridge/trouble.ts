@@ -1,0 +1,33 @@
+// What the bridge answers when it cannot run a hook.
+import type { EventFact } from "../adapters/facts.ts";
+import { guardsTools, isStop, type Occurrence } from "../ir/event.ts";
+import { type Hook, mustBlock } from "../ir/hook.ts";
+import { block, type Verdict } from "../ir/verdict.ts";
+
+const shortages: Record<string, string> = {
+  EMFILE: "there are too many open files",
+  ENFILE: "the system has too many open files",
+  EAGAIN: "there are too many processes",
+  ENOMEM: "there is not enough memory",
+};
+
+/** What the system is short of, if that is why something failed. */
+export const shortageIn = (error: unknown): string | undefined => shortages[(error as NodeJS.ErrnoException | undefined)?.code ?? ""];
+
+function causeOf(error: unknown): string {
+  const age = Number.parseInt(process.versions.node, 10) < 20 ? ` (this is Node ${process.versions.node}, and hookport needs 20)` : "";
+  return `hookport: ${shortageIn(error) ?? (error instanceof Error ? error.message : String(error))}${age}.`;
+}
+
+/**
+ * A tool guard blocks, and other hooks warn and pass. But a shortage says nothing against the installation and soon ends,
+ * so a prompt is held back too, and the agent is sent back once. `hooks` is absent when they could not be read.
+ */
+export function breakdown(error: unknown, { event }: EventFact, hooks?: Hook[], occurrence?: Occurrence): Verdict {
+  const canWait = event === "prompt" || (isStop(event) && !occurrence?.continued);
+  const holds = canWait && shortageIn(error) && hooks?.some(({ background }) => !background);
+  if (!holds && !(hooks ? mustBlock(hooks, event) : guardsTools(event))) return { message: `${causeOf(error)} A hook was skipped.` };
+  return block(
+    `${causeOf(error)} This is blocked because a guard could not check it. If that persists, the user can take the entry out of the hook settings.`,
+  );
+}
