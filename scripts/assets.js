@@ -17,7 +17,8 @@ const { outputFiles, metafile } = buildSync({
   entryPoints: { bridge: "src/bridge/main.ts", ...Object.fromEntries(protocols) },
   bundle: true,
   platform: "node",
-  target: "node20.19",
+  // A hook starts whichever Node is first on the agent's PATH, and a guard must hold on an old one too.
+  target: "node16",
   format: "cjs",
   outdir: "runtime",
   outExtension: { ".js": ".cjs" },

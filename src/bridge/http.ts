@@ -13,8 +13,9 @@ export async function post(
   const fill = (value: string): string =>
     value.replace(/\$\{(\w+)\}|\$(\w+)/g, (_, braced, bare) => (allowedEnvVars.includes(braced ?? bare) && env[braced ?? bare]) || "");
   const failed = (failure: string): Reply => ({ status: 1, stdout: "", stderr: "", failure });
+  // A Node without an HTTP client is the bridge's trouble, not a failed request.
+  const sent = new Headers({ "content-type": "application/json" });
   try {
-    const sent = new Headers({ "content-type": "application/json" });
     for (const [name, value] of Object.entries(headers)) sent.set(name, fill(value));
     const response = await fetch(url, {
       method: "POST",

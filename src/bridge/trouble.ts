@@ -14,18 +14,20 @@ const shortages: Record<string, string> = {
 /** What the system is short of, if that is why something failed. */
 export const shortageIn = (error: unknown): string | undefined => shortages[(error as NodeJS.ErrnoException | undefined)?.code ?? ""];
 
+const isOldNode = Number.parseInt(process.versions.node, 10) < 20;
+
 function causeOf(error: unknown): string {
-  const age = Number.parseInt(process.versions.node, 10) < 20 ? ` (this is Node ${process.versions.node}, and hookport needs 20)` : "";
+  const age = isOldNode ? ` (this is Node ${process.versions.node}, and hookport needs 20)` : "";
   return `hookport: ${shortageIn(error) ?? (error instanceof Error ? error.message : String(error))}${age}.`;
 }
 
 /**
- * A tool guard blocks, and other hooks warn and pass. But a shortage says nothing against the installation and soon ends,
- * so a prompt is held back too, and the agent is sent back once. `hooks` is absent when they could not be read.
+ * A tool guard blocks, and other hooks warn and pass. But where sound hooks meet a shortage or an old Node,
+ * a prompt is held back too, and the agent is sent back once. `hooks` is absent when they could not be read.
  */
 export function breakdown(error: unknown, { event }: EventFact, hooks?: Hook[], occurrence?: Occurrence): Verdict {
   const canWait = event === "prompt" || (isStop(event) && !occurrence?.continued);
-  const holds = canWait && shortageIn(error) && hooks?.some(({ background }) => !background);
+  const holds = canWait && (shortageIn(error) || isOldNode) && hooks?.some(({ background }) => !background);
   if (!holds && !(hooks ? mustBlock(hooks, event) : guardsTools(event))) return { message: `${causeOf(error)} A hook was skipped.` };
   return block(
     `${causeOf(error)} This is blocked because a guard could not check it. If that persists, the user can take the entry out of the hook settings.`,

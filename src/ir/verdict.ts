@@ -38,6 +38,6 @@ export function combine(verdicts: Verdict[]): Verdict {
     context: all("context"),
     message: all("message"),
     halt: all("halt"),
-    output: verdicts.findLast((verdict) => verdict.output !== undefined)?.output,
+    output: verdicts.filter((verdict) => verdict.output !== undefined).pop()?.output,
   };
 }

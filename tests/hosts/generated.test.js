@@ -5,11 +5,10 @@ import { describe, expect, test } from "vitest";
 import { claudeHooks } from "../support/hooks.js";
 import { succeed } from "../support/process.js";
 import { example, project } from "../support/project.js";
-import { hosts } from "./drivers/index.js";
+import { hosts, hostsLabelled } from "./drivers/index.js";
 import { isPlayed } from "./matrix.js";
 
-const byLabel = (...labels) => hosts.filter(({ label }) => labels.includes(label));
-const real = byLabel("Claude Code", "Codex", "OpenCode 1", "OpenCode 2", "Gemini CLI", "Copilot CLI");
+const real = hostsLabelled("Claude Code", "Codex", "OpenCode 1", "OpenCode 2", "Gemini CLI", "Copilot CLI");
 const steps = [{ shell: "touch pushed; echo git push --force" }, { write: ".env" }, { shell: "touch fine" }];
 
 async function expectGuarded(box, host, turn) {
@@ -24,7 +23,7 @@ test.each(hosts.filter((host) => isPlayed("claude-code", host)))("a generated pr
   await expectGuarded(clone, host);
 });
 
-test.each(byLabel("Codex", "OpenCode 1", "OpenCode 2"))("it blocks on $label from a subfolder", async (host) => {
+test.each(hostsLabelled("Codex", "OpenCode 1", "OpenCode 2"))("it blocks on $label from a subfolder", async (host) => {
   const box = example("toolkit", { "src/keep": "" });
   await box.hookport("generate");
   await succeed("git", ["init", "-q"], { cwd: box.project, env: box.env });
@@ -40,7 +39,7 @@ test.each(real)("a user-scope guard blocks on $label in another project, after i
 });
 
 describe("a plugin, installed by its printed commands, blocks after its source is gone", () => {
-  test.each([...real, ...byLabel("Antigravity stand-in")])("on $label", async (host) => {
+  test.each([...real, ...hostsLabelled("Antigravity stand-in")])("on $label", async (host) => {
     const [source, box] = [example("toolkit"), project()];
     const { steps: printed } = await source.report(["generate", "--plugin", "out"]);
     const folder = `${box.home}/plugin`;
@@ -61,7 +60,7 @@ describe("a plugin, installed by its printed commands, blocks after its source i
 
 describe("with hosts that also load Claude Code's file", () => {
   const counter = { on: "PreToolUse", matcher: "Bash", command: 'echo call >> "$CLAUDE_PROJECT_DIR/calls"' };
-  const all = byLabel("Claude Code", "Copilot CLI", "Cursor stand-in");
+  const all = hostsLabelled("Claude Code", "Copilot CLI", "Cursor stand-in");
 
   test.each(all)("a generated hook runs once for each call on $label", async (host) => {
     const box = project(claudeHooks(counter));

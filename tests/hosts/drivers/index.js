@@ -8,3 +8,5 @@ import { geminiCli } from "./gemini-cli.js";
 import { openCodes } from "./opencode.js";
 
 export const hosts = [claudeCode, codex, ...openCodes, geminiCli, ...copilots, ...antigravities, cursor, afk];
+
+export const hostsLabelled = (...labels) => labels.map((label) => hosts.find((host) => host.label === label));
