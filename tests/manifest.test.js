@@ -157,7 +157,7 @@ describe("generate and remove", () => {
     await box.hookport("init --to claude-code,codex");
     box.put({ [YAML]: box.read(YAML).replace("run: gate", "run: gate --all") });
     await box.hookport("generate");
-    expect(box.json(CLAUDE).hooks.Stop.flatMap(({ hooks }) => hooks.map(({ command }) => command.split("; ").at(-1)))).toEqual([
+    expect(box.json(CLAUDE).hooks.Stop.flatMap(({ hooks }) => hooks.map(({ command }) => command.split("; ").at(-2)))).toEqual([
       "gate --all",
       "log",
     ]);
@@ -241,7 +241,7 @@ describe("generate and remove", () => {
     await box.hookport("generate");
     expect(box.read(CLAUDE)).toContain("CURSOR_VERSION");
     await box.hookport("remove --to cursor");
-    expect(box.read(CLAUDE)).toMatch(/"cd .*guard\.sh"/);
+    expect(box.read(CLAUDE)).toMatch(/"\{ cd .*guard\.sh; \}"/);
   });
 
   test("--watch generates on each save, and outlives a bad one", async () => {

@@ -6,15 +6,16 @@ import { project } from "./support/project.js";
 
 const { before, after } = JSON.parse(readFileSync(`${checkout}tests/stored/version-1.json`, "utf8"));
 
+const reasons = async (box) => (await box.report("test --shell ls")).tests[0].results.map(({ reason }) => reason);
+
 test("a project in format 1 is updated without a hand edit, and still blocks", async () => {
   const box = project(after);
-  const { withheld, files } = await box.report("generate");
-  expect([withheld, files.filter(({ path, change }) => change !== "unchanged" && !path.endsWith(".cjs"))]).toEqual([undefined, []]);
-  expect((await box.report("test --shell ls")).tests[0].results.map(({ reason }) => reason)).toEqual(Array(8).fill("REASON"));
+  expect((await box.report("generate")).withheld).toBe(undefined);
+  expect([await reasons(box), (await box.hookport("generate --check")).status]).toEqual([Array(8).fill("REASON"), 0]);
 });
 
-test("it is removed, and its originals come back", async () => {
+test.each([[["remove"]], [["generate", "remove"]]])("after %j its originals are back", async (commands) => {
   const box = project(after);
-  await box.hookport("remove");
+  for (const command of commands) await box.hookport(command);
   expect(box.snapshot()).toEqual({ ...before, "hookport.yaml": after["hookport.yaml"] });
 });

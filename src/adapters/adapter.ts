@@ -1,5 +1,5 @@
 import type { CompiledFile } from "../ir/bridge-data.ts";
-import type { Caveat, Hook, Matcher, Site } from "../ir/hook.ts";
+import type { Action, Caveat, Hook, Matcher, Site } from "../ir/hook.ts";
 import type { Fields, JsonPath } from "../ir/json.ts";
 import type { Position, Project, SourceFile } from "../ir/source.ts";
 import type { Document, Empties } from "./documents/document.ts";
@@ -117,6 +117,8 @@ export interface Adapter {
   formatMatcher(selection: Selection | undefined, fact: EventFact): MatcherText;
   /** The entry for a hook in this host's protocol. `carries` counts the hooks behind it when it calls the bridge. */
   entryFor(hook: Hook, carries?: number): Entry;
+  /** Why an entry with this action would cost the host the whole file, if it would. */
+  refuses?(action: Action): string | undefined;
   /** The file's new text. */
   edit(file: SourceFile, change: EntryChange): string;
   /** What a new file holds before any entry, if more than `{}`. */
@@ -124,8 +126,10 @@ export interface Adapter {
   /** A JSON file's content in the host's current form. */
   normalize?(value: unknown, repairs: Repairs, path: string): unknown;
   plugin: PluginFormat;
-  /** What it makes of the entries in the other host's file that it loads. */
+  /** What it makes of the entries in the other host's file that it loads: one hook for each. */
   guestHooks?(listings: Listing[]): Hook[];
+  /** Whether it is known to pass over that file, with these entries in it. */
+  skipsFile?(listings: Listing[]): boolean;
   /** Whether the user has let the host run this entry. `read` gives an empty text for a missing file. */
   isTrusted?(listing: Listing, around: { root: string; read(path: string): string; locate(path: string): string }): boolean;
   /** For a host whose hooks are callbacks, and that imports the bridge instead of starting it. */

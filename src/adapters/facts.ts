@@ -24,6 +24,8 @@ export interface EventFact {
   /** Handler types that the event skips. */
   skips?: Action["type"][];
   foregroundOnly?: boolean;
+  /** A plugin's hooks on this event start in the project, though its others start in the plugin. */
+  startsInProject?: boolean;
   /** What a hook from another host finds different here. */
   caveat?: string;
   /** The same, where most hooks would notice. */
@@ -50,6 +52,8 @@ export interface ToolFact {
   /** Its calls differ so much that `tools` in a manifest does not select it. */
   rare?: boolean;
   deletes?: boolean;
+  /** Arguments that the host lets no hook change. */
+  fixed?: (keyof ToolInput)[];
   /** Another kind of call that it is used for. */
   also?: ToolKind;
   /** Its name and arguments are not documented. */
@@ -130,6 +134,8 @@ export interface Facts {
     folder?: Partial<Record<Site, string>>;
     /** It pastes these variables into a command, already quoted, where they stand without braces. */
     pastes?: string[];
+    /** It adds the payload to a command's text, as a here-document or a pipe, so that only one command of a list would get it. */
+    splicesPayload?: boolean;
     /** Milliseconds that a hook must live on after writing, lest its answer be lost. */
     settle?: number;
     /** Scripts can open `/dev/stdin` and `/dev/stderr`, which takes pipes rather than sockets. */
@@ -173,3 +179,7 @@ export const kindsOf = ({ kind, also }: ToolFact): ToolKind[] => (also ? [kind, 
 /** How often a stop hook may send the agent back on its own host. */
 export const roundsOf = ({ rounds }: Hook, facts: Facts): number =>
   (rounds === undefined ? facts.stopRounds?.cap : rounds) ?? Number.POSITIVE_INFINITY;
+
+/** The folder in which the host starts the hooks of an event, from the project's root. */
+export const startFolder = (facts: Facts, on: string, site: Site): string =>
+  (site === "plugin" && eventFact(facts, on)?.startsInProject ? undefined : facts.process.folder?.[site]) ?? ".";

@@ -58,6 +58,8 @@ export interface Protocol {
   decodeVerdict(reply: Reply, around: { fact: EventFact; hook: Hook; occurrence?: Occurrence }): Verdict;
   /** The verdict holds only effects that the event `can` have. */
   encodeVerdict(verdict: Verdict, around: { fact: EventFact; occurrence?: Occurrence }): Reply;
+  /** For a host that also runs another's entries: whether a payload that came through one is its own. */
+  isOwnPayload?(payload: Fields): boolean;
   /** For a host whose hooks are callbacks: the plugin that it loads, and the way to call one of its plugins from elsewhere. */
   embed?(serve: Serve): object;
   callModule?(call: ModuleCall): Promise<Reply>;

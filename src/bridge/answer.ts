@@ -1,7 +1,7 @@
 import type { EventFact } from "../adapters/facts.ts";
 import type { Protocol, Reply } from "../adapters/protocol.ts";
 import type { BridgeData } from "../ir/bridge-data.ts";
-import { isFields } from "../ir/json.ts";
+import { type Fields, isFields } from "../ir/json.ts";
 import type { Verdict } from "../ir/verdict.ts";
 import { milliseconds } from "./command.ts";
 import { disk } from "./disk.ts";
@@ -16,26 +16,30 @@ export class Answer {
   private dispatch?: Dispatch;
 
   constructor(
-    private readonly protocol: Protocol,
-    private readonly fact: EventFact,
+    public protocol: Protocol,
+    private fact: EventFact,
     private readonly system: System,
   ) {}
 
   /** Never rejects. `data` stands in for the file. */
   async verdict(file: string, readPayload: () => unknown, data?: BridgeData): Promise<Verdict> {
-    const { protocol, fact, system } = this;
+    const addressed = this.protocol;
     let timer: NodeJS.Timeout | undefined;
     try {
-      this.job = loadJob(file, protocol.facts, fact, system, data);
+      this.job = loadJob(file, this.protocol.facts, this.fact, this.system, data);
       const { deadline } = this.job;
       const payload = readPayload();
-      if (!isFields(payload)) throw new Error(`${protocol.facts.label} sent a payload that is not a JSON object`);
+      if (!isFields(payload)) throw new Error(`${this.protocol.facts.label} sent a payload that is not a JSON object`);
+      this.admitGuest(this.job, payload);
+      const { protocol } = this;
       const occurrence = protocol.decodeEvent(payload, { ...this.job, ...disk });
       // Most hosts let a call through when a hook overruns, so the bridge answers first.
       const overrun = new Promise<never>((_, reject) => {
         if (deadline) timer = setTimeout(() => reject(new Error("the hooks ran out of time")), milliseconds(deadline));
       });
-      const job = { ...rooted(this.job, occurrence), payload: protocol.embed ? undefined : payload };
+      // The host's own hooks get its payload untouched, unless that was made by hookport or for another host's file.
+      const isOriginal = protocol === addressed && !protocol.embed;
+      const job = { ...rooted(this.job, occurrence), payload: isOriginal ? payload : undefined };
       this.dispatch = new Dispatch(job, occurrence);
       return await Promise.race([this.dispatch.run(), overrun]);
     } catch (error) {
@@ -43,6 +47,18 @@ export class Answer {
     } finally {
       clearTimeout(timer);
     }
+  }
+
+  /** Another host that runs this entry is read, and answered, in its own protocol. */
+  private admitGuest(job: Job, payload: Fields): void {
+    const guest = Object.entries(job.guests ?? {})
+      .flatMap(([variable, id]) => (this.system.env[variable] ? this.system.protocolOf(id) : []))
+      .find(({ isOwnPayload }) => isOwnPayload?.(payload));
+    const fact = guest?.facts.events.find(({ event }) => event === this.fact.event);
+    if (!guest || !fact) return;
+    this.protocol = guest;
+    this.fact = fact;
+    this.job = { ...job, host: guest.facts, fact };
   }
 
   /** The verdict when the hooks cannot be seen to their end. Those that have answered still count. */

@@ -19,7 +19,7 @@ export interface Trace {
   verdict: Verdict;
 }
 
-export interface Job extends Place, Pick<Surroundings, "isRooted">, Pick<BridgeData, "background" | "deadline" | "modules"> {
+export interface Job extends Place, Pick<Surroundings, "isRooted">, Pick<BridgeData, "background" | "deadline" | "guests" | "modules"> {
   /** Names this set of hooks in the session's memory. */
   id: string;
   hooks: Hook[];

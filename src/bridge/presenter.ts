@@ -153,6 +153,7 @@ export class Presenter {
     const args = { ...this.call.args };
     for (const name of changed) {
       const native = fields.get(name);
+      if (tool.fixed?.some((each) => each === name)) throw new Error(`the ${native} of a ${tool.name} call cannot be changed`);
       if (native) args[native] = spelled[native];
       else if (name !== "description") throw new Error(`${this.call.name} has no argument for "${name}"`);
     }

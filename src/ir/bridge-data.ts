@@ -21,6 +21,8 @@ export interface BridgeData {
   deadline?: number;
   /** The host itself runs this entry in the background. */
   background?: boolean;
+  /** The other hosts that may run this entry, each under a variable that it sets. */
+  guests?: Record<string, string>;
   hooks: (Hook & { origin: string })[];
   /** The files behind its module hooks, by path. */
   modules?: Record<string, CompiledFile>;

@@ -1,6 +1,9 @@
 /** Text as one word of a POSIX shell command. */
 export const shellWord = (text: string): string => (/^[\w./:@%+,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
+/** A list of commands as one, so that a pipe before it or a redirection after it applies to all of them. */
+export const grouped = (list: string): string => (/[#\n]|[;&]\s*$/.test(list) ? `{ ${list}\n}` : `{ ${list}; }`);
+
 /** For each character of a command: `.` for code, `'` or `"` inside such quotes, and `#` in a comment or a here-document. */
 export function quotingOf(command: string): string {
   const open: string[] = [];

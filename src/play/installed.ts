@@ -1,4 +1,5 @@
 // The hooks that a host would really load.
+
 import type { Adapter, Listing } from "../adapters/adapter.ts";
 import { adapterOf } from "../adapters/index.ts";
 import type { Hook, Scope } from "../ir/hook.ts";
@@ -7,6 +8,7 @@ import { filesOf, mainFile } from "../translate/reading/sites.ts";
 import { readFile } from "../translate/reading/sources.ts";
 import { unwrap } from "../translate/reading/unwrap.ts";
 import type { Draft } from "../translate/writing/draft.ts";
+import { recordsOf } from "../translate/writing/store.ts";
 
 export interface Installed {
   hook: Hook;
@@ -42,22 +44,22 @@ export function installedOn(
   const notes: string[] = [];
   const files = filesOf(adapter, scope, draft.list).map((path) => ({ path, listings: load(adapter, path, draft, keys, notes) }));
   if (files.some(({ listings }) => listings === "off")) return { hooks: [], notes };
-  const named = (listings: Listing[] | "off", path: string): Installed[] =>
-    unwrap(listings === "off" ? [] : listings, path, draft.read).map(({ listing, data, hooks: [first] }) => {
-      return { hook: { ...listing.hook, name: data ? "bridge" : (first?.hook.name ?? listing.hook.name) }, listing, data };
+  const named = (listings: Listing[] | "off", path: string): (Installed & { owner?: string })[] =>
+    unwrap(listings === "off" ? [] : listings, path, draft.read).map(({ listing, data, owner, hooks: [first] }) => {
+      return { hook: { ...listing.hook, name: data ? "bridge" : (first?.hook.name ?? listing.hook.name) }, listing, data, owner };
     });
   const hooks = files.flatMap(({ path, listings }) => named(listings, path));
   const { alsoLoads } = adapter.facts;
   const host = alsoLoads?.scopes.includes(scope) ? adapterOf(alsoLoads.host) : undefined;
   const path = host && mainFile(host, scope);
-  const theirs =
-    host && path ? named(load(host, path, draft, keys, []), path).filter(({ hook }) => alsoLoads?.events.includes(hook.on)) : [];
-  const guests = (adapter.guestHooks?.(theirs.map(({ listing, hook }) => ({ ...listing, hook }))) ?? []).map((hook, index): Installed => {
-    const { listing } = theirs[index] as Installed;
+  const theirs = host && path ? named(load(host, path, draft, keys, []), path) : [];
+  const listings = theirs.map(({ listing, hook }) => ({ ...listing, hook }));
+  const guests = ((!adapter.skipsFile?.(listings) && adapter.guestHooks?.(listings)) || []).flatMap((hook, index): Installed[] => {
+    const { listing, owner } = theirs[index] as (typeof theirs)[number];
+    if (!alsoLoads?.events.includes(listing.hook.on)) return [];
     // An entry that hookport owns stands down at once, where this host has its own copy.
-    const isIdle =
-      hook.action.type === "command" && hook.action.command.startsWith("[ -z ") && hook.action.command.includes(`$${alsoLoads?.variable}`);
-    return { hook: { ...hook, name: isIdle ? "bridge" : `${hook.name} (${path})` }, listing };
+    const isIdle = owner !== undefined && recordsOf(draft.read, scope, mainFile(adapter, scope), owner).length > 0;
+    return [{ hook: { ...hook, name: isIdle ? "bridge" : `${hook.name} (${path})` }, listing }];
   });
   const runs = ({ hook }: Installed): boolean =>
     !hook.disabled && !hook.confinedTo && !hook.caveats?.some(({ effect }) => effect === "inert");

@@ -55,8 +55,20 @@ function decodeResult({ toolResult, error }: Fields, { kind }: ToolCall): ToolRe
   return { outcome: exitCode ? "nonzero" : "success", exitCode, text: text.slice(0, trailer?.index) };
 }
 
-/** hookport's entries are all in the camelCase dialect. */
-export const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
+/** The PascalCase dialect, in which Copilot CLI calls the entries in Claude Code's file. */
+export const isPascalPayload = (payload: Fields): boolean => "hook_event_name" in payload && "timestamp" in payload;
+
+function inCamelCase(payload: Fields): Fields {
+  const respelled = (fields: Fields): Fields =>
+    Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.replace(/_(.)/g, (_, letter) => letter.toUpperCase()), value]));
+  const { tool_name: name, tool_input: toolArgs, tool_result: result } = payload;
+  const isPatch = name === pascalNames.apply_patch && "input" in argumentsOf(toolArgs);
+  const toolName = isPatch ? "apply_patch" : (Object.keys(pascalNames).find((native) => pascalNames[native] === name) ?? name);
+  return { ...payload, ...respelled(payload), toolName, toolArgs, toolResult: respelled(asFields(result)) };
+}
+
+export const decodeEvent: Protocol["decodeEvent"] = (given, around) => {
+  const payload = isPascalPayload(given) ? inCamelCase(given) : given;
   const { fact, root } = around;
   const text = (field: string): string | undefined => asText(payload[field]);
   const [cwd, agent] = [text("cwd") || root, text("agentId")];

@@ -4,7 +4,7 @@ import type { SourceFile } from "../../ir/source.ts";
 import type { Adapter, Reading } from "../adapter.ts";
 import { parseJson } from "../documents/json.ts";
 import { eventFact } from "../facts.ts";
-import { editFlatLists } from "../shared/hook-lists.ts";
+import { editLists, flatLists } from "../shared/hook-lists.ts";
 import { readHookMap } from "../shared/hook-map.ts";
 import { escapeRegex, mcpPattern } from "../shared/matchers.ts";
 import { withPlugin } from "../shared/plugins.ts";
@@ -49,7 +49,7 @@ export const copilotCli: Adapter = {
     return { text: [...selection.names.map(escapeRegex), ...globs].join("|"), exact: globs.length === 0 };
   },
   entryFor,
-  edit: editFlatLists,
+  edit: (file, change) => editLists(file, change, flatLists),
   guestHooks(listings) {
     const hooks = listings.map(({ hook: { name, action, timeout, on }, entry: { matcher: text } }): Hook => {
       const fact = eventFact(facts, on);
@@ -65,7 +65,7 @@ export const copilotCli: Adapter = {
       };
     });
     // In that file, one entry that it does not accept costs them all.
-    return hooks.some(({ caveats, action }) => caveats || action.type !== "command") ? [] : hooks;
+    return hooks.some(({ on, caveats, action }) => eventFact(facts, on) && (caveats || action.type !== "command")) ? [] : hooks;
   },
   isTrusted: ({ source }, { root, read }) =>
     source.file.startsWith("~/") ||

@@ -2,7 +2,7 @@ import { asFields, asText, type Fields, tryParseJson } from "../../ir/json.ts";
 import { block, joinTexts, NO_REASON, type Verdict } from "../../ir/verdict.ts";
 import type { Protocol } from "../protocol.ts";
 import { crashOf, jsonReply } from "../shared/snake-case.ts";
-import { argumentsOf, decodeEvent, encodeEvent, rawArguments } from "./events.ts";
+import { argumentsOf, decodeEvent, encodeEvent, isPascalPayload, rawArguments } from "./events.ts";
 import { facts, isPascal } from "./facts.ts";
 
 function toolVerdict(json: Fields): Verdict {
@@ -52,4 +52,11 @@ const encodeVerdict: Protocol["encodeVerdict"] = ({ decision, reason, args, cont
   return { ...jsonReply({ ...fields, additionalContext: context }), stderr: joinTexts(message) ?? "" };
 };
 
-export const protocol: Protocol = { facts, decodeEvent, encodeEvent, decodeVerdict, encodeVerdict };
+export const protocol: Protocol = {
+  facts,
+  decodeEvent,
+  encodeEvent,
+  decodeVerdict,
+  encodeVerdict,
+  isOwnPayload: (payload) => isPascalPayload(payload) || payload.hookName === "permissionRequest",
+};

@@ -1,7 +1,7 @@
 import { asFields, asList, asText, type Fields, tryParseJson } from "../../ir/json.ts";
 import type { ToolCall, ToolResult } from "../../ir/tool.ts";
 import { causeName, type EventFact } from "../facts.ts";
-import type { Protocol } from "../protocol.ts";
+import type { Disk, Protocol } from "../protocol.ts";
 import { decodeCall, nativeAgent, sharedAgent, textOf } from "../shared/calls.ts";
 import { facts } from "./facts.ts";
 
@@ -19,11 +19,10 @@ function decodeToolCall(payload: Fields, fact: EventFact, cwd: string): ToolCall
 function decodeResult({ tool_output, result_json, error_message }: Fields, { kind }: ToolCall): ToolResult {
   if (typeof error_message === "string")
     return kind === "shell" ? { outcome: "nonzero", text: error_message, exitCode: 1 } : { outcome: "error", text: error_message };
-  const output = unpacked(tool_output ?? result_json);
-  const { stdout, content, exitCode } = asFields(output);
+  const { output, stdout, content, exitCode } = asFields(unpacked(tool_output ?? result_json));
   return {
     outcome: "success",
-    text: textOf(stdout ?? content ?? tool_output),
+    text: textOf(output ?? stdout ?? content ?? tool_output),
     exitCode: typeof exitCode === "number" ? exitCode : undefined,
   };
 }
@@ -50,6 +49,15 @@ export const decodeEvent: Protocol["decodeEvent"] = (payload, { fact, root }) =>
   };
 };
 
+/** Cursor shows an edit as a write of the whole new file. */
+function shownArguments({ name, args, input }: ToolCall, isDone: boolean, read: Disk["read"]): Fields {
+  const { path = "", oldText, newText = "", replaceAll } = input;
+  if (name !== "Write" || !oldText) return args;
+  const file = read(path);
+  if (isDone) return { ...args, content: file };
+  return file.includes(oldText) ? { ...args, content: file[replaceAll ? "replaceAll" : "replace"](oldText, () => newText) } : args;
+}
+
 export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact, hook, root, read }) => {
   const { call, result, agent, text = "", cwd, cause } = occurrence;
   const { command = "", path = "", content = "", oldText = "", newText = content } = call?.input ?? {};
@@ -58,11 +66,17 @@ export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact, hook, r
   if (hook.condition && !new RegExp(hook.condition.rule).test(command)) return undefined;
 
   const [mcp] = call?.mcp ?? [];
-  const tool = { tool_name: call?.name, tool_input: call?.args, tool_use_id: call?.id ?? "", cwd };
+  const tool = {
+    tool_name: call?.name,
+    tool_input: call && shownArguments(call, result !== undefined, read),
+    tool_use_id: call?.id ?? "",
+    cwd,
+  };
   const mcpTool = { tool_name: mcp?.tool, tool_input: JSON.stringify(call?.args), mcp_server_name: mcp?.server };
   const subagent = { subagent_type: nativeAgent(facts, agent?.type ?? ""), task: "" };
   const loop = { status: "completed", loop_count: occurrence.rounds ?? 0 };
-  const output = call?.kind === "shell" ? { exitCode: result?.exitCode ?? 0, stdout: result?.text } : { content: result?.text };
+  const output =
+    call?.kind === "shell" ? { exitCode: result?.exitCode ?? 0, output: result?.text, stdout: result?.text } : { content: result?.text };
   const own: Record<string, () => Fields> = {
     preToolUse: () => tool,
     postToolUse: () => ({ ...tool, tool_output: JSON.stringify(output), duration: 0 }),

@@ -3,7 +3,9 @@ import { causes, type EventFact, type Facts } from "../facts.ts";
 /** A tool event for some tools only. Other hosts' hooks go on the general events. */
 const narrow = (key: string, rest: Partial<EventFact>): EventFact => ({ key, matcher: "tool", role: "source", can: [], ...rest });
 
-// https://cursor.com/docs/hooks
+const NO_MCP_IN_CLOUD = "Cursor's cloud agents fire no MCP events, so there the hook does not see MCP calls";
+
+// https://cursor.com/docs/hooks, and the behaviour of the hook runtime in @cursor/sdk 1.5.3
 export const facts: Facts = {
   id: "cursor",
   label: "Cursor",
@@ -28,12 +30,12 @@ export const facts: Facts = {
       key: "beforeSubmitPrompt",
       event: "prompt",
       subject: "UserPromptSubmit",
-      can: ["block"],
-      caveat: "cursor-agent -p runs no prompt hooks",
+      can: ["block", "context"],
+      caveat: "cursor-agent -p runs no prompt hooks, and Cursor does not document that it takes context from them",
     },
-    { key: "preToolUse", event: "before-tool", matcher: "tool", serves: "others", can: ["block", "rewrite"] },
+    { key: "preToolUse", event: "before-tool", matcher: "tool", serves: "others", can: ["block", "rewrite", "context"] },
     // Only the MCP events tell the server. Their "ask" is ignored in Auto-review mode, so it is not relied on.
-    { key: "beforeMCPExecution", event: "before-tool", matcher: "tool", serves: "mcp", can: ["block"] },
+    { key: "beforeMCPExecution", event: "before-tool", matcher: "tool", serves: "mcp", can: ["block"], loss: NO_MCP_IN_CLOUD },
     {
       key: "postToolUse",
       event: "after-tool",
@@ -42,19 +44,35 @@ export const facts: Facts = {
       outcomes: ["success"],
       can: ["context"],
     },
-    { key: "afterMCPExecution", event: "after-tool", matcher: "tool", serves: "mcp", outcomes: ["success"], can: [] },
+    {
+      key: "afterMCPExecution",
+      event: "after-tool",
+      matcher: "tool",
+      serves: "mcp",
+      outcomes: ["success"],
+      can: [],
+      loss: NO_MCP_IN_CLOUD,
+    },
     {
       key: "postToolUseFailure",
       event: "tool-failure",
       matcher: "tool",
       serves: "others",
       outcomes: ["nonzero", "error"],
-      can: [],
+      can: ["context"],
       caveat: "Cursor does not tell a failed command's exit status, so hooks are given 1",
     },
-    { key: "stop", event: "stop", subject: "Stop", can: ["block"], caveat: "Cursor does not show stop hooks the agent's last message" },
+    {
+      key: "stop",
+      event: "stop",
+      subject: "Stop",
+      can: ["block"],
+      skips: ["prompt"],
+      startsInProject: true,
+      caveat: "Cursor does not show stop hooks the agent's last message",
+    },
     { key: "subagentStart", event: "subagent-start", matcher: "agent", can: ["block"] },
-    { key: "subagentStop", event: "subagent-stop", matcher: "agent", can: ["block"] },
+    { key: "subagentStop", event: "subagent-stop", matcher: "agent", can: ["block"], startsInProject: true },
     { key: "preCompact", event: "before-compact", causes: causes("manual", "auto"), can: [] },
     { key: "sessionEnd", event: "session-end", causes: { completed: "other" }, can: [] },
     narrow("beforeShellExecution", { event: "before-tool", can: ["block", "ask"] }),
@@ -68,20 +86,27 @@ export const facts: Facts = {
     { key: "workspaceOpen", can: [] },
   ],
   tools: [
-    { name: "Shell", kind: "shell", fields: { command: "command", timeout: "timeout" } },
+    {
+      name: "Shell",
+      kind: "shell",
+      fields: { command: "command", timeout: "timeout" },
+      caveat: "Cursor shows shell guards the command that starts a process, but not what WriteShellStdin types into it",
+    },
     { name: "Read", kind: "read", fields: { path: "file_path" } },
     {
       name: "Write",
       kind: "write",
       also: "edit",
       fields: { path: "file_path", content: "content" },
-      caveat: "Cursor shows an edit as a Write, and does not document the argument that holds the new text",
+      fixed: ["content"],
+      caveat: "Cursor shows an edit as a Write of the whole new file, and file guards do not see what FetchMcpResource saves",
     },
     { name: "Delete", kind: "write", also: "edit", special: true, deletes: true, fields: { path: "file_path" } },
     { name: "Grep", kind: "grep", fields: { pattern: "pattern", path: "file_path" } },
+    { name: "Fetch", kind: "fetch", fields: { url: "url" } },
     { name: "Task", kind: "agent", fields: { prompt: "prompt" } },
   ],
-  ownTools: [],
+  ownTools: ["List", "ReadLints", "WriteShellStdin", "FetchMcpResource", "ComputerUse"],
   mcp: { prefix: "MCP:", separator: "" },
   generalAgent: "generalPurpose",
   handlers: ["command", "prompt"],
@@ -94,6 +119,7 @@ export const facts: Facts = {
     // Cursor uses the user's own shell, zsh on macOS. Bash is the nearest that every machine has.
     shell: ["bash", "-c"],
     pipes: true,
+    splicesPayload: true,
     settle: 100,
     folder: { user: "~/.cursor", plugin: "<plugin>" },
     variables: {

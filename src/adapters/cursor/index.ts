@@ -5,11 +5,12 @@ import type { SourceFile } from "../../ir/source.ts";
 import type { Adapter, Reading } from "../adapter.ts";
 import { parseJson } from "../documents/json.ts";
 import { eventFact } from "../facts.ts";
-import { editFlatLists } from "../shared/hook-lists.ts";
+import { editLists, flatLists } from "../shared/hook-lists.ts";
 import { type Dialect, inert, mapEntry, readHookMap, unknownEvent } from "../shared/hook-map.ts";
 import { patternMatcher, searchingMatcher } from "../shared/matchers.ts";
 import { withPlugin } from "../shared/plugins.ts";
 import { repairHookMap, withVersion } from "../shared/repairs.ts";
+import { commentFaults, withoutCommentMarks } from "./comments.ts";
 import { facts } from "./facts.ts";
 
 const MANIFEST = ".cursor-plugin/plugin.json";
@@ -17,7 +18,7 @@ const MANIFEST = ".cursor-plugin/plugin.json";
 const common = {
   timeout: z.optional(z.number().check(z.positive())),
   failClosed: z.optional(z.boolean()),
-  loop_limit: z.nullish(z.number()),
+  loop_limit: z.nullish(z.number().check(z.positive())),
 };
 const handlers = { command: z.object({ ...common, command: z.string() }), prompt: z.object({ ...common, prompt: z.string() }) };
 
@@ -40,8 +41,8 @@ const dialect: Dialect = {
   handlers,
   typeIsOptional: true,
   shape: () => "flat",
-  rejects: [],
-  voidsFile: () => false,
+  rejects: ["byte order mark", "trailing comma"],
+  voidsFile: () => true,
   readMatcher: (text) => ({ matcher: patternMatcher(text) }),
   readHandler(raw, fact, { matcher }) {
     const { type, command, timeout, failClosed, loop_limit } = raw as z.infer<typeof handlers.command> & { type?: string };
@@ -55,14 +56,21 @@ const dialect: Dialect = {
       timeout,
       failClosed: failClosed || undefined,
       rounds: loop_limit,
-      caveats:
-        subject && matcher && matcher !== "*" && !matches(patternMatcher(matcher), [subject])
+      caveats: [
+        ...(subject && matcher && matcher !== "*" && !matches(patternMatcher(matcher), [subject])
           ? [inert("dead-matcher", `On ${fact?.key} a matcher must fit "${subject}"`, "Remove it.")]
-          : [],
+          : []),
+        ...(fact?.skips?.includes(field)
+          ? [inert("handler-missing", `On Cursor a prompt handler on ${fact.key} has no effect`, "Use a command.")]
+          : []),
+      ],
       extras: { handler: omit(raw, ["type", field, "timeout", "failClosed", "loop_limit"]) },
     };
   },
 };
+
+const refuses: NonNullable<Adapter["refuses"]> = (action) =>
+  action.type === "command" && action.command.includes("://") ? 'cursor-agent does not accept "://" in a command' : undefined;
 
 function read(file: SourceFile): Reading {
   const document = parseJson(file);
@@ -72,16 +80,24 @@ function read(file: SourceFile): Reading {
     faults.push({ message, help, source: document.at(path, "key"), voidsFile: true, kind });
   };
   if (version === undefined && isFields(document.value)) voids([], 'Cursor needs a "version"', 'Add "version": 1.');
+  if (typeof (version ?? 1) !== "number") voids(["version"], '"version" must be a number', "Write 1, without quotes.");
   for (const [key, value] of Object.entries(asFields(hooks))) {
     if (Array.isArray(value) && !eventFact(facts, key))
       voids(["hooks", key], `Cursor has no event "${key}"`, unknownEvent(facts, key).help, "unknown-event");
   }
-  for (const { hook, path } of listings) {
-    if (hook.action.type === "command" && hook.action.command.includes("://"))
-      voids([...path, "command"], 'cursor-agent does not accept "://" in a command', "Move the address into a script.");
+  const cuts = commentFaults(file);
+  for (const {
+    hook,
+    path,
+    entry: { matcher = "*" },
+  } of listings) {
+    const refusal = cuts.length === 0 && refuses(hook.action);
+    if (refusal) voids([...path, "command"], refusal, "Move the address into a script.");
+    if (matcher !== "*" && "names" in patternMatcher(matcher))
+      voids([...path, "matcher"], "This matcher is not a valid regular expression", "Mend it. A wildcard is .* and not *.");
     if (file.path.startsWith("~/.cursor/hooks.json")) hook.cwd = facts.process.folder?.user;
   }
-  return { listings, faults };
+  return { listings, faults: [...faults, ...cuts] };
 }
 
 export const cursor: Adapter = {
@@ -105,7 +121,9 @@ export const cursor: Adapter = {
       loop_limit: limit,
     });
   },
-  edit: editFlatLists,
+  refuses,
+  edit: (file, change) => editLists(file, change, { ...flatLists, respell: withoutCommentMarks }),
+  skipsFile: (listings) => listings.every(({ entry }) => entry.matcher === undefined),
   guestHooks: (listings) =>
     listings.map(({ hook: { name, action, timeout, on }, entry: { matcher: text = "" } }) => {
       const key = on === "UserPromptSubmit" ? "beforeSubmitPrompt" : on.replace(/^./, (first) => first.toLowerCase());

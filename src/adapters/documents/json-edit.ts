@@ -11,6 +11,8 @@ export interface JsonEdits {
   /** Adds an item to the list at each path, making the list and its parents where they are missing. */
   append: [string[], unknown][];
   remove: JsonPath[];
+  /** Changes how new values are written, without changing their meaning. */
+  respell?(json: string): string;
 }
 
 export type Splice = [start: number, end: number, text: string];
@@ -37,7 +39,10 @@ export function splice(text: string, splices: Splice[]): string {
 export class Layout {
   readonly newline: string;
   readonly unit: string;
-  constructor(private readonly text: string) {
+  constructor(
+    private readonly text: string,
+    private readonly respell = (json: string): string => json,
+  ) {
     this.newline = text.includes("\r\n") ? "\r\n" : "\n";
     this.unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   }
@@ -56,8 +61,10 @@ export class Layout {
     return /^[ \t]*$/.test(this.before(node));
   }
 
-  format(value: unknown, indent: string): string {
-    return JSON.stringify(value, null, this.unit).replaceAll("\n", this.newline + indent);
+  /** Without `indent`, on one line. */
+  format(value: unknown, indent?: string): string {
+    if (indent === undefined) return this.respell(JSON.stringify(value));
+    return this.respell(JSON.stringify(value, null, this.unit)).replaceAll("\n", this.newline + indent);
   }
 
   /** The splice that adds these keys or items at the end of a container. */
@@ -68,7 +75,7 @@ export class Layout {
     const lead = inline ? " " : this.newline + indent;
     const members = Object.entries(additions).map(([key, value]) => {
       const label = Array.isArray(additions) ? "" : `${JSON.stringify(key)}: `;
-      return lead + label + (inline ? JSON.stringify(value) : this.format(value, indent));
+      return lead + label + this.format(value, inline ? undefined : indent);
     });
     if (last) return [endOf(last), endOf(last), `,${members.join(",")}`];
     const comments = this.text.slice(container.offset + 1, endOf(container) - 1).trimEnd();
@@ -76,8 +83,8 @@ export class Layout {
   }
 }
 
-function add(file: SourceFile, { replace, append }: JsonEdits, empties: Empties): string {
-  const [root, layout] = [jsonTree(file), new Layout(file.text)];
+function add(file: SourceFile, { replace, append, respell }: JsonEdits, empties: Empties): string {
+  const [root, layout] = [jsonTree(file), new Layout(file.text, respell)];
   const additions = new Map<Node, Fields | unknown[]>();
   for (const [path, item] of append) {
     const depth = path.findIndex((_, index) => !nodeAt(root, path.slice(0, index + 1)));
@@ -98,9 +105,7 @@ function add(file: SourceFile, { replace, append }: JsonEdits, empties: Empties)
   for (const node of additions.keys()) if (!node.children?.length) empties[pathOf(node)] = file.text.slice(node.offset, endOf(node));
   const replacements = replace.flatMap(([path, value]): Splice[] => {
     const node = nodeAt(root, path);
-    return node
-      ? [[node.offset, endOf(node), layout.startsLine(node) ? layout.format(value, layout.indentOf(node)) : JSON.stringify(value)]]
-      : [];
+    return node ? [[node.offset, endOf(node), layout.format(value, layout.startsLine(node) ? layout.indentOf(node) : undefined)]] : [];
   });
   return splice(file.text, [...replacements, ...[...additions].map(([node, members]) => layout.extend(node, members))]);
 }

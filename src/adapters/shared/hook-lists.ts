@@ -3,7 +3,7 @@ import type { SourceFile } from "../../ir/source.ts";
 import type { Adapter, Entry, EntryChange, Listing } from "../adapter.ts";
 import { editJson, type JsonEdits } from "../documents/json-edit.ts";
 
-export interface ListLayout {
+export interface ListLayout extends Pick<JsonEdits, "respell"> {
   /** The list that an entry belongs in, and its form there. */
   place(entry: Entry): [list: string[], item: unknown];
   /** The list item that holds a handler: its group, or the handler itself. */
@@ -11,10 +11,14 @@ export interface ListLayout {
 }
 
 /** A new entry takes the place of one that goes from the same list, so that its neighbours do not move. */
-export function editLists(file: SourceFile, { listings, remove, add, empties }: EntryChange, { place, itemOf }: ListLayout): string {
+export function editLists(
+  file: SourceFile,
+  { listings, remove, add, empties }: EntryChange,
+  { place, itemOf, respell }: ListLayout,
+): string {
   const going = new Set(remove);
   const shared = new Set(listings.filter((listing) => !going.has(listing)).map((listing) => itemOf(listing).join("/")));
-  const edits: JsonEdits = { replace: [], append: [], remove: [] };
+  const edits: JsonEdits = { replace: [], append: [], remove: [], respell };
   const vacant = new Map<string, Map<string, JsonPath>>();
   for (const listing of remove) {
     const item = itemOf(listing);
@@ -37,8 +41,7 @@ export const groupOf = ({ matcher, group, handler }: Entry): unknown => compact(
 export const editHookMap: Adapter["edit"] = (file, change) =>
   editLists(file, change, { place: (entry) => [["hooks", entry.on], groupOf(entry)], itemOf: ({ path }) => path.slice(0, -2) });
 
-export const editFlatLists: Adapter["edit"] = (file, change) =>
-  editLists(file, change, {
-    place: ({ on, matcher, handler }) => [["hooks", on], compact({ ...handler, matcher })],
-    itemOf: ({ path }) => path.slice(0, 3),
-  });
+export const flatLists: ListLayout = {
+  place: ({ on, matcher, handler }) => [["hooks", on], compact({ ...handler, matcher })],
+  itemOf: ({ path }) => path.slice(0, 3),
+};

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import type { Caveat } from "../../ir/hook.ts";
+import { type Caveat, OWN_PLUGIN } from "../../ir/hook.ts";
 import { asFields, asText, tryParseJson } from "../../ir/json.ts";
 import type { Project } from "../../ir/source.ts";
 import type { Reading } from "../adapter.ts";
-import type { Facts } from "../facts.ts";
+import { type Facts, startFolder } from "../facts.ts";
 
 const isOwnFile = (path: string, { files, folders = {} }: Facts): boolean =>
   Object.values(files).some((paths) => paths.some((file) => path.endsWith(file.replace("~/", "")))) ||
@@ -40,7 +40,7 @@ export function withPlugin(
     const action = JSON.stringify(hook.action);
     if ((!isStandard || isLoose) && !variables.some((variable) => action.includes(variable))) continue;
     hook.plugin = { name, root };
-    if (facts.process.folder?.plugin) hook.cwd = posix.join(root, hook.cwd ?? ".");
+    if (startFolder(facts, hook.on, "plugin") === OWN_PLUGIN) hook.cwd = posix.join(root, hook.cwd ?? ".");
     if (message) hook.caveats = [...(hook.caveats ?? []), ...caveats];
   }
   return reading;

@@ -2,7 +2,7 @@
 import { type EventFact, type Facts, roundsOf, timeoutOf } from "../../adapters/facts.ts";
 import { guardsTools } from "../../ir/event.ts";
 import type { Effect } from "../../ir/verdict.ts";
-import type { Crossing, Note, Routing } from "./route.ts";
+import { type Crossing, listed, type Note, type Routing } from "./route.ts";
 
 const info = (code: Note["code"], message: string, help: string): Note => ({ code, severity: "info", message, help });
 
@@ -109,8 +109,21 @@ export function differences(crossing: Crossing, routing: Routing): Note[] {
   if (source === target) return [];
   const possible = from.can.filter((effect) => effect !== "context" || !source.unverified || hook.jsonOutput);
   const effects = hook.background ? possible.filter((effect) => effect === "context" && !from.can.includes("block")) : possible;
-  const losses = [from.lossElsewhere, ...routing.routes.map(({ fact }) => fact.loss)].flatMap((message): Note[] =>
-    message ? [{ code: "event-differs", severity: "warning", message, help: "Check that the hook does not depend on it." }] : [],
+  const differs = (message: string | undefined, severity: Note["severity"] = "warning"): Note[] =>
+    message ? [{ code: "event-differs", severity, message, help: "Check that the hook does not depend on it." }] : [];
+  // A hook for every tool is seldom about the few that an event serves.
+  const losses = [
+    ...differs(from.lossElsewhere),
+    ...routing.routes.flatMap(({ fact, selection }) => differs(fact.loss, fact.serves && !selection ? "info" : "warning")),
+  ];
+  const unchangeable = (effects.includes("rewrite") ? (routing.reach?.tools ?? []) : []).flatMap(({ name, fixed }) =>
+    fixed
+      ? info(
+          "rewrite-becomes-block",
+          `A rewrite of the ${listed(fixed, "or")} of a ${name} call blocks, since ${target.label} cannot apply it`,
+          "The model is told why.",
+        )
+      : [],
   );
   const lost = routing.routes.flatMap(({ fact }) =>
     effects
@@ -118,7 +131,7 @@ export function differences(crossing: Crossing, routing: Routing): Note[] {
       .map((effect) => lostEffects[effect](target.label, fact)),
   );
   const distinct = new Map(lost.map((note) => [note.message, note]));
-  return [...distinct.values(), ...losses, ...doubts(source), ...doubts(target), ...hostQuirks(crossing, routing)];
+  return [...distinct.values(), ...unchangeable, ...losses, ...doubts(source), ...doubts(target), ...hostQuirks(crossing, routing)];
 }
 
 export function cappedTimeout({ hook, source, target }: Crossing, { routes }: Routing): Note[] {

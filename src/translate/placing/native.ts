@@ -1,7 +1,10 @@
 // A hook on its own host, where the host can run it without the bridge.
+
 import type { Adapter } from "../../adapters/adapter.ts";
-import { eventFact, type Facts, variableFor } from "../../adapters/facts.ts";
+import { eventFact, type Facts, startFolder, variableFor } from "../../adapters/facts.ts";
+import { adapters } from "../../adapters/index.ts";
 import { type Hook, isScript, type Matcher, matches, OWN_PLUGIN, type Site } from "../../ir/hook.ts";
+import { grouped } from "../../ir/shell.ts";
 import { withoutArgs } from "./plain.ts";
 
 /**
@@ -11,6 +14,12 @@ import { withoutArgs } from "./plain.ts";
 export function standDown({ process: { variables } }: Facts, guests: string[]): string {
   const own = Object.keys(variables).find((name) => typeof variables[name] === "object");
   return guests.length > 0 ? `[ -z "$${own}" ] && [ -n "${guests.map((name) => `$${name}`).join("")}" ] && exit 0; ` : "";
+}
+
+/** A command that hookport has put together, in a form that gets the payload on every host that loads this host's file. */
+export function asEntry(list: string, { id }: Facts): string {
+  const isSpliced = adapters.some(({ facts }) => facts.process.splicesPayload && [facts.id, facts.alsoLoads?.host].includes(id));
+  return isSpliced ? grouped(list) : list;
 }
 
 /** A manifest can ask for a filter that the host's matchers cannot say. */
@@ -26,7 +35,7 @@ function fitsEntry(hook: Hook, adapter: Adapter, site: Site): boolean {
   const { facts } = adapter;
   const { action, plugin, matcher } = hook;
   const has = (field: Facts["fields"][number]): boolean => facts.fields.includes(field);
-  const folder = facts.process.folder?.[site] ?? ".";
+  const folder = startFolder(facts, hook.on, site);
   const hasRoot = site === "plugin" && plugin?.root === OWN_PLUGIN && (folder === OWN_PLUGIN || variableFor(facts, "pluginRoot"));
   return Boolean(
     !hook.once &&
@@ -48,12 +57,12 @@ export function nativeHook(hook: Hook, adapter: Adapter, site: Site, guests: str
   const { facts } = adapter;
   const { action } = hook;
   if (!isScript(action)) return hook;
-  if (!fitsEntry(hook, adapter, site)) return undefined;
+  if (!fitsEntry(hook, adapter, site) || adapter.refuses?.(action)) return undefined;
   if (action.type !== "command") return guests.length > 0 ? undefined : hook;
   const root = variableFor(facts, "root");
   const isPinned = hook.cwd === "." && facts.process.drifts;
   // Outside a project's own files, the project is wherever the host was started.
   if (isPinned && !root && site !== "plugin" && site !== "user") return undefined;
   const prefix = standDown(facts, guests) + (isPinned && root ? `cd "$${root}"; ` : "");
-  return prefix ? { ...hook, action: { type: "command", command: prefix + withoutArgs(action) } } : hook;
+  return prefix ? { ...hook, action: { type: "command", command: asEntry(prefix + withoutArgs(action), facts) } } : hook;
 }

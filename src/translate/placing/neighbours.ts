@@ -34,12 +34,13 @@ export const guestsWithCopies = (adapter: Adapter, site: Site, owner: string, dr
     (guest) => (recordsOf(draft.read, site, mainFile(guest, site), owner).length > 0 && guest.facts.alsoLoads?.variable) || [],
   );
 
-export function runsTwice({ facts: { alsoLoads, label } }: Adapter, site: Site, draft: Draft): (hook: Hook) => Note[] {
+export function runsTwice({ facts: { alsoLoads, label }, skipsFile }: Adapter, site: Site, draft: Draft): (hook: Hook) => Note[] {
   const host = alsoLoads && adapterOf(alsoLoads.host);
   const path = host && alsoLoads.scopes.some((scope) => scope === site) && mainFile(host, site);
   if (!host || !path) return () => [];
   const isRewritten = draft.read(path) !== draft.original(path);
   const listings = listingsIn(host, path, isRewritten ? draft.read : draft.original);
+  if (skipsFile?.(listings)) return () => [];
   const handWritten = unwrap(listings, path, draft.read).filter(({ owner }) => !owner);
   const originals = new Set(handWritten.flatMap(({ listing: { hook } }) => (alsoLoads.events.includes(hook.on) ? hook : [])));
   let identities: Set<string> | undefined;

@@ -98,6 +98,9 @@ export function plainHook(crossing: Crossing, { routes, reach }: Routing, adapte
   if (problem) return { note: { ...problem, severity } };
 
   const { action } = hook;
+  const refusal = adapter.refuses?.(action);
+  if (refusal)
+    return { note: { code: "handler-missing", severity, message: refusal, help: "Convert with the bridge, or move this into a script." } };
   // The target takes an answer that it does not know, such as `ask`, for a failure.
   const closes =
     !isScript(action) &&

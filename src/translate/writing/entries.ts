@@ -1,13 +1,14 @@
 // Turns placed hooks into the entries of a target's file, and the data files behind them.
+
 import type { Adapter, Entry } from "../../adapters/adapter.ts";
 import { eventFact, timeoutOf } from "../../adapters/facts.ts";
 import { adapterOf } from "../../adapters/index.ts";
 import { slug } from "../../adapters/shared/names.ts";
-
 import type { BridgeData } from "../../ir/bridge-data.ts";
 import { type Hook, mustBlock, type Site, type SourceHook } from "../../ir/hook.ts";
 import type { Project } from "../../ir/source.ts";
-import { standDown } from "../placing/native.ts";
+import { asEntry, standDown } from "../placing/native.ts";
+import { guestsOf } from "../placing/neighbours.ts";
 import type { Placement, Terms } from "../placing/place.ts";
 import { unite } from "../placing/reach.ts";
 import type { Route } from "../placing/route.ts";
@@ -83,13 +84,16 @@ function bridged({ owner, site, guests, adapter, project }: Setting, { fact, key
     Math.ceil(secondsFor(hooks.filter((hook) => background || !hook.background)) * (splits ? PIECES : 1)) + MARGIN,
     fact.maxTimeout ?? DAY,
   );
+  const visitors = guestsOf(adapter, site).flatMap(({ facts: { id, alsoLoads } }): [string, string][] =>
+    alsoLoads?.events.includes(fact.key) && !guests.includes(alsoLoads.variable) ? [[alsoLoads.variable, id]] : [],
+  );
   const data: Omit<BridgeData, "hooks"> = {
     version: 1,
     owner,
     root: roots[site],
     deadline: timeout > MARGIN && !adapter.modules ? timeout - 2 : undefined,
     background: background || undefined,
-
+    guests: visitors.length > 0 ? Object.fromEntries(visitors) : undefined,
     modules: modulesOf(hooks, project),
   };
   const stem = slug(owner.replace(/\.\w+$/, "")) || "hooks";
@@ -103,14 +107,14 @@ function bridged({ owner, site, guests, adapter, project }: Setting, { fact, key
     on: fact.key,
     key,
     matcher: text ? { text, names: [] } : undefined,
-    action: { type: "command", command: adapter.modules ? path : standDown(target, guests) + launcher(launch) },
+    action: { type: "command", command: adapter.modules ? path : asEntry(standDown(target, guests) + launcher(launch), target) },
     timeout,
     background: data.background,
     failClosed: guards || undefined,
     statusMessage: [...new Set(hooks.map(({ statusMessage }) => statusMessage))].filter(Boolean).slice(0, 3).join("; ") || undefined,
   };
   const entry = adapter.entryFor(hook, members.length);
-  const uses = [...new Set([target.id, ...hooks.map(({ protocol }) => protocol)])];
+  const uses = [...new Set([target.id, ...visitors.map(([, id]) => id), ...hooks.map(({ protocol }) => protocol)])];
   return {
     entry,
     data: formatData(data, members),

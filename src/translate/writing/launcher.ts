@@ -1,6 +1,6 @@
 // The command of a bridged entry. It holds no absolute path, and does not need git.
 import { posix } from "node:path";
-import { type EventFact, type Facts, variableFor } from "../../adapters/facts.ts";
+import { type EventFact, type Facts, startFolder, variableFor } from "../../adapters/facts.ts";
 import { protocolOf } from "../../adapters/protocols.ts";
 import { OWN_PLUGIN, type Site } from "../../ir/hook.ts";
 import { shellWord } from "../../ir/shell.ts";
@@ -36,8 +36,8 @@ function fallback({ target, fact, site, guards }: Launch): string {
 }
 
 /** Shell text that finds the folder with `.hookport/` in it, and a word for a path in that folder. */
-function locating({ target, site, data, pluginName }: Launch): [setup: string, word: (path: string) => string] {
-  const folder = target.process.folder?.[site];
+function locating({ target, fact, site, data, pluginName }: Launch): [setup: string, word: (path: string) => string] {
+  const folder = startFolder(target, fact.key, site);
   if (site === "user" || folder === OWN_PLUGIN) return ["", (path) => path];
   if (site === "plugin") {
     const root = variableFor(target, "pluginRoot");
@@ -46,7 +46,7 @@ function locating({ target, site, data, pluginName }: Launch): [setup: string, w
     const below = `${posix.dirname(target.files.project?.[0] ?? "")}/plugins/${pluginName}`;
     return [`hp_dir=${below}; [ -d $hp_dir ] || hp_dir=~/$hp_dir; `, (path) => `"$hp_dir/${path}"`];
   }
-  if (!target.process.drifts) return ["", (path) => posix.relative(`/${folder ?? ""}`, `/${path}`)];
+  if (!target.process.drifts) return ["", (path) => posix.relative(`/${folder}`, `/${path}`)];
   const root = variableFor(target, "root");
   const climb = 'while [ -n "$hp_dir" ] && [ ! -f "$hp_dir/$hp_data" ]; do hp_dir=${hp_dir%/*}; done';
   return [

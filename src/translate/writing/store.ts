@@ -77,6 +77,7 @@ const bridgeData: z.ZodMiniType<BridgeData> = z.object({
   root: z.optional(z.string()),
   deadline: z.optional(z.number()),
   background: z.optional(z.boolean()),
+  guests: z.optional(z.record(z.string(), z.string())),
   hooks: z.array(storedHook),
   modules: z.optional(
     z.record(

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { shellCommand, unpatched } from "../drivers/model.js";
 import { act, readJson, runHook } from "./agent.js";
@@ -7,30 +9,70 @@ const events =
   `preToolUse postToolUse postToolUseFailure beforeShellExecution afterShellExecution beforeMCPExecution afterMCPExecution beforeReadFile
 afterFileEdit beforeSubmitPrompt stop subagentStart subagentStop sessionStart sessionEnd preCompact`.split(/\s/);
 
-/** Its own hooks, then Claude Code's. Throws on anything that would disable the file. */
-function loadHooks(project) {
-  const { version = 1, hooks = {} } = readJson(`${project}/.cursor/hooks.json`);
-  assert(version === 1 && Object.keys(hooks).every((event) => events.includes(event)) && !JSON.stringify(hooks).includes("://"));
-  const imported = Object.entries(readJson(`${project}/.claude/settings.json`).hooks ?? {}).flatMap(([name, groups]) => {
+/** The ways in which a payload reaches a command, each as the shell's text and its stdin. */
+const forms = {
+  heredoc: (command, payload) => [`${command} <<'CURSOR_HOOK_EOF'\n${payload}\nCURSOR_HOOK_EOF`, ""],
+  pipe: (command, payload) => [`printf %s ${Buffer.from(payload).toString("base64")} | base64 -d | ${command}`, ""],
+  stdin: (command, payload) => [command, `\uFEFF${payload}`],
+};
+
+/** Throws on anything that would disable the file. */
+function ownHooks(path) {
+  if (!existsSync(path)) return [];
+  const { version, hooks = {} } = JSON.parse(readFileSync(path, "utf8").replace(/\/\/.*|\/\*[\s\S]*?\*\//g, ""));
+  assert.equal(version, 1);
+  return Object.entries(hooks).flatMap(([event, list]) =>
+    list.map((hook) => {
+      const { type, prompt, command = "", timeout = 60, loop_limit, matcher = "*" } = hook;
+      assert(events.includes(event) && (type === "prompt" ? prompt : command) && !command.includes("://"));
+      assert(timeout > 0 && typeof timeout === "number" && loop_limit !== 0 && (matcher === "*" || new RegExp(matcher)));
+      return { ...hook, event };
+    }),
+  );
+}
+
+function importedHooks(project) {
+  const lists = Object.entries(readJson(`${project}/.claude/settings.json`).hooks ?? {});
+  if (!lists.some(([, groups]) => groups.some((group) => "matcher" in group))) return [];
+  return lists.flatMap(([name, groups]) => {
     const event = name === "UserPromptSubmit" ? "beforeSubmitPrompt" : name.replace(/^./, (first) => first.toLowerCase());
     return groups.flatMap(({ matcher, hooks }) =>
       hooks.map((hook) => ({ ...hook, event, loop_limit: null, matcher: matcher?.replace("Bash", "Shell").replace("Edit", "Write") })),
     );
   });
-  return [...Object.entries(hooks).flatMap(([event, list]) => list.map((hook) => ({ ...hook, event }))), ...imported];
+}
+
+/** The reply in Cursor's own keys. It is the last line of JSON, and may be in Claude Code's form. */
+function replyIn(stdout) {
+  const line = stdout.split("\n").findLast((each) => each.startsWith("{"));
+  if (!line) return undefined;
+  const { hookSpecificOutput: nested = {}, decision, reason, ...reply } = JSON.parse(line);
+  const isDenied = ["block", "deny"].includes(decision) || reply.continue === false || nested.permissionDecision === "deny";
+  const denial = isDenied && {
+    permission: "deny",
+    continue: false,
+    user_message: reason ?? nested.permissionDecisionReason,
+    followup_message: reason,
+  };
+  return { additional_context: nested.additionalContext, ...denial, ...reply };
 }
 
 function toolFor(step, project) {
   if (step.shell) return ["Shell", { command: shellCommand(step), cwd: "" }, ({ command }) => ({ shell: command })];
   if (step.note) return ["MCP:save-note", { text: step.note }, ({ text }) => ({ note: text })];
   if (step.read) return ["Read", { file_path: resolve(project, step.read) }, () => step];
-  const back = ({ file_path, content }) =>
-    step.edit ? { ...step, edit: relative(project, file_path), to: content } : { write: relative(project, file_path), content };
-  return ["Write", { file_path: resolve(project, step.write ?? step.edit), content: step.to ?? step.content ?? "x\n" }, back];
+  // An edit arrives as the whole new file, and only the path can be rewritten.
+  const path = resolve(project, step.write ?? step.edit);
+  const content = step.edit ? readFileSync(path, "utf8").replace(step.from, step.to) : (step.content ?? "x\n");
+  return ["Write", { file_path: path, content }, ({ file_path }) => ({ write: relative(project, file_path), content })];
 }
 
-async function play(box, { steps = [], prompt = "go", approvals, compact }) {
-  const hooks = loadHooks(box.project);
+async function play(form, box, { steps = [], prompt = "go", approvals, compact, pluginRoot }) {
+  const hooks = [
+    ...ownHooks(`${box.project}/.cursor/hooks.json`),
+    ...(pluginRoot ? ownHooks(`${pluginRoot}/hooks/hooks.json`).map((hook) => ({ ...hook, pluginRoot })) : []),
+    ...importedHooks(box.project),
+  ].filter(({ command }) => command);
   const told = [];
   const env = { ...box.env, CURSOR_PROJECT_DIR: box.project, CLAUDE_PROJECT_DIR: box.project, CURSOR_VERSION: "3.24.10" };
   async function fire(event, fields = {}, subject = undefined) {
@@ -48,18 +90,23 @@ async function play(box, { steps = [], prompt = "go", approvals, compact }) {
         hook.event === event && (subject === undefined || !hook.matcher || hook.matcher === "*" || new RegExp(hook.matcher).test(subject)),
     );
     const within = ({ loop_limit = 5 }) => loop_limit === null || !(fields.loop_count >= loop_limit);
-    const answer = async ({ command, timeout = 60, failClosed }) => {
-      const { status, stdout, stderr } = await runHook(["bash", "-c", command], `\uFEFF${JSON.stringify(payload)}`, timeout, {
-        cwd: box.project,
-        env,
+    const answer = async ({ command, timeout = 60, failClosed, pluginRoot: root }) => {
+      const [line, input] = forms[form](command, JSON.stringify(payload));
+      // A large payload is more than one argument can hold.
+      const script = `${box.env.TMPDIR}/${randomUUID()}.sh`;
+      writeFileSync(script, line);
+      const { status, stdout, stderr } = await runHook(["bash", script], input, timeout, {
+        cwd: root && !/stop$/i.test(event) ? root : box.project,
+        env: { ...env, ...(root && { CURSOR_PLUGIN_ROOT: root, CLAUDE_PLUGIN_ROOT: root }) },
       });
-      const refusal = { permission: "deny", continue: false, user_message: stderr };
+      const refusal = { permission: "deny", continue: false, user_message: stderr || stdout };
       if (status === 2) return refusal;
       if (status !== 0 || stdout.trim() === "") return failClosed ? refusal : {};
-      return stdout.startsWith("{") ? JSON.parse(stdout) : refusal;
+      return replyIn(stdout) ?? refusal;
     };
     const replies = await Promise.all(due.filter(within).map(answer));
-    told.push(...replies.flatMap((reply) => (["sessionStart", "postToolUse"].includes(event) && reply.additional_context) || []));
+    const context = replies.flatMap((reply) => reply.additional_context ?? []).join("\n");
+    if (/ToolUse/.test(event) ? context.length <= 10_000 : ["sessionStart", "beforeSubmitPrompt"].includes(event)) told.push(context);
     return replies;
   }
   const isDenied = (replies) =>
@@ -77,7 +124,7 @@ async function play(box, { steps = [], prompt = "go", approvals, compact }) {
     told.push(text);
     const fields = { tool_name, tool_input, tool_use_id: "t1", cwd: "", duration: 1 };
     if (status) await fire("postToolUseFailure", { ...fields, error_message: text, failure_type: "error" }, tool_name);
-    else await fire("postToolUse", { ...fields, tool_output: JSON.stringify({ exitCode: 0, stdout: text }) }, tool_name);
+    else await fire("postToolUse", { ...fields, tool_output: JSON.stringify({ exitCode: 0, output: text }) }, tool_name);
     if (mcp) await fire("afterMCPExecution", { ...mcp, result_json: "{}" });
   }
 
@@ -105,4 +152,10 @@ async function play(box, { steps = [], prompt = "go", approvals, compact }) {
   return { stderr: "", told: JSON.stringify(told) };
 }
 
-export const cursor = { id: "cursor", label: "Cursor stand-in", loadsClaudeHooks: true, play };
+export const cursors = Object.keys(forms).map((form, index) => ({
+  id: "cursor",
+  label: `Cursor stand-in${index > 0 ? ` with its payload by ${form}` : ""}`,
+  isVariant: index > 0,
+  loadsClaudeHooks: true,
+  play: (box, turn) => play(form, box, turn),
+}));

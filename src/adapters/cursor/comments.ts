@@ -1,0 +1,28 @@
+// Cursor strips `//…` and `/*…*/` from its file before parsing it, even inside strings.
+import { locator, type SourceFile } from "../../ir/source.ts";
+import type { Fault } from "../adapter.ts";
+
+/** JSON in which no slash opens or closes a comment. */
+export const withoutCommentMarks = (json: string): string => json.replace(/\/(?=[/*])|(?<=\*)\//g, "\\u002f");
+
+/** The strings that Cursor would cut. */
+export function commentFaults(file: SourceFile): Fault[] {
+  const { text } = file;
+  const lastCloser = text.lastIndexOf("*/");
+  const tokens = /\/[/*]/.test(text) ? [...text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|\/\/.*|\/\*[\s\S]*?\*\//g)] : [];
+  const locate = locator(file);
+  return tokens.flatMap(({ 0: token, index }): Fault[] => {
+    const opener = token.indexOf("/*");
+    const mark = token.includes("//") ? "//" : opener >= 0 && lastCloser > index + opener + 1 && "/*";
+    if (!token.startsWith('"') || !mark) return [];
+    return [
+      {
+        message: `Cursor takes the ${mark} in this string for the start of a comment`,
+        help: "Move the text into a script, or write that slash as \\u002f.",
+        source: locate(index + token.indexOf(mark)),
+        // A comment that ends within its string only changes that string.
+        voidsFile: mark === "//" || !token.includes("*/", opener + 2),
+      },
+    ];
+  });
+}
