@@ -1,5 +1,7 @@
 // Finds the simple commands in a shell script, as Claude Code does for `if: Bash(…)`.
 
+import { wrappedBy } from "./wrappers.ts";
+
 /** Stands in a word for an expansion whose value is not known. */
 export const UNKNOWN = "\0";
 
@@ -8,29 +10,14 @@ class TooComplex extends Error {}
 const keywords = new Set(["if", "then", "else", "elif", "fi", "while", "until", "do", "done", "!"]);
 const unparsed = new Set(["{", "}", "case", "function", "select", "coproc"]);
 
-/** Programs that run their arguments, each with its options that take a value. */
-const wrappers = new Map<string, RegExp | undefined>([
-  ["timeout", /^-[sk]$/],
-  ["nice", /^-n$/],
-  ["env", /^-[uC]$/],
-  ["sudo", /^-[ugChpDRT]$/],
-  ["xargs", /^-[InPLdEsa]$/],
-  ["nohup", undefined],
-  ["time", undefined],
-  ["command", undefined],
-  ["exec", undefined],
-]);
-
 /** The command itself, and what is left after each wrapper in front of it. */
 function unwrap(words: string[]): string[][] {
   const start = words.findIndex((word) => !keywords.has(word) && !/^[A-Za-z_]\w*\+?=/.test(word));
   const [name = "", ...rest] = start < 0 ? [] : words.slice(start);
   if (unparsed.has(name)) throw new TooComplex();
   if (name === "" || name === "for") return [];
-  if (!wrappers.has(name)) return [[name, ...rest]];
-  let at = 0;
-  while (rest[at]?.startsWith("-")) at += wrappers.get(name)?.test(rest[at] ?? "") ? 2 : 1;
-  return [[name, ...rest], ...unwrap(rest.slice(name === "timeout" ? at + 1 : at))];
+  const inner = wrappedBy(name, rest);
+  return [[name, ...rest], ...(typeof inner === "string" ? scan(inner) : unwrap(inner))];
 }
 
 class Scanner {
