@@ -13,8 +13,11 @@ function toolVerdict(json: Fields): Verdict {
   return decision === "ask" || decision === "allow" ? { decision, reason, args, context } : { args, context };
 }
 
+const isProgress = (line: string): boolean => line.includes("progress") && asFields(tryParseJson(line)).type === "progress";
+
 const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook }) => {
-  const json = asFields(tryParseJson(reply.stdout.trim()));
+  const lines = reply.stdout.split("\n").filter((line) => !isProgress(line));
+  const json = asFields(tryParseJson(lines.join("\n").trim()));
   const { updatedInput: _, ...top } = json;
   const answer = isPascal(fact) ? { ...top, ...asFields(json.hookSpecificOutput) } : top;
   if (reply.failure || reply.status !== 0) {
