@@ -207,12 +207,13 @@ test("the host's matcher lets through every MCP call that the hook's own matcher
 });
 
 test("a permission rule fires wherever its command stands in a script, and no rule or script throws", () => {
+  const around = { root: "/p", home: "/h", realPath: (path) => path };
   const shell = soup("ls", " ", "'", '"', "$(", ")", ";", "&&", "\\", "\n", "<<", "`", "#", "{", "*", "[", "]", "!", "-");
   check(1500, pick("", "ls; ", "ls && ", "A=1 ", "ls | ", "ls\n", "(ls) || "), shell, shell, (before, after, junk) => {
     const call = { kind: "shell", input: { command: `${before}git push x;${after}` } };
-    expect(meetsCondition("Bash(git push *)", call, "/p", "/h")).toBe(true);
+    expect(meetsCondition("Bash(git push *)", call, around)).toBe(true);
     for (const each of [call, { kind: "edit", input: { path: `/p/${after}` } }])
-      expect(meetsCondition(`Tool(${junk})`, each, "/p", "/h")).toBeTypeOf("boolean");
+      expect(meetsCondition(`Tool(${junk})`, each, around)).toBeTypeOf("boolean");
   });
 });
 

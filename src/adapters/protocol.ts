@@ -28,6 +28,9 @@ export interface Surroundings {
 export interface Disk {
   /** Empty for a file that cannot be read. */
   read(path: string): string;
+  exists(path: string): boolean;
+  /** With the links followed, as far as the path exists. */
+  realPath(path: string): string;
   linesFromEnd(path: string): Iterable<string>;
 }
 

@@ -1,4 +1,5 @@
-import { closeSync, existsSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, openSync, readFileSync, readSync, realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import type { Disk } from "../adapters/protocol.ts";
 
 const TAIL = 4 * 2 ** 20;
@@ -26,4 +27,12 @@ function read(path: string): string {
   }
 }
 
-export const disk: Disk = { read, linesFromEnd };
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
+}
+
+export const disk: Disk = { read, exists: existsSync, realPath, linesFromEnd };

@@ -12,6 +12,7 @@ import type { Job } from "./job.ts";
 import { Memory } from "./memory.ts";
 import { perform } from "./perform.ts";
 import { Presenter, type View, type Views } from "./presenter.ts";
+import { withOneRoot } from "./root.ts";
 import { sendable } from "./sendable.ts";
 import { breakdown } from "./trouble.ts";
 import { completed, isEcho, roundsSoFar, withDeferredContext, withinStopCap } from "./turn.ts";
@@ -29,7 +30,7 @@ export class Dispatch {
     given: Occurrence,
   ) {
     this.memory = new Memory(given.session, job.system);
-    this.occurrence = completed(given, job, this.memory);
+    this.occurrence = completed(withOneRoot(given, job.root), job, this.memory);
     this.verdicts = job.hooks.map(() => ({}));
   }
 
@@ -45,7 +46,7 @@ export class Dispatch {
     const { job, occurrence, memory } = this;
     const { hooks, host } = job;
     const { call, cwd, result } = occurrence;
-    const present = (): Presenter | undefined => call && new Presenter(host, call, cwd, result !== undefined);
+    const present = (): Presenter | undefined => call && new Presenter(host, call, { cwd, root: job.root }, result !== undefined);
     const ownOnly = occurrence.ownOnly || isEcho(job, occurrence, memory);
     const due = [...hooks.entries()].filter(([, hook]) => !ownOnly || hook.protocol === host.id);
     if (occurrence.notice && due.length > 0) this.warnings.push(`hookport: ${occurrence.notice}`);

@@ -1,5 +1,7 @@
 // Between a patch and the single writes and edits that it amounts to.
+
 import { type FileChange, formatPatch, hunkLines, hunkTexts, type Patch, parsePatch } from "../ir/patch.ts";
+import { shellWord } from "../ir/shell.ts";
 import type { ToolInput, ToolKind } from "../ir/tool.ts";
 
 export interface Part {
@@ -67,4 +69,13 @@ export function fromPatch(kind: string, text: string): ToolInput {
     return { path: change.path, ...hunkTexts(change.hunks[0]?.lines ?? []) };
   }
   throw new Error(`the new patch is not a single ${kind}`);
+}
+
+/** A patch's deletes and moves, as the shell commands that do the same. `spell` gives a path as a model would write it. */
+export function shellCommandsOf({ changes }: Patch, kinds: string[], spell: (path: string) => string): string[] {
+  const word = (path: string): string => shellWord(spell(path).replace(/^-/, "./-"));
+  return changes.flatMap((change) => {
+    if (change.type === "delete" && kinds.includes("delete")) return `rm ${word(change.path)}`;
+    return change.type === "update" && change.moveTo && kinds.includes("move") ? `mv ${word(change.path)} ${word(change.moveTo)}` : [];
+  });
 }

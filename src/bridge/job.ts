@@ -7,6 +7,7 @@ import type { Occurrence } from "../ir/event.ts";
 import type { Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import type { Verdict } from "../ir/verdict.ts";
+import { disk } from "./disk.ts";
 import type { Place } from "./launch.ts";
 import type { System } from "./system.ts";
 
@@ -52,7 +53,7 @@ export function loadJob(file: string, host: Facts, fact: EventFact, system: Syst
     host,
     fact,
     base,
-    root: given || system.cwd,
+    root: disk.realPath(given || system.cwd),
     isRooted: Boolean(given),
     home: system.home,
     system,
@@ -61,4 +62,4 @@ export function loadJob(file: string, host: Facts, fact: EventFact, system: Syst
 }
 
 /** Where neither the data nor the host's variable gives the project's root, the payload may. */
-export const rooted = (job: Job, { root }: Occurrence): Job => (root && !job.isRooted ? { ...job, root } : job);
+export const rooted = (job: Job, { root }: Occurrence): Job => (root && !job.isRooted ? { ...job, root: disk.realPath(root) } : job);

@@ -1,12 +1,15 @@
 // Shows one host's tool call to another host's hooks, and carries their rewrites back.
-import { isAbsolute, relative, resolve } from "node:path";
+
+import { relative, resolve } from "node:path";
 import { type Facts, kindsOf, namesOf, type ToolFact } from "../adapters/facts.ts";
-import { argsFor, callOf, mcpName } from "../adapters/shared/calls.ts";
+import { argsFor, callOf, doneByShell, mcpName } from "../adapters/shared/calls.ts";
 import { type Hook, selects, selectsAnyTool } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import { formatPatch, type Patch, parsePatch } from "../ir/patch.ts";
+import { isInside } from "../ir/paths.ts";
 import type { McpTool, ToolCall, ToolInput } from "../ir/tool.ts";
-import { asPatch, fromPatch, partsOf } from "./file-changes.ts";
+import { asPatch, fromPatch, partsOf, shellCommandsOf } from "./file-changes.ts";
+import { underRoot } from "./root.ts";
 
 /** A call, or one piece of a patch, as a hook's own host would have shown it. */
 export interface View {
@@ -38,7 +41,7 @@ export class Presenter {
   constructor(
     private readonly host: Facts,
     private readonly call: ToolCall,
-    private readonly cwd: string,
+    private readonly folders: { cwd: string; root: string },
     /** The call has run, so a file's hunks are shown as one edit. */
     private readonly done: boolean,
   ) {}
@@ -52,10 +55,51 @@ export class Presenter {
   /** A presenter of the same call with other arguments. Throws if its tool cannot take them. */
   withArguments(args: Fields): Presenter {
     const tool = this.host.tools.find(({ name }) => name === this.call.name);
-    return new Presenter(this.host, { ...this.call, ...(tool ? callOf(this.host, tool, args, this.cwd) : { args }) }, this.cwd, this.done);
+    return new Presenter(
+      this.host,
+      { ...this.call, ...(tool ? callOf(this.host, tool, args, this.folders.cwd) : { args }) },
+      this.folders,
+      this.done,
+    );
   }
 
   viewsFor(hook: Hook, source: Facts): Views {
+    const { views, whole } = this.likeViews(hook, source);
+    const commands = this.shellViews(hook, source);
+    // A shell hook's grant covers only its command, never the call.
+    return { views: [...commands, ...views], whole: whole && (views.length > 0 || commands.length === 0) };
+  }
+
+  private readonly absolute = (path: string): string => underRoot(this.folders.root, resolve(this.folders.cwd, path));
+
+  /** Models write paths from the working directory, and guards expect that. */
+  private readonly spelled = (path: string): string => {
+    const whole = this.absolute(path);
+    return isInside(this.folders.cwd, whole) ? relative(this.folders.cwd, whole) : whole;
+  };
+
+  /** The call as a patch, if its tool does nothing but delete a file. */
+  private deletion(): Patch | undefined {
+    const { name, input } = this.call;
+    const deletes = this.host.tools.some((tool) => tool.name === name && tool.deletes);
+    return deletes ? { changes: [{ type: "delete", path: this.spelled(input.path ?? "") }] } : undefined;
+  }
+
+  /** Where the hook's own host deletes and moves files through the shell, its shell guards are the ones that protect them. */
+  private shellViews(hook: Hook, source: Facts): View[] {
+    const shell = source.tools.find(({ kind, special }) => kind === "shell" && !special);
+    const kinds = doneByShell(source);
+    if (!shell || kinds.length === 0 || source === this.host || this.done || hook.background || !selects(hook, namesOf(shell))) return [];
+    const patch = this.call.kind === "patch" ? parsePatch(this.call.input.patch ?? "") : this.deletion();
+    return (patch ? shellCommandsOf(patch, kinds, this.spelled) : []).map((command) =>
+      this.view(command, source, shell, { command }, (next, changed) => {
+        if (changed.includes("command")) throw new Error(`it wants the shell command ${next.command}`);
+      }),
+    );
+  }
+
+  /** The call as the tools of its own kind would have shown it. */
+  private likeViews(hook: Hook, source: Facts): Views {
     const { call } = this;
     const toolFor = (kind?: string): ToolFact | undefined =>
       source.tools.find((tool) => kindsOf(tool).some((each) => each === kind) && !tool.special && selects(hook, namesOf(tool)));
@@ -138,7 +182,7 @@ export class Presenter {
         const next = { ...tool.defaults, ...given };
         const changed = Object.keys({ ...args, ...next }).filter((name) => !same(args[name], next[name]));
         apply(
-          callOf(source, tool, next, this.cwd).input,
+          callOf(source, tool, next, this.folders.cwd).input,
           changed.map((name) => shared.get(name) ?? name),
         );
       },
@@ -163,7 +207,7 @@ export class Presenter {
   private split(source: Facts, toolFor: (kind: string) => ToolFact | undefined, deleter?: ToolFact): Views {
     const text = this.call.input.patch ?? "";
     this.patch ??= { original: parsePatch(text), draft: parsePatch(text) };
-    const parts = partsOf(this.patch.original, this.patch.draft, (path) => resolve(this.cwd, path), this.done);
+    const parts = partsOf(this.patch.original, this.patch.draft, this.absolute, this.done);
     const views = parts.flatMap(({ kinds, input, apply, deletes }, index) => {
       const tool = (deletes && deleter) || kinds.map(toolFor).find(Boolean);
       return tool ? [this.view(`${index} ${tool.name}`, source, tool, input, apply)] : [];
@@ -173,9 +217,13 @@ export class Presenter {
 
   private joined(source: Facts, tool: ToolFact): View {
     const { kind, input } = this.call;
-    // Models write a patch's paths relative to the working directory, and guards expect that.
-    const inner = relative(this.cwd, input.path ?? "");
-    const path = inner.startsWith("../") || isAbsolute(inner) ? (input.path ?? "") : inner;
+    const deletion = this.deletion();
+    if (deletion) {
+      return this.view("", source, tool, { patch: formatPatch(deletion) }, (_, changed) => {
+        if (changed.length > 0) throw new Error(`${this.call.name} takes no patch`);
+      });
+    }
+    const path = this.spelled(input.path ?? "");
     const patch = asPatch(
       kind,
       (this.call.pieces ?? [input]).map((piece) => ({ ...piece, path })),
@@ -183,7 +231,7 @@ export class Presenter {
     return this.view("", source, tool, { patch }, (next) => {
       const [before, after] = [fromPatch(kind, patch), fromPatch(kind, next.patch ?? "")];
       const changed = (Object.keys(after) as (keyof ToolInput)[]).filter((name) => before[name] !== after[name]);
-      this.apply({ ...after, path: resolve(this.cwd, after.path ?? "") }, changed);
+      this.apply({ ...after, path: resolve(this.folders.cwd, after.path ?? "") }, changed);
     });
   }
 }

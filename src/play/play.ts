@@ -51,7 +51,7 @@ function forgetHosts(): void {
 /** A host refuses a rewrite that leaves its tool without its main argument. */
 function checked(verdict: Verdict, job: Job, call?: ToolCall): Verdict {
   try {
-    if (verdict.args && call) new Presenter(job.host, call, job.root, false).withArguments(verdict.args);
+    if (verdict.args && call) new Presenter(job.host, call, { cwd: job.root, root: job.root }, false).withArguments(verdict.args);
     return verdict;
   } catch (error) {
     return block(`A hook's rewrite is not valid: ${(error as Error).message}`);

@@ -1,13 +1,12 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { limits } from "../adapters/documents/document.ts";
 import { adapters } from "../adapters/index.ts";
+import { isInside } from "../ir/paths.ts";
 import { InputError, type Project, type SourceFile } from "../ir/source.ts";
 
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-const isInside = (folder: string, path: string): boolean =>
-  !/^\.\.(\/|$)/.test(relative(folder, path)) && !isAbsolute(relative(folder, path));
 
 /** The system's own words for a failure, without its code and path. */
 export const causeOf = (error: unknown): string => (error as Error).message.replace(/^E[A-Z]+: |, \w+( '.*)?$/gs, "");

@@ -62,7 +62,14 @@ test.each([
     { toolCall: { name: "invoke_subagent", args: { Subagents: [{ Prompt: "p", TypeName: "deployer" }] } } },
     [["Agent", { description: "", prompt: "p", subagent_type: "deployer" }]],
   ],
-  ["cursor", { tool_name: "Delete", tool_input: { file_path: "/p/a" }, cwd: "" }, [["Write", { file_path: "/p/a", content: "" }]]],
+  [
+    "cursor",
+    { tool_name: "Delete", tool_input: { file_path: "/p/a" }, cwd: "" },
+    [
+      ["Bash", { command: "rm /p/a" }],
+      ["Write", { file_path: "/p/a", content: "" }],
+    ],
+  ],
   ["afk", { tool: { name: "Bash", arguments: '{"cmd":"ls"}' } }, [["Bash", { command: "ls" }]]],
   ["afk", { tool_name: "save", input: { path: "/p/a", content: "x" } }, [["Write", { file_path: "/p/a", content: "x" }]]],
 ])("%s: %j", async (host, payload, calls) => {

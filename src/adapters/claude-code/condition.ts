@@ -1,7 +1,9 @@
 // A handler's `if`: one permission rule, such as `Bash(git push *)` or `Edit(*.ts)`.
+
 import { relative } from "node:path";
 import { RULE } from "../../ir/hook.ts";
 import type { ToolCall } from "../../ir/tool.ts";
+import type { Disk, Surroundings } from "../protocol.ts";
 import { simpleCommands, UNKNOWN } from "./shell-commands.ts";
 
 const escaped = (text: string): string => text.replace(/[^\w\s]/g, "\\$&");
@@ -44,12 +46,14 @@ function pathMatches(specifier: string, path: string, root: string, home: string
 }
 
 /** Whether a call of the rule's own tool meets the part in brackets. */
-export function meetsCondition(rule: string, { kind, input }: ToolCall, root: string, home: string): boolean {
+export function meetsCondition(rule: string, { kind, input }: ToolCall, { root, home, realPath }: Surroundings & Disk): boolean {
   const specifier = RULE.exec(rule)?.[2];
   if (!specifier || specifier === "*") return true;
   if (kind === "shell") return commandMatches(specifier, input.command ?? "");
 
   if (kind === "grep" || kind === "glob") return wildcardMatches(specifier, input.pattern ?? "");
 
-  return input.path !== undefined && pathMatches(specifier, input.path, root, home);
+  // The host tries the path as given, and with its links followed.
+  const { path } = input;
+  return path !== undefined && (pathMatches(specifier, path, root, home) || pathMatches(specifier, realPath(path), root, realPath(home)));
 }

@@ -55,11 +55,12 @@ function succeeded({ call, result }: Occurrence): boolean {
   return ["grep", "rg", "find", "diff", "test", "["].includes(simpleCommands(call?.input.command ?? "")?.at(-1)?.[0] ?? "");
 }
 
-export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact, hook, root, home }) => {
+export const encodeEvent: Protocol["encodeEvent"] = (occurrence, around) => {
+  const { fact, hook } = around;
   const { call, result, agent, text } = occurrence;
   if (fact.event === "prompt" && agent) return undefined;
   if (result && succeeded(occurrence) !== (fact.event === "after-tool")) return undefined;
-  if (hook.condition && !(call && meetsCondition(hook.condition.rule, call, root, home))) return undefined;
+  if (hook.condition && !(call && meetsCondition(hook.condition.rule, call, around))) return undefined;
   const error = result?.outcome === "nonzero" ? `Exit code ${result.exitCode}\n${result.text}`.trimEnd() : result?.text;
   return {
     ...encodeCommon(facts, occurrence, fact),

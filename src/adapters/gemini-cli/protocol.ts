@@ -7,6 +7,7 @@ import type { Protocol } from "../protocol.ts";
 import { textOf } from "../shared/calls.ts";
 import { crashOf, decodeCommon, encodeReply } from "../shared/snake-case.ts";
 import { facts } from "./facts.ts";
+import { realTarget } from "./paths.ts";
 
 /** A shell command's output and status are only in the text for the model. */
 function decodeResult({ llmContent, error }: Fields, { kind }: ToolCall): ToolResult {
@@ -32,16 +33,18 @@ const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
   const { call, cause, text } = occurrence;
   const { server_name: server, tool_name: tool } = asFields(payload.mcp_context);
   if (call && typeof server === "string" && typeof tool === "string") Object.assign(call, { kind: "mcp", mcp: [{ server, tool }] });
-  // The addresses are somewhere in the prompt.
-  const urls = call?.kind === "fetch" ? (call.input.prompt?.match(/https?:\/\/\S+/g) ?? []) : [];
+  // The addresses are somewhere in the prompt, unless a setting makes the tool take one.
+  const urls = call?.kind === "fetch" ? [asText(call.args.url) ?? [], call.input.prompt?.match(/https?:\/\/\S+/g) ?? []].flat() : [];
   if (call && urls.length > 0) call.pieces = urls.map((url) => ({ ...call.input, url }));
+  const result = around.fact.outcomes && call && decodeResult(asFields(payload.tool_response), call);
+  if (call) call.input.path = realTarget(call, occurrence.cwd, around, result);
   return {
     ...occurrence,
     cwd: resolve(occurrence.cwd, (call?.kind === "shell" && asText(call.args.dir_path)) || "."),
     ownOnly: around.fact.event === "before-compact" && cause !== "manual",
     // A headless run puts the context from session start before the prompt.
     text: asText(payload.prompt_response) ?? text?.replace(/^<hook_context>[^<]*<\/hook_context>\n\n/, ""),
-    result: around.fact.outcomes && call && decodeResult(asFields(payload.tool_response), call),
+    result,
   };
 };
 

@@ -78,3 +78,9 @@ export function kindsFor(kind: ToolKind): ToolKind[] {
   if (kind === "patch") return ["write", "edit", "patch"];
   return kind === "write" || kind === "edit" ? [kind, "patch"] : [kind];
 }
+
+/** The changes to files that a host's models can make only by a shell command. */
+export function doneByShell({ tools }: Facts): ("delete" | "move")[] {
+  if (!tools.some(({ kind }) => kind === "write")) return [];
+  return tools.some(({ deletes }) => deletes) ? ["move"] : ["delete", "move"];
+}

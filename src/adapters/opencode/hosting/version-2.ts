@@ -1,4 +1,5 @@
 // hookport's plugin for OpenCode 2: a setup function that registers hooks.
+import { homedir } from "node:os";
 import { asFields, asText, type Fields } from "../../../ir/json.ts";
 import type { ToolResult } from "../../../ir/tool.ts";
 import type { Serve } from "../../protocol.ts";
@@ -31,7 +32,15 @@ interface Context {
   event: { subscribe(): AsyncIterable<{ type: string; data?: Fields }> };
 }
 
-const callOf = ({ id, tool, input }: HookEvent): Call => ({ id, ...toVersion1({ tool, args: asFields(input) }) });
+/** Version 2's file tools expand `~/`, but only after hooks have seen the path. */
+function withHome({ tool, args }: Omit<Call, "id">): Omit<Call, "id"> {
+  const isFileTool = ["read", "write", "edit"].includes(tool);
+  const [name, tilde] = isFileTool ? ["filePath", /^~(?=\/)/] : ["patchText", /(?<=^[ \t]*\*\*\* (?:\w+ File|Move to): *)~(?=\/)/gm];
+  const text = isFileTool || tool === "apply_patch" ? asText(args[name]) : undefined;
+  return text === undefined ? { tool, args } : { tool, args: { ...args, [name]: text.replace(tilde, () => homedir()) } };
+}
+
+const callOf = ({ id, tool, input }: HookEvent): Call => ({ id, ...withHome(toVersion1({ tool, args: asFields(input) })) });
 const textPart = (text: string): { type: "text"; text: string } => ({ type: "text", text });
 
 function resultOf({ result, error }: HookEvent): ToolResult {

@@ -1,0 +1,21 @@
+// Guards compare paths as text, so the project has one spelling, whichever link it was entered through.
+import { basename, dirname, join } from "node:path";
+import type { Occurrence } from "../ir/event.ts";
+import { isInside } from "../ir/paths.ts";
+import type { ToolInput } from "../ir/tool.ts";
+import { disk } from "./disk.ts";
+
+/** A path that reaches the project through a link, from the project's real root. Links inside the project stay. */
+export function underRoot(root: string, path: string): string {
+  if (isInside(root, path) || dirname(path) === path) return path;
+  const parent = underRoot(root, dirname(path));
+  if (isInside(root, parent)) return join(parent, basename(path));
+  const real = disk.realPath(path);
+  return isInside(root, real) ? real : path;
+}
+
+export function withOneRoot(occurrence: Occurrence, root: string): Occurrence {
+  const { call, cwd } = occurrence;
+  const moved = (input: ToolInput): ToolInput => (input.path === undefined ? input : { ...input, path: underRoot(root, input.path) });
+  return { ...occurrence, cwd: underRoot(root, cwd), call: call && { ...call, input: moved(call.input), pieces: call.pieces?.map(moved) } };
+}
