@@ -120,7 +120,7 @@ describe("ownership", () => {
   });
 
   test.each([
-    ["an entry", (files) => ({ [CODEX]: files[CODEX].replace('"Bash"', '"Other"') })],
+    ["an entry", (files) => ({ [CODEX]: files[CODEX].replace('"Bash|', '"Other|') })],
     [
       "a data file",
       (files) =>

@@ -40,7 +40,8 @@ export const facts: Facts = {
       key: "Stop",
       event: "stop",
       can: ["block"],
-      caveat: "Antigravity does not show stop hooks the agent's last message, and has its own cap on rounds",
+      caveat:
+        "Antigravity does not show stop hooks the agent's last message, has its own cap on rounds, and also runs them in subagents and while work goes on",
     },
     { key: "PostInvocation", can: ["block"] },
   ],
@@ -49,7 +50,8 @@ export const facts: Facts = {
       name: "run_command",
       kind: "shell",
       fields: { command: "CommandLine" },
-      caveat: "Antigravity shows hooks the command that starts a process, but not what manage_task types into it afterwards",
+      caveat:
+        "Antigravity shows hooks the command that starts a process, but not what manage_task or send_command_input types into it afterwards",
     },
     { name: "view_file", kind: "read", fields: { path: "AbsolutePath", offset: "StartLine" } },
     { name: "write_to_file", kind: "write", fields: { path: "TargetFile", content: "CodeContent" }, defaults: { Overwrite: true } },
@@ -57,6 +59,7 @@ export const facts: Facts = {
       name: "replace_file_content",
       kind: "edit",
       fields: { path: "TargetFile", oldText: "TargetContent", newText: "ReplacementContent", replaceAll: "AllowMultiple" },
+      caveat: "Antigravity does not document the arguments of sed_file and notebook_edit, so file guards do not see those calls",
     },
     { name: "multi_replace_file_content", kind: "edit", special: true, fields: { path: "TargetFile" } },
     // The newer generation of file tools.
@@ -72,6 +75,8 @@ export const facts: Facts = {
   ownTools: [
     ...["list_dir", "ask_question", "manage_task", "schedule", "list_permissions", "ask_permission"],
     ...["define_subagent", "send_message", "manage_subagents", "generate_image"],
+    // Seen in captures of its tool list, without their arguments.
+    ...["sed_file", "notebook_edit", "notebook_execution", "send_command_input", "run_workflow", "open_browser_url"],
   ],
   mcp: { prefix: "mcp_", separator: "_", gateway: "call_mcp_tool" },
   generalAgent: "self",

@@ -18,7 +18,13 @@ const camelCase: EventFact[] = [
   { key: "subagentStart", event: "subagent-start", matcher: "agent", can: ["context"] },
   { key: "subagentStop", event: "subagent-stop", can: ["block"] },
   { key: "preCompact", event: "before-compact", matcher: "cause", causes: causes("manual", "auto"), can: [] },
-  { key: "notification", event: "notification", matcher: "cause", causes: causes("permission_prompt", "elicitation_dialog"), can: [] },
+  {
+    key: "notification",
+    event: "notification",
+    matcher: "cause",
+    causes: causes("permission_prompt", "elicitation_dialog", "shell_completed"),
+    can: [],
+  },
   {
     key: "sessionEnd",
     event: "session-end",
@@ -91,7 +97,10 @@ export const facts: Facts = {
     { name: "web_search", kind: "web-search", fields: { query: "query" } },
     { name: "task", kind: "agent", fields: { prompt: "prompt", description: "description", agentType: "agent_type" } },
   ],
-  ownTools: ["ask_user"],
+  ownTools: [
+    ...["ask_user", "skill", "sql", "session_store_sql", "read_bash", "stop_bash", "list_bash"],
+    ...["read_agent", "write_agent", "list_agents", "fetch_copilot_cli_documentation"],
+  ],
   mcp: { prefix: "", separator: "-" },
   generalAgent: "general-purpose",
   handlers: ["command", "http"],

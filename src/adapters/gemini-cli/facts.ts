@@ -60,7 +60,7 @@ export const facts: Facts = {
     { name: "google_web_search", kind: "web-search", fields: { query: "query" } },
     { name: "invoke_agent", kind: "agent", fields: { prompt: "prompt", agentType: "agent_name" } },
   ],
-  ownTools: ["list_directory", "write_todos"],
+  ownTools: ["list_directory", "write_todos", "activate_skill", "ask_user", "exit_plan_mode"],
   mcp: { prefix: "mcp_", separator: "_" },
   generalAgent: "generalist",
   handlers: ["command"],

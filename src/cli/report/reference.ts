@@ -10,15 +10,17 @@ import { rules } from "../../lint/rules/index.ts";
 const letters: Record<Effect, string> = { block: "B", ask: "Q", allow: "G", rewrite: "W", context: "C", replace: "R", halt: "H" };
 
 export const LEGEND =
-  "What a converted hook can do there: B block, Q ask the user, G grant, W rewrite the call, C add context, R replace the result, H end the turn, + only run. ? marks a guessed event name, map one that you must give with --map, and - an event that the host lacks.";
+  "What a converted hook can do there: B block, Q ask the user, G grant, W rewrite the call, C add context, R replace the result, H end the turn, + only run. ? marks a guessed event name, map one that you must give with --map, and - an event that the host lacks. * means that all other effects are not documented.";
 
-function cell({ events }: Facts, event: string): string {
+function cell({ events, unverified }: Facts, event: string): string {
   const offered = events.filter(({ role }) => role !== "source");
   const fact =
     offered.find((each) => each.event === event) ??
     (event === "tool-failure" ? offered.find(({ outcomes }) => outcomes?.includes("nonzero")) : undefined);
   if (!fact) return "-";
-  return fact.naming === "unknown" ? "map" : (fact.can.map((effect) => letters[effect]).join("") || "+") + (fact.naming ? "?" : "");
+  return fact.naming === "unknown"
+    ? "map"
+    : (fact.can.map((effect) => letters[effect]).join("") || "+") + (fact.naming ? "?" : "") + (unverified ? "*" : "");
 }
 
 export const hostTable = (): string[][] => [

@@ -96,7 +96,7 @@ export const deadMatcher: Rule = {
       entry.matcher === text &&
       respelled !== text &&
       new Set(respelled.split("|")).size === text.split("|").length;
-    const message = `${reach.alive ? "Part of the matcher" : "The matcher"} never matches: ${cause}`;
+    const message = `${reach.alive ? "Part of the matcher" : "The matcher"} ${reach.unheard.length > 0 && !mistakes.some(Boolean) ? "may never match" : "never matches"}: ${cause}`;
     return [
       {
         severity: isCertain ? "error" : "warning",

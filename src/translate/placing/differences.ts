@@ -43,6 +43,17 @@ const lostEffects: Record<Effect, (host: string, to: EventFact) => Note> = {
     ),
 };
 
+/** For a host whose documents are silent: what may be possible, and what hookport does instead. */
+const undocumented: Record<Effect, string> = {
+  block: "block on this event, so it may only run",
+  ask: 'ask the user, so "ask" blocks',
+  allow: 'skip an approval, so "allow" is no objection',
+  rewrite: "change a call, so a rewrite blocks",
+  context: "give the model context on this event, so none is passed on",
+  replace: "hide a tool's result, so it stays",
+  halt: "end the turn, so it goes on",
+};
+
 function hostQuirks({ hook, source, from, target }: Crossing, { routes, reach }: Routing): Note[] {
   const differs = (message: string | undefined | false | 0, help: string): Note[] =>
     message ? [{ ...info("host-differs", message, help), general: true }] : [];
@@ -128,7 +139,11 @@ export function differences(crossing: Crossing, routing: Routing): Note[] {
   const lost = routing.routes.flatMap(({ fact }) =>
     effects
       .filter((effect) => !fact.can.includes(effect) && (effect !== "halt" || fact.matcher === "tool"))
-      .map((effect) => lostEffects[effect](target.label, fact)),
+      .map((effect) => {
+        const note = lostEffects[effect](target.label, fact);
+        const message = `It is not documented whether a hook on ${target.label} can ${undocumented[effect]}`;
+        return target.unverified ? { ...note, message } : note;
+      }),
   );
   const distinct = new Map(lost.map((note) => [note.message, note]));
   return [...distinct.values(), ...unchangeable, ...losses, ...doubts(source), ...doubts(target), ...hostQuirks(crossing, routing)];

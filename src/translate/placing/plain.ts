@@ -50,7 +50,7 @@ function obstacle(
   if (!target.handlers.includes(action.type) || action.type === "module" || to.skips?.includes(action.type)) {
     return {
       code: "handler-missing",
-      message: `${target.label} has no ${action.type} handlers${to.skips?.includes(action.type) ? ` on ${to.key}` : ""}`,
+      message: `${target.label} ${target.unverified ? "documents" : "has"} no ${action.type} handlers${to.skips?.includes(action.type) ? ` on ${to.key}` : ""}`,
       help,
     };
   }

@@ -2,7 +2,9 @@
 
 import type { Selection } from "../../adapters/adapter.ts";
 import { type EventFact, type Facts, kindsOf, namesOf, type ToolFact } from "../../adapters/facts.ts";
+import { adapters } from "../../adapters/index.ts";
 import { kindsFor } from "../../adapters/shared/calls.ts";
+import { suggest } from "../../adapters/shared/names.ts";
 import { type Hook, matches, selects, selectsAnyTool } from "../../ir/hook.ts";
 import type { ToolKind } from "../../ir/tool.ts";
 import { isMcpName, mcpGlobs } from "./mcp-globs.ts";
@@ -14,8 +16,10 @@ export interface Reach {
   exact: boolean;
   /** The filter selects something on its own host. */
   alive: boolean;
-  /** Names in the matcher that select nothing on its own host. */
+  /** Names in the matcher that select nothing known on its own host. */
   dead: string[];
+  /** Those names, or the whole pattern, where they may well be for a tool that hookport has not heard of. */
+  unheard: string[];
   /** Tools or causes that it selects there and that the target lacks. */
   missing: string[];
   /** Selected tools that no other host has, so that there is nothing to guard. */
@@ -24,10 +28,16 @@ export interface Reach {
   tools: ToolFact[];
 }
 
-const everything: Reach = { exact: true, alive: true, dead: [], missing: [], unique: [], tools: [] };
+const everything: Reach = { exact: true, alive: true, dead: [], unheard: [], missing: [], unique: [], tools: [] };
 const namesIn = ({ matcher }: Hook): string[] => (matcher && "names" in matcher ? matcher.names : []);
 
 const servedBy = (tool: ToolFact): ToolKind[] => kindsOf(tool).flatMap(kindsFor);
+
+/** Hosts gain tools with every release, so only a near miss or another host's name is taken for a mistake. */
+function mayBeTool(name: string, known: string[]): boolean {
+  const isElsewhere = adapters.some(({ facts }) => facts.tools.some((tool) => !tool.guessed && namesOf(tool).includes(name)));
+  return /^[A-Za-z][\w.-]*$/.test(name) && !/^mcp/i.test(name) && !suggest(name, known) && !isElsewhere;
+}
 
 function toolReach(hook: Hook, source: Facts, target: Facts): Reach {
   const selected = source.tools.filter((tool) => selects(hook, namesOf(tool)));
@@ -44,20 +54,26 @@ function toolReach(hook: Hook, source: Facts, target: Facts): Reach {
   const filter = condition ? { text: "", names: selects(hook, [condition.tool]) ? [condition.tool] : [] } : matcher;
   const { gateway } = source.mcp;
   const globs = gateway && selects(hook, [gateway]) ? [{ glob: "*", exact: true }] : filter ? mcpGlobs(filter, source) : [];
-  const known = [...source.tools.flatMap(namesOf), ...source.ownTools, ...(source.retiredTools ?? []), gateway];
+  const known = [...source.tools.flatMap(namesOf), ...source.ownTools, ...(source.retiredTools ?? []), ...(gateway ? [gateway] : [])];
   const direct = tools.filter(({ aliases }) => !tools.some(({ name }) => aliases?.includes(name)));
   // An unanchored `Foo.*` could select some MCP tool, but that alone is not what its author meant.
   const meansMcp = globs.some(({ glob }) => !/^\*./.test(glob)) || (globs.length > 0 && /mcp|__/i.test(matcher?.text ?? ""));
+  const alive = selected.length + own.length > 0 || meansMcp;
+  const dead = namesIn(hook).filter((name) => !known.includes(name) && !isMcpName(name, source));
+  const stems = !alive && matcher && "pattern" in matcher && !condition ? matcher.text.replace(/\.[*+]|[$^]/g, "").split("|") : [];
+  const isOpenPattern = stems.some((stem) => mayBeTool(stem, known));
+  const unheard = isOpenPattern ? [matcher?.text ?? ""] : dead.filter((name) => mayBeTool(name, known) && selects(hook, [name]));
+  const isHome = source === target;
+  const names = [...direct.map(({ name }) => name), ...(isHome ? [...own, ...unheard] : [])];
   return {
-    selection: {
-      names: [...direct.map(({ name }) => name), ...(source === target ? own : [])],
-      mcp: meansMcp || tools.length > 0 ? globs.map(({ glob }) => glob) : [],
-    },
+    // On its own host, only the bridge can tell what a pattern selects among the tools that hookport does not know.
+    selection: isHome && isOpenPattern ? undefined : { names, mcp: meansMcp || tools.length > 0 ? globs.map(({ glob }) => glob) : [] },
     exact: globs.every(({ exact }) => exact),
-    alive: selected.length + own.length > 0 || meansMcp,
-    dead: namesIn(hook).filter((name) => !known.includes(name) && !isMcpName(name, source)),
+    alive,
+    dead,
+    unheard,
     missing,
-    unique: source === target ? [] : own,
+    unique: isHome ? [] : [...own, ...unheard],
     tools,
   };
 }

@@ -1,6 +1,8 @@
 // Finds the target's events and tools for a hook, and says what has no counterpart there.
+
 import type { Selection } from "../../adapters/adapter.ts";
 import type { EventFact, Facts } from "../../adapters/facts.ts";
+import { doneByShell } from "../../adapters/shared/calls.ts";
 import { suggest } from "../../adapters/shared/names.ts";
 import { guardsTools } from "../../ir/event.ts";
 import type { Finding } from "../../ir/finding.ts";
@@ -17,6 +19,8 @@ export interface Note extends Pick<Finding, "code" | "severity" | "message" | "h
 export interface Route {
   fact: EventFact;
   selection?: Selection;
+  /** The target's tools that delete or move files, which the bridge shows to this hook as shell commands. */
+  removers?: string[];
   /** The user's own key for the event. */
   key?: string;
 }
@@ -70,13 +74,16 @@ function missingTools({ hook, source, from, target }: Crossing, { missing, uniqu
   const gone = isEmpty(selection);
   const named = unique.filter((name) => gone || hook.matcher?.text.includes(name));
   if (missing.length + named.length === 0 || (isAll && !guardsTools(from.event))) return [];
+  const lacking = target.unverified
+    ? `It is not documented whether ${target.label} has a tool`
+    : `Hooks on ${target.label} see no known tool`;
   const readsInShell =
     !target.unverified && source.tools.some(({ name, kind }) => missing.includes(name) && ["read", "grep", "glob"].includes(kind));
   return [
     {
       code: "tool-missing",
       severity: isAll ? "info" : gone || missing.length > 0 ? lossSeverity(hook, from) : "warning",
-      message: `Hooks on ${target.label} never see a call like ${listed([...missing, ...named], "or")}${gone || isAll ? "" : ", so that part of the matcher is lost"}`,
+      message: `${lacking} like ${listed([...missing, ...named], "or")}${gone || isAll ? "" : ", so that part of the matcher is lost"}`,
       help: readsInShell
         ? `${target.label} reads and searches through the shell: have a hook on shell commands cover the same files.`
         : `Keep that part for ${source.label}, and restrict ${target.label} in its own settings if need be.`,
@@ -91,7 +98,8 @@ function missingCauses(crossing: Crossing, { missing }: Reach): Note[] {
     const message = `On ${target.label} the hook runs only for a subagent whose type there is ${listed(missing, "or")}`;
     return [{ code: "agent-type", severity: "warning", message, help: "Define such a subagent there, or remove the matcher." }];
   }
-  const message = `${target.label} never reports ${listed(missing, "or")} for ${from.key}`;
+  const lacking = target.unverified ? `It is not documented whether ${target.label} reports` : `${target.label} never reports`;
+  const message = `${lacking} ${listed(missing, "or")} for ${from.key}`;
   return [{ code: "cause-missing", severity: lossSeverity(hook, from), message, help: "Remove the matcher to run the hook every time." }];
 }
 
@@ -100,7 +108,8 @@ const outcomeNames = { success: "a call that worked", nonzero: "a shell command 
 function missingOutcomes({ from, target }: Crossing, events: EventFact[]): Note[] {
   const missing = (from.outcomes ?? []).filter((outcome) => !events.some(({ outcomes }) => outcomes?.includes(outcome)));
   if (missing.length === 0) return [];
-  const message = `${target.label} runs no hook after ${listed(
+  const lacking = target.unverified ? `It is not documented whether ${target.label} runs a hook` : `${target.label} runs no hook`;
+  const message = `${lacking} after ${listed(
     missing.map((outcome) => outcomeNames[outcome]),
     "or",
   )}`;
@@ -147,21 +156,28 @@ export function route(crossing: Crossing): Routing {
     };
   }
   const reach = reachOf(hook, [source, from], [target, events[0]]);
-  if (!reach.alive) return { routes: [], notes: [deadMatcher(crossing, reach)] };
+  const dead = reach.dead.filter((name) => !reach.unheard.includes(name));
+  if (!reach.alive && reach.unheard.length === 0) return { routes: [], notes: [deadMatcher(crossing, reach)] };
 
   const shells = { names: reach.tools.filter(({ kind, special }) => kind === "shell" && !special).map(({ name }) => name), mcp: [] };
+  const guardsShell = guardsTools(from.event) && !hook.background && source !== target && shells.names.length > 0;
+  const byShell = guardsShell ? doneByShell(source) : [];
+  const removers = target.tools.filter(({ kind, deletes }) =>
+    deletes ? byShell.includes("delete") : kind === "patch" && byShell.length > 0,
+  );
   const routes = events
     .map((fact) => {
       const shared = fact.outcomes?.filter((outcome) => from.outcomes?.includes(outcome));
       return {
         fact,
         selection: served(fact, shared?.join() === "nonzero" ? shells : reach.selection),
+        removers: removers.map(({ name }) => name),
         key: fact.naming && keys[fact.event ?? ""],
       };
     })
     .filter(({ selection }) => !isEmpty(selection));
   const notes = [
-    ...(reach.dead.length > 0 ? [deadMatcher(crossing, reach)] : []),
+    ...(dead.length > 0 ? [deadMatcher(crossing, { ...reach, alive: true, dead })] : []),
     ...(from.matcher === "tool" ? missingTools(crossing, reach) : missingCauses(crossing, reach)),
     ...missingOutcomes(crossing, events),
     ...routes.flatMap(({ fact, key }): Note[] => {

@@ -37,14 +37,16 @@ interface Setting extends Pick<Terms, "site" | "guests"> {
 interface Group extends Pick<Route, "fact" | "key"> {
   members: Placed[];
   selections: Set<Route["selection"]>;
+  removers: Set<string>;
 }
 
 const roots: Partial<Record<Site, string>> = { project: "..", local: "../.." };
 
 /** Seconds for Node to start and for the bridge to answer. */
 const MARGIN = 5;
-/** A hook runs once for each piece of a patch, with its full timeout each time. */
+/** A hook runs once for each piece of a patch, with its full timeout each time, until they have taken these seconds together. */
 const PIECES = 20;
+const ALL_PIECES = 600;
 /** Stands for "no limit" where a host needs a number. */
 const DAY = 86_400;
 
@@ -70,20 +72,19 @@ function modulesOf(hooks: Hook[], project: Project): BridgeData["modules"] {
   return compiled.some(Boolean) ? Object.assign({}, ...compiled.filter(Boolean)) : undefined;
 }
 
-function bridged({ owner, site, guests, adapter, project }: Setting, { fact, key, members, selections }: Group): Planned {
+function bridged({ owner, site, guests, adapter, project }: Setting, { fact, key, members, selections, removers }: Group): Planned {
   const target = adapter.facts;
   const hooks = members.map(({ hook }) => hook);
-  const selection = unite([...selections]);
+  const selection = unite([...selections, { names: [...removers], mcp: [] }]);
   const background = Boolean(target.background) && !fact.foregroundOnly && hooks.every((hook) => hook.background);
   const splits =
     fact.matcher === "tool" &&
     target.tools.some(
       ({ name, kind, special }) => (kind === "patch" || (kind === "edit" && special)) && (selection?.names.includes(name) ?? true),
     );
-  const timeout = Math.min(
-    Math.ceil(secondsFor(hooks.filter((hook) => background || !hook.background)) * (splits ? PIECES : 1)) + MARGIN,
-    fact.maxTimeout ?? DAY,
-  );
+  const seconds = Math.ceil(secondsFor(hooks.filter((hook) => background || !hook.background)));
+  const allPieces = splits ? Math.max(Math.min(seconds * PIECES, ALL_PIECES), seconds) : seconds;
+  const timeout = Math.min(allPieces + MARGIN, fact.maxTimeout ?? DAY);
   const visitors = guestsOf(adapter, site).flatMap(({ facts: { id, alsoLoads } }): [string, string][] =>
     alsoLoads?.events.includes(fact.key) && !guests.includes(alsoLoads.variable) ? [[alsoLoads.variable, id]] : [],
   );
@@ -137,7 +138,7 @@ export function planEntries(placed: Placed[], setting: Setting): Planned[] {
   const direct: Planned[] = [];
   const groups = new Map<string, Group>();
   const groupFor = (name: string, { fact, key }: Route): Group => {
-    if (!groups.has(name)) groups.set(name, { fact, key, members: [], selections: new Set() });
+    if (!groups.has(name)) groups.set(name, { fact, key, members: [], selections: new Set(), removers: new Set() });
     return groups.get(name) as Group;
   };
   for (const each of placed) {
@@ -156,6 +157,7 @@ export function planEntries(placed: Placed[], setting: Setting): Planned[] {
       const group = groupFor(route.fact.key + (isApart ? " background" : ""), route);
       group.members.push(each);
       group.selections.add(route.selection);
+      for (const name of route.removers ?? []) group.removers.add(name);
       const delivery = route.fact.defers && eventFact(adapter.facts, route.fact.defers);
       if (delivery) groupFor(delivery.key, { fact: delivery });
     }
