@@ -45,6 +45,9 @@ export interface Reading {
   faults: Fault[];
   /** The setting that switches all of the host's hooks off. */
   switchedOff?: Position;
+  /** The variables that the file gives its hooks, and those that the project's shared file gives them too. */
+  env?: Record<string, string>;
+  sharedEnv?: Record<string, string>;
   /** A file that hookport writes whole has been changed by hand. */
   edited?: boolean;
 }

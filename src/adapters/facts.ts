@@ -98,6 +98,8 @@ export interface Facts {
     /** Every other mark in a name becomes `_`; with `dashes`, all but `-`. */
     underscores?: boolean;
     dashes?: boolean;
+    /** Matches the longer name of a plugin's server in a matcher, and captures the server's own. */
+    pluginServer?: RegExp;
     /** The one tool through which most MCP calls go. */
     gateway?: string;
   };
@@ -128,8 +130,8 @@ export interface Facts {
   dedupes?: boolean;
   process: {
     shell: string[];
-    /** Hooks may start in a subfolder of the project. */
-    drifts?: boolean;
+    /** Hooks may start in a subfolder of the project: where the agent now is, or where the host was launched. */
+    drifts?: "agent" | "launch";
     /** The folder that hooks start in, where it is not the project. */
     folder?: Partial<Record<Site, string>>;
     /** It pastes these variables into a command, already quoted, where they stand without braces. */

@@ -2,8 +2,10 @@
 
 import { resolve } from "node:path";
 import { type Facts, variableFor } from "../adapters/facts.ts";
-import { type Hook, OWN_PLUGIN } from "../ir/hook.ts";
+import type { Occurrence } from "../ir/event.ts";
+import type { Action, Hook } from "../ir/hook.ts";
 import { shellWord } from "../ir/shell.ts";
+import { folderOf, startingFolder } from "./folder.ts";
 import type { System } from "./system.ts";
 
 export interface Place {
@@ -29,14 +31,6 @@ export interface Launch {
 /** Node gives a child sockets, on which opening `/dev/stdin` or `/dev/stderr` fails. */
 const THROUGH_PIPES = ["/bin/bash", "-c", 'exec "$@" < <(exec cat) > >(exec cat) 2> >(exec cat >&2)', "hookport"];
 
-export const folderOf = (path: string, { root, home, base }: Place): string =>
-  path === OWN_PLUGIN
-    ? base
-    : resolve(
-        root,
-        path.replace(/^~(?=\/)/, () => home),
-      );
-
 const dataFolderOf = ({ plugin }: Hook, { home }: Place): string | undefined =>
   plugin && resolve(home, ".hookport/plugin-data", plugin.name.replace(/[^\w-]/g, "-"));
 
@@ -59,26 +53,36 @@ function variablesFor(hook: Hook, source: Facts, place: Place, session: string):
   );
 }
 
-export function launchOf(
-  hook: Hook,
-  { command, args }: { command: string; args?: string[] },
-  source: Facts,
-  place: Place,
-  session: string,
-): Launch {
-  const variables = variablesFor(hook, source, place, session);
+/** A plugin's options, as the user has set their variables, or else by default. */
+function optionsOf({ plugin }: Hook, env: NodeJS.ProcessEnv): Record<string, string> {
+  const values = Object.entries(plugin?.options ?? {}).map(([name, byDefault]) => [name, env[name] ?? byDefault]);
+  return Object.fromEntries(values.filter(([, value]) => value !== null));
+}
+
+/** Why the hook's own host would not start it, if so. */
+export function unsetOption({ plugin, action }: Hook, env: NodeJS.ProcessEnv): string | undefined {
+  const words = action.type === "command" && action.args ? [action.command, ...action.args] : [];
+  const isNeeded = (name: string): boolean => words.some((word) => word.includes(`\${${name}}`));
+  const [name] =
+    Object.entries(plugin?.options ?? {}).find(([each, byDefault]) => (env[each] ?? byDefault) === null && isNeeded(each)) ?? [];
+  return name && `its option has no value. Set ${name}`;
+}
+
+export function launchOf(hook: Hook, action: Action & { type: "command" }, source: Facts, place: Place, occurrence: Occurrence): Launch {
+  const { command, args } = action;
+  const variables = { ...optionsOf(hook, place.system.env), ...variablesFor(hook, source, place, occurrence.session) };
   // Scripts tell hosts apart by their variables, so the running host's must go.
   const env = { ...place.system.env };
   for (const name of Object.keys(place.host.process.variables)) delete env[name];
-  const fill = (word: string): string => word.replace(/\$\{([A-Z_]+)\}/g, (whole, name) => variables[name] ?? whole);
+  const fill = (word: string): string => word.replace(/\$\{([A-Z\d_]+)\}/g, (whole, name) => variables[name] ?? whole);
   const pasted = source === place.host ? (source.process.pastes ?? []) : [];
   const line = command.replace(/\$(\w+)/g, (whole, name) => (pasted.includes(name) ? shellWord(variables[name] ?? "") : whole));
   const argv = args ? [command, ...args].map(fill) : [...source.process.shell, line];
-  const cwd = folderOf(hook.cwd ?? ".", place);
+  const cwd = startingFolder(hook, action, source, place, occurrence);
   return {
     argv: source.process.pipes ? [...THROUGH_PIPES, ...argv] : argv,
     cwd,
-    env: Object.assign(env, variables, hook.env, { PWD: cwd }),
+    env: Object.assign(env, hook.inheritedEnv, variables, hook.env, { PWD: cwd }),
     isUsersProgram: args !== undefined && !source.process.pipes,
     dataFolder: dataFolderOf(hook, place),
   };

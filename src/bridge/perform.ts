@@ -7,7 +7,7 @@ import type { Fields } from "../ir/json.ts";
 import { startJob } from "./background.ts";
 import { post } from "./http.ts";
 import type { Job } from "./job.ts";
-import { launchOf } from "./launch.ts";
+import { launchOf, unsetOption } from "./launch.ts";
 import type { Memory } from "./memory.ts";
 
 export interface Circumstances {
@@ -38,9 +38,12 @@ export async function perform(
     });
   }
   const [input, timeout] = [`${JSON.stringify(payload)}\n`, timeoutOf(hook, facts)];
-  if (action.type === "http") return post(action, input, timeout, job.system);
+  if (action.type === "http")
+    return post(action, input, timeout, { ...job.system, env: { ...job.system.env, ...hook.inheritedEnv, ...hook.env } });
   if (action.type !== "command") throw new Error(`the bridge cannot run a ${action.type} handler`);
-  const launch = launchOf(hook, action, facts, job, occurrence.session);
+  const failure = unsetOption(hook, job.system.env);
+  if (failure) return { status: 1, stdout: "", stderr: "", failure };
+  const launch = launchOf(hook, action, facts, job, occurrence);
   attempt(() => launch.dataFolder && mkdirSync(launch.dataFolder, { recursive: true }));
   if (!label) return job.system.run(launch, input, timeout, facts.process.linger);
   startJob(memory, label, launch, input, timeout);

@@ -2,7 +2,7 @@
 
 import { relative, resolve } from "node:path";
 import { type Facts, kindsOf, namesOf, type ToolFact } from "../adapters/facts.ts";
-import { argsFor, callOf, doneByShell, mcpName } from "../adapters/shared/calls.ts";
+import { argsFor, callOf, doneByShell, mcpName, pluginServersOf } from "../adapters/shared/calls.ts";
 import { type Hook, selects, selectsAnyTool } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import { formatPatch, type Patch, parsePatch } from "../ir/patch.ts";
@@ -31,7 +31,7 @@ const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.str
 /** Some hosts turn `-` and `.` into `_`. The hook's own filter tells how its host spelled the name. */
 function respell(name: string, { matcher, condition }: Hook): string {
   const words = `${matcher?.text ?? ""} ${condition?.tool ?? ""}`.match(/\w+(?:-\w+)+/g) ?? [];
-  return words.reduce((spelled, word) => spelled.replace(word.replaceAll("-", "_"), word), name);
+  return words.reduce((spelled, word) => spelled.replace(new RegExp(word.replaceAll("-", "[-_]")), word), name);
 }
 
 export class Presenter {
@@ -155,8 +155,15 @@ export class Presenter {
   private mcpView(hook: Hook, source: Facts, readings: McpTool[]): View | undefined {
     const { gateway, underscores } = source.mcp;
     const spell = (reading: McpTool): string => (underscores ? mcpName(source, reading) : respell(mcpName(source, reading), hook));
-    for (const reading of readings) {
-      const name = (source === this.host ? [this.call.name] : [gateway, spell(reading)]).find((each) => each && selects(hook, [each]));
+    const loose = (server: string): string => server.replace(/\W/g, "_");
+    const servers = pluginServersOf(hook, source);
+    const inPlugins = readings.flatMap(({ server, tool }) =>
+      servers.flatMap(([own, longName]) => (loose(own) === loose(server) ? { server: longName, tool } : [])),
+    );
+    for (const reading of [...inPlugins, ...readings]) {
+      const name = (source === this.host && !inPlugins.includes(reading) ? [this.call.name] : [gateway, spell(reading)]).find(
+        (each) => each && selects(hook, [each]),
+      );
       if (name) return this.unchanged(name, [reading]);
     }
     return undefined;

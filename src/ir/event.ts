@@ -33,6 +33,8 @@ export interface Occurrence {
   cwd: string;
   /** The project, on hosts that tell it only in the payload. */
   root?: string;
+  /** Where the host was launched, on hosts that tell it and may be launched below the root. */
+  launchedIn?: string;
   /** This firing means nothing to other hosts, so only the host's own hooks run. */
   ownOnly?: boolean;
   /** For the user, where the payload lacks what hooks need. */

@@ -5,6 +5,11 @@ import type { Hook } from "./hook.ts";
 const [text, flag, fields] = [z.optional(z.string()), z.optional(z.boolean()), z.optional(z.record(z.string(), z.unknown()))];
 const words = z.optional(z.array(z.string()));
 
+export const pluginParts = {
+  options: z.optional(z.record(z.string(), z.nullable(z.string()))),
+  servers: z.optional(z.record(z.string(), z.string())),
+};
+
 const action = z.discriminatedUnion("type", [
   z.object({ type: z.literal("command"), command: z.string(), args: words }),
   z.object({ type: z.literal("http"), url: z.string(), headers: z.optional(z.record(z.string(), z.string())), allowedEnvVars: words }),
@@ -39,6 +44,7 @@ export const storedHook: z.ZodMiniType<Hook & { origin: string }> = z.object({
   failClosed: flag,
   cwd: text,
   env: z.optional(z.record(z.string(), z.string())),
+  inheritedEnv: z.optional(z.record(z.string(), z.string())),
   sequential: flag,
   rounds: z.nullish(z.number()),
   jsonOutput: flag,
@@ -46,7 +52,7 @@ export const storedHook: z.ZodMiniType<Hook & { origin: string }> = z.object({
   statusMessage: text,
   disabled: flag,
   confinedTo: text,
-  plugin: z.optional(z.object({ name: z.string(), root: z.string() })),
+  plugin: z.optional(z.object({ name: z.string(), root: z.string(), ...pluginParts })),
   caveats: z.optional(z.array(caveat)),
   extras: z.optional(z.object({ handler: fields, group: fields, spelling: z.optional(z.record(z.string(), z.string())) })),
 });

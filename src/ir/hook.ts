@@ -1,6 +1,7 @@
 import { type EventName, guardsTools } from "./event.ts";
 import type { Code } from "./finding.ts";
 import type { Fields } from "./json.ts";
+import { shellWord } from "./shell.ts";
 import type { Position } from "./source.ts";
 
 export type Scope = "project" | "local" | "user";
@@ -33,6 +34,15 @@ export interface Caveat {
   harmless?: boolean;
 }
 
+export interface Plugin {
+  name: string;
+  root: string;
+  /** The variable of each option, with its default. */
+  options?: Record<string, string | null>;
+  /** Its MCP servers, each with the longer name that its own host gives it. */
+  servers?: Record<string, string>;
+}
+
 /** What a hook does. This is also the form in which the bridge's data files hold it. */
 export interface Hook {
   name: string;
@@ -51,9 +61,11 @@ export interface Hook {
   background?: boolean;
   /** A crash or timeout counts as a block. */
   failClosed?: boolean;
-  /** The folder that it runs in, from the project root or from `~`. Without it, the project, as its own host sees it. */
+  /** The folder that it runs in, from the project root or from `~`. Without it, wherever its own host would start it. */
   cwd?: string;
   env?: Record<string, string>;
+  /** The variables that its own host gives every hook of its file. They are the file's, so they do not tell hooks apart. */
+  inheritedEnv?: Record<string, string>;
   /** It runs after the hooks before it, and sees their rewrites. */
   sequential?: boolean;
   /** How often it may send the agent back, where that is not its host's usual cap. `null` is no cap. */
@@ -65,7 +77,7 @@ export interface Hook {
   disabled?: boolean;
   /** The hook is active only inside this skill or subagent. */
   confinedTo?: string;
-  plugin?: { name: string; root: string };
+  plugin?: Plugin;
   caveats?: Caveat[];
   /** Fields that only the hook's own host knows, by where they stood. */
   extras?: { handler?: Fields; group?: Fields /** Which of a field's several names was used. */; spelling?: Record<string, string> };
@@ -79,10 +91,28 @@ export interface SourceHook {
   origin: string;
   /** Codes that are accepted for this hook alone. */
   accept?: readonly string[];
+  /** What was left out when it was read. Unlike a caveat, this is stored nowhere, since it can name what is private. */
+  omissions?: Caveat[];
 }
 
 /** Whether hookport starts the hook's work itself when it bridges it. */
 export const isScript = ({ type }: Action): boolean => type === "command" || type === "http" || type === "module";
+
+/** A command with its arguments, as one line for a shell. */
+export function withoutArgs({ command, args }: Action & { type: "command" }): string {
+  const word = (text: string): string =>
+    text
+      .split(/(\$\{[A-Z_]+_(?:DIR|ROOT|DATA|OPTION_\w+)\})/)
+      .map((part, index) => (index % 2 ? `"${part}"` : part && shellWord(part)))
+      .join("") || "''";
+  return args ? [command, ...args].map(word).join(" ") : command;
+}
+
+/** The variables that a hook must be given, beyond those that are `present`. */
+export function envOf({ inheritedEnv, env }: Hook, present: Record<string, string> = {}): Record<string, string> | undefined {
+  const needed = inheritedEnv || env ? Object.entries({ ...inheritedEnv, ...env }).filter(([name, value]) => present[name] !== value) : [];
+  return needed.length > 0 ? Object.fromEntries(needed) : undefined;
+}
 
 /** Whether these hooks must block when they cannot be run. */
 export const mustBlock = (hooks: Hook[], event?: EventName): boolean =>
@@ -96,7 +126,7 @@ export const parseCondition = (rule: string): Hook["condition"] => ({ tool: RULE
 
 /** The hook, with its plugin in another place. */
 export function withPluginRoot(hook: Hook, root: string, name = hook.plugin?.name ?? ""): Hook {
-  return { ...hook, plugin: { name, root }, cwd: hook.plugin && hook.cwd === hook.plugin.root ? root : hook.cwd };
+  return { ...hook, plugin: { ...hook.plugin, name, root }, cwd: hook.plugin && hook.cwd === hook.plugin.root ? root : hook.cwd };
 }
 
 export function matches(matcher: Matcher | undefined, names: readonly string[]): boolean {

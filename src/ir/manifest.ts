@@ -1,7 +1,9 @@
 // hookport.yaml: the IR as a person writes it. The JSON Schema for editors comes from these same definitions.
+
 import * as z from "zod/mini";
 import { eventNames } from "./event.ts";
 import { codes, ruleCodes } from "./finding.ts";
+import { pluginParts } from "./hook-schema.ts";
 
 const about = <Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> =>
   z.optional(schema).check(z.describe(description));
@@ -50,7 +52,10 @@ export function manifestSchema(hostIds: readonly string[]) {
     sequential: about(z.boolean(), "It runs after the hooks before it, and sees their rewrites."),
     rounds: about(z.nullable(z.int().check(z.positive())), "How often a stop hook may send the agent back; null for no cap."),
     jsonOutput: about(z.boolean(), "AFK's json_output."),
-    plugin: about(z.strictObject({ name: filled, root: filled }), "The plugin whose root the command refers to."),
+    plugin: about(
+      z.strictObject({ name: filled, root: filled, ...pluginParts }),
+      "The plugin whose root, options and MCP servers the hook refers to.",
+    ),
     extra: about(fields, "Other fields for the entry on the protocol's own host."),
   };
   const event = z.union([z.enum(eventNames), filled]);

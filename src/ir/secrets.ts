@@ -12,5 +12,14 @@ const SECRET = new RegExp(
 
 export const hasSecret = (text: string): boolean => text.search(SECRET) >= 0;
 
+const SECRET_NAME =
+  /(^|_)(API_?KEY|KEY|TOKEN|PAT|SECRET|PASS(WORD|WD|PHRASE)?|CREDENTIALS?|AUTH(ORIZATION)?|COOKIE|DSN)(_\d+)?$|(PASSWORD|APIKEY)$|_(SECRET|TOKEN)_(KEY|ID|VALUE)/i;
+
+/** By its value, or by its name unless the value is only a switch or a count. */
+export const isSecretVariable = (name: string, value: string): boolean =>
+  hasSecret(`${name}=${value}`) ||
+  /\b(authorization|api-key|x-[\w-]*(key|token))\s*[:=]/i.test(value) ||
+  (SECRET_NAME.test(name) && !/^(\d{0,3}|true|false)$/i.test(value));
+
 /** Keeps the text's length, so that columns still line up. */
 export const redact = (text: string): string => text.replace(SECRET, (secret) => "*".repeat(secret.length));

@@ -3,8 +3,8 @@ import type { EventFact, Facts } from "../adapters/facts.ts";
 import type { ruleCodes, Severity } from "../ir/finding.ts";
 import type { Hook } from "../ir/hook.ts";
 import type { Fields, JsonPath } from "../ir/json.ts";
+import type { PathWord } from "../ir/path-words.ts";
 import type { Position } from "../ir/source.ts";
-import type { PathWord } from "../translate/packaging/scripts.ts";
 
 export interface Problem {
   /** An error means that the hook does not work as written. */

@@ -2,11 +2,10 @@
 import { posix } from "node:path";
 import type { Adapter, Listing } from "../adapters/adapter.ts";
 import { eventFact, namesOf } from "../adapters/facts.ts";
-import { type Hook, selects } from "../ir/hook.ts";
+import { type Hook, selects, withoutArgs } from "../ir/hook.ts";
+import { pathWords } from "../ir/path-words.ts";
 import { InputError, type Project } from "../ir/source.ts";
-import { pathWords } from "../translate/packaging/scripts.ts";
 import { overlaps } from "../translate/placing/neighbours.ts";
-import { withoutArgs } from "../translate/placing/plain.ts";
 import { filesOf, scopeOf } from "../translate/reading/sites.ts";
 import type { Script, Subject } from "./rule.ts";
 

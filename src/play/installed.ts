@@ -1,6 +1,6 @@
 // The hooks that a host would really load.
 
-import type { Adapter, Listing } from "../adapters/adapter.ts";
+import type { Adapter, Listing, Reading } from "../adapters/adapter.ts";
 import { adapterOf } from "../adapters/index.ts";
 import type { Hook, Scope } from "../ir/hook.ts";
 import { InputError } from "../ir/source.ts";
@@ -21,13 +21,13 @@ export interface Installed {
 function load(adapter: Adapter, path: string, draft: Draft, keys: Record<string, string>, notes: string[]): Listing[] | "off" {
   const text = draft.read(path);
   try {
-    const { listings, faults, switchedOff } = text?.trim()
+    const { listings, faults, switchedOff, env, sharedEnv }: Reading = text?.trim()
       ? readFile(adapter, { path, text }, draft.read, keys)
       : { listings: [], faults: [] };
     const fault = faults.find(({ voidsFile }) => voidsFile);
     if (fault) throw new InputError(fault.message, undefined, fault.source);
     if (switchedOff) notes.push(`${path} switches all hooks off`);
-    return switchedOff ? "off" : listings;
+    return switchedOff ? "off" : listings.map((each) => ({ ...each, hook: { ...each.hook, inheritedEnv: { ...sharedEnv, ...env } } }));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     notes.push(`${path} is not loaded: ${error.message} (line ${error.source?.line ?? 1})`);

@@ -91,9 +91,9 @@ export function readBatches(options: SourceOptions, targets: Adapter[], plan: Pl
       continue;
     }
     const host = from ? adapterOf(from) : detectHost(file, targets, original);
-    const { hooks, findings } = readSource(host, file, original, plan.keys);
     const own = scopeOf(host, file.path);
     const site = own === "project" || scope === "project" ? (scope ?? own) : own;
+    const { hooks, findings } = readSource(host, file, original, plan.keys, site === "project" && plan.isPrivate(host, file.path));
     const owner = options.owner ?? file.path;
     const known = batches.get(`${site} ${owner}`);
     batches.set(`${site} ${owner}`, batchOf(owner, site, known?.hooks.concat(hooks) ?? hooks, [...(known?.hosts ?? []), host]));

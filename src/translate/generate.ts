@@ -3,6 +3,8 @@ import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf, adapters, type HostId } from "../adapters/index.ts";
 import type { Finding } from "../ir/finding.ts";
 import type { Scope } from "../ir/hook.ts";
+import { withoutArgs } from "../ir/hook.ts";
+import { looksFirst, pathWords } from "../ir/path-words.ts";
 import { shellWord } from "../ir/shell.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
 import { type Batch, installable, manifestBatch } from "./batches.ts";
@@ -10,8 +12,6 @@ import { type ManifestFile, manifestNames, readManifest } from "./manifest/read.
 import type { Folders, PlanOptions } from "./options.ts";
 import { Carrier } from "./packaging/carry.ts";
 import { addPlugins } from "./packaging/plugins.ts";
-import { looksFirst, pathWords } from "./packaging/scripts.ts";
-import { withoutArgs } from "./placing/plain.ts";
 import { draftOf, Plan } from "./plan.ts";
 import { mainFile } from "./reading/sites.ts";
 import type { Report } from "./report.ts";

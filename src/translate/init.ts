@@ -29,12 +29,14 @@ export function gather(options: GatherOptions): Report & { text: string } {
   const gathered = new Map<string, Hook>();
   for (const file of sources) {
     const host = file.host ? adapterOf(file.host) : detectHost(file, [], draft.original);
-    const { hooks, findings } = readSource(host, file, draft.original, keys);
+    const { hooks, findings } = readSource(host, file, draft.original, keys, plan.isPrivate(host, file.path));
     if (hooks.length > 0) hosts.add(host.facts.id);
     plan.findings.push(...findings);
     for (const each of hooks.filter(({ hook }) => !gathered.has(identityOf(hook)))) {
       const { hook, source } = each;
       const [row, obstacle] = [plan.addRow(each), obstacleTo(hook)];
+      for (const { code, message, help } of (!obstacle && each.omissions) || [])
+        plan.findings.push({ code, severity: "warning", hook: row.name, message, help, source });
       if (obstacle)
         plan.findings.push({
           code: "left-in-place",

@@ -10,7 +10,7 @@ import type { Manifest } from "../ir/manifest.ts";
 import { type Folder, InputError, type Lister, type Project, type SourceFile } from "../ir/source.ts";
 import type { Folders, PlanOptions } from "./options.ts";
 import { guestsOf } from "./placing/neighbours.ts";
-import { mainFile } from "./reading/sites.ts";
+import { mainFile, scopeOf } from "./reading/sites.ts";
 import { finishReport, type HookRow, type Report, rowMaker, type Step } from "./report.ts";
 import { Draft } from "./writing/draft.ts";
 import { HostFile } from "./writing/host-file.ts";
@@ -72,6 +72,11 @@ export class Plan {
   adopt({ events, accept = [] }: Manifest): void {
     this.keys = { ...events, ...this.keys };
     this.accept = [...this.accept, ...accept];
+  }
+
+  /** A local or user file, or one that a link brings in from outside the project. */
+  isPrivate(host: Adapter, path: string): boolean {
+    return scopeOf(host, path) !== "project" || (!path.startsWith("../") && !this.disk.isWithin(path, "."));
   }
 
   addRow(hook: SourceHook): HookRow {

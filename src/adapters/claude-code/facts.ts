@@ -109,7 +109,7 @@ export const facts: Facts = {
     ...["TodoWrite", "TaskCreate", "TaskGet", "TaskUpdate", "TaskList"],
   ],
   retiredTools: ["MultiEdit"],
-  mcp: { prefix: "mcp__", separator: "__" },
+  mcp: { prefix: "mcp__", separator: "__", pluginServer: /plugin_[A-Za-z\d-]+_([\w-]+?)(?=__)/g },
   generalAgent: "general-purpose",
   handlers: ["command", "http", "mcp_tool", "prompt", "agent"],
   handlerKeys:
@@ -125,7 +125,7 @@ export const facts: Facts = {
   dedupes: true,
   process: {
     shell: ["/bin/sh", "-c"],
-    drifts: true,
+    drifts: "agent",
     linger: 500,
     variables: {
       CLAUDE_PROJECT_DIR: "root",

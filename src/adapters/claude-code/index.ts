@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import * as z from "zod/mini";
-import { asFields, asText, isFields } from "../../ir/json.ts";
+import { asFields, asText, isFields, tryParseJson } from "../../ir/json.ts";
 import { InputError, type Project, type SourceFile } from "../../ir/source.ts";
 import type { Adapter, Fault, Reading } from "../adapter.ts";
 import type { Document } from "../documents/document.ts";
@@ -14,6 +14,7 @@ import { repairHookMap } from "../shared/repairs.ts";
 import { describeIssue } from "../shared/schema.ts";
 import { facts } from "./facts.ts";
 import { dialect, entryFor } from "./handlers.ts";
+import { withPluginParts } from "./plugin.ts";
 
 const MANIFEST = ".claude-plugin/plugin.json";
 
@@ -50,6 +51,16 @@ function readFrontmatter(file: SourceFile): Reading {
   return reading;
 }
 
+const envIn = (settings: unknown): Record<string, string> =>
+  Object.fromEntries(Object.entries(asFields(asFields(settings).env)).map(([name, value]) => [name, String(value)]));
+
+/** The project's settings reach the hooks of its other files too. */
+function sharedEnvFor(path: string, project: Project): Record<string, string> | undefined {
+  const [shared] = facts.files.project ?? [];
+  const isBeside = shared && path !== shared && path.startsWith(`${posix.dirname(shared)}/`);
+  return isBeside ? envIn(tryParseJson(project(shared)?.trim() ?? "")) : undefined;
+}
+
 function readJson(file: SourceFile): Reading {
   const document = parseJson(file);
   const { hooks, disableAllHooks } = asFields(document.value);
@@ -61,6 +72,7 @@ function readJson(file: SourceFile): Reading {
   return {
     listings,
     faults: [...faults, ...(/settings[^/]*$/.test(file.path) ? settingFaults(document) : [])],
+    env: envIn(document.value),
     switchedOff: disableAllHooks === true ? document.at(["disableAllHooks"], "key") : undefined,
   };
 }
@@ -68,8 +80,10 @@ function readJson(file: SourceFile): Reading {
 export const claudeCode: Adapter = {
   facts,
   paths: /(^|\/)\.claude(-plugin)?\/|\.md$/,
-  read: (file: SourceFile, project: Project) =>
-    withPlugin(file.path.endsWith(".md") ? readFrontmatter(file) : readJson(file), file.path, project, facts, [MANIFEST]),
+  read(file: SourceFile, project: Project) {
+    const reading = withPlugin(file.path.endsWith(".md") ? readFrontmatter(file) : readJson(file), file.path, project, facts, [MANIFEST]);
+    return { ...withPluginParts(reading, project, MANIFEST), sharedEnv: sharedEnvFor(file.path, project) };
+  },
   readMatcher: (text, fact) => (text ? dialect.readMatcher(text, fact) : {}),
   formatMatcher: (selection) => searchingMatcher(selection, facts, true),
   entryFor,

@@ -78,6 +78,7 @@ export const decodeEvent: Protocol["decodeEvent"] = (given, around) => {
   return {
     session: text("parentAgentId") ?? text("sessionId") ?? "",
     cwd,
+    launchedIn: cwd,
     transcript: text("transcriptPath"),
     agent: agent ? { id: agent, type: sharedAgent(facts, text("agentType") ?? "") } : undefined,
     // A subagent's end fires both stop events.

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { asFields, asList, asText, type Fields, tryParseJson } from "../../ir/json.ts";
 import type { ToolCall, ToolResult } from "../../ir/tool.ts";
 import { causeName, type EventFact } from "../facts.ts";
@@ -29,7 +30,11 @@ function decodeResult({ tool_output, result_json, error_message }: Fields, { kin
 
 export const decodeEvent: Protocol["decodeEvent"] = (payload, { fact, root }) => {
   const text = (field: string): string | undefined => asText(payload[field]);
-  const cwd = text("cwd") || asText(asList(payload.workspace_roots)[0]) || root;
+  const shell = payload.tool_name === "Shell" ? asFields(unpacked(payload.tool_input)) : {};
+  const cwd = resolve(
+    text("cwd") || asText(asList(payload.workspace_roots)[0]) || root,
+    asText(shell.working_directory) || asText(shell.cwd) || ".",
+  );
   const call = fact.matcher === "tool" ? { ...decodeToolCall(payload, fact, cwd), id: text("tool_use_id") } : undefined;
   const isCutShort = (text("status") ?? "completed") !== "completed" || payload.failure_type === "permission_denied";
   return {

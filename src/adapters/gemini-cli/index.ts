@@ -1,12 +1,13 @@
+import { posix } from "node:path";
 import * as z from "zod/mini";
-import { asFields, asList, omit, tryParseJson } from "../../ir/json.ts";
-import type { SourceFile } from "../../ir/source.ts";
+import { asFields, asList, asText, omit, tryParseJson } from "../../ir/json.ts";
+import type { Project, SourceFile } from "../../ir/source.ts";
 import type { Adapter, Reading } from "../adapter.ts";
 import { parseJson } from "../documents/json.ts";
 import { editHookMap } from "../shared/hook-lists.ts";
 import { type Dialect, mapEntry, readHookMap } from "../shared/hook-map.ts";
 import { patternMatcher, searchingMatcher } from "../shared/matchers.ts";
-import { withPlugin } from "../shared/plugins.ts";
+import { optionCaveats, withPlugin } from "../shared/plugins.ts";
 import { repairHookMap } from "../shared/repairs.ts";
 import { facts } from "./facts.ts";
 
@@ -49,10 +50,20 @@ function read(file: SourceFile): Reading {
   return { ...reading, switchedOff: enabled === false ? document.at(["hooksConfig", "enabled"], "key") : undefined };
 }
 
+/** An extension's settings reach its hooks as variables, and have no defaults. */
+function withSettings(reading: Reading, project: Project): Reading {
+  for (const { hook } of reading.listings) {
+    const manifest = hook.plugin && tryParseJson(project(posix.join(hook.plugin.root, MANIFEST))?.trim() ?? "");
+    const names = asList(asFields(manifest).settings).flatMap((setting) => asText(asFields(setting).envVar) ?? []);
+    if (names.length > 0) hook.caveats = [...(hook.caveats ?? []), ...optionCaveats(Object.fromEntries(names.map((name) => [name, null])))];
+  }
+  return reading;
+}
+
 export const geminiCli: Adapter = {
   facts,
   paths: /(^|\/)\.gemini\/(?!config\/)/,
-  read: (file, project) => withPlugin(read(file), file.path, project, facts, [MANIFEST]),
+  read: (file, project) => withSettings(withPlugin(read(file), file.path, project, facts, [MANIFEST]), project),
   readMatcher: (text, fact) => (text ? dialect.readMatcher(text, fact) : {}),
   formatMatcher(selection, fact) {
     if (fact.matcher === "tool") return searchingMatcher(selection, facts);

@@ -16,7 +16,14 @@ const decodeEvent: Protocol["decodeEvent"] = (payload) => {
   const { tool, servers, agent, ...occurrence } = payload as unknown as Occurrence & { tool?: Call; servers: string[] };
   const cwd = resolve(occurrence.cwd, (tool?.tool === "bash" && asText(tool.args.workdir)) || ".");
   const call = tool && { ...decodeCall(facts, tool.tool, tool.args, cwd, () => servers), id: tool.id };
-  return { ...occurrence, root: occurrence.cwd, cwd, call, agent: agent && { ...agent, type: sharedAgent(facts, agent.type) } };
+  return {
+    ...occurrence,
+    root: occurrence.cwd,
+    launchedIn: occurrence.cwd,
+    cwd,
+    call,
+    agent: agent && { ...agent, type: sharedAgent(facts, agent.type) },
+  };
 };
 
 export const protocol: Protocol = {

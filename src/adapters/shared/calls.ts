@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { GENERAL_AGENT } from "../../ir/event.ts";
+import type { Hook } from "../../ir/hook.ts";
 import { asList, asText, type Fields, isFields } from "../../ir/json.ts";
 import type { McpTool, ToolCall, ToolInput, ToolKind } from "../../ir/tool.ts";
 import type { Facts, ToolFact } from "../facts.ts";
@@ -83,4 +84,10 @@ export function kindsFor(kind: ToolKind): ToolKind[] {
 export function doneByShell({ tools }: Facts): ("delete" | "move")[] {
   if (!tools.some(({ kind }) => kind === "write")) return [];
   return tools.some(({ deletes }) => deletes) ? ["move"] : ["delete", "move"];
+}
+
+/** The servers that a hook knows by a plugin's name for them. On another host the user adds them under their own. */
+export function pluginServersOf({ plugin, matcher, condition }: Hook, { mcp }: Facts): [server: string, longName: string][] {
+  const named = mcp.pluginServer ? [...`${matcher?.text} ${condition?.tool}`.matchAll(mcp.pluginServer)] : [];
+  return [...Object.entries(plugin?.servers ?? {}), ...named.map(([longName, server = ""]): [string, string] => [server, longName])];
 }

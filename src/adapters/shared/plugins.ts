@@ -9,6 +9,16 @@ const isOwnFile = (path: string, { files, folders = {} }: Facts): boolean =>
   Object.values(files).some((paths) => paths.some((file) => path.endsWith(file.replace("~/", "")))) ||
   Object.keys(folders).some((folder) => `/${path}`.includes(`/${folder}/`));
 
+/** Other hosts cannot ask the user for a plugin's options. */
+export function optionCaveats(options: Record<string, string | null>): Caveat[] {
+  const unset = Object.keys(options).filter((name) => options[name] === null);
+  if (unset.length === 0) return [];
+  const message = `The plugin has ${unset.length > 1 ? "options" : "an option"} with no default, which hookport cannot ask for`;
+  return [
+    { effect: "approximate", code: "option-unset", message, help: `Set ${unset.join(", ")} in the environment that the agent starts in.` },
+  ];
+}
+
 /** Marks the hooks of a plugin's file with the plugin's folder: the nearest one above it that has one of these manifests. */
 export function withPlugin(
   reading: Reading,
@@ -24,9 +34,11 @@ export function withPlugin(
     .flatMap((root) => manifests.map((name) => ({ root, manifest: project(posix.join(root, name)) })))
     .find(({ manifest }) => manifest !== undefined);
   const isLoose = !found && !standard.includes("/");
-  const isStandard = `/${path}`.endsWith(`/${standard}`) || manifests.some((name) => path.endsWith(name));
+  const manifest = asFields(tryParseJson(found?.manifest?.trim() ?? ""));
+  const isNamed = [manifest.hooks].flat().some((each) => typeof each === "string" && posix.join(found?.root ?? "", each) === path);
+  const isStandard = isNamed || [standard, ...manifests].some((name) => `/${path}`.endsWith(`/${name}`));
   const root = found?.root ?? (/(^|\/)(hooks|\.[\w-]+-plugin)$/.test(folder) ? parent : folder);
-  const name = asText(asFields(tryParseJson(found?.manifest ?? "")).name) ?? (posix.basename(root).replace(/^\.+$/, "") || "plugin");
+  const name = asText(manifest.name) ?? (posix.basename(root).replace(/^\.+$/, "") || "plugin");
   const variables = Object.entries(facts.process.variables).flatMap(([variable, meaning]) =>
     /^plugin/.test(String(meaning)) ? [variable] : [],
   );

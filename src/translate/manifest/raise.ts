@@ -5,7 +5,7 @@ import { load } from "../../adapters/documents/lazy.ts";
 import { type EventFact, eventFact } from "../../adapters/facts.ts";
 import { adapterOf } from "../../adapters/index.ts";
 import { slug } from "../../adapters/shared/names.ts";
-import type { Hook } from "../../ir/hook.ts";
+import { envOf, type Hook } from "../../ir/hook.ts";
 import { compact, omit } from "../../ir/json.ts";
 import { type Manifest, toolNames, type WrittenHook } from "../../ir/manifest.ts";
 import { identityOf } from "../writing/digest.ts";
@@ -48,7 +48,6 @@ function raise(hook: Hook): WrittenHook {
     background,
     failClosed,
     cwd,
-    env,
     statusMessage,
     sequential,
     rounds,
@@ -73,7 +72,18 @@ function raise(hook: Hook): WrittenHook {
     if: facts.fields.includes("condition") ? condition?.rule : undefined,
     ...runs,
     protocol: protocol === DEFAULT_PROTOCOL ? undefined : protocol,
-    ...{ timeout, background, failClosed, cwd: cwd === "." ? undefined : cwd, env, statusMessage, sequential, rounds, jsonOutput, plugin },
+    ...{
+      timeout,
+      background,
+      failClosed,
+      cwd: cwd === "." ? undefined : cwd,
+      env: envOf(hook),
+      statusMessage,
+      sequential,
+      rounds,
+      jsonOutput,
+      plugin,
+    },
     extra: omit({ ...extras?.handler }, ["name"]),
     enabled: hook.disabled ? false : undefined,
     only: fact.event ? undefined : [protocol],

@@ -5,12 +5,12 @@ import { posix } from "node:path";
 import type ignore from "ignore";
 import { load } from "../../adapters/documents/lazy.ts";
 import type { Caveat, Hook, SourceHook } from "../../ir/hook.ts";
+import { withoutArgs } from "../../ir/hook.ts";
+import { pathWords } from "../../ir/path-words.ts";
 import { shellWord } from "../../ir/shell.ts";
 import { InputError } from "../../ir/source.ts";
 import type { Folders } from "../options.ts";
-import { withoutArgs } from "../placing/plain.ts";
 import type { Draft } from "../writing/draft.ts";
-import { pathWords } from "./scripts.ts";
 
 /** Files that may hold secrets travel only when they are asked for by name. */
 const isSecret = (path: string): boolean =>

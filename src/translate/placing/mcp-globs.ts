@@ -68,3 +68,15 @@ export function mcpGlobs(matcher: Matcher, facts: Facts): McpGlob[] {
   if (!separator) return globs.map(({ glob, exact }) => ({ glob: glob.startsWith("*") ? glob : `*_${glob}`, exact }));
   return globs.filter(({ glob }) => prefix || (/[*_]/.test(glob) && !facts.tools.some(({ name }) => name === glob)));
 }
+
+/** The globs, and more for the servers that they select by a plugin's name for them. */
+export function withPluginServers(globs: McpGlob[], servers: [server: string, longName: string][]): McpGlob[] {
+  const more = servers.flatMap(([server, longName]) =>
+    globs.flatMap(({ glob }): McpGlob[] => {
+      const [whole, start = ""] = [`${loose(longName)}_`, glob.split("*")[0]];
+      if (glob.startsWith(whole)) return [{ glob: `${loose(server)}_${glob.slice(whole.length)}`, exact: false }];
+      return glob !== "*" && glob.includes("*") && whole.startsWith(start) ? [{ glob: `${loose(server)}_*`, exact: false }] : [];
+    }),
+  );
+  return [...globs, ...more];
+}

@@ -3,9 +3,9 @@
 import type { Adapter } from "../../adapters/adapter.ts";
 import { eventFact, type Facts, startFolder, variableFor } from "../../adapters/facts.ts";
 import { adapters } from "../../adapters/index.ts";
-import { type Hook, isScript, type Matcher, matches, OWN_PLUGIN, type Site } from "../../ir/hook.ts";
+import { envOf, type Hook, isScript, type Matcher, matches, OWN_PLUGIN, type Site, withoutArgs } from "../../ir/hook.ts";
 import { grouped } from "../../ir/shell.ts";
-import { withoutArgs } from "./plain.ts";
+import type { Terms } from "./place.ts";
 
 /**
  * Ends a command at once on other hosts that load this host's file and have their own copy of the hook.
@@ -41,7 +41,7 @@ function fitsEntry(hook: Hook, adapter: Adapter, site: Site): boolean {
     !hook.once &&
       facts.handlers.includes(action.type) &&
       action.type !== "module" &&
-      (!plugin || hasRoot) &&
+      (!plugin || (hasRoot && !plugin.options && !plugin.servers)) &&
       (!hook.env || has("env")) &&
       (action.type !== "command" || !action.args || has("args")) &&
       (!hook.background || facts.background) &&
@@ -53,11 +53,11 @@ function fitsEntry(hook: Hook, adapter: Adapter, site: Site): boolean {
 }
 
 /** The hook as its entry must be, or nothing if only the bridge can give it what it needs. */
-export function nativeHook(hook: Hook, adapter: Adapter, site: Site, guests: string[]): Hook | undefined {
+export function nativeHook(hook: Hook, adapter: Adapter, { site, guests, env }: Pick<Terms, "site" | "guests" | "env">): Hook | undefined {
   const { facts } = adapter;
   const { action } = hook;
   if (!isScript(action)) return hook;
-  if (!fitsEntry(hook, adapter, site) || adapter.refuses?.(action)) return undefined;
+  if (!fitsEntry({ ...hook, env: envOf(hook, env) }, adapter, site) || adapter.refuses?.(action)) return undefined;
   if (action.type !== "command") return guests.length > 0 ? undefined : hook;
   const root = variableFor(facts, "root");
   const isPinned = hook.cwd === "." && facts.process.drifts;

@@ -29,6 +29,8 @@ export interface Terms {
   keys: Record<string, string>;
   /** The variables of other hosts that load the target's file and have their own copies of these hooks. */
   guests: string[];
+  /** The variables that the target's file gives all its hooks. */
+  env?: Record<string, string>;
 }
 
 const dropped = (...notes: Note[]): Placement => ({ grade: "dropped", notes });
@@ -42,7 +44,7 @@ export function withNotes(placement: Placement, more: Note[]): Placement {
 }
 
 /** All that a hook's route depends on. */
-const routeKey = memo(({ protocol, on, matcher, condition, background, jsonOutput, rounds }: Hook) =>
+const routeKey = memo(({ protocol, on, matcher, condition, background, jsonOutput, rounds, plugin }: Hook) =>
   [
     protocol,
     on,
@@ -52,6 +54,7 @@ const routeKey = memo(({ protocol, on, matcher, condition, background, jsonOutpu
     background,
     jsonOutput,
     String(rounds),
+    JSON.stringify(plugin?.servers),
   ].join("\n"),
 );
 
@@ -87,7 +90,7 @@ export class Placer {
     const { site, guests, keys } = this.terms;
     const { facts } = this.adapter;
     // An original that returns to its own file is the user's again.
-    const direct = nativeHook(hook, this.adapter, site, origin === mainFile(this.adapter, site) ? [] : guests);
+    const direct = nativeHook(hook, this.adapter, { ...this.terms, guests: origin === mainFile(this.adapter, site) ? [] : guests });
     // These are about where the hook's files are, and so hold on its own host too.
     const caveats = hook.caveats?.filter(({ code }) => code === "bridge-data-missing" || code === "path-outside") ?? [];
     if (!direct || caveats.some(({ effect }) => effect === "unportable")) return undefined;
@@ -133,13 +136,14 @@ export class Placer {
       widened.push({ code: "scope-widened", severity: "warning", message, help: "Have the script check whether it applies." });
     }
     const native = source === target && this.atHome(given, from);
-    if (native) return withNotes(native, widened);
+    const notes = [...widened, ...(given.omissions ?? []).map((caveat) => noteOf(caveat, "warning"))];
+    if (native) return withNotes(native, notes);
 
     const fatal = inert ?? hook.caveats?.find(({ effect }) => effect === "unportable");
     if (fatal) return dropped(noteOf(fatal, severity));
     if (!from) throw new Error(`${source.label} has no event ${hook.on}`);
     const placement = this.cross({ hook, source, from, target, keys });
-    if (placement.grade === "dropped" || (!hook.caveats && widened.length === 0)) return placement;
-    return withNotes(placement, [...widened, ...(hook.caveats ?? []).map((caveat) => noteOf(caveat, "warning"))]);
+    if (placement.grade === "dropped" || (!hook.caveats && notes.length === 0)) return placement;
+    return withNotes(placement, [...notes, ...(hook.caveats ?? []).map((caveat) => noteOf(caveat, "warning"))]);
   }
 }

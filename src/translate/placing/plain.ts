@@ -2,8 +2,7 @@
 import type { Adapter } from "../../adapters/adapter.ts";
 import { type EventFact, type ToolFact, timeoutOf } from "../../adapters/facts.ts";
 import { guardsTools } from "../../ir/event.ts";
-import { type Action, type Hook, isScript } from "../../ir/hook.ts";
-import { shellWord } from "../../ir/shell.ts";
+import { envOf, type Hook, isScript, withoutArgs } from "../../ir/hook.ts";
 import type { Reach } from "./reach.ts";
 import { type Crossing, listed, lossSeverity, type Note, type Routing } from "./route.ts";
 
@@ -20,9 +19,10 @@ function mustHandle({ hook, source, from, target }: Crossing, to: EventFact, too
     .map(([name]) => `$${name}`);
   const lost = from.can.filter((effect) => !to.can.includes(effect));
   const [folder, theirs] = [hook.cwd ?? ".", target.process.folder?.project ?? "."];
+  const needed = Object.keys({ ...hook.plugin?.options, ...(!target.fields.includes("env") && envOf(hook)) });
   const items = [
     folder !== theirs && `it runs in ${theirs === "." ? "the project" : theirs}, not in ${folder === "." ? "the project" : folder}`,
-    hook.env && !target.fields.includes("env") && `${listed(Object.keys(hook.env))} must be set`,
+    needed.length > 0 && `${listed(needed)} must be set`,
     hook.failClosed && !target.fields.includes("failClosed") && "a failure no longer blocks by a setting",
     tools.some((tool) => !isFamiliar(tool)) && `calls arrive as ${listed(tools.filter((tool) => !isFamiliar(tool)).map(shape), "or")}`,
     unset.length > 0 && `${listed(unset)} ${unset.length > 1 ? "are" : "is"} not set`,
@@ -65,16 +65,6 @@ function obstacle(
   return grants
     ? { code: "reply-not-bridged", message: `"allow" grants nothing on ${source.label}, but would on ${target.label}`, help }
     : undefined;
-}
-
-/** A command with its arguments, as one line for a shell. */
-export function withoutArgs({ command, args }: Action & { type: "command" }): string {
-  const word = (text: string): string =>
-    text
-      .split(/(\$\{[A-Z_]+_(?:DIR|ROOT|DATA)\})/)
-      .map((part, index) => (index % 2 ? `"${part}"` : part && shellWord(part)))
-      .join("") || "''";
-  return args ? [command, ...args].map(word).join(" ") : command;
 }
 
 /** The hook in the target's terms, unless that would widen or break it. */
@@ -123,7 +113,7 @@ export function plainHook(crossing: Crossing, { routes, reach }: Routing, adapte
     background: (hook.background && target.background && !to.foregroundOnly) || undefined,
     failClosed: closes || (hook.failClosed && !hook.background && (guardsTools(to.event) || to.event === "prompt")) || undefined,
     statusMessage: hook.statusMessage,
-    env: target.fields.includes("env") ? hook.env : undefined,
+    env: target.fields.includes("env") ? envOf(hook) : undefined,
     jsonOutput: to.can.includes("context") && from.can.includes("context") ? true : undefined,
     extras: action.type === "prompt" && guardsTools(to.event) ? { handler: target.prompts?.fields } : undefined,
   };

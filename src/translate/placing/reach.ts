@@ -3,11 +3,11 @@
 import type { Selection } from "../../adapters/adapter.ts";
 import { type EventFact, type Facts, kindsOf, namesOf, type ToolFact } from "../../adapters/facts.ts";
 import { adapters } from "../../adapters/index.ts";
-import { kindsFor } from "../../adapters/shared/calls.ts";
+import { kindsFor, pluginServersOf } from "../../adapters/shared/calls.ts";
 import { suggest } from "../../adapters/shared/names.ts";
 import { type Hook, matches, selects, selectsAnyTool } from "../../ir/hook.ts";
 import type { ToolKind } from "../../ir/tool.ts";
-import { isMcpName, mcpGlobs } from "./mcp-globs.ts";
+import { isMcpName, mcpGlobs, withPluginServers } from "./mcp-globs.ts";
 
 export interface Reach {
   /** What the target's matcher must let through. Without it, everything. */
@@ -53,7 +53,12 @@ function toolReach(hook: Hook, source: Facts, target: Facts): Reach {
   const own = source.ownTools.filter((name) => selects(hook, [name]));
   const filter = condition ? { text: "", names: selects(hook, [condition.tool]) ? [condition.tool] : [] } : matcher;
   const { gateway } = source.mcp;
-  const globs = gateway && selects(hook, [gateway]) ? [{ glob: "*", exact: true }] : filter ? mcpGlobs(filter, source) : [];
+  const globs =
+    gateway && selects(hook, [gateway])
+      ? [{ glob: "*", exact: true }]
+      : filter
+        ? withPluginServers(mcpGlobs(filter, source), pluginServersOf(hook, source))
+        : [];
   const known = [...source.tools.flatMap(namesOf), ...source.ownTools, ...(source.retiredTools ?? []), ...(gateway ? [gateway] : [])];
   const direct = tools.filter(({ aliases }) => !tools.some(({ name }) => aliases?.includes(name)));
   // An unanchored `Foo.*` could select some MCP tool, but that alone is not what its author meant.

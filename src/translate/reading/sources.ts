@@ -7,6 +7,7 @@ import type { Finding } from "../../ir/finding.ts";
 import { type Hook, type SourceHook, selects } from "../../ir/hook.ts";
 import { InputError, type Project, type SourceFile } from "../../ir/source.ts";
 import { overlaps } from "../placing/neighbours.ts";
+import { withEnvironment } from "./environment.ts";
 import { readOnce } from "./readings.ts";
 import { isRepairable } from "./repair.ts";
 import { scopeOf } from "./sites.ts";
@@ -79,15 +80,17 @@ function isSwitchedOff(adapter: Adapter, path: string, project: Project): boolea
   });
 }
 
-/** The hooks that people wrote in a file. Throws if any part of it cannot be understood. */
+/** The hooks that people wrote in a file. Throws if any part of it cannot be understood. With `isPublished`, the file is private and its hooks will not be. */
 export function readSource(
   adapter: Adapter,
   file: SourceFile,
   project: Project,
   keys?: Record<string, string>,
+  isPublished = false,
 ): { hooks: SourceHook[]; findings: Finding[] } {
   if (!file.path.endsWith(".md")) checkFilled(file);
-  const { listings, faults, switchedOff } = readFile(adapter, file, project, keys);
+  const reading = readFile(adapter, file, project, keys);
+  const { listings, faults, switchedOff } = reading;
   const fatal = faults.find(({ unreadable }) => unreadable);
   if (fatal)
     throw new InputError(
@@ -96,7 +99,8 @@ export function readSource(
       fatal.source,
     );
 
-  const hooks = unwrap(listings, file.path, project).flatMap((unwrapped) => unwrapped.hooks);
+  const written = unwrap(listings, file.path, project).flatMap((unwrapped) => unwrapped.hooks);
+  const hooks = withEnvironment(written, reading, file.path, isPublished);
   if (hooks.length > 0 && (switchedOff || isSwitchedOff(adapter, file.path, project)))
     for (const each of hooks) each.hook = { ...each.hook, disabled: true };
   const findings = (hooks.length > 0 ? faults : [])

@@ -28,6 +28,8 @@ export class HostFile {
   readonly text: string;
   readonly listings: Listing[];
   readonly switchedOff?: Position;
+  /** The variables that the file's hooks get from the host. */
+  readonly env: Record<string, string>;
   /** A fault for which the host drops the whole file. */
   readonly fatal?: Fault;
   /** The entries that are not this owner's. */
@@ -53,6 +55,7 @@ export class HostFile {
       ? readFile(adapter, { path, text: this.text }, draft.read, keys)
       : { listings: [], faults: [] };
     ({ listings: this.listings, switchedOff: this.switchedOff, edited: this.edited } = reading);
+    this.env = { ...reading.sharedEnv, ...reading.env };
     this.fatal = reading.faults.find(({ voidsFile }) => voidsFile);
 
     const isNew = draft.read(path) === undefined;

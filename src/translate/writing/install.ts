@@ -12,7 +12,7 @@ import type { Draft } from "./draft.ts";
 import { type Placed, type Planned, planEntries } from "./entries.ts";
 import { HostFile } from "./host-file.ts";
 
-export interface Installation extends Omit<Terms, "guests"> {
+export interface Installation extends Omit<Terms, "guests" | "env"> {
   owner: string;
   hooks: SourceHook[];
   force: boolean;
@@ -101,7 +101,7 @@ export function install(installation: Installation, adapter: Adapter, draft: Dra
   const { id: host, label } = adapter.facts;
   const files = hostFiles(adapter, installation, draft);
   const guests = guestsWithCopies(adapter, site, owner, draft);
-  const placer = new Placer(adapter, { ...installation, guests });
+  const placer = new Placer(adapter, { ...installation, guests, env: files[0]?.env });
   const [isSettled, twice, shadowed] = [
     settled(adapter, files, installation),
     runsTwice(adapter, site, draft),

@@ -96,8 +96,13 @@ export type EntryRecord = z.infer<typeof record>;
 export type HostFileRecord = z.infer<typeof hostFile>;
 
 export const formatJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+/** Empty for most hooks, whose files so keep their names. */
+const surroundingsOf = ({ inheritedEnv, plugin }: Hook): string =>
+  inheritedEnv || plugin?.options || plugin?.servers ? JSON.stringify([inheritedEnv, plugin?.options, plugin?.servers]) : "";
 export const dataDigest = ({ owner, root, deadline, background, modules }: Omit<BridgeData, "hooks">, hooks: Hook[]): string =>
-  digestText(JSON.stringify([owner, root, deadline, background, modules]) + hooks.map(identityOf).join());
+  digestText(
+    JSON.stringify([owner, root, deadline, background, modules]) + hooks.map((hook) => identityOf(hook) + surroundingsOf(hook)).join(),
+  );
 
 /** The same hook goes to each target, so it is laid out once. */
 const layouts = new WeakMap<Hook, { origin: string; text: string }>();

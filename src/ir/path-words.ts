@@ -1,6 +1,6 @@
 // Finds the files that a command names. The command is never reprinted: only such words are replaced.
 import { posix } from "node:path";
-import { blanked } from "../../ir/shell.ts";
+import { blanked } from "./shell.ts";
 
 export interface PathWord {
   start: number;

@@ -1,0 +1,42 @@
+// The folder in which a script starts.
+import { resolve } from "node:path";
+import type { Facts } from "../adapters/facts.ts";
+import type { Occurrence } from "../ir/event.ts";
+import { type Action, type Hook, OWN_PLUGIN, withoutArgs } from "../ir/hook.ts";
+import { pathWords } from "../ir/path-words.ts";
+import { disk } from "./disk.ts";
+import type { Place } from "./launch.ts";
+
+export const folderOf = (path: string, { root, home, base }: Place): string =>
+  path === OWN_PLUGIN
+    ? base
+    : resolve(
+        root,
+        path.replace(/^~(?=\/)/, () => home),
+      );
+
+/** The relative paths in a command, also those that look like plain words: `cd hooks`, `sh guard`, `python -m hooks.guard`. */
+function relativePaths(command: string): string[] {
+  const bare = [...command.matchAll(/(?:\b(?:cd|sh|bash|source) +([\w.][\w./-]*))|python\S* +-m +(\w+)/g)];
+  return [
+    ...pathWords(command).flatMap(({ from, path }) => (from === "cwd" ? path : [])),
+    ...bare.flatMap(([, path, module = ""]) => path ?? [module, `${module}.py`]),
+  ];
+}
+
+/** Where its own host would start the hook. A command that would not find its files there starts in the root. */
+export function startingFolder(
+  hook: Hook,
+  action: Action & { type: "command" },
+  source: Facts,
+  place: Place,
+  occurrence: Occurrence,
+): string {
+  const { root, host, system } = place;
+  if (hook.cwd !== undefined || !source.process.drifts) return folderOf(hook.cwd ?? ".", place);
+  const launchedIn = host.process.drifts === "launch" ? system.cwd : (occurrence.launchedIn ?? root);
+  const usual = source.process.drifts === "agent" ? occurrence.cwd : launchedIn;
+  if (usual === root || !disk.exists(`${usual}/.`)) return root;
+  const isOnlyInRoot = (path: string): boolean => disk.exists(resolve(root, path)) && !disk.exists(resolve(usual, path));
+  return relativePaths(withoutArgs(action)).some(isOnlyInRoot) ? root : usual;
+}
