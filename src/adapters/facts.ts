@@ -18,6 +18,10 @@ export interface EventFact {
   /** The tool results after which it fires. */
   outcomes?: Outcome[];
   can: Effect[];
+  /** The characters of context that it takes from one entry, where the protocol has no other way in for more. */
+  contextLimit?: number;
+  /** Each entry has that limit to itself, and the event is rare enough to start Node for each hook. */
+  limitsEach?: boolean;
   /** The default and the largest timeout in seconds, where they are not the host's usual ones. */
   timeout?: number;
   maxTimeout?: number;

@@ -60,7 +60,9 @@ export interface Protocol {
   encodeEvent(occurrence: Occurrence, around: Surroundings & Disk & { hook: Hook }): Fields | undefined;
   decodeVerdict(reply: Reply, around: { fact: EventFact; hook: Hook; occurrence?: Occurrence }): Verdict;
   /** The verdict holds only effects that the event `can` have. */
-  encodeVerdict(verdict: Verdict, around: { fact: EventFact; occurrence?: Occurrence }): Reply;
+  encodeVerdict(verdict: Verdict, around: { fact: EventFact; occurrence?: Occurrence; background?: boolean }): Reply;
+  /** For a host on which a script can send itself to the background: whether its first line does. */
+  detaches?(firstLine: string): boolean;
   /** For a host that also runs another's entries: whether a payload that came through one is its own. */
   isOwnPayload?(payload: Fields): boolean;
   /** For a host whose hooks are callbacks: the plugin that it loads, and the way to call one of its plugins from elsewhere. */

@@ -68,6 +68,10 @@ export class Answer {
   }
 
   reply(verdict: Verdict): Reply {
-    return this.protocol.encodeVerdict(verdict, { fact: this.fact, occurrence: this.dispatch?.occurrence });
+    return this.protocol.encodeVerdict(verdict, {
+      fact: this.fact,
+      occurrence: this.dispatch?.occurrence,
+      background: this.job?.background,
+    });
   }
 }

@@ -33,7 +33,14 @@ function collect(stream: Readable): { text(): string; isCut(): boolean } {
   return { text: () => Buffer.concat(chunks).toString(), isCut: () => size > MAX_OUTPUT };
 }
 
-function replyOf(child: ChildProcessWithoutNullStreams, pid: number, timeout: number, linger?: number): Promise<Reply> {
+export interface Waiting {
+  /** Milliseconds to wait for the output of a script's children, once it has ended. Without it, until the timeout. */
+  linger?: number;
+  /** Is shown the script's first output, and returns whether it has taken the script over. */
+  takeOver?(child: ChildProcessWithoutNullStreams, printed: string): boolean;
+}
+
+function replyOf(child: ChildProcessWithoutNullStreams, pid: number, timeout: number, { linger, takeOver }: Waiting): Promise<Reply> {
   return new Promise((resolve, reject) => {
     const [stdout, stderr] = [collect(child.stdout), collect(child.stderr)];
     const finish = (failure = child.signalCode ? `it was ended by ${child.signalCode}` : undefined, timedOut = false): void => {
@@ -47,6 +54,12 @@ function replyOf(child: ChildProcessWithoutNullStreams, pid: number, timeout: nu
       killGroup(pid);
       finish(`it timed out after ${timeout} s`, true);
     }, milliseconds(timeout));
+    child.stdout.once("data", () => {
+      if (!takeOver?.(child, stdout.text())) return;
+      clearTimeout(timer);
+      running.delete(pid);
+      resolve({ status: 0, stdout: "", stderr: "" });
+    });
     child.on("close", () => finish());
     child.on("exit", () => {
       if (linger === undefined || !running.has(pid)) return;
@@ -60,7 +73,7 @@ function replyOf(child: ChildProcessWithoutNullStreams, pid: number, timeout: nu
 let room = Number.POSITIVE_INFINITY;
 
 /** Runs a script in a process group of its own, so that a timeout ends its children too. Rejects where the fault is not the script's. */
-export async function runCommand(launch: Launch, input: string, timeout: number, linger?: number): Promise<Reply> {
+export async function runCommand(launch: Launch, input: string, timeout: number, waiting: Waiting = {}): Promise<Reply> {
   const { argv, cwd, env, isUsersProgram } = launch;
   const [file = "", ...args] = argv;
   if (running.size === 0) room = Number.POSITIVE_INFINITY;
@@ -68,7 +81,7 @@ export async function runCommand(launch: Launch, input: string, timeout: number,
     while (running.size >= room) await Promise.race(running.values());
     const child = spawn(file, args, { cwd, env, detached: true });
     if (child.pid !== undefined) {
-      const reply = replyOf(child, child.pid, timeout, linger);
+      const reply = replyOf(child, child.pid, timeout, waiting);
       running.set(child.pid, Promise.allSettled([reply]));
       // A script need not read its input.
       child.stdin.on("error", () => {}).end(input);

@@ -5,7 +5,7 @@ import { nativeAgent } from "../adapters/shared/calls.ts";
 import type { Occurrence } from "../ir/event.ts";
 import { type Hook, matches } from "../ir/hook.ts";
 import { block, combine, joinTexts, type Verdict } from "../ir/verdict.ts";
-import { finishedJobs } from "./background.ts";
+import { withContext } from "./context.ts";
 import { disk } from "./disk.ts";
 import { fit } from "./fit.ts";
 import type { Job } from "./job.ts";
@@ -15,7 +15,7 @@ import { Presenter, type View, type Views } from "./presenter.ts";
 import { withOneRoot } from "./root.ts";
 import { sendable } from "./sendable.ts";
 import { breakdown } from "./trouble.ts";
-import { completed, isEcho, roundsSoFar, withDeferredContext, withinStopCap } from "./turn.ts";
+import { completed, isEcho, roundsSoFar, withinStopCap } from "./turn.ts";
 
 export class Dispatch {
   readonly memory: Memory;
@@ -73,7 +73,7 @@ export class Dispatch {
   conclude(own: Verdict): Verdict {
     const { job, occurrence, memory } = this;
     const joint = { ...withinStopCap([...this.verdicts, own], job, occurrence, memory), args: own.args };
-    const verdict = withDeferredContext(fit(joint, job.fact, job.host.label), job, memory);
+    const verdict = withContext(fit(joint, job.fact, job.host.label), this);
     return sendable({ ...verdict, message: joinTexts(verdict.message, ...this.warnings, memory.trouble) });
   }
 
@@ -97,9 +97,7 @@ export class Dispatch {
     const fact = eventFact(protocol.facts, hook.on);
     if (!fact) throw new Error(`${protocol.facts.label} has no event ${hook.on}`);
     const label = `${job.id}.${index}`;
-    const detached = hook.background && !job.background;
-    const late = detached ? finishedJobs(memory, label) : [];
-    const verdicts = late.map((stdout) => protocol.decodeVerdict({ status: 0, stdout, stderr: "" }, { fact, hook }));
+    const verdicts: Verdict[] = [];
 
     const { views, whole } = presenter?.viewsFor(hook, protocol.facts) ?? this.viewsOfEvent(hook, protocol.facts, fact);
     const rounds = roundsSoFar(job, this.occurrence, memory).total || Number(this.occurrence.continued ?? false);
@@ -111,7 +109,7 @@ export class Dispatch {
       const isUntouched = fact === job.fact && view?.call.args === this.occurrence.call?.args;
       const payload = (isUntouched && job.payload) || encoded;
       const started = Date.now();
-      const reply = await perform(hook, payload, this, detached ? label : undefined);
+      const reply = await perform(hook, payload, this);
       const verdict = protocol.decodeVerdict(reply, { fact, hook, occurrence });
       this.attempt(() => job.watch?.({ hook: hook.name, milliseconds: Date.now() - started, payload, reply, verdict }));
       verdicts.push(verdict.args && !hook.background ? this.rewrite(verdict, view, hook) : verdict);

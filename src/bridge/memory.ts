@@ -58,6 +58,7 @@ export class Memory {
 
   /** Reads and forgets. */
   take(name: string): string {
+    if (!this.names(name).includes(name)) return "";
     const text = this.get(name);
     this.forget(name);
     return text;

@@ -4,7 +4,8 @@ import type { Reply } from "../adapters/protocol.ts";
 import type { Occurrence } from "../ir/event.ts";
 import type { Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
-import { startJob } from "./background.ts";
+import { adoptJob, startJob } from "./background.ts";
+import type { Waiting } from "./command.ts";
 import { post } from "./http.ts";
 import type { Job } from "./job.ts";
 import { launchOf, unsetOption } from "./launch.ts";
@@ -18,15 +19,10 @@ export interface Circumstances {
   attempt(work: () => unknown): void;
 }
 
-/** Does a hook's work. A command with a `label` is left running, and answers at a later call. */
-export async function perform(
-  hook: Hook,
-  payload: Fields,
-  { job, occurrence, memory, attempt }: Circumstances,
-  label?: string,
-): Promise<Reply> {
+/** Does a hook's work. A background command that the host would wait for is left running, and answers at a later call. */
+export async function perform(hook: Hook, payload: Fields, { job, occurrence, memory, attempt }: Circumstances): Promise<Reply> {
   const { action, on } = hook;
-  const { facts, callModule } = job.system.protocolOf(hook.protocol);
+  const { facts, callModule, detaches } = job.system.protocolOf(hook.protocol);
   if (action.type === "module" && callModule) {
     return callModule({
       action,
@@ -45,7 +41,14 @@ export async function perform(
   if (failure) return { status: 1, stdout: "", stderr: "", failure };
   const launch = launchOf(hook, action, facts, job, occurrence);
   attempt(() => launch.dataFolder && mkdirSync(launch.dataFolder, { recursive: true }));
-  if (!label) return job.system.run(launch, input, timeout, facts.process.linger);
-  startJob(memory, label, launch, input, timeout);
-  return { status: 0, stdout: "", stderr: "" };
+  if (hook.background && !job.background) {
+    startJob(memory, hook, launch, input, timeout);
+    return { status: 0, stdout: "", stderr: "" };
+  }
+  const takeOver: Waiting["takeOver"] = (child, printed) => {
+    if (hook.background || !detaches?.(printed.split("\n", 1).join())) return false;
+    attempt(() => adoptJob(memory, hook, child, printed));
+    return true;
+  };
+  return job.system.run(launch, input, timeout, { linger: facts.process.linger, takeOver });
 }

@@ -3,7 +3,7 @@
 import { roundsOf } from "../adapters/facts.ts";
 import { isStop, type Occurrence } from "../ir/event.ts";
 import { fingerprint } from "../ir/fingerprint.ts";
-import { combine, joinTexts, type Verdict } from "../ir/verdict.ts";
+import { combine, type Verdict } from "../ir/verdict.ts";
 import type { Job } from "./job.ts";
 import type { Memory } from "./memory.ts";
 
@@ -51,15 +51,4 @@ export function withinStopCap(verdicts: Verdict[], job: Job, occurrence: Occurre
 /** Whether this prompt is only a stop hook's reason coming back. */
 export function isEcho({ host, fact }: Job, { text = "" }: Occurrence, memory: Memory): boolean {
   return Boolean(host.stopEchoes) && fact.event === "prompt" && text.trim() !== "" && memory.get("echo").trim() === text.trim();
-}
-
-/** Keeps the context of an event that cannot give it, and hands it over on the event that can. */
-export function withDeferredContext(verdict: Verdict, { host, fact }: Job, memory: Memory): Verdict {
-  if (fact.defers) {
-    if (verdict.context) memory.put(`deferred.${Date.now()}.${process.pid}`, verdict.context);
-    return { ...verdict, context: undefined };
-  }
-  if (!host.events.some(({ defers }) => defers === fact.key)) return verdict;
-  const kept = memory.names("deferred.").map((name) => memory.take(name));
-  return { ...verdict, context: joinTexts(...kept, verdict.context) };
 }

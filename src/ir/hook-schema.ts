@@ -41,6 +41,7 @@ export const storedHook: z.ZodMiniType<Hook & { origin: string }> = z.object({
   action,
   timeout: z.optional(z.number()),
   background: flag,
+  mayDetach: flag,
   failClosed: flag,
   cwd: text,
   env: z.optional(z.record(z.string(), z.string())),

@@ -59,6 +59,8 @@ export interface Hook {
   /** Seconds. Without it, the default of the hook's own host applies. */
   timeout?: number;
   background?: boolean;
+  /** Its script seems to send itself to the background. The bridge watches for that in any case, but needs an event for the answer. */
+  mayDetach?: boolean;
   /** A crash or timeout counts as a block. */
   failClosed?: boolean;
   /** The folder that it runs in, from the project root or from `~`. Without it, wherever its own host would start it. */

@@ -52,6 +52,8 @@ export interface ToolResult {
   outcome: Outcome;
   text: string;
   exitCode?: number;
+  /** The text with what its host adds for the model, where that is more. */
+  shown?: string;
   /** An MCP tool's content blocks. */
   blocks?: unknown[];
 }

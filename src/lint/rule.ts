@@ -3,8 +3,8 @@ import type { EventFact, Facts } from "../adapters/facts.ts";
 import type { ruleCodes, Severity } from "../ir/finding.ts";
 import type { Hook } from "../ir/hook.ts";
 import type { Fields, JsonPath } from "../ir/json.ts";
-import type { PathWord } from "../ir/path-words.ts";
 import type { Position } from "../ir/source.ts";
+import type { Script } from "../translate/reading/scripts.ts";
 
 export interface Problem {
   /** An error means that the hook does not work as written. */
@@ -15,13 +15,6 @@ export interface Problem {
   source?: Position;
   /** Only where the author's intent is certain. */
   fix?: { path: JsonPath; value: unknown } | { path: JsonPath; key: string };
-}
-
-export interface Script extends PathWord {
-  /** Its path in the project, where that is known. */
-  file?: string;
-  text: string;
-  code: string;
 }
 
 /** One hook, with what rules need to know of it. */

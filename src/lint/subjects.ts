@@ -1,13 +1,13 @@
 // Gathers what the rules need to know of each hook.
-import { posix } from "node:path";
+
 import type { Adapter, Listing } from "../adapters/adapter.ts";
 import { eventFact, namesOf } from "../adapters/facts.ts";
-import { type Hook, selects, withoutArgs } from "../ir/hook.ts";
-import { pathWords } from "../ir/path-words.ts";
-import { InputError, type Project } from "../ir/source.ts";
+import { selects } from "../ir/hook.ts";
+import type { Project } from "../ir/source.ts";
 import { overlaps } from "../translate/placing/neighbours.ts";
+import { scriptsOf } from "../translate/reading/scripts.ts";
 import { filesOf, scopeOf } from "../translate/reading/sites.ts";
-import type { Script, Subject } from "./rule.ts";
+import type { Subject } from "./rule.ts";
 
 export interface Found {
   adapter: Adapter;
@@ -15,33 +15,6 @@ export interface Found {
   listing: Listing;
   /** It is in a manifest, which hosts do not load. */
   isWritten?: boolean;
-}
-
-function codeOf(path: string | undefined, project: Project): string {
-  try {
-    return (path && project(path)) || "";
-  } catch (error) {
-    if (error instanceof InputError) return "";
-    throw error;
-  }
-}
-
-/** With `isPlaced`, the config is where its host loads it, so the project's root is known. */
-function scriptsOf({ action, cwd = ".", plugin }: Hook, isPlaced: boolean, project: Project): Script[] {
-  if (action.type !== "command") return [];
-  const roots = {
-    cwd: isPlaced || cwd === plugin?.root ? cwd : undefined,
-    project: isPlaced ? "." : undefined,
-    plugin: plugin?.root,
-    elsewhere: undefined,
-  };
-  return pathWords(withoutArgs(action))
-    .filter(({ role }) => role !== "argument")
-    .map((word) => {
-      const root = roots[word.from];
-      const file = root === undefined ? undefined : posix.join(root, word.path);
-      return { ...word, file, code: codeOf(file, project) };
-    });
 }
 
 function shareACall(a: Found, b: Found): boolean {

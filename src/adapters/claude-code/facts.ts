@@ -3,6 +3,10 @@ import { causes, type EventFact, type Facts } from "../facts.ts";
 const own = (key: string, rest: Partial<EventFact> = {}): EventFact => ({ key, can: [], ...rest });
 const blocking = (key: string, rest: Partial<EventFact> = {}): EventFact => ({ key, can: ["block"], ...rest });
 
+/** More context from one hook is replaced by a preview and a file. */
+export const CONTEXT_LIMIT = 10_000;
+const limited = { contextLimit: CONTEXT_LIMIT, limitsEach: true };
+
 // https://code.claude.com/docs/en/hooks
 export const facts: Facts = {
   id: "claude-code",
@@ -19,14 +23,21 @@ export const facts: Facts = {
       causes: causes("startup", "resume", "compact", "clear", "fork"),
       can: ["context"],
       skips: ["http", "prompt"],
+      ...limited,
     },
-    { key: "UserPromptSubmit", event: "prompt", can: ["block", "context", "halt"], timeout: 30 },
-    { key: "PreToolUse", event: "before-tool", matcher: "tool", can: ["block", "ask", "allow", "rewrite", "context", "halt"] },
+    { key: "UserPromptSubmit", event: "prompt", can: ["block", "context", "halt"], timeout: 30, ...limited },
+    {
+      key: "PreToolUse",
+      event: "before-tool",
+      matcher: "tool",
+      can: ["block", "ask", "allow", "rewrite", "context", "halt"],
+      contextLimit: CONTEXT_LIMIT,
+    },
     { key: "PermissionRequest", event: "permission", matcher: "tool", can: ["block", "allow", "rewrite", "halt"] },
     { key: "PostToolUse", event: "after-tool", matcher: "tool", outcomes: ["success"], can: ["context", "replace", "halt"] },
     { key: "PostToolUseFailure", event: "tool-failure", matcher: "tool", outcomes: ["nonzero", "error"], can: ["context"] },
     { key: "Stop", event: "stop", can: ["block", "halt"] },
-    { key: "SubagentStart", event: "subagent-start", matcher: "agent", can: ["context"] },
+    { key: "SubagentStart", event: "subagent-start", matcher: "agent", can: ["context"], ...limited },
     { key: "SubagentStop", event: "subagent-stop", matcher: "agent", can: ["block", "halt"] },
     { key: "PreCompact", event: "before-compact", matcher: "cause", causes: causes("manual", "auto"), can: ["block", "context"] },
     { key: "PostCompact", event: "after-compact", matcher: "cause", causes: causes("manual", "auto"), can: [] },

@@ -1,10 +1,13 @@
 import { isStop } from "../../ir/event.ts";
+import type { Hook } from "../../ir/hook.ts";
 import { asFields, asText, type Fields, isFields, tryParseJson } from "../../ir/json.ts";
+import type { ToolCall } from "../../ir/tool.ts";
 import { block, joinTexts, NO_REASON, type Verdict } from "../../ir/verdict.ts";
 import type { EventFact } from "../facts.ts";
 import type { Protocol, Reply } from "../protocol.ts";
 import { encodeReply, misfit, replyShape } from "../shared/snake-case.ts";
 import { responseText } from "./events.ts";
+import { CONTEXT_LIMIT } from "./facts.ts";
 
 function invalidity(json: unknown): string | undefined {
   if (!isFields(json)) return "its output is not valid JSON";
@@ -58,7 +61,19 @@ function readOutput({ status, stdout }: Reply, fact: EventFact): { json: Fields;
   return { json: json.decision === "block" ? json : {}, specific: {}, invalid: `its output is for ${specific.hookEventName}` };
 }
 
+export const detaches = (firstLine: string): boolean => firstLine.includes("async") && asFields(tryParseJson(firstLine)).async === true;
+
+/** From the background, a line of JSON counts whatever stands around it, and plain text does not. */
+function lateVerdict({ status, stdout, stderr }: Reply, { name }: Hook): Verdict {
+  const texts = [stdout, ...stdout.split("\n").filter((line) => line.trimStart().startsWith("{") && !detaches(line))];
+  const { hookSpecificOutput, systemMessage } = asFields(texts.map(tryParseJson).find(isFields));
+  const complaint =
+    status === 2 && stderr.trim() ? `Hook ${name} ran in the background, and so blocked nothing: ${stderr.trim()}` : undefined;
+  return { context: joinTexts(asText(asFields(hookSpecificOutput).additionalContext), complaint), message: asText(systemMessage) };
+}
+
 export const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, occurrence }) => {
+  if (hook.background) return lateVerdict(reply, hook);
   const { json, specific, plain, invalid } = readOutput(reply.failure ? { ...reply, stdout: "" } : reply, fact);
 
   const context = joinTexts(plain, asText(specific.additionalContext));
@@ -92,8 +107,17 @@ export const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, oc
   };
 };
 
-export const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact, occurrence }) => {
-  const { decision, reason, args, output } = verdict;
+/** A result in the shape of its tool's response, where that shape is known. */
+function replacementFor(output: string, call?: ToolCall): unknown {
+  if (call?.kind === "mcp") return [{ type: "text", text: output }];
+  if (call?.kind === "shell") return { stdout: output, stderr: "", interrupted: false };
+  if (call?.kind !== "read") return undefined;
+  const lines = output.split("\n").length;
+  return { type: "text", file: { filePath: call.input.path, content: output, numLines: lines, startLine: 1, totalLines: lines } };
+}
+
+export const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact, occurrence, background }) => {
+  const { decision, reason, args, output, context = "" } = verdict;
   const denies = decision === "block";
   if (fact.event === "before-tool") {
     return encodeReply(
@@ -115,12 +139,11 @@ export const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact, occurr
       : { behavior: "allow", updatedInput: args };
     return encodeReply(fact, { message: verdict.message }, {}, { decision: decision && answer });
   }
-  if (output === undefined) return encodeReply(fact, verdict, denies ? { decision, reason } : {}, {});
-  const kind = occurrence?.call?.kind;
-  if (kind === "mcp") return encodeReply(fact, verdict, {}, { updatedToolOutput: [{ type: "text", text: output }] });
-  if (kind === "shell") return encodeReply(fact, verdict, {}, { updatedToolOutput: { stdout: output, stderr: "", interrupted: false } });
-  if (kind !== "read") return encodeReply(fact, verdict, { decision: "block", reason: output }, {});
-  const lines = output.split("\n").length;
-  const file = { filePath: occurrence?.call?.input.path, content: output, numLines: lines, startLine: 1, totalLines: lines };
-  return encodeReply(fact, verdict, {}, { updatedToolOutput: { type: "text", file } });
+  if (!fact.outcomes) return encodeReply(fact, verdict, denies ? { decision, reason } : {}, {});
+  const updatedToolOutput = output === undefined ? undefined : replacementFor(output, occurrence?.call);
+  // Feedback has no cap, but is not taken from the background.
+  const isLong = context.length > CONTEXT_LIMIT && !background;
+  const feedback = joinTexts(updatedToolOutput ? undefined : output, isLong ? context : undefined);
+  const rest = isLong ? { ...verdict, context: undefined } : verdict;
+  return encodeReply(fact, rest, feedback ? { decision: "block", reason: feedback } : {}, { updatedToolOutput });
 };

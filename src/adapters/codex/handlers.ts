@@ -7,9 +7,6 @@ import { type Dialect, mapEntry } from "../shared/hook-map.ts";
 import { needsBacktracking, patternMatcher } from "../shared/matchers.ts";
 import { facts } from "./facts.ts";
 
-/** Tokens of context from one handler before Codex moves it to a file. */
-const CONTEXT_LIMIT = 2500;
-
 const common = {
   timeout: z.nullish(z.int().check(z.minimum(0))),
   statusMessage: z.nullish(z.string()),
@@ -75,7 +72,7 @@ export const dialect: Dialect = {
   },
 };
 
-export function entryFor(hook: Hook, carries = 1): Entry {
+export function entryFor(hook: Hook, carries?: number): Entry {
   const { action, timeout, background, failClosed, statusMessage } = hook;
   const fact = eventFact(facts, hook.on);
   return mapEntry(hook, {
@@ -84,7 +81,7 @@ export function entryFor(hook: Hook, carries = 1): Entry {
     async: background,
     onFailure: failClosed && "block",
     statusMessage,
-    // Each hook behind the bridge had a limit of its own.
-    additionalContextLimit: carries > 1 && fact?.can.includes("context") ? carries * CONTEXT_LIMIT : undefined,
+    // Codex would move context past 2,500 tokens to a file, though each hook's own host took it. 0 is no limit.
+    additionalContextLimit: carries !== undefined && fact?.can.includes("context") ? 0 : undefined,
   });
 }

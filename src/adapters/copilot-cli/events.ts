@@ -52,7 +52,7 @@ function decodeResult({ toolResult, error }: Fields, { kind }: ToolCall): ToolRe
   const text = asText(asFields(toolResult).textResultForLlm) ?? "";
   const trailer = kind === "shell" ? /\n?<[^\n]* with exit code (\d+)>$/.exec(text) : null;
   const exitCode = trailer ? Number(trailer[1]) : undefined;
-  return { outcome: exitCode ? "nonzero" : "success", exitCode, text: text.slice(0, trailer?.index) };
+  return { outcome: exitCode ? "nonzero" : "success", exitCode, text: text.slice(0, trailer?.index), shown: text };
 }
 
 /** The PascalCase dialect, in which Copilot CLI calls the entries in Claude Code's file. */

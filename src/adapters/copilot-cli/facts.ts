@@ -1,5 +1,8 @@
 import { causes, type EventFact, type Facts } from "../facts.ts";
 
+/** After a tool, the context of all hooks together is cut at 10 KB. */
+export const CONTEXT_LIMIT = 10_000;
+
 // Its "allow" overrides the user's deny rules, which no other host's does. So no event offers a grant.
 const camelCase: EventFact[] = [
   { key: "sessionStart", event: "session-start", causes: { new: "startup", startup: "startup", resume: "resume" }, can: ["context"] },
@@ -13,7 +16,7 @@ const camelCase: EventFact[] = [
     loss: "Copilot CLI asks permission hooks about calls that are already allowed too, and shows them a file's change only as a diff",
   },
   { key: "postToolUse", event: "after-tool", matcher: "tool", outcomes: ["success", "nonzero"], can: ["context", "replace"] },
-  { key: "postToolUseFailure", event: "tool-failure", matcher: "tool", outcomes: ["error"], can: ["context"] },
+  { key: "postToolUseFailure", event: "tool-failure", matcher: "tool", outcomes: ["error"], can: ["context"], contextLimit: CONTEXT_LIMIT },
   { key: "agentStop", event: "stop", can: ["block"], caveat: "Copilot CLI does not show stop hooks the agent's last message" },
   { key: "subagentStart", event: "subagent-start", matcher: "agent", can: ["context"] },
   { key: "subagentStop", event: "subagent-stop", can: ["block"] },

@@ -3,7 +3,7 @@ import { block, joinTexts, NO_REASON, type Verdict } from "../../ir/verdict.ts";
 import type { Protocol } from "../protocol.ts";
 import { crashOf, jsonReply } from "../shared/snake-case.ts";
 import { argumentsOf, decodeEvent, encodeEvent, isPascalPayload, rawArguments } from "./events.ts";
-import { facts, isPascal } from "./facts.ts";
+import { CONTEXT_LIMIT, facts, isPascal } from "./facts.ts";
 
 function toolVerdict(json: Fields): Verdict {
   const { permissionDecision: decision, modifiedArgs = json.updatedInput } = json;
@@ -50,9 +50,12 @@ const encodeVerdict: Protocol["encodeVerdict"] = ({ decision, reason, args, cont
     },
     permission: denies ? { behavior: "deny", message: reason } : {},
   };
-  const modifiedResult = output === undefined ? undefined : { resultType: "success", textResultForLlm: output };
+  // Context that would be cut goes behind the result, which is not.
+  const isLong = fact.event === "after-tool" && Buffer.byteLength(context ?? "") > CONTEXT_LIMIT;
+  const result = isLong ? `${output ?? occurrence?.result?.shown ?? ""}\n\n${context}` : output;
+  const modifiedResult = result === undefined ? undefined : { resultType: "success", textResultForLlm: result };
   const fields = replies[fact.event ?? ""] ?? { decision, reason, modifiedResult };
-  return { ...jsonReply({ ...fields, additionalContext: context }), stderr: joinTexts(message) ?? "" };
+  return { ...jsonReply({ ...fields, additionalContext: isLong ? undefined : context }), stderr: joinTexts(message) ?? "" };
 };
 
 export const protocol: Protocol = {

@@ -3,6 +3,9 @@ import { causes, type EventFact, type Facts } from "../facts.ts";
 /** A tool event for some tools only. Other hosts' hooks go on the general events. */
 const narrow = (key: string, rest: Partial<EventFact>): EventFact => ({ key, matcher: "tool", role: "source", can: [], ...rest });
 
+/** More context from a tool hook is dropped whole. */
+const contextLimit = 10_000;
+
 const NO_MCP_IN_CLOUD = "Cursor's cloud agents fire no MCP events, so there the hook does not see MCP calls";
 
 // https://cursor.com/docs/hooks, and the behaviour of the hook runtime in @cursor/sdk 1.5.3
@@ -33,7 +36,7 @@ export const facts: Facts = {
       can: ["block", "context"],
       caveat: "cursor-agent -p runs no prompt hooks, and Cursor does not document that it takes context from them",
     },
-    { key: "preToolUse", event: "before-tool", matcher: "tool", serves: "others", can: ["block", "rewrite", "context"] },
+    { key: "preToolUse", event: "before-tool", matcher: "tool", serves: "others", can: ["block", "rewrite", "context"], contextLimit },
     // Only the MCP events tell the server. Their "ask" is ignored in Auto-review mode, so it is not relied on.
     { key: "beforeMCPExecution", event: "before-tool", matcher: "tool", serves: "mcp", can: ["block"], loss: NO_MCP_IN_CLOUD },
     {
@@ -43,6 +46,7 @@ export const facts: Facts = {
       serves: "others",
       outcomes: ["success"],
       can: ["context"],
+      contextLimit,
     },
     {
       key: "afterMCPExecution",
@@ -60,6 +64,7 @@ export const facts: Facts = {
       serves: "others",
       outcomes: ["nonzero", "error"],
       can: ["context"],
+      contextLimit,
       caveat: "Cursor does not tell a failed command's exit status, so hooks are given 1",
     },
     {

@@ -1,4 +1,5 @@
 // From hooks as people write them to hooks in their protocol's own terms.
+
 import { posix } from "node:path";
 import deepmerge from "deepmerge";
 import type { Adapter, MatcherReading } from "../../adapters/adapter.ts";
@@ -13,6 +14,7 @@ import { compact, type JsonPath, omit } from "../../ir/json.ts";
 import type { WrittenHook } from "../../ir/manifest.ts";
 import { InputError, type Project } from "../../ir/source.ts";
 import { listed } from "../placing/route.ts";
+import { withDetaching } from "../reading/scripts.ts";
 import type { ManifestFile } from "./read.ts";
 
 export const DEFAULT_PROTOCOL = "claude-code";
@@ -213,7 +215,9 @@ export function hooksOf(
       fail("overrides", "An override cannot change a module for something else", 'Write two hooks with "only".');
     const isWanted = !target || (written.enabled !== false && (given.only?.includes(target) ?? true));
     return hooks.map((hook) =>
-      isWanted ? { hook, source: at(["hooks", index]), origin: `${file.path}#${owner}`, accept: written.accept } : undefined,
+      isWanted
+        ? { hook: withDetaching(hook, project), source: at(["hooks", index]), origin: `${file.path}#${owner}`, accept: written.accept }
+        : undefined,
     );
   });
 }

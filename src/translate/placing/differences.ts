@@ -67,6 +67,7 @@ function hostQuirks({ hook, source, from, target }: Crossing, { routes, reach }:
   )?.[0];
   const cap = from.event === "stop" && !target.fields.includes("rounds") ? target.stopRounds?.cap : undefined;
   const losesCount = from.event === "stop" && source.stopRounds?.resets && !target.showsWork;
+  const limit = routes.find(({ fact }) => fact.contextLimit)?.fact.contextLimit;
   const unsent = Object.values(from.causes ?? {}).filter(
     (cause) => !routes.some(({ fact }) => Object.values(fact.causes ?? {}).includes(cause)),
   );
@@ -89,6 +90,12 @@ function hostQuirks({ hook, source, from, target }: Crossing, { routes, reach }:
         !source.mcp.underscores &&
         `MCP names reach scripts with "_" for "-", unless the matcher spells them out`,
       "Have scripts that compare MCP names accept both.",
+    ),
+    ...differs(
+      limit &&
+        from.can.includes("context") &&
+        `${target.label} takes ${limit} characters of context at a time on some events; the model gets more as a file, and at later calls`,
+      "Keep what the model must know short.",
     ),
     ...differs(stubbed && `What a script writes to $${stubbed} is discarded`, `Set such variables before starting ${target.label}.`),
     ...differs(

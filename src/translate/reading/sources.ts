@@ -10,6 +10,7 @@ import { overlaps } from "../placing/neighbours.ts";
 import { withEnvironment } from "./environment.ts";
 import { readOnce } from "./readings.ts";
 import { isRepairable } from "./repair.ts";
+import { withDetaching } from "./scripts.ts";
 import { scopeOf } from "./sites.ts";
 import { unwrap } from "./unwrap.ts";
 
@@ -101,6 +102,7 @@ export function readSource(
 
   const written = unwrap(listings, file.path, project).flatMap((unwrapped) => unwrapped.hooks);
   const hooks = withEnvironment(written, reading, file.path, isPublished);
+  for (const each of hooks) if (each.origin === file.path) each.hook = withDetaching(each.hook, project);
   if (hooks.length > 0 && (switchedOff || isSwitchedOff(adapter, file.path, project)))
     for (const each of hooks) each.hook = { ...each.hook, disabled: true };
   const findings = (hooks.length > 0 ? faults : [])

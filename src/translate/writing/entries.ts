@@ -1,7 +1,7 @@
 // Turns placed hooks into the entries of a target's file, and the data files behind them.
 
 import type { Adapter, Entry } from "../../adapters/adapter.ts";
-import { eventFact, timeoutOf } from "../../adapters/facts.ts";
+import { type EventFact, eventFact, timeoutOf } from "../../adapters/facts.ts";
 import { adapterOf } from "../../adapters/index.ts";
 import { slug } from "../../adapters/shared/names.ts";
 import type { BridgeData } from "../../ir/bridge-data.ts";
@@ -54,12 +54,14 @@ function recordOf(owner: string, entry: Entry, hook: Hook, names: string[]): Ent
   return { owner, on: entry.on, names, entry: digest(entry), runs: digest(hook.action) };
 }
 
+const runsInTurn = (hook: Hook): boolean => Boolean(hook.sequential || adapterOf(hook.protocol).facts.sequential);
+
 /** The longest that these hooks can take together. */
 function secondsFor(hooks: Hook[]): number {
   let [longest, inTurn] = [0, 0];
   for (const hook of hooks) {
     const { facts } = adapterOf(hook.protocol);
-    if (hook.sequential || facts.sequential) inTurn += timeoutOf(hook, facts);
+    if (runsInTurn(hook)) inTurn += timeoutOf(hook, facts);
     else longest = Math.max(longest, timeoutOf(hook, facts));
   }
   return Math.max(longest, inTurn);
@@ -76,7 +78,7 @@ function bridged({ owner, site, guests, adapter, project }: Setting, { fact, key
   const target = adapter.facts;
   const hooks = members.map(({ hook }) => hook);
   const selection = unite([...selections, { names: [...removers], mcp: [] }]);
-  const background = Boolean(target.background) && !fact.foregroundOnly && hooks.every((hook) => hook.background);
+  const background = Boolean(target.background) && !fact.foregroundOnly && hooks.length > 0 && hooks.every((hook) => hook.background);
   const splits =
     fact.matcher === "tool" &&
     target.tools.some(
@@ -132,14 +134,36 @@ function bridged({ owner, site, guests, adapter, project }: Setting, { fact, key
   };
 }
 
-/** One entry for each direct hook, and one for all the bridged hooks of an event. */
+/** How many entries the hooks of one event are spread over, at most. */
+const LANES = 10;
+
+/** The target's events that must have an entry, so that what a hook says too late or to no effect still reaches the model. */
+function deliveriesFor(hook: Hook, { fact }: Route, { facts }: Adapter): EventFact[] {
+  const isDetached = hook.mayDetach || (hook.background && !facts.background);
+  const isLate = isDetached && eventFact(adapterOf(hook.protocol).facts, hook.on)?.can.includes("context");
+  const takesLate = ({ event, role, can, defers }: EventFact): boolean =>
+    (event === "prompt" || event === "after-tool") && role !== "source" && can.includes("context") && !defers;
+  return isLate || fact.defers ? facts.events.filter((each) => each.key === fact.defers || (isLate && takesLate(each))) : [];
+}
+
+/** One entry for each direct hook, and as a rule one for all the bridged hooks of an event. */
 export function planEntries(placed: Placed[], setting: Setting): Planned[] {
   const { adapter, site, owner } = setting;
   const direct: Planned[] = [];
   const groups = new Map<string, Group>();
-  const groupFor = (name: string, { fact, key }: Route): Group => {
+  const lanes = new Map<EventFact, Map<string, number>>();
+  const groupFor = ({ fact, key }: Route, lane = 0, isBackground = false): Group => {
+    const name = `${fact.key} ${lane} ${isBackground}`;
     if (!groups.has(name)) groups.set(name, { fact, key, members: [], selections: new Set(), removers: new Set() });
     return groups.get(name) as Group;
+  };
+  // A hook has its host's cap on context to itself. Hooks that run in turn stay together, as do those that run only once.
+  const laneFor = (hook: Hook, { fact }: Route): number => {
+    if (!fact.limitsEach) return 0;
+    const known = lanes.get(fact) ?? new Map<string, number>();
+    const key = runsInTurn(hook) ? "" : JSON.stringify(hook.action);
+    lanes.set(fact, known.set(key, known.get(key) ?? known.size % LANES));
+    return known.get(key) ?? 0;
   };
   for (const each of placed) {
     const { hook, origin } = each;
@@ -152,14 +176,11 @@ export function planEntries(placed: Placed[], setting: Setting): Planned[] {
       });
     }
     for (const route of each.routes ?? []) {
-      // A tool call starts Node once. Other events may never come again to collect a late answer, so the host delivers it.
-      const isApart = hook.background && route.fact.matcher !== "tool" && adapter.facts.background;
-      const group = groupFor(route.fact.key + (isApart ? " background" : ""), route);
+      const group = groupFor(route, laneFor(hook, route), Boolean(hook.background && adapter.facts.background));
       group.members.push(each);
       group.selections.add(route.selection);
       for (const name of route.removers ?? []) group.removers.add(name);
-      const delivery = route.fact.defers && eventFact(adapter.facts, route.fact.defers);
-      if (delivery) groupFor(delivery.key, { fact: delivery });
+      for (const fact of deliveriesFor(hook, route, adapter)) groupFor({ fact }).selections.add(undefined);
     }
   }
   return [...direct, ...[...groups.values()].map((group) => bridged(setting, group))];
