@@ -144,6 +144,8 @@ export interface Facts {
     splicesPayload?: boolean;
     /** Milliseconds that a hook must live on after writing, lest its answer be lost. */
     settle?: number;
+    /** Hooks are known to have no terminal, so opening `/dev/tty` fails. */
+    hasNoTerminal?: boolean;
     /** Scripts can open `/dev/stdin` and `/dev/stderr`, which takes pipes rather than sockets. */
     pipes?: boolean;
     /** Milliseconds that the host waits, after a script's exit, for output from its children. Without it, until the timeout. */

@@ -35,3 +35,9 @@ export function blanked(command: string, kinds: string): string {
   const quoting = quotingOf(command);
   return command.replace(/[^\n]/g, (character, at: number) => (kinds.includes(quoting.charAt(at)) ? " " : character));
 }
+
+/** The commands of a script that are redirected to or from the terminal, with no `||` or `if` to catch a failure. */
+export function terminalUses(script: string): string[] {
+  const lines = script.includes("/dev/tty") ? blanked(script, "#'").split(/[\n;]/) : [];
+  return lines.filter((line) => /[<>]\s*"?\/dev\/tty\b/.test(line) && !/\|\||^\s*if\b/.test(line));
+}

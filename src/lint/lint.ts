@@ -32,7 +32,7 @@ export interface LintOptions extends Omit<PlanOptions, "disk"> {
 }
 
 /** The rules say these better. */
-const coveredByRules = ["dead-matcher", "unknown-event", "hook-disabled", "scope-overrides", "file-not-loaded"];
+const coveredByRules = ["dead-matcher", "unknown-event", "hook-disabled", "scope-overrides", "file-not-loaded", "no-terminal"];
 
 class Linter {
   readonly plan: Plan;

@@ -3,11 +3,13 @@
 import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf } from "../adapters/index.ts";
 import { slug } from "../adapters/shared/names.ts";
+import type { Finding } from "../ir/finding.ts";
 import type { Scope, SourceHook } from "../ir/hook.ts";
 import { hooksOf } from "./manifest/lower.ts";
 import { isManifest, type ManifestFile, readManifest } from "./manifest/read.ts";
 import type { SourceOptions } from "./options.ts";
 import { Carrier } from "./packaging/carry.ts";
+import { listed } from "./placing/route.ts";
 import type { Plan } from "./plan.ts";
 import { scopeOf } from "./reading/sites.ts";
 import { detectHost, readSource } from "./reading/sources.ts";
@@ -32,6 +34,30 @@ export const batchOf = (owner: string, site: Scope, hooks: SourceHook[], hosts: 
   hooksFor: () => hooks,
 });
 
+/** Hooks that are switched on, yet go to no host. */
+function strandedHooks({ manifest: { hooks, targets, defaults }, at }: ManifestFile): Finding[] {
+  return (hooks ?? []).flatMap(({ name, only, enabled = defaults?.enabled, accept = defaults?.accept }, index): Finding[] => {
+    if (enabled === false || targets.some((target) => only?.includes(target) ?? true)) return [];
+    const cause =
+      only?.length === 0
+        ? '"only" is empty'
+        : only
+          ? `${listed(only)} ${only.length > 1 ? "are" : "is"} not among the targets`
+          : "there are no targets";
+    return [
+      {
+        code: "no-target",
+        severity: "warning",
+        hook: name,
+        message: `This hook is generated for no host, since ${cause}`,
+        help: 'Add a host to "only" and to "targets", or write "enabled: false".',
+        source: at(only ? ["hooks", index, "only"] : ["targets"]),
+        accepted: accept?.includes("no-target") || undefined,
+      },
+    ];
+  });
+}
+
 export function manifestBatch(
   source: ManifestFile,
   { owner = source.manifest.name, scope = "project" }: Omit<SourceOptions, "sources">,
@@ -41,6 +67,7 @@ export function manifestBatch(
   const { manifest } = source;
   plan.adopt(manifest);
   const hooks = hooksOf(source, owner, original) as SourceHook[];
+  plan.findings.push(...strandedHooks(source));
   const isSameEverywhere =
     manifest.defaults?.enabled !== false && !manifest.hooks?.some(({ only, overrides, enabled }) => only || overrides || enabled === false);
   return {

@@ -137,6 +137,7 @@ export const facts: Facts = {
   process: {
     shell: ["/bin/sh", "-c"],
     drifts: "agent",
+    hasNoTerminal: true,
     linger: 500,
     variables: {
       CLAUDE_PROJECT_DIR: "root",

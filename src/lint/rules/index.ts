@@ -10,6 +10,7 @@ import { ignoredMatcher } from "./ignored-matcher.ts";
 import { invalidEntry } from "./invalid-entry.ts";
 import { literalSecret } from "./literal-secret.ts";
 import { missingScript } from "./missing-script.ts";
+import { noTerminal } from "./no-terminal.ts";
 import { patchSlipsPast } from "./patch-slips-past.ts";
 import { relativeScript } from "./relative-script.ts";
 import { scopeOverrides } from "./scope-overrides.ts";
@@ -38,6 +39,7 @@ export const rules: Rule[] = [
   missingScript,
   bashSyntax,
   devStdin,
+  noTerminal,
   guardCannotBlock,
   patchSlipsPast,
   firesTwice,

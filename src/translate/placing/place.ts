@@ -11,6 +11,7 @@ import { cappedTimeout, differences, uncarriedFields } from "./differences.ts";
 import { nativeHook } from "./native.ts";
 import { plainHook } from "./plain.ts";
 import { type Crossing, lossSeverity, type Note, type Route, type Routing, route, unmapped } from "./route.ts";
+import { terminalCaveat } from "./terminal.ts";
 
 export interface Placement {
   grade: Grade;
@@ -127,6 +128,8 @@ export class Placer {
         help: "Pass --scope project to share the hook with everyone on the project.",
       });
     }
+    const hopeless = terminalCaveat(hook, source);
+    if (hopeless) return dropped(noteOf(hopeless, "warning"));
     const widened: Note[] = [];
     if (hook.confinedTo) {
       const message = `This hook belongs to ${hook.confinedTo}, and on ${target.label} it would run in every session`;
