@@ -96,6 +96,7 @@ test.each([1, 2])("after a kill at write %i of a takeover, the originals can sti
   const box = project(guard("exit 2"));
   const original = box.read(CLAUDE);
   await box.hookport("init");
+  box.put({ "hookport.yaml": box.read("hookport.yaml").replace("exit 2", "true; exit 2") });
   expect((await withFault(box, "renameSync", nth, kill, ["generate"])).status).toBe(null);
   await box.hookport("generate --force");
   await box.hookport("remove");

@@ -157,10 +157,7 @@ describe("generate and remove", () => {
     await box.hookport("init --to claude-code,codex");
     box.put({ [YAML]: box.read(YAML).replace("run: gate", "run: gate --all") });
     await box.hookport("generate");
-    expect(box.json(CLAUDE).hooks.Stop.flatMap(({ hooks }) => hooks.map(({ command }) => command.split("; ").at(-2)))).toEqual([
-      "gate --all",
-      "log",
-    ]);
+    expect(box.json(CLAUDE).hooks.Stop.flatMap(({ hooks }) => hooks.map(({ command }) => command))).toEqual(["gate --all", "log"]);
     const first = box.snapshot();
     expect([(await box.hookport("generate --check")).status, (await box.hookport("generate")).status, box.snapshot()]).toEqual([
       0,

@@ -23,7 +23,10 @@ export function manifestSchema(hostIds: readonly string[]) {
     timeout: about(z.number().check(z.positive()), "Seconds."),
     background: about(z.boolean(), "The agent does not wait, so the hook cannot block."),
     failClosed: about(z.boolean(), "A crash or a timeout blocks."),
-    cwd: about(filled, "The folder that the script runs in, from the project root."),
+    cwd: about(
+      z.nullable(filled),
+      "The folder that the script runs in, from the project root. With null, wherever the protocol's own host starts hooks.",
+    ),
     env: about(texts, "More variables for the script."),
     enabled: about(z.boolean(), "With false, the hook is written nowhere."),
     accept: about(codeList, "Findings and lint rules that do not count for this hook."),
@@ -57,6 +60,8 @@ export function manifestSchema(hostIds: readonly string[]) {
       "The plugin whose root, options and MCP servers the hook refers to.",
     ),
     extra: about(fields, "Other fields for the entry on the protocol's own host."),
+    extraGroup: about(fields, "Other fields for the entry's matcher group on that host."),
+    spelling: about(texts, "Where a field of that entry has several names, the one to write, as in {bash: command}."),
   };
   const event = z.union([z.enum(eventNames), filled]);
   const hook = z.strictObject({

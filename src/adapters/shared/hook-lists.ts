@@ -10,6 +10,9 @@ export interface ListLayout extends Pick<JsonEdits, "respell"> {
   itemOf(listing: Listing): JsonPath;
 }
 
+/** The same for entries that can stand in one group. */
+const groupKey = ({ on, matcher, group, under }: Entry): string => JSON.stringify([on, matcher || "*", group, under]);
+
 /** A new entry takes the place of one that goes from the same list, so that its neighbours do not move. */
 export function editLists(
   file: SourceFile,
@@ -20,20 +23,22 @@ export function editLists(
   const shared = new Set(listings.filter((listing) => !going.has(listing)).map((listing) => itemOf(listing).join("/")));
   const edits: JsonEdits = { replace: [], append: [], remove: [], respell };
   const vacant = new Map<string, Map<string, JsonPath>>();
+  const inGroups: Listing[] = [];
   for (const listing of remove) {
     const item = itemOf(listing);
     const list = item.slice(0, -1).join("/");
-    if (shared.has(item.join("/"))) edits.remove.push(listing.path);
+    if (shared.has(item.join("/"))) inGroups.push(listing);
     else vacant.set(list, (vacant.get(list) ?? new Map()).set(item.join("/"), item));
   }
   const places = new Map([...vacant].map(([list, items]) => [list, [...items.values()].reverse()]));
   for (const entry of add) {
     const [list, item] = place(entry);
-    const path = places.get(list.join("/"))?.pop();
-    if (path) edits.replace.push([path, item]);
+    const at = inGroups.findIndex((listing) => groupKey(listing.entry) === groupKey(entry));
+    const path = at >= 0 ? inGroups.splice(at, 1)[0]?.path : places.get(list.join("/"))?.pop();
+    if (path) edits.replace.push([path, at >= 0 ? entry.handler : item]);
     else edits.append.push([list, item]);
   }
-  return editJson(file, { ...edits, remove: [...edits.remove, ...[...places.values()].flat()] }, empties);
+  return editJson(file, { ...edits, remove: [...inGroups.map(({ path }) => path), ...[...places.values()].flat()] }, empties);
 }
 
 export const groupOf = ({ matcher, group, handler }: Entry): unknown => compact({ matcher, ...group, hooks: [handler] });

@@ -137,6 +137,9 @@ function callbacksOf({ name, module = "", options }: WrittenHook, project: Proje
   }));
 }
 
+const folderOf = ({ cwd = "." }: WrittenHook, facts: Facts): string | undefined =>
+  cwd === null ? facts.process.folder?.project : posix.normalize(`${cwd}/`).slice(0, -1);
+
 /** One hook for each of its events. */
 function lowerHook(written: WrittenHook, project: Project, fail: Fail): Hook[] {
   const [kind, other] = actionKeys.filter((key) => written[key] !== undefined);
@@ -153,7 +156,7 @@ function lowerHook(written: WrittenHook, project: Project, fail: Fail): Hook[] {
     .flat()
     .map((name) => factOf(name, facts, fail));
   check(written, facts, events, fail);
-  const { name, timeout, env, statusMessage, rounds, plugin, extra } = written;
+  const { name, timeout, env, statusMessage, rounds, plugin, extra, extraGroup, spelling } = written;
   return events.map((fact): Hook => {
     const { matcher, condition, caveat } = filterOf(written, adapter, fact, fail);
     const isSkipped = fact.skips?.includes(actionOf(written).type);
@@ -168,7 +171,7 @@ function lowerHook(written: WrittenHook, project: Project, fail: Fail): Hook[] {
       timeout,
       background: written.background || undefined,
       failClosed: written.failClosed || undefined,
-      cwd: kind === "run" ? posix.normalize(`${written.cwd ?? "."}/`).slice(0, -1) : undefined,
+      cwd: kind === "run" ? folderOf(written, facts) : undefined,
       env,
       sequential: written.sequential || undefined,
       rounds,
@@ -176,7 +179,7 @@ function lowerHook(written: WrittenHook, project: Project, fail: Fail): Hook[] {
       statusMessage,
       plugin,
       caveats: caveat && [caveat],
-      extras: extra && { handler: extra },
+      extras: (extra ?? extraGroup ?? spelling) && compact({ handler: extra, group: extraGroup, spelling }),
     };
   });
 }

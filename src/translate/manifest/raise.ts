@@ -8,6 +8,7 @@ import { slug } from "../../adapters/shared/names.ts";
 import { envOf, type Hook } from "../../ir/hook.ts";
 import { compact, omit } from "../../ir/json.ts";
 import { type Manifest, toolNames, type WrittenHook } from "../../ir/manifest.ts";
+import { terminalCaveat } from "../placing/terminal.ts";
 import { identityOf } from "../writing/digest.ts";
 import { isManaged } from "../writing/takeover.ts";
 import { DEFAULT_PROTOCOL, eventNamed, toolMatcher } from "./lower.ts";
@@ -65,6 +66,9 @@ function raise(hook: Hook): WrittenHook {
       : "prompt" in action
         ? { [type]: action.prompt }
         : { [type === "http" ? "http" : "mcp"]: rest };
+  // A manifest's hooks start in the root unless they say otherwise.
+  const follows = action.type === "command" && cwd === undefined && facts.process.drifts;
+  const folder = follows ? null : cwd === "." ? undefined : cwd;
   return compact({
     name,
     on: fact.event && eventNamed(facts, fact.event) === fact ? fact.event : fact.key,
@@ -76,7 +80,7 @@ function raise(hook: Hook): WrittenHook {
       timeout,
       background,
       failClosed,
-      cwd: cwd === "." ? undefined : cwd,
+      cwd: folder,
       env: envOf(hook),
       statusMessage,
       sequential,
@@ -84,7 +88,9 @@ function raise(hook: Hook): WrittenHook {
       jsonOutput,
       plugin,
     },
-    extra: omit({ ...extras?.handler }, ["name"]),
+    extra: omit({ ...extras?.handler }, []),
+    extraGroup: omit({ ...extras?.group }, ["sequential"]),
+    spelling: extras?.spelling,
     enabled: hook.disabled ? false : undefined,
     only: fact.event ? undefined : [protocol],
   });
@@ -93,8 +99,9 @@ function raise(hook: Hook): WrittenHook {
 /** What an override must say to turn one hook into another, if it can. */
 function overrideFor(base: WrittenHook, other: WrittenHook): Partial<WrittenHook> | undefined {
   const isFilter = (key: string): boolean => ["tools", "when", "matcher"].includes(key);
-  const lacks = Object.keys(base).filter((key) => !(key in other) && !["overrides", "protocol"].includes(key) && !isFilter(key));
-  if (lacks.length > 0 || base.env || base.extra) return undefined;
+  const isMoot = (key: string): boolean => key === "overrides" || key === "protocol" || (key === "cwd" && base.cwd === null);
+  const lacks = Object.keys(base).filter((key) => !(key in other) && !isMoot(key) && !isFilter(key));
+  if (lacks.length > 0 || base.env || base.extra || base.extraGroup || base.spelling) return undefined;
   const differing = Object.entries(other).filter(
     ([key, value]) => key !== "name" && JSON.stringify(value) !== JSON.stringify(base[key as keyof WrittenHook]),
   );
@@ -110,30 +117,39 @@ function joinPorts(hooks: WrittenHook[]): WrittenHook[] {
     byScript.set(key, [...(byScript.get(key) ?? []), hook]);
   }
   const protocolOf = ({ protocol = DEFAULT_PROTOCOL }: WrittenHook): string => protocol;
-  return [...byScript.values()].flatMap((ports) => {
+  const joined = (ports: WrittenHook[]): [WrittenHook, WrittenHook][] => {
     const protocols = new Set(ports.map(protocolOf));
-    if (protocols.size === 1) return ports;
+    if (protocols.size === 1) return ports.map((port) => [port, port]);
     for (const base of protocols.size === ports.length ? ports : []) {
       const overrides = ports.filter((port) => port !== base).map((port) => [protocolOf(port), overrideFor(base, port)]);
-      if (overrides.every(([, override]) => override)) return [{ ...base, overrides: Object.fromEntries(overrides) }];
+      if (overrides.every(([, override]) => override)) return [[base, { ...base, overrides: Object.fromEntries(overrides) }]];
     }
     const [first = "", ...others] = protocols;
     const barred = (port: WrittenHook): Partial<WrittenHook> =>
       protocolOf(port) === first
         ? { overrides: Object.fromEntries(others.map((id) => [id, { enabled: false }])) }
         : { only: [protocolOf(port)] };
-    return ports.map((port) => ({ ...port, ...barred(port) }));
-  });
+    return ports.map((port) => [port, { ...port, ...barred(port) }]);
+  };
+  const results = new Map([...byScript.values()].flatMap(joined));
+  return hooks.flatMap((hook) => results.get(hook) ?? []);
 }
 
+/** Where hooks run in turn, none is moved ahead of another on its event. */
 function joinEvents(hooks: WrittenHook[]): WrittenHook[] {
-  const joined = new Map<string, WrittenHook>();
+  const joined: WrittenHook[] = [];
+  const [places, lastOn] = [new Map<string, number>(), new Map<unknown, number>()];
   for (const hook of hooks) {
     const key = JSON.stringify({ ...hook, on: undefined });
-    const known = joined.get(key);
-    joined.set(key, known?.on && hook.on ? { ...known, on: [known.on, hook.on].flat() } : hook);
+    const place = places.get(key) ?? joined.length;
+    const known = joined[place];
+    const isOrdered = hook.sequential || adapterOf(hook.protocol ?? DEFAULT_PROTOCOL).facts.sequential;
+    const joins = known?.on && hook.on && !(isOrdered && (lastOn.get(hook.on) ?? 0) > place);
+    if (joins) joined[place] = { ...known, on: [known.on ?? [], hook.on ?? []].flat() };
+    else places.set(key, joined.push(hook) - 1);
+    lastOn.set(hook.on, Math.max(lastOn.get(hook.on) ?? 0, places.get(key) ?? 0));
   }
-  return [...joined.values()];
+  return joined;
 }
 
 function named(hooks: WrittenHook[]): WrittenHook[] {
@@ -144,7 +160,11 @@ function named(hooks: WrittenHook[]): WrittenHook[] {
     let name = stem;
     for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;
     taken.add(name);
-    return { ...hook, name };
+    // Where entries take the hook's name by themselves, it need not be said twice.
+    const { facts, entryFor } = adapterOf(hook.protocol ?? DEFAULT_PROTOCOL);
+    const isImplied =
+      hook.extra?.name === name && entryFor({ name, protocol: facts.id, on: "", action: { type: "command", command: "" } }).handler.name;
+    return compact({ ...hook, name, extra: isImplied ? omit({ ...hook.extra }, ["name"]) : hook.extra });
   });
 }
 
@@ -157,7 +177,7 @@ export function obstacleTo(hook: Hook): string | undefined {
       ? code === "module-unresolved" && !hook.action.path.includes("/")
       : effect !== "approximate" || code === "background-differs",
   );
-  return caveat?.message;
+  return (caveat ?? terminalCaveat(hook, adapterOf(hook.protocol).facts))?.message;
 }
 
 export function formatManifest(name: string, targets: string[], hooks: Hook[], header = ""): string {

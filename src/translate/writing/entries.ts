@@ -23,6 +23,8 @@ export interface Planned {
   entry: Entry;
   /** Absent for an original that returns to its own file, and so is the user's again. */
   record?: EntryRecord;
+  /** The hook that it spells, unless it calls the bridge. */
+  hook?: Hook;
   /** The text of its data file. */
   data?: string;
 }
@@ -50,7 +52,7 @@ const ALL_PIECES = 600;
 /** Stands for "no limit" where a host needs a number. */
 const DAY = 86_400;
 
-function recordOf(owner: string, entry: Entry, hook: Hook, names: string[]): EntryRecord {
+export function recordOf(owner: string, entry: Entry, hook: Hook, names: string[]): EntryRecord {
   return { owner, on: entry.on, names, entry: digest(entry), runs: digest(hook.action) };
 }
 
@@ -172,6 +174,7 @@ export function planEntries(placed: Placed[], setting: Setting): Planned[] {
       const isHome = each.direct === hook && site !== "plugin" && origin === mainFile(adapter, site);
       direct.push({
         entry,
+        hook: each.direct,
         record: isHome ? undefined : { ...recordOf(owner, entry, each.direct, [hook.name]), original: { ...hook, origin } },
       });
     }

@@ -2,7 +2,7 @@
 
 import type { Adapter, Fault, Listing, Reading } from "../../adapters/adapter.ts";
 import type { Finding } from "../../ir/finding.ts";
-import type { Site, SourceHook } from "../../ir/hook.ts";
+import type { Hook, Site, SourceHook } from "../../ir/hook.ts";
 import { tryParseJson } from "../../ir/json.ts";
 import { InputError, type Position } from "../../ir/source.ts";
 import { readFile } from "../reading/sources.ts";
@@ -82,6 +82,25 @@ export class HostFile {
 
   ownHooks(): SourceHook[] {
     return this.ours.flatMap(({ hooks }) => hooks);
+  }
+
+  /** An entry that was taken over stays as its author wrote it, for as long as it says what is planned. */
+  asWritten(planned: Planned[]): Planned[] {
+    if (!this.ledger.taken) return planned;
+    const names = new Map(this.records.flatMap(({ entry, original, names: [name] }) => (original && name ? [[entry, name]] : [])));
+    const meaning = (hook: Hook, name?: string): string => {
+      const { matcher } = hook;
+      const entry = this.adapter.entryFor({ ...hook, name: name ?? "" });
+      return digest([
+        name,
+        { ...entry, matcher: matcher && "names" in matcher && !hook.condition ? matcher.names.toSorted() : entry.matcher },
+      ]);
+    };
+    const take = pool(this.ours, ({ listing }) => meaning(listing.hook, names.get(digest(listing.entry))));
+    return planned.map((each) => {
+      const { entry } = (each.hook && each.record && take(meaning(each.hook, each.hook.name))?.listing) ?? {};
+      return entry && each.record ? { ...each, entry, record: { ...each.record, entry: digest(entry) } } : each;
+    });
   }
 
   /** Changes to our entries or their data that a write would undo. */

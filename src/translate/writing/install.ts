@@ -118,7 +118,7 @@ export function install(installation: Installation, adapter: Adapter, draft: Dra
   const [file] = files;
   if (!file) return { placed, planned: [], findings: [] };
 
-  const planned = planEntries(placed, { owner, site, guests, adapter, project: sources });
+  const planned = file.asWritten(planEntries(placed, { owner, site, guests, adapter, project: sources }));
   const findings: Finding[] = force ? [] : file.handEdits(planned).map((finding) => ({ ...finding, host }));
   const removed = file.write(planned);
   for (const { on, name } of installation.isQuiet ? [] : removed) {

@@ -1,14 +1,16 @@
-// Moves hand-written entries into the ledger, so that generated ones can stand in their place, and back again.
+// Makes hand-written entries an owner's, and keeps them in the ledger so that they can be put back.
+
 import type { Adapter, Entry, Listing } from "../../adapters/adapter.ts";
 import { splice } from "../../adapters/documents/json-edit.ts";
 import type { Finding } from "../../ir/finding.ts";
-import type { Hook, Site, SourceHook } from "../../ir/hook.ts";
+import { envOf, type Hook, type Site, type SourceHook } from "../../ir/hook.ts";
 import { listed } from "../placing/route.ts";
-import { filesOf } from "../reading/sites.ts";
+import { filesOf, mainFile } from "../reading/sites.ts";
 import { readFile } from "../reading/sources.ts";
 import { unwrap } from "../reading/unwrap.ts";
 import { digest, digestText, identityOf } from "./digest.ts";
 import type { Draft } from "./draft.ts";
+import { recordOf } from "./entries.ts";
 import { fileRecord, readLedger, storeFolders, writeLedger } from "./store.ts";
 
 export interface Taken {
@@ -49,12 +51,14 @@ export function claim(path: string, site: Site, listings: Listing[], draft: Draf
 
 /** Returns what it has taken from each file. */
 export function takeOver(adapter: Adapter, { site, owner, keys, hasClaims }: Claimant, hooks: SourceHook[], draft: Draft): Taken[] {
-  const wanted = new Set(hooks.map(({ hook }) => identityOf(hook)));
   return filesOf(adapter, site, draft.list).flatMap((path): Taken[] => {
     const text = path.endsWith(".json") ? draft.read(path) : undefined;
     if (!text?.trim() || adapter.modules) return [];
     const record = fileRecord(draft.read, site, path);
-    const { listings } = readFile(adapter, { path, text }, draft.read, keys);
+    const { listings, env, sharedEnv } = readFile(adapter, { path, text }, draft.read, keys);
+    // What the file's own env gives does not set a hook apart from its original.
+    const identity = (hook: Hook): string => identityOf(hook.env ? { ...hook, env: envOf(hook, { ...sharedEnv, ...env }) } : hook);
+    const wanted = new Map(hooks.map(({ hook }) => [identity(hook), hook.name]));
     const claims = new Set(hasClaims ? record.claims : []);
     const unclaimed = hasClaims ? undefined : record.claims;
     const remove = unwrap(listings, path, draft.read)
@@ -72,8 +76,18 @@ export function takeOver(adapter: Adapter, { site, owner, keys, hasClaims }: Cla
     }
     const without = adapter.edit({ path, text }, { listings, remove, add: [], empties: {}, site });
     const taken = { owner, entries: remove.map(({ entry }) => entry), without: digestText(without), splice: spliceBack(without, text) };
-    draft.put("host", path, without);
-    writeLedger(draft, site, { ...record, claims: unclaimed, taken: [...(record.taken ?? []), taken] });
+    // In the file that hookport writes they stay where they are, since a host may trust a handler by its place.
+    const staying = (path === mainFile(adapter, site) ? remove : []).map(({ entry, hook }) => ({
+      ...recordOf(owner, entry, hook, [wanted.get(identityOf(hook)) ?? []].flat()),
+      original: { ...hook, origin: path },
+    }));
+    if (staying.length === 0) draft.put("host", path, without);
+    writeLedger(draft, site, {
+      ...record,
+      entries: [...record.entries, ...staying],
+      claims: unclaimed,
+      taken: [...(record.taken ?? []), taken],
+    });
     draft.keepsOriginals = true;
     const message = `Took over ${listed([...new Set(remove.map(({ hook }) => hook.name))].slice(0, 12))} from ${path}; hookport remove puts ${remove.length > 1 ? "them" : "it"} back`;
     const finding: Finding = {
