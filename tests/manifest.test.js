@@ -332,6 +332,7 @@ describe("plugins", () => {
       "hooks/no-force-push.sh",
       "hooks/protect-env.cjs",
       "lib/rules.js",
+      "package.json",
       "plugin.json",
     ]);
     expect(statSync(`${box.project}/out/codex/hooks/no-force-push.sh`).mode & 0o111).toBe(0o111);

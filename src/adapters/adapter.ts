@@ -1,7 +1,7 @@
 import type { CompiledFile } from "../ir/bridge-data.ts";
 import type { Action, Caveat, Hook, Matcher, Site } from "../ir/hook.ts";
 import type { Fields, JsonPath } from "../ir/json.ts";
-import type { Position, Project, SourceFile } from "../ir/source.ts";
+import type { Layout, Position, Project, SourceFile } from "../ir/source.ts";
 import type { Document, Empties } from "./documents/document.ts";
 import type { EventFact, Facts } from "./facts.ts";
 
@@ -104,6 +104,8 @@ export interface PluginFormat {
   files(info: PluginInfo): Record<string, Fields>;
   /** The commands that install the plugin from `folder`, which is one shell word. */
   install(info: PluginInfo, folder: string): string[];
+  /** Those that update it, where the same commands do not. */
+  update?(info: PluginInfo, folder: string): string[];
 }
 
 /** A host's files. Its payloads and replies are its `Protocol`. */
@@ -120,6 +122,8 @@ export interface Adapter {
   formatMatcher(selection: Selection | undefined, fact: EventFact): MatcherText;
   /** The entry for a hook in this host's protocol. `carries` counts the hooks behind it when it calls the bridge. */
   entryFor(hook: Hook, carries?: number): Entry;
+  /** Why the host does not load a project's file, for where it lies on the disk. */
+  overlooks?(path: string, layout: Layout): { message: string; help: string } | undefined;
   /** Why an entry with this action would cost the host the whole file, if it would. */
   refuses?(action: Action): string | undefined;
   /** The file's new text. */

@@ -5,7 +5,9 @@ import { InputError, type Project, type SourceFile } from "../ir/source.ts";
 import { manifestNames } from "../translate/manifest/read.ts";
 import type { PlanOptions } from "../translate/options.ts";
 import { isError, type Report } from "../translate/report.ts";
+import { storeFolders } from "../translate/writing/store.ts";
 import { apply, Conflict, type Edit } from "../workspace/apply.ts";
+import { linkFindings } from "../workspace/confine.ts";
 import { mirror } from "../workspace/mirror.ts";
 import { causeOf, Workspace } from "../workspace/workspace.ts";
 import { formatDiffs } from "./report/diff.ts";
@@ -69,15 +71,36 @@ export class Session {
     write(stream, format === "json" ? asJson() : formatText(report, read, terminal(stream), files, verbose));
   }
 
-  /** Writes the report's files, unless asked not to, prints it, and returns the exit status. */
-  conclude(report: Report): number {
-    const { dryRun, check, format, force } = this.options;
-    const mirrored = (report.folders ?? []).flatMap((folder) => mirror(this.workspace, folder, force));
+  /** The report with all its edits, or with none if one would follow a link. Only the command line can accept that, since a manifest comes with the repository. */
+  confined(report: Report): Shown {
+    const { force, accept } = this.options;
+    const { folders = [] } = report;
+    const mirrored = folders.flatMap((folder) => mirror(this.workspace, folder, force));
     // No entry may point at a script that is not there yet, or any more.
     const files: Edit[] = [...mirrored.filter(({ text }) => text), ...report.files, ...mirrored.filter(({ text }) => !text)];
+    const own = [storeFolders.project, ...folders.map(({ path }) => path)];
+    const links = accept?.includes("linked-file") ? [] : linkFindings(this.workspace, files, own);
+    if (links.length === 0) return { ...report, files };
+    return { hooks: report.hooks, findings: [...links, ...report.findings], files: [], withheld: "linked-file" };
+  }
+
+  /** Hosts read the home folder's files as the user's, where a project's entries would run the `.hookport/` of any project. */
+  refuseHome({ files }: Pick<Report, "files">): void {
+    if (!this.workspace.isHome() || files.every(({ path }) => path.startsWith("~/"))) return;
+    throw new InputError(
+      "Your home folder is not a project",
+      "Pass --scope user for hooks that run in all your projects, or choose a project with -C DIR.",
+    );
+  }
+
+  /** Writes the report's files, unless asked not to, prints it, and returns the exit status. */
+  conclude(planned: Report): number {
+    const { dryRun, check, format } = this.options;
+    const report = this.confined(planned);
+    const { files } = report;
     if (!dryRun && !check) apply(this.workspace, files);
     if (dryRun && format !== "json") write("stdout", formatDiffs(files, terminal("stdout")));
-    this.print({ ...report, files }, "stdout", dryRun || check ? "planned" : "written");
+    this.print(report, "stdout", dryRun || check ? "planned" : "written");
     const drifts = check && files.some(({ change }) => change !== "unchanged");
     return Number(Boolean(report.withheld || drifts || report.findings.some(isError)));
   }

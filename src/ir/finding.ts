@@ -28,9 +28,11 @@ export const codes = {
   "hand-edit": "An entry or data file that hookport wrote has been changed by hand.",
   "handler-missing": "The target has no handler of this type, and the bridge cannot stand in for it.",
   "hook-disabled": "The hook is switched off on its source, and stays off.",
-  "hooks-off": "The target has hooks switched off, or drops the file that holds them, so they do not run.",
+  "hooks-off": "The target has hooks switched off, or does not load the file that holds them, so they do not run.",
   "host-differs": "The target behaves differently in a way that only some scripts notice.",
   "left-in-place": "The hook cannot be written in hookport.yaml, so it stays in its own file.",
+  "linked-file":
+    "A file to write or delete is a link that leads out of the project, or stands in hookport's own folder. Only `--accept` allows it.",
   "module-api": "A plugin callback uses an API that only its own host supplies.",
   "module-import": "A plugin imports something that cannot be found.",
   "module-state": "A plugin keeps state between callbacks, but on other hosts each call loads it anew.",

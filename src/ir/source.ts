@@ -17,6 +17,14 @@ export interface Project {
   movedTo?(path: string): string | undefined;
 }
 
+/** How a project lies on its disk. */
+export interface Layout {
+  /** Its path from the root of its git repository. Empty at that root, and outside git. */
+  pathInRepository?: string;
+  /** The first part of the path that is a link. */
+  linkOn?(path: string): string | undefined;
+}
+
 /** The paths of all the files in a folder and below it. */
 export type Lister = (folder: string) => string[];
 
@@ -25,6 +33,9 @@ export interface Folder {
   path: string;
   files: Record<string, { text: string } | { copyOf: string }>;
 }
+
+/** In such a folder, lists what hookport put there, since nothing else may be deleted. */
+export const FOLDER_INDEX = ".hookport/files.json";
 
 /** Input that cannot be used as it stands. Nothing has been written when this is thrown. */
 export class InputError extends Error {

@@ -3,7 +3,7 @@
 import type { Adapter, Listing, Reading } from "../adapters/adapter.ts";
 import { adapterOf } from "../adapters/index.ts";
 import type { Hook, Scope } from "../ir/hook.ts";
-import { InputError } from "../ir/source.ts";
+import { InputError, type Layout } from "../ir/source.ts";
 import { filesOf, mainFile } from "../translate/reading/sites.ts";
 import { readFile } from "../translate/reading/sources.ts";
 import { unwrap } from "../translate/reading/unwrap.ts";
@@ -40,7 +40,10 @@ export function installedOn(
   scope: Scope,
   draft: Draft,
   keys: Record<string, string>,
+  layout: Layout,
 ): { hooks: Installed[]; notes: string[] } {
+  const overlooked = scope !== "user" && adapter.overlooks?.(mainFile(adapter, scope) ?? "", layout);
+  if (overlooked) return { hooks: [], notes: [overlooked.message] };
   const notes: string[] = [];
   const files = filesOf(adapter, scope, draft.list).map((path) => ({ path, listings: load(adapter, path, draft, keys, notes) }));
   if (files.some(({ listings }) => listings === "off")) return { hooks: [], notes };

@@ -82,7 +82,7 @@ export const scriptFolder = (owner: string): string =>
 /** Hooks that go from a project into the user's files run in every project, so their scripts are copied to the user's home. */
 export function installable(batch: Batch, plan: Plan, wanted: string[] = []): Batch {
   const path = scriptFolder(batch.owner);
-  const carrier = new Carrier(".", plan.draft, plan.disk, wanted);
+  const carrier = new Carrier(".", plan.draft, plan.disk, { wanted, ships: false });
   for (const each of wanted) carrier.addAll(each);
   const carry = (each: SourceHook | undefined): SourceHook | undefined => {
     if (!each || each.origin.startsWith("~/")) return each;

@@ -11,7 +11,7 @@ import { type Batch, installable, manifestBatch } from "./batches.ts";
 import { type ManifestFile, manifestNames, readManifest } from "./manifest/read.ts";
 import type { Folders, PlanOptions } from "./options.ts";
 import { Carrier } from "./packaging/carry.ts";
-import { addPlugins } from "./packaging/plugins.ts";
+import { addPlugins, otherPluginIn } from "./packaging/plugins.ts";
 import { draftOf, Plan } from "./plan.ts";
 import { mainFile } from "./reading/sites.ts";
 import type { Report } from "./report.ts";
@@ -34,13 +34,13 @@ export interface GenerateOptions extends PlanOptions {
 
 function generatePlugins({ manifest, at }: ManifestFile, batch: Batch, targets: Adapter[], out: string, plan: Plan): void {
   const { files = [], ...info } = manifest.plugin ?? {};
-  const carrier = new Carrier(".", plan.draft, plan.disk, files, (path) => path.startsWith(`${out}/`));
+  const carrier = new Carrier(".", plan.draft, plan.disk, { wanted: files, ships: true, isLeftOut: (path) => path.startsWith(`${out}/`) });
   for (const [index, path] of files.entries()) {
     const source = at(["plugin", "files", index]);
     if (!plan.disk.exists(path)) throw new InputError(`There is no ${path}`, "Give its path from the project root.", source);
     for (const { code, message, help } of carrier.addAll(path)) plan.findings.push({ code, severity: "warning", message, help, source });
   }
-  addPlugins(plan, batch, targets, { name: batch.owner, ...info }, carrier, out);
+  addPlugins(plan, batch, targets, { name: batch.owner, ...info }, carrier, ({ facts }) => posix.join(out, facts.id));
 }
 
 /** What `convert` made from a hook that is now generated would be a second copy. */
@@ -119,8 +119,12 @@ export function generate(options: GenerateOptions): Report {
   const former = to ? [] : adapters.filter((adapter) => !targets.includes(adapter));
 
   if (plugin !== undefined) {
+    const holderOf = (host: Adapter): string | undefined =>
+      otherPluginIn(posix.join(plugin, host.facts.id), host, batch.owner, plan.draft.original);
+    const other = options.force ? undefined : targets.map(holderOf).find(Boolean);
+    if (other) throw new InputError(`${plugin} holds the plugin "${other}"`, "Choose another folder, or pass --force to replace it.");
     generatePlugins(source, batch, targets, plugin, plan);
-    for (const { facts } of former) plan.folders.push({ path: `${plugin}/${facts.id}`, files: {} });
+    for (const { facts } of former.filter((host) => !holderOf(host))) plan.folders.push({ path: `${plugin}/${facts.id}`, files: {} });
     return plan.report();
   }
   for (const host of hostsWith(batch.owner, batch.site, plan.draft).filter((each) => former.includes(each)))

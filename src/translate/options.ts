@@ -2,13 +2,17 @@
 import type { HostId } from "../adapters/index.ts";
 import type { Code } from "../ir/finding.ts";
 import type { Scope } from "../ir/hook.ts";
-import type { Lister, Project, SourceFile } from "../ir/source.ts";
+import type { Layout, Lister, Project, SourceFile } from "../ir/source.ts";
 
 /** What only a real disk can tell. */
-export interface Folders {
+export interface Folders extends Layout {
   exists(path: string): boolean;
   /** Whether the path stays inside the folder once links are followed. */
   isWithin(path: string, folder: string): boolean;
+  /** The path once links are followed. */
+  behind?(path: string): string;
+  /** Whether git ignores the file. Undefined where git cannot tell, and the .gitignore files decide. */
+  isIgnored?(path: string): boolean | undefined;
 }
 
 export interface PlanOptions {
@@ -16,7 +20,7 @@ export interface PlanOptions {
   project?: Record<string, string> | Project;
   /** With a function as `project`, finds the files in folders that hosts load whole. */
   list?: Lister;
-  /** What only a real disk can tell of scripts that are to be copied. */
+  /** What only a real disk can tell, of links and of git. */
   disk?: Folders;
   accept?: Code[];
   /** Withholds the files on any loss that is not accepted. */

@@ -95,7 +95,15 @@ export class Plan {
     const wanted = rows.filter((_, index) => given.hooks[index]);
     const host = adapter.facts.id as HostId;
     const installed = install(
-      { bridge: true, accept, force, keys, ...given, hooks: given.hooks.filter((each) => each !== undefined) },
+      {
+        bridge: true,
+        accept,
+        force,
+        keys,
+        layout: draft === this.draft ? this.disk : undefined,
+        ...given,
+        hooks: given.hooks.filter((each) => each !== undefined),
+      },
       adapter,
       draft,
     );

@@ -33,7 +33,7 @@ export interface Report {
   /** What the user has to run next. */
   steps?: Step[];
   /** Why nothing may be written. */
-  withheld?: "hand-edit" | "strict";
+  withheld?: "hand-edit" | "strict" | "linked-file";
 }
 
 /** Makes rows, numbering hooks that share a name. */

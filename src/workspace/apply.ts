@@ -1,19 +1,8 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  rmdirSync,
-  rmSync,
-} from "node:fs";
-import { dirname, resolve } from "node:path";
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { InputError } from "../ir/source.ts";
+import { isLink, landing } from "./links.ts";
 import { withLock } from "./lock.ts";
 import { causeOf, type Workspace } from "./workspace.ts";
 
@@ -44,12 +33,11 @@ function prune(workspace: Workspace, path: string): void {
 }
 
 function put(workspace: Workspace, path: string, content: Content, mode?: number): void {
-  let file = workspace.locate(path);
   // A link, as into a dotfiles folder, is written through even if nothing is behind it, and is never removed.
-  if (lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) {
-    if (content === undefined) writeFileAtomic.sync(file, path.endsWith(".json") ? "{}\n" : "");
-    if (content === undefined) return;
-    file = resolve(realpathSync(dirname(file)), readlinkSync(file));
+  const file = landing(workspace.locate(path));
+  if (content === undefined && isLink(workspace.locate(path))) {
+    writeFileAtomic.sync(file, path.endsWith(".json") ? "{}\n" : "");
+    return;
   }
   if (content === undefined) {
     rmSync(file, { force: true });

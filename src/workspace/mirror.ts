@@ -2,15 +2,12 @@
 import { readFileSync, statSync } from "node:fs";
 import { posix } from "node:path";
 import { asList, tryParseJson } from "../ir/json.ts";
-import { type Folder, InputError } from "../ir/source.ts";
+import { FOLDER_INDEX, type Folder, InputError } from "../ir/source.ts";
 import type { Edit } from "./apply.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** Lists what hookport put there, since nothing else may be deleted. */
-const INDEX = ".hookport/files.json";
-
 export function mirror(workspace: Workspace, { path: folder, files }: Folder, force = false): Edit[] {
-  const index = workspace.read(`${folder}/${INDEX}`);
+  const index = workspace.read(`${folder}/${FOLDER_INDEX}`);
   const names = Object.keys(files);
   if (index === undefined && names.length > 0 && !force && workspace.list(folder).length > 0) {
     throw new InputError(
@@ -18,15 +15,16 @@ export function mirror(workspace: Workspace, { path: folder, files }: Folder, fo
       "Choose another folder, or pass --force to write into this one.",
     );
   }
-  const wanted: Folder["files"] = names.length > 0 ? { [INDEX]: { text: `${JSON.stringify(names.sort(), null, 2)}\n` }, ...files } : {};
+  const wanted: Folder["files"] =
+    names.length > 0 ? { [FOLDER_INDEX]: { text: `${JSON.stringify(names.sort(), null, 2)}\n` }, ...files } : {};
   const former = asList(tryParseJson(index ?? ""))
     .map(String)
-    .filter((name) => !posix.normalize(name).startsWith("../"));
-  return [...new Set([...Object.keys(wanted), ...former, ...(index === undefined ? [] : [INDEX])])].flatMap((name): Edit[] => {
+    .filter((name) => /^[^/]/.test(name) && name.split("/").every((part) => part !== ".."));
+  return [...new Set([...Object.keys(wanted), ...former, ...(index === undefined ? [] : [FOLDER_INDEX])])].flatMap((name): Edit[] => {
     const [path, source] = [posix.join(folder, name), wanted[name]];
     const bytesAt = (file: string): Buffer => readFileSync(workspace.locate(file));
     const runs = (file: string): boolean => (statSync(workspace.locate(file)).mode & 0o100) !== 0;
-    const before = workspace.exists(path) ? bytesAt(path) : undefined;
+    const before = workspace.exists(path) && !workspace.isFolder(path) ? bytesAt(path) : undefined;
     if (!source) return before ? [{ path, change: "deleted", before }] : [];
     const [text, mode] =
       "text" in source ? [Buffer.from(source.text), 0o644] : [bytesAt(source.copyOf), runs(source.copyOf) ? 0o755 : 0o644];

@@ -1,10 +1,12 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { limits } from "../adapters/documents/document.ts";
 import { adapters } from "../adapters/index.ts";
 import { isInside } from "../ir/paths.ts";
 import { InputError, type Project, type SourceFile } from "../ir/source.ts";
+import { ignoreChecker, repositoryOf } from "./git.ts";
+import { isLink, landing } from "./links.ts";
 
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
@@ -28,12 +30,15 @@ function readText(file: string | 0, name: string): string {
 /** A project on disk. Paths are relative to its root, or start with `~/` for the user's own files. */
 export class Workspace {
   readonly root: string;
+  readonly pathInRepository: string;
+  private readonly isIgnoredByGit = ignoreChecker();
   /** Folders in `~` and where they really are, most specific first. */
   private readonly homes: [string, string][];
 
   constructor(directory = ".") {
     if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${directory} is not a folder`);
-    this.root = realpathSync(directory);
+    this.root = realpathSync.native(directory);
+    this.pathInRepository = relative(repositoryOf(this.root) ?? this.root, this.root);
     // One host's folder can lie inside another's, and does not move with it.
     const folders = adapters.flatMap(({ facts: { home, files } }): [string, string][] => {
       const folder = home?.folder ?? dirname(files.user?.[0] ?? "~/");
@@ -51,8 +56,11 @@ export class Workspace {
   /** The path by which reports and records know a file that the user has named. */
   name(given: string): string {
     const file = this.locate(given);
-    const [folder, place] = this.homes.find(([name, each]) => name !== "~" && isInside(each, file)) ?? [];
-    if (place) return `${folder}/${relative(place, file)}`;
+    for (const [folder, place] of this.homes.filter(([name]) => name !== "~")) {
+      // The root is a real path, and the home folder may be reached through a link.
+      const way = [place, landing(place)].find((each) => isInside(each, file) && (each === place || this.isHome()));
+      if (way) return `${folder}/${relative(way, file)}`;
+    }
     return relative(this.root, isInside(this.root, file) || !existsSync(file) ? file : realpathSync(file));
   }
 
@@ -85,7 +93,19 @@ export class Workspace {
     path.startsWith("~/") && this.locate(path) !== join(homedir(), path.slice(1)) ? this.locate(path) : undefined;
   isFolder = (path: string): boolean => this.exists(path) && statSync(this.locate(path)).isDirectory();
   isWithin = (path: string, folder: string): boolean =>
-    !this.exists(path) || isInside(realpathSync(this.locate(folder)), realpathSync(this.locate(path)));
+    !this.exists(path) || isInside(landing(this.locate(folder)), landing(this.locate(path)));
+  isHome = (): boolean => this.root === landing(homedir());
+
+  /** The first part of the path that is a link, from the folder `from` on. */
+  linkOn = (path: string, from = ""): string | undefined =>
+    path
+      .split("/")
+      .map((_, index, parts) => parts.slice(0, index + 1).join("/"))
+      .find((part) => part.length >= from.length && isLink(this.locate(part)));
+
+  behind = (path: string): string => relative(this.root, landing(this.locate(path)));
+  isIgnored = (path: string): boolean | undefined => this.isIgnoredByGit(join(landing(dirname(this.locate(path))), basename(path)));
+
   isExecutable = (path: string): boolean => (statSync(this.locate(path)).mode & 0o111) !== 0;
   exists = (path: string): boolean => existsSync(this.locate(path));
 

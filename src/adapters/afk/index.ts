@@ -3,7 +3,7 @@ import type { SourceFile } from "../../ir/source.ts";
 import type { Adapter, Entry, EntryChange, Listing } from "../adapter.ts";
 import { editJson, type JsonEdits } from "../documents/json-edit.ts";
 import { mapEntry } from "../shared/hook-map.ts";
-import { withPlugin } from "../shared/plugins.ts";
+import { copyCommand, withPlugin } from "../shared/plugins.ts";
 import { qualifiers } from "./definitions.ts";
 import { facts } from "./facts.ts";
 import { normalize } from "./normalize.ts";
@@ -69,6 +69,6 @@ export const afk: Adapter = {
     hooks: "hooks.json",
     manifests: [],
     files: () => ({}),
-    install: ({ name }, folder) => [`mkdir -p ~/.afk/plugins && cp -R ${folder} ~/.afk/plugins/${name}`],
+    install: ({ name }, folder) => [copyCommand(folder, `~/.afk/plugins/${name}`)],
   },
 };

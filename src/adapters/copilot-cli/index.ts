@@ -49,6 +49,13 @@ export const copilotCli: Adapter = {
     return { text: [...selection.names.map(escapeRegex), ...globs].join("|"), exact: globs.length === 0 };
   },
   entryFor,
+  overlooks: (path, { pathInRepository }) =>
+    pathInRepository
+      ? {
+          message: `Copilot CLI reads ${path} only at the root of a repository, not in ${pathInRepository}`,
+          help: "Keep the hooks for Copilot CLI at that root, and run hookport there.",
+        }
+      : undefined,
   edit: (file, change) => editLists(file, change, flatLists),
   guestHooks(listings) {
     const hooks = listings.map(({ hook: { name, action, timeout, on }, entry: { matcher: text } }): Hook => {
@@ -80,7 +87,15 @@ export const copilotCli: Adapter = {
   plugin: {
     hooks: "hooks/hooks.json",
     manifests: manifests.slice(0, 2),
-    files: ({ name, version, description }) => ({ ".github/plugin/plugin.json": { name, version, description } }),
-    install: (_, folder) => [`copilot plugin install ${folder}`],
+    files: ({ name, version, description, author }) => ({
+      ".github/plugin/plugin.json": { name, version, description },
+      ".github/plugin/marketplace.json": { name, owner: { name: author ?? name }, plugins: [{ name, source: "./", description }] },
+    }),
+    // A direct install is stored under its folder's name, which every converted plugin shares. `./name` would be taken for a GitHub repository.
+    install: ({ name }, folder) => [
+      `copilot plugin marketplace add ${folder}${folder.split("/").length === 2 ? "/." : ""}`,
+      `copilot plugin install ${name}@${name}`,
+    ],
+    update: ({ name }) => [`copilot plugin update ${name}@${name}`],
   },
 };

@@ -8,7 +8,7 @@ import { eventFact } from "../facts.ts";
 import { editLists, flatLists } from "../shared/hook-lists.ts";
 import { type Dialect, inert, mapEntry, readHookMap, unknownEvent } from "../shared/hook-map.ts";
 import { patternMatcher, searchingMatcher } from "../shared/matchers.ts";
-import { withPlugin } from "../shared/plugins.ts";
+import { copyCommand, withPlugin } from "../shared/plugins.ts";
 import { repairHookMap, withVersion } from "../shared/repairs.ts";
 import { commentFaults, withoutCommentMarks } from "./comments.ts";
 import { facts } from "./facts.ts";
@@ -122,6 +122,12 @@ export const cursor: Adapter = {
     });
   },
   refuses,
+  overlooks(path, { linkOn }) {
+    const link = linkOn?.(path);
+    return link
+      ? { message: `Cursor refuses hooks whose path holds a link, as ${link} is`, help: "Put a real file in its place." }
+      : undefined;
+  },
   edit: (file, change) => editLists(file, change, { ...flatLists, respell: withoutCommentMarks }),
   skipsFile: (listings) => listings.every(({ entry }) => entry.matcher === undefined),
   guestHooks: (listings) =>
@@ -137,6 +143,6 @@ export const cursor: Adapter = {
     hooks: "hooks/hooks.json",
     manifests: [MANIFEST],
     files: ({ name, version, description }) => ({ [MANIFEST]: { name, version, description } }),
-    install: ({ name }, folder) => [`mkdir -p ~/.cursor/plugins/local && cp -R ${folder} ~/.cursor/plugins/local/${name}`],
+    install: ({ name }, folder) => [copyCommand(folder, `~/.cursor/plugins/local/${name}`)],
   },
 };

@@ -94,5 +94,7 @@ export const geminiCli: Adapter = {
     manifests: [MANIFEST],
     files: ({ name, version = "0.0.0", description }) => ({ [MANIFEST]: { name, version, description } }),
     install: (_, folder) => [`gemini extensions install ${folder}`],
+    // Its own update does nothing while the version stays the same.
+    update: ({ name }, folder) => [`gemini extensions uninstall ${name}`, `gemini extensions install ${folder}`],
   },
 };

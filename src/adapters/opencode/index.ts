@@ -8,6 +8,7 @@ import type { Adapter, Listing, Reading } from "../adapter.ts";
 import { parseJson } from "../documents/json.ts";
 import { wholeMatcher } from "../shared/matchers.ts";
 import { slug } from "../shared/names.ts";
+import { copyCommand } from "../shared/plugins.ts";
 import { facts } from "./facts.ts";
 import { editGenerated, entryFor, inlineData, isGenerated, readGenerated, standalone } from "./module.ts";
 import { compile } from "./reading/compile.ts";
@@ -80,6 +81,9 @@ function read(file: SourceFile, project: Project): Reading {
   };
 }
 
+/** A module by its ending, since "type" in package.json would change how the plugin's own scripts are read. */
+const MAIN = "hookport.mjs";
+
 export const opencode: Adapter = {
   facts,
   paths: /(^|\/)(\.opencode\/|opencode\.jsonc?$)|\.[cm]?[jt]s$/,
@@ -93,15 +97,16 @@ export const opencode: Adapter = {
   blank: () => "",
   modules: { standalone, compile },
   plugin: {
-    hooks: "index.js",
+    hooks: MAIN,
     manifests: [],
     files: ({ name, version = "0.0.0", description, author }) => ({
-      "package.json": { name, version, description, author, type: "module", main: "index.js", exports: "./index.js" },
+      "package.json": { name, version, description, author, main: MAIN, exports: `./${MAIN}` },
     }),
     // The two release lines have different commands for packages, but both load this.
     install: ({ name }, folder) => [
-      `mkdir -p ~/.config/opencode/plugins && cp -R ${folder} ~/.config/opencode/${name}`,
-      `echo 'export { default } from "../${name}/index.js";' > ~/.config/opencode/plugins/${name}.js`,
+      // OpenCode reads many of the folders beside this one, such as agents and skills.
+      copyCommand(folder, `~/.config/opencode/hookport/${name}`),
+      `mkdir -p ~/.config/opencode/plugins && echo 'export { default } from "../hookport/${name}/${MAIN}";' > ~/.config/opencode/plugins/${name}.js`,
     ],
   },
 };

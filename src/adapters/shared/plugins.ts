@@ -57,3 +57,6 @@ export function withPlugin(
   }
   return reading;
 }
+
+/** Copies a folder's content, so that a second run updates the first copy instead of landing inside it. */
+export const copyCommand = (folder: string, destination: string): string => `mkdir -p ${destination} && cp -R ${folder}/. ${destination}`;

@@ -66,6 +66,7 @@ function run(session: Session, args: Arguments<typeof flags>): number {
   if (args.stdout && (to === "all" || to.length > 1)) throw new InputError("--stdout prints one host's file", "Give --to a single host.");
   if (args.stdout) return session.concludeWithText(convertToText({ ...request, to: to[0] as HostId }));
   const report = convert({ ...request, to, scope, bridge });
+  session.refuseHome(report);
   return session.conclude({ ...report, findings: report.findings.concat(skipped) });
 }
 

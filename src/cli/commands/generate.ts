@@ -29,10 +29,18 @@ async function run(session: Session, args: Arguments<typeof flags>): Promise<num
   if (files.length > 1) throw new InputError("generate takes one manifest", "Run it once for each.");
   const to = args.to && hostsOf(args.to);
   const plugin = args.plugin === undefined ? undefined : session.workspace.name(args.plugin) || ".";
-  const once = (): number =>
-    session.conclude(
-      generate({ ...session.planOptions, manifest: session.source(path), to: to === "all" ? undefined : to, scope, owner, plugin }),
-    );
+  const once = (): number => {
+    const report = generate({
+      ...session.planOptions,
+      manifest: session.source(path),
+      to: to === "all" ? undefined : to,
+      scope,
+      owner,
+      plugin,
+    });
+    session.refuseHome(report);
+    return session.conclude(report);
+  };
   if (!args.watch) return once();
 
   // Editors save by replacing the file, so it is the folder that is watched.

@@ -24,6 +24,7 @@ const flags = {
   owner: { ...options.owner, describe: "The manifest's name (default: the folder's)" },
   force: { type: "boolean", describe: `Write over an existing ${PATH}` },
   "dry-run": options["dry-run"],
+  accept: options.accept,
   map: options.map,
   ...reporting,
 } as const;
@@ -49,6 +50,7 @@ function run(session: Session, { to, owner, force, format }: Arguments<typeof fl
     text: isEmpty ? starter : text,
     before: existing?.text,
   };
+  session.refuseHome({ files: [manifest] });
   const steps = [
     {
       title: `${isEmpty ? "Add your hooks to" : `Look over what was gathered in`} ${PATH}, then write each target's files`,

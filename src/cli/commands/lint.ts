@@ -1,4 +1,6 @@
+import { posix } from "node:path";
 import { adapters, type HostId } from "../../adapters/index.ts";
+import type { Finding } from "../../ir/finding.ts";
 import { InputError } from "../../ir/source.ts";
 import { type LintOptions, lint } from "../../lint/lint.ts";
 import { apply } from "../../workspace/apply.ts";
@@ -44,7 +46,7 @@ function run(session: Session, args: Arguments<typeof flags>): number {
     files.length > 0 ? files.map((file) => ({ ...session.source(file), host: hostOf(args.from) })) : projectSources(session, args);
   if (sources.length === 0)
     throw new InputError(`Found no hook files in ${workspace.root}`, session.orAbove("Name a FILE, or choose with -C DIR or --scope."));
-  const report = lint({
+  const planned = lint({
     ...session.planOptions,
     sources,
     to: args.to && hostsOf(args.to),
@@ -52,11 +54,17 @@ function run(session: Session, args: Arguments<typeof flags>): number {
     disk: workspace,
     fix,
   });
+  const report = session.confined(planned);
   apply(workspace, report.files);
 
   const { findings } = report;
   const errors = findings.filter(({ severity }) => severity === "error").length;
-  if (format === "sarif" || format === "github") write("stdout", format === "sarif" ? formatSarif(findings) : formatGithub(findings));
+  // A code host knows files by their paths from the repository's root.
+  const fromRoot = ({ source, ...finding }: Finding): Finding => ({
+    ...finding,
+    source: source && (source.file.startsWith("~/") ? source : { ...source, file: posix.join(workspace.pathInRepository, source.file) }),
+  });
+  if (format === "sarif" || format === "github") write("stdout", (format === "sarif" ? formatSarif : formatGithub)(findings.map(fromRoot)));
   else if (format === "json") session.print(report, "stdout");
   else {
     session.print({ hooks: [], findings, files: [] }, "stdout");

@@ -9,6 +9,7 @@ const flags = {
   write: { type: "boolean", describe: "Rewrite the files instead of printing one" },
   check: options.check,
   "dry-run": options["dry-run"],
+  accept: options.accept,
   map: options.map,
   ...reporting,
 } as const;

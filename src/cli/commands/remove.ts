@@ -11,6 +11,7 @@ const flags = {
   force: options.force,
   check: options.check,
   "dry-run": options["dry-run"],
+  accept: options.accept,
   ...reporting,
 } as const;
 

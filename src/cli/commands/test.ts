@@ -76,7 +76,7 @@ async function run(session: Session, args: Arguments<typeof flags>): Promise<num
   const draft = draftOf(session.planOptions);
   const isExpected = (adapter: Adapter): boolean => scope === "project" && Boolean(source?.manifest.targets.includes(adapter.facts.id));
   const hosts = (wanted && wanted !== "all" ? wanted.map(adapterOf) : adapters)
-    .map((adapter) => ({ adapter, ...installedOn(adapter, scope, draft, { ...source?.manifest.events, ...args.map }) }))
+    .map((adapter) => ({ adapter, ...installedOn(adapter, scope, draft, { ...source?.manifest.events, ...args.map }, workspace) }))
     .filter(
       ({ adapter, hooks, notes }) =>
         wanted || isExpected(adapter) || (hooks.length + notes.length > 0 && discover(session, adapter, scope).length > 0),

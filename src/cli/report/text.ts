@@ -97,9 +97,14 @@ function notes(findings: Finding[], hooks: number, terminal: Terminal, verbose: 
   return lines.length > 0 ? [terminal.colors.bold("Notes"), ...lines.map(terminal.colors.dim)] : [];
 }
 
+const whyWithheld = {
+  strict: "--strict allows no loss",
+  "hand-edit": "it would undo a hand edit",
+  "linked-file": "it would follow a link",
+};
+
 function fileLines({ files, withheld, folders = [] }: Shown, isWritten: boolean, { colors }: Terminal): string[] {
-  if (withheld)
-    return [colors.red(`Nothing was written: ${withheld === "strict" ? "--strict allows no loss" : "it would undo a hand edit"}.`)];
+  if (withheld) return [colors.red(`Nothing was written: ${whyWithheld[withheld]}.`)];
   const changed = files.filter(({ change }) => change !== "unchanged");
   if (changed.length === 0) return [files.length > 0 ? "Everything is up to date." : "There is nothing to change."];
   const verb = (change: string): string => (isWritten ? change : `would ${change.slice(0, -1)}`);

@@ -2,15 +2,16 @@
 
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
-import type ignore from "ignore";
-import { load } from "../../adapters/documents/lazy.ts";
 import type { Caveat, Hook, SourceHook } from "../../ir/hook.ts";
 import { withoutArgs } from "../../ir/hook.ts";
 import { pathWords } from "../../ir/path-words.ts";
 import { shellWord } from "../../ir/shell.ts";
-import { InputError } from "../../ir/source.ts";
+import { type Folder, InputError } from "../../ir/source.ts";
 import type { Folders } from "../options.ts";
 import type { Draft } from "../writing/draft.ts";
+import { formatJson } from "../writing/store.ts";
+import { ignoredFiles } from "./ignored.ts";
+import { packagesFor } from "./module-type.ts";
 
 /** Files that may hold secrets travel only when they are asked for by name. */
 const isSecret = (path: string): boolean =>
@@ -32,19 +33,37 @@ const REFERENCE =
   /(?<![\w.$}/)-])(\.\.?\/[\w./@-]+)|(?:_ROOT"?\}?|extensionPath\})"?\/([\w./@-]+)|(?:dirname[^)\n]*\)|DIR\}?|dirname\})"?\/([\w./@-]+)|(?:__dirname|\.dirname|\.parent)\s*[,/+]\s*["']\/?([\w./@-]+)|^\s*(?:from|import)\s+\.?(\w[\w.]*)/gm;
 const PACKAGE = /(?:\bfrom|\brequire\()\s*["']((?:@[\w-]+\/)?\w[\w.-]*)(?:\/[^"']*)?["']/g;
 
+interface CarryTerms {
+  /** Files and folders that travel in any case. */
+  wanted: string[];
+  /** The copies are for other people, so not even a script that a hook runs goes along if git ignores it. */
+  ships: boolean;
+  isLeftOut?(path: string): boolean;
+}
+
+const heldBack = (path: string, effect: Caveat["effect"]): Caveat => ({
+  effect,
+  code: "path-outside",
+  message: `${path} is ignored by git, so it is not copied`,
+  help: "If the plugin needs it, add it to git, or list it under plugin.files in hookport.yaml.",
+});
+
 export class Carrier {
   /** Paths from the source folder. */
   readonly files = new Set<string>();
   private readonly problems = new Map<string, Caveat[]>();
 
+  private readonly isIgnored: (path: string) => boolean;
+
   constructor(
     readonly folder: string,
     private readonly draft: Draft,
     private readonly disk: Folders,
-    /** Files and folders that travel in any case. */
-    private readonly wanted: string[] = [],
-    private readonly isLeftOut: (path: string) => boolean = () => false,
-  ) {}
+    private readonly terms: CarryTerms,
+  ) {
+    const isIgnored = ignoredFiles(draft, disk, [...(folder === "." ? [] : [folder]), ...terms.wanted.map(this.full)]);
+    this.isIgnored = (path) => isIgnored(this.full(path));
+  }
 
   private full = (path: string): string => posix.join(this.folder, path);
   private below = (path: string): string[] => this.draft.list(this.full(path)).map((each) => posix.relative(this.folder, each));
@@ -75,6 +94,7 @@ export class Carrier {
     const known = this.problems.get(path);
     if (known) return known;
     if (!this.isInside(path)) return [this.outside(path, "approximate")];
+    if (this.terms.ships && this.isIgnored(path)) return [heldBack(path, "approximate")];
     this.files.add(path);
     this.problems.set(path, []);
     const text = this.textOf(path);
@@ -104,22 +124,6 @@ export class Carrier {
     return problems;
   }
 
-  /** By git. A folder that is asked for, such as a build's output, may be ignored as a whole. */
-  private isIgnored(path: string, folder: string): boolean {
-    return [...new Set([".", folder, posix.dirname(path)])].some((base) => {
-      const rules = this.draft.original(this.full(`${base}/.gitignore`));
-      const ignores = (each: string): boolean =>
-        load<typeof ignore>("ignore")()
-          .add(rules ?? "")
-          .ignores(each);
-      return (
-        rules !== undefined &&
-        ignores(posix.relative(base, path)) &&
-        !(base === "." && folder !== "." && ignores(`${folder.replace(/\/$/, "")}/`))
-      );
-    });
-  }
-
   /** Adds a file, or all that is in a folder. */
   addAll(path: string): Caveat[] {
     const inside = this.below(path).filter(
@@ -127,8 +131,8 @@ export class Carrier {
         !/(^|\/)\./.test(posix.relative(path, each)) &&
         !isSecret(each) &&
         !isClutter(each) &&
-        !this.isLeftOut(each) &&
-        !this.isIgnored(each, path),
+        !this.terms.isLeftOut?.(each) &&
+        !this.isIgnored(each),
     );
     return (this.isFile(path) ? [path] : inside).flatMap((each) => this.add(each));
   }
@@ -152,12 +156,14 @@ export class Carrier {
       const isPlugins = word.from === "plugin" || (runsInPlugin && word.from === "cwd");
       const base = word.from === "cwd" && !hook.plugin ? (hook.cwd ?? ".") : ".";
       const path = isPlugins ? word.path : posix.join(base, word.path);
-      const isWanted = this.wanted.some((each) => `${path}/`.startsWith(`${posix.join(each, ".").replace(/\/$/, "")}/`));
+      const isWanted = this.terms.wanted.some((each) => `${path}/`.startsWith(`${posix.join(each, ".").replace(/\/$/, "")}/`));
       // An existing plugin's other paths are the project's.
       if (!isPlugins && (hook.plugin || (word.role === "argument" && !isWanted))) continue;
       if (word.from === "elsewhere") {
         if (!/^\/(usr|bin|dev)\//.test(word.path)) caveats.push(this.outside(word.path, "approximate"));
       } else if (!this.isInside(path)) caveats.push(this.outside(path, "unportable"));
+      else if (this.terms.ships && this.isFile(path) && this.isIgnored(path))
+        caveats.push(heldBack(path, word.role === "argument" ? "approximate" : "unportable"));
       else if (this.disk.exists(this.full(path)) && !path.startsWith("node_modules/")) {
         caveats.push(...(this.isFile(path) ? this.addScript(path) : this.addAll(path)));
         if (!isPlugins) command = `${command.slice(0, word.start)}${root}/${shellWord(path)}${command.slice(word.end)}`;
@@ -193,7 +199,12 @@ export class Carrier {
     return { ...given, hook: { ...hook, action, cwd: hook.plugin || !hook.cwd ? hook.cwd : ".", caveats: all[0] && all } };
   }
 
-  copies(): Record<string, { copyOf: string }> {
-    return Object.fromEntries([...this.files].sort().map((path) => [path, { copyOf: this.full(path) }]));
+  copies(): Folder["files"] {
+    const paths = [...this.files].sort();
+    const packages = [...packagesFor(paths, this.folder, this.draft.original)].map(([path, fields]) => [
+      path,
+      { text: formatJson(fields) },
+    ]);
+    return Object.fromEntries([...packages, ...paths.map((path) => [path, { copyOf: this.full(path) }])]);
   }
 }

@@ -12,7 +12,7 @@ import { draftOf, Plan } from "../plan.ts";
 import { readSource } from "../reading/sources.ts";
 import type { Report } from "../report.ts";
 import { Carrier } from "./carry.ts";
-import { addPlugins } from "./plugins.ts";
+import { addPlugins, otherPluginIn, pluginName } from "./plugins.ts";
 
 export interface ConvertPluginOptions extends PlanOptions {
   /** The plugin's folder, and the folder that gets a plugin for each target. */
@@ -69,7 +69,7 @@ export function convertPlugin(options: ConvertPluginOptions): Report {
     parts.some((part) => `${path}/`.startsWith(`${part}/`)) ||
     host.plugin.manifests.includes(path) ||
     posix.join(folder, path).startsWith(`${posix.join(out, ".")}/`);
-  const carrier = new Carrier(folder, plan.draft, plan.disk, [], isLeftOut);
+  const carrier = new Carrier(folder, plan.draft, plan.disk, { wanted: [], ships: true, isLeftOut });
   carrier.addAll(".");
   const left = [...parts, ...["mcpServers", "lspServers"].filter((key) => key in about)];
   if (left.length > 0) {
@@ -87,6 +87,11 @@ export function convertPlugin(options: ConvertPluginOptions): Report {
     author: asText(asFields(about.author).name ?? about.author),
   };
   const targets = to === "all" ? adapters.filter((adapter) => adapter !== host) : [...new Set(to)].map(adapterOf);
-  addPlugins(plan, batchOf(name, "project", hooks), targets, info, carrier, out);
+  const folderFor = (target: Adapter): string => {
+    const usual = posix.join(out, target.facts.id);
+    const apart = `${usual}-${pluginName(name)}`;
+    return otherPluginIn(usual, target, name, read) || plan.disk.exists(apart) ? apart : usual;
+  };
+  addPlugins(plan, batchOf(name, "project", hooks), targets, info, carrier, folderFor);
   return plan.report();
 }

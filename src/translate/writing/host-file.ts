@@ -21,6 +21,7 @@ import {
   keepFormatting,
   movedRecords,
   parseData,
+  storeFolders,
   writeLedger,
 } from "./store.ts";
 
@@ -168,7 +169,7 @@ export class HostFile {
     const records = planned.flatMap((each) => (!theirs.has(each) && each.record) || []);
     const elsewhere = new Set(movedRecords(draft.read, this.site).map(({ data }) => data));
     for (const file of [...this.records, ...this.ours].flatMap(({ data }) => data ?? []))
-      if (!elsewhere.has(file)) draft.put("support", file, undefined);
+      if (!elsewhere.has(file) && file.startsWith(`${storeFolders[this.site]}/`)) draft.put("support", file, undefined);
     for (const { record, data } of planned) {
       if (record?.data) draft.put("support", record.data, keepFormatting(draft.original(record.data), data));
     }

@@ -2,7 +2,7 @@
 import type { Adapter } from "../../adapters/adapter.ts";
 import type { Finding } from "../../ir/finding.ts";
 import type { SourceHook } from "../../ir/hook.ts";
-import { InputError, type Position, type Project } from "../../ir/source.ts";
+import { InputError, type Layout, type Position, type Project } from "../../ir/source.ts";
 import { guestsWithCopies, overridden, runsTwice } from "../placing/neighbours.ts";
 import { type Placement, Placer, type Terms, withNotes } from "../placing/place.ts";
 import type { Note } from "../placing/route.ts";
@@ -20,6 +20,8 @@ export interface Installation extends Omit<Terms, "guests" | "env"> {
   isQuiet?: boolean;
   /** Where module hooks' sources are read, if not in the draft. */
   sources?: Project;
+  /** Absent for a draft that is not of the project. */
+  layout?: Layout;
 }
 
 export interface Installed {
@@ -107,11 +109,14 @@ export function install(installation: Installation, adapter: Adapter, draft: Dra
     runsTwice(adapter, site, draft),
     overridden(adapter, site, draft),
   ];
+  const isInProject = site === "project" || site === "local";
+  const overlooked = isInProject && files[0] && installation.layout && adapter.overlooks?.(files[0].path, installation.layout);
+  const unloaded: Note[] = overlooked ? [{ code: "hooks-off", severity: "error", ...overlooked }] : [];
   const placed = hooks.map((each): Placed => {
     const placement = isSettled(each) ?? placer.place(each);
     const isWritten = placement.direct || placement.routes;
     const { grade, notes, direct, routes } = isWritten
-      ? withNotes(withNotes(placement, twice(each.hook)), shadowed(each.hook, placement))
+      ? withNotes(withNotes(placement, overlooked ? unloaded : twice(each.hook)), shadowed(each.hook, placement))
       : placement;
     return { hook: each.hook, source: each.source, origin: each.origin, accept: each.accept, grade, notes, direct, routes };
   });

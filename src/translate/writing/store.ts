@@ -142,8 +142,12 @@ function readWholeLedger(project: Project, folder: string): HostFileRecord[] {
 
 const isHere = (project: Project, { path, at }: HostFileRecord): boolean => at === project.movedTo?.(path);
 
+/** A project's ledger comes with its repository, so what it says of files outside the project is passed over. */
+const isInScope = (folder: string, path: string): boolean =>
+  folder.startsWith("~/") === path.startsWith("~/") && !path.startsWith("/") && !path.split("/").includes("..");
+
 export const readLedger = (project: Project, folder: string): HostFileRecord[] =>
-  readWholeLedger(project, folder).filter((file) => isHere(project, file));
+  readWholeLedger(project, folder).filter((file) => isHere(project, file) && isInScope(folder, file.path));
 
 /** The entries in hosts' folders that are not in use now, as with another CODEX_HOME. */
 export const movedRecords = (project: Project, site: Site): EntryRecord[] =>
