@@ -1,14 +1,17 @@
 // Copies of a plugin's files that Node 20 can run: no types, and no module syntax. Lines stay where they were.
+
+import { compileFunction } from "node:vm";
 import type * as Sucrase from "sucrase";
 import type { CompiledFile } from "../../../ir/bridge-data.ts";
 import { fingerprint } from "../../../ir/fingerprint.ts";
+import type { Caveat } from "../../../ir/hook.ts";
 import { InputError, type Project } from "../../../ir/source.ts";
 import { splice } from "../../documents/json-edit.ts";
 import { load } from "../../documents/lazy.ts";
 import { Graph, type Module } from "./graph.ts";
 import { keyName } from "./syntax.ts";
 
-function codeOf({ file, nodes, locate }: Module): string {
+function codeOf({ file, program, nodes }: Module): string {
   if (file.path.endsWith(".json")) return `module.exports = ${file.text}`;
   const text = splice(
     file.text,
@@ -26,15 +29,27 @@ function codeOf({ file, nodes, locate }: Module): string {
       return node.type === "ImportExpression" ? [[start, start, "__hookport."]] : [];
     }),
   );
+  const code = text.replace(/^\uFEFF?(#!.*)?/, "");
+  const isJavaScript = /\.[cm]?js$/.test(file.path);
+  if (isJavaScript && program.sourceType === "script") return code;
+  const transforms: Sucrase.Transform[] = isJavaScript ? ["imports"] : ["typescript", "imports"];
+  return load<typeof Sucrase>("sucrase").transform(code, { transforms, disableESTransforms: true }).code;
+}
+
+/** Why a module's copy would not load, such as syntax that only Bun has. The copy is compiled, and not run. */
+export function compileProblem(module: Module): Caveat | undefined {
   try {
-    const transforms: Sucrase.Transform[] = /\.[cm]?js$/.test(file.path) ? ["imports"] : ["typescript", "imports"];
-    return load<typeof Sucrase>("sucrase").transform(text.replace(/^\uFEFF?(#!.*)?/, ""), { transforms, disableESTransforms: true }).code;
+    compileFunction(`(async () => {${codeOf(module)}\n})`);
+    return undefined;
   } catch (error) {
-    throw new InputError(
-      `This module cannot be compiled: ${(error as Error).message}`,
-      "Write this part in plainer syntax.",
-      locate((error as { pos?: number }).pos ?? 0),
-    );
+    const { message, pos = 0 } = error as Error & { pos?: number };
+    return {
+      effect: "unportable",
+      code: "module-api",
+      message: `Node cannot run the syntax of ${module.file.path}: ${message}`,
+      help: "Write that part in plainer syntax.",
+      source: module.locate(pos),
+    };
   }
 }
 

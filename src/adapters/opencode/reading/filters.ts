@@ -1,7 +1,7 @@
 // Works out for which tools, or types of event, a callback does anything at all.
-import type { Node } from "@babel/types";
+import type { Node, TryStatement } from "@babel/types";
 import type { Graph } from "./graph.ts";
-import { asCall, asMember, bare, childrenOf, descendants, isFunction, keyName, literalText } from "./syntax.ts";
+import { asCall, asMember, bare, childrenOf, descendants, isFunction, keyName, literalText, settle } from "./syntax.ts";
 
 export interface Filter {
   /** The compared values for which it acts. */
@@ -12,11 +12,23 @@ export interface Filter {
 }
 
 type Flow = "acts" | "leaves" | "breaks" | "goes on";
+/** True or false if certain, `maybe` if not, and `acts` if finding out could have an effect. */
+type Truth = boolean | "maybe" | "acts";
 const OTHER = "\0";
+
+/** What follows when either of these may. */
+function either(flows: Flow[]): Flow {
+  if (flows.includes("acts") || (flows.includes("breaks") && flows.includes("goes on"))) return "acts";
+  return flows.includes("goes on") ? "goes on" : flows.includes("breaks") ? "breaks" : "leaves";
+}
 
 class Prover {
   ignoresCase = false;
   private value = OTHER;
+  /** Counts the expressions on the way that may throw, and so lead into a `catch`. */
+  private risks = 0;
+  private readonly truths = new Map<Node, Truth>();
+  private readonly subjects = new Map<Node, boolean>();
 
   constructor(
     private readonly graph: Graph,
@@ -28,8 +40,11 @@ class Prover {
     return !binding || binding.parameter !== undefined || this.graph.changesTo(binding).length === 0;
   }
 
+  private isSubject = (node: Node): boolean => settle(this.subjects, node, false, () => this.leadsToSubject(node));
+  private test = (node: Node): Truth => settle(this.truths, node, "maybe", () => this.truthOf(bare(node)));
+
   /** The subject itself, or the subject made a string, lower-cased or given a default. */
-  isSubject(expression: Node): boolean {
+  private leadsToSubject(expression: Node): boolean {
     if (!this.isConstant(expression)) return false;
     if (this.isSubjectChain(expression)) return true;
     const node = this.graph.valueOf(expression);
@@ -76,9 +91,7 @@ class Prover {
     return list.type === "ArrayExpression" ? texts(list.elements) : undefined;
   }
 
-  /** True or false if certain, `maybe` if not, and `acts` if finding out could have an effect. */
-  private test(expression: Node): boolean | "maybe" | "acts" {
-    const node = bare(expression);
+  private truthOf(node: Node): Truth {
     const values = this.compared(node);
     if (values)
       return values.some(({ text }) => text === this.value) !== (node.type === "BinaryExpression" && node.operator.startsWith("!"));
@@ -93,7 +106,7 @@ class Prover {
       const right = this.test(node.right);
       return left === "maybe" && right === !decisive ? "maybe" : right;
     }
-    const alias = node.type === "Identifier" && this.isConstant(node) ? this.graph.valueOf(node) : node;
+    const alias = this.graph.isReference(node) && this.isConstant(node) ? this.graph.valueOf(node) : node;
     const known = alias === node ? "maybe" : this.test(alias);
     const hasEffect =
       /(Call|New|Assignment|Update|Yield|TaggedTemplate|Import)Expression$/.test(node.type) ||
@@ -109,14 +122,27 @@ class Prover {
     return "goes on";
   }
 
+  private isSafe(expression: Node): boolean {
+    const node = bare(expression);
+    const isLogic = node.type === "LogicalExpression" || (node.type === "UnaryExpression" && node.operator === "!");
+    return isLogic ? childrenOf(node).every((each) => this.isSafe(each)) : Boolean(this.compared(node)) || this.isSubject(node);
+  }
+
+  private attempt({ block, handler, finalizer }: TryStatement): Flow {
+    const before = this.risks;
+    const tried = this.flow(block);
+    const caught = handler && this.risks > before ? either([tried, this.flow(handler.body)]) : tried;
+    return finalizer && this.flow(finalizer) !== "goes on" ? "acts" : caught;
+  }
+
   private flow(node: Node | null | undefined): Flow {
-    const isIdle = (expression?: Node | null): boolean => !expression || this.test(expression) !== "acts";
+    const isIdle = (expression?: Node | null): boolean => {
+      if (expression && !this.isSafe(expression)) this.risks++;
+      return !expression || this.test(expression) !== "acts";
+    };
     if (!node || node.type === "EmptyStatement" || node.type === "FunctionDeclaration") return "goes on";
     if (node.type === "BlockStatement") return this.sequence(node.body);
-    if (node.type === "TryStatement")
-      return this.sequence([node.block, ...(node.finalizer ? [node.finalizer] : [])]) === "acts" || this.flow(node.finalizer) === "acts"
-        ? "acts"
-        : this.flow(node.block);
+    if (node.type === "TryStatement") return this.attempt(node);
     if (node.type === "VariableDeclaration") return node.declarations.every(({ init }) => isIdle(init)) ? "goes on" : "acts";
     if (node.type === "ReturnStatement") return isIdle(node.argument) ? "leaves" : "acts";
     if (node.type === "ContinueStatement") return "leaves";
@@ -128,15 +154,14 @@ class Prover {
       return flow === "breaks" ? "goes on" : flow;
     }
     if (node.type !== "IfStatement") return /Expression$/.test(node.type) && isIdle(node) ? "goes on" : "acts";
+    if (!isIdle(node.test)) return "acts";
     const test = this.test(node.test);
-    if (test === "acts") return test;
-    const flows = [...(test === false ? [] : [this.flow(node.consequent)]), ...(test === true ? [] : [this.flow(node.alternate)])];
-    if (flows.includes("acts") || (flows.includes("breaks") && flows.includes("goes on"))) return "acts";
-    return flows.includes("goes on") ? "goes on" : flows.includes("breaks") ? "breaks" : "leaves";
+    return either([...(test === false ? [] : [this.flow(node.consequent)]), ...(test === true ? [] : [this.flow(node.alternate)])]);
   }
 
   acts(body: Node, value: string): boolean {
     this.value = value;
+    this.truths.clear();
     return this.flow(body) === "acts";
   }
 }

@@ -1,10 +1,24 @@
 // A plugin's files, and what each name in them refers to.
+
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import type { Node, Program } from "@babel/types";
+import { memo } from "../../../ir/memo.ts";
 import { locator, type Position, type Project, type SourceFile } from "../../../ir/source.ts";
 import { isHostPackage } from "../running/supplied.ts";
-import { asCall, asMember, bare, childrenOf, descendants, isFunction, keyName, literalText, parseProgram } from "./syntax.ts";
+import {
+  argumentsOf,
+  asCall,
+  asMember,
+  bare,
+  changedBy,
+  childrenOf,
+  descendants,
+  isFunction,
+  keyName,
+  literalText,
+  parseProgram,
+} from "./syntax.ts";
 
 export interface Binding {
   /** The identifier that declares it, and the function or program that it lives in. */
@@ -46,8 +60,10 @@ export class Graph {
   /** The file that a relative specifier or a config's path means, as Bun finds it. */
   find(from: string, specifier: string): SourceFile | undefined {
     const base = posix.join(posix.dirname(from), specifier).replace(/\/$/, "");
+    // A folder can be named like a file, as in chart.js/.
+    const isFolder = ["index.ts", "index.js", "package.json"].some((name) => this.project(`${base}/${name}`) !== undefined);
     for (const path of [...endings.map((ending) => base + ending), base.replace(/\.(m?)js$/, ".$1ts")]) {
-      const text = /\.([cm]?[jt]s|json)$/.test(path) ? this.project(path) : undefined;
+      const text = /\.([cm]?[jt]s|json)$/.test(path) && !(isFolder && path === base) ? this.project(path) : undefined;
       if (text !== undefined) return { path, text };
     }
     return undefined;
@@ -212,29 +228,22 @@ export class Graph {
     return { ...chain, keys: [...chain.keys, ...(member ? [member.name ?? "?"] : (binding?.keys ?? []))] };
   }
 
+  private usesIn = (module: Module, targetsOf: (node: Node) => Node[]): Map<Binding | undefined, Node[]> => {
+    const uses = new Map<Binding | undefined, Node[]>();
+    for (const node of module.nodes)
+      for (const binding of new Set(targetsOf(node).map((target) => this.bindingOf(bare(target)))))
+        uses
+          .set(binding, uses.get(binding) ?? [])
+          .get(binding)
+          ?.push(node);
+    return uses;
+  };
+  private calls = memo((module: Module) => this.usesIn(module, argumentsOf));
+  private changes = memo((module: Module) => this.usesIn(module, changedBy));
+
   /** The calls that are given a variable, and so may change what it holds. */
-  callsWith(binding: Binding): Node[] {
-    return this.moduleOf(binding.id).nodes.filter((node) =>
-      (node.type === "NewExpression" ? node.arguments : asCall(node)?.args)?.some((each) => this.bindingOf(bare(each)) === binding),
-    );
-  }
+  callsWith = (binding: Binding): Node[] => this.calls(this.moduleOf(binding.id)).get(binding) ?? [];
 
   /** The places where a variable, or what it holds, is changed. */
-  changesTo(binding: Binding): Node[] {
-    return this.moduleOf(binding.id).nodes.filter((node) => {
-      const method = asMember(asCall(node)?.callee ?? node);
-      const isMutator = asCall(node) && /^(add|set|delete|clear|push|pop|shift|unshift|splice)$/.test(method?.name ?? "");
-      const isDelete = node.type === "UnaryExpression" && node.operator === "delete";
-      let target =
-        node.type === "AssignmentExpression"
-          ? node.left
-          : node.type === "UpdateExpression" || isDelete
-            ? node.argument
-            : isMutator
-              ? method?.object
-              : undefined;
-      while (target && asMember(target)) target = asMember(target)?.object;
-      return target !== undefined && this.bindingOf(target) === binding;
-    });
-  }
+  changesTo = (binding: Binding): Node[] => this.changes(this.moduleOf(binding.id)).get(binding) ?? [];
 }

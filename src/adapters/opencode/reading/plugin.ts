@@ -1,4 +1,5 @@
 // A hand-written plugin's callbacks, as hooks.
+
 import { posix } from "node:path";
 import type { Node } from "@babel/types";
 import { guardsTools } from "../../../ir/event.ts";
@@ -12,6 +13,7 @@ import { escapeRegex } from "../../shared/matchers.ts";
 import { slug, suggest } from "../../shared/names.ts";
 import { facts } from "../facts.ts";
 import { version1Name } from "../lines.ts";
+import { compileProblem } from "./compile.ts";
 import { filterOf } from "./filters.ts";
 import { Graph } from "./graph.ts";
 import { needsOf, reachOf } from "./needs.ts";
@@ -118,20 +120,20 @@ function hooksIn(graph: Graph, shapes: Shapes, factory: Factory, given: Callback
   return found.map((each) => ({ ...each, caveats: [dead || each.caveat || needs].flat() }));
 }
 
-export function readPlugin(file: SourceFile, project: Project, options?: Fields): Listing[] {
+function listingsOf(file: SourceFile, name: string, project: Project, options?: Fields): Listing[] {
   const graph = new Graph(project);
   const shapes = new Shapes(graph);
   const factories = shapes.factories(graph.add(file));
-  const stem = slug(posix.basename(file.path.replace(/\/index\.\w+$/, "")).replace(/\.\w+$/, "")) || "plugin";
+  const uncompiled = [...graph.modules.values()].flatMap((module) => compileProblem(module) ?? []);
   return factories.flatMap((factory) => {
     const action = { type: "module", path: file.path, export: factory.export, options } as const;
     const byEvent = new Map<string, Listing>();
     for (const { on, matcher, node, caveats } of factory.callbacks.flatMap((callback) => hooksIn(graph, shapes, factory, callback))) {
       // The runner calls all that a plugin registers for an event at once, so they are one hook.
       const twin = on === "unknown" ? undefined : byEvent.get(on)?.hook;
-      const all = [...(twin?.caveats ?? []), ...caveats];
+      const all = [...(twin?.caveats ?? uncompiled), ...caveats];
       const hook: Hook = {
-        name: stem,
+        name,
         protocol: facts.id,
         on,
         matcher: twin ? impliedMatchers[on] : matcher,
@@ -147,4 +149,18 @@ export function readPlugin(file: SourceFile, project: Project, options?: Fields)
     }
     return [...byEvent.values()];
   });
+}
+
+export function readPlugin(file: SourceFile, project: Project, options?: Fields): Listing[] {
+  const name = slug(posix.basename(file.path.replace(/\/index\.\w+$/, "")).replace(/\.\w+$/, "")) || "plugin";
+  try {
+    return listingsOf(file, name, project, options);
+  } catch (error) {
+    // The parser and the reader recurse, and JavaScript has no limit on nesting.
+    if (!(error instanceof RangeError)) throw error;
+    const action = { type: "module", path: file.path, export: "default" } as const;
+    const caveat = { ...unresolved("what code that is nested so deeply does"), help: "Split its longest expression." };
+    const hook = { name, protocol: facts.id, on: "unknown", action, caveats: [caveat] };
+    return [{ hook, entry: { on: hook.on, handler: action }, source: { file: file.path, line: 1, column: 1 }, path: [] }];
+  }
 }

@@ -4,7 +4,7 @@ import type { Function as FunctionNode, Node } from "@babel/types";
 import { eventFact } from "../../facts.ts";
 import { facts } from "../facts.ts";
 import type { Graph, Module } from "./graph.ts";
-import { asCall, asMember, bare, isFunction, keyName, literalText, returnsOf } from "./syntax.ts";
+import { asCall, asMember, bare, isFunction, keyName, literalText, returnsOf, settle } from "./syntax.ts";
 
 export interface Callback {
   /** Absent for a part that cannot be resolved without running it. */
@@ -31,27 +31,32 @@ function wrapped(node: Node): Node | undefined {
 }
 
 export class Shapes {
-  private steps = 0;
+  private readonly values = new Map<Node, Node>();
+  private readonly objects = new Map<Node, Callback[]>();
+
   constructor(private readonly graph: Graph) {}
 
   resolve(node: Node): Node {
     const value = this.graph.valueOf(node);
     const inner = wrapped(value);
-    return inner && this.steps++ < 10_000 ? this.resolve(inner) : value;
+    return inner ? settle(this.values, inner, value, () => this.resolve(inner)) : value;
   }
 
   /** The properties that an object may have. */
   private properties(expression: Node): Callback[] {
-    const node = this.resolve(expression);
     const unknown = [{ node: expression, value: expression }];
-    if (this.steps++ > 10_000) return unknown;
+    return settle(this.objects, expression, unknown, () => [...new Set(this.propertiesOf(expression) ?? unknown)]);
+  }
+
+  private propertiesOf(expression: Node): Callback[] | undefined {
+    const node = this.resolve(expression);
     if (node.type === "ConditionalExpression") return [node.consequent, node.alternate].flatMap((each) => this.properties(each));
     if (node.type === "LogicalExpression")
       return (node.operator === "&&" ? [node.right] : [node.left, node.right]).flatMap((each) => this.properties(each));
     if (node.type === "NullLiteral" || keyName(node) === "undefined") return [];
     const maker = asCall(node) && this.resolve(asCall(node)?.callee ?? node);
     if (isFunction(maker)) return returnsOf(maker).flatMap((each) => this.properties(each));
-    if (node.type !== "ObjectExpression") return unknown;
+    if (node.type !== "ObjectExpression") return undefined;
 
     const written = node.properties.flatMap((property): Callback[] => {
       if (property.type === "SpreadElement") return this.properties(property.argument);

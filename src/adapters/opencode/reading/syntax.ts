@@ -2,16 +2,18 @@
 import type * as Parser from "@babel/parser";
 import type { Function as FunctionNode, Node, Program } from "@babel/types";
 import { InputError, locator, type SourceFile } from "../../../ir/source.ts";
-import { tooDeep } from "../../documents/document.ts";
 import { load } from "../../documents/lazy.ts";
 
 export function parseProgram(file: SourceFile): Program {
   try {
-    const plugins: Parser.ParserPlugin[] = /\.[cm]?tsx?$/.test(file.path) || !/\.\w+$/.test(file.path) ? ["typescript"] : [];
-    const options = { sourceType: "module", plugins, attachComment: false, createImportExpressions: true } as const;
+    const plugins: Parser.ParserPlugin[] =
+      /\.[cm]?tsx?$/.test(file.path) || !/\.\w+$/.test(file.path) ? ["typescript", "decorators"] : ["decorators"];
+    // A file with no import or export is CommonJS, which may be sloppy and may return.
+    const forms = { sourceType: "unambiguous", allowReturnOutsideFunction: true } as const;
+    const options = { ...forms, plugins, attachComment: false, createImportExpressions: true };
     return load<typeof Parser>("@babel/parser").parse(file.text, options).program;
   } catch (error) {
-    if (error instanceof RangeError) throw tooDeep(locator(file)(0));
+    if (!(error instanceof SyntaxError)) throw error;
     const { message, pos = 0 } = error as SyntaxError & { pos?: number };
     throw new InputError(
       `This module has a syntax error: ${message.replace(/ \(\d+:\d+\)$/, "")}`,
@@ -35,7 +37,7 @@ export const isFunction = (node?: Node | null): node is FunctionNode =>
 /** The node and all below it. With `shallow`, not what stands in the functions inside it. */
 export function descendants(root: Node, shallow = false): Node[] {
   const nodes = [root];
-  for (const node of nodes) if (node === root || !shallow || !isFunction(node)) nodes.push(...childrenOf(node));
+  for (const node of nodes) if (node === root || !shallow || !isFunction(node)) for (const child of childrenOf(node)) nodes.push(child);
   return nodes;
 }
 
@@ -66,8 +68,31 @@ export const asCall = (node: Node): { callee: Node; args: Node[] } | undefined =
     ? { callee: bare(node.callee), args: node.arguments }
     : undefined;
 
+export const argumentsOf = (node: Node): Node[] => (node.type === "NewExpression" ? node.arguments : (asCall(node)?.args ?? []));
+
+/** The variables that a target leads from: `a` for `a.b`, and both for `[a, b]`. */
+function rootsOf(target: Node): Node[] {
+  const node = bare(target);
+  const inner = asMember(node)?.object ?? (node.type === "ObjectProperty" ? node.value : undefined);
+  return inner ? rootsOf(inner) : /Pattern$|^RestElement$/.test(node.type) ? childrenOf(node).flatMap(rootsOf) : [node];
+}
+
+/** The variables that a node changes, or whose content it does. */
+export function changedBy(node: Node): Node[] {
+  if (node.type === "AssignmentExpression" || node.type === "ForOfStatement" || node.type === "ForInStatement") return rootsOf(node.left);
+  if (node.type === "UpdateExpression" || (node.type === "UnaryExpression" && node.operator === "delete")) return rootsOf(node.argument);
+  const method = asCall(node) && asMember(asCall(node)?.callee ?? node);
+  return method && /^(add|set|delete|clear|push|pop|shift|unshift|splice)$/.test(method.name ?? "") ? rootsOf(method.object) : [];
+}
+
 /** The expressions that a function returns. */
 export function returnsOf(node: FunctionNode): Node[] {
   if (node.body.type !== "BlockStatement") return [node.body];
   return descendants(node, true).flatMap((each) => (each.type === "ReturnStatement" && each.argument) || []);
+}
+
+/** Works a node out once. Names can lead back to themselves, and then get `meanwhile`. */
+export function settle<Result>(known: Map<Node, Result>, node: Node, meanwhile: Result, compute: () => Result): Result {
+  if (!known.has(node)) known.set(node, meanwhile).set(node, compute());
+  return known.get(node) as Result;
 }
