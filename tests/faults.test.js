@@ -138,3 +138,15 @@ test("odd names and commands stay text on every host", async () => {
   expect(Object.keys(box.snapshot()).filter((path) => !/^[\w./-]+$/.test(path))).toEqual([]);
   expect(Object.keys(box.json(".agents/hooks.json"))).toContain("__proto__");
 });
+
+describe("a fault of hookport's own", () => {
+  test.each([
+    ["in a command", 'require("node:fs").statSync = () => null.x', "convert --to codex"],
+    ["after it", "setTimeout(() => null.x, 50)", "hosts"],
+    ["in a promise", 'setTimeout(() => Promise.reject(new TypeError("Cannot read properties")), 50)', "hosts"],
+  ])("%s prints a short message and no source", async (_, code, line) => {
+    const box = project({ "fault.cjs": code });
+    const { status, stderr } = await box.hookport(line, { env: { NODE_OPTIONS: "--require ./fault.cjs" } });
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/^error: hookport failed unexpectedly: Cannot read.{0,400}$/s)]);
+  });
+});

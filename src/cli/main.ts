@@ -13,7 +13,7 @@ import { normalizeCommand } from "./commands/normalize.ts";
 import { removeCommand } from "./commands/remove.ts";
 import { testCommand } from "./commands/test.ts";
 import { terminal } from "./report/style.ts";
-import { fail } from "./session.ts";
+import { asInputError, fail } from "./session.ts";
 
 const commands = [
   convertCommand,
@@ -56,6 +56,11 @@ function withCommands(parser: Argv): Argv {
     });
 }
 
+process.on("uncaughtException", (error) => {
+  fail(asInputError(error));
+  process.exit();
+});
+
 try {
   const words = process.argv.slice(2);
   const parser = yargs(words)
@@ -74,6 +79,5 @@ try {
   if (named) named.handler(named.builder(parser).parseSync());
   else withCommands(parser).parseSync();
 } catch (error) {
-  if (!(error instanceof InputError)) throw error;
-  fail(error);
+  fail(asInputError(error));
 }

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { version } from "#assets";
 import { adapters } from "../adapters/index.ts";
 import { InputError, type Project, type SourceFile } from "../ir/source.ts";
 import { manifestNames } from "../translate/manifest/read.ts";
@@ -121,12 +122,21 @@ export function fail(error: InputError, { format }: CommonOptions = {}, read: Pr
   process.exitCode = 2;
 }
 
-/** Throws what is not the user's to mend. */
-function asInputError(error: unknown): InputError {
+/** Node's own report would quote the line that threw, which in a bundle is most of the program. */
+function unexpected(error: unknown): InputError {
+  const { message, stack = "" } = error instanceof Error ? error : new Error(String(error));
+  const names = [...stack.matchAll(/^ +at (\S+) \(/gm)].slice(0, 3).map(([, name]) => name);
+  return new InputError(
+    `hookport failed unexpectedly: ${message.slice(0, 200)}`,
+    `This is a fault in hookport ${version}${names[0] ? `, in ${names.join(" < ")}` : ""}. Please report it with the command and its input.`,
+  );
+}
+
+export function asInputError(error: unknown): InputError {
   if (error instanceof InputError) return error;
   if (error instanceof Conflict) return new InputError("The files keep changing", "Run hookport again when nothing else writes to them.");
-  const { syscall, path = "a file" } = error as NodeJS.ErrnoException;
-  if (!syscall) throw error;
+  const { syscall, path = "a file" } = Object(error) as NodeJS.ErrnoException;
+  if (!syscall) return unexpected(error);
   return new InputError(`Cannot use ${path}: ${causeOf(error)}`);
 }
 
