@@ -36,6 +36,8 @@ export interface Fault {
   unreadable?: boolean;
   /** The host ignores the whole file. */
   voidsFile?: boolean;
+  /** The loose syntax that the host does not accept. */
+  quirk?: Document["quirks"][number]["kind"];
   /** `tolerated` is against the documentation, but works. */
   kind?: "duplicate-key" | "unknown-event" | "tolerated";
 }

@@ -87,7 +87,7 @@ export const antigravity: Adapter = {
   read(file, project) {
     const reading = withPlugin(read(file), file.path, project, facts, manifests, "hooks.json");
     // Hooks run in their file's folder.
-    const folder = file.path.endsWith("hooks.json") ? posix.dirname(file.path) : facts.process.folder?.project;
+    const folder = posix.basename(file.path) === "hooks.json" ? posix.dirname(file.path) : facts.process.folder?.project;
     for (const { hook } of reading.listings) hook.cwd ??= folder;
     return reading;
   },

@@ -9,7 +9,7 @@ import { parseFrontmatterKey } from "../documents/yaml.ts";
 import { editHookMap } from "../shared/hook-lists.ts";
 import { readHookMap } from "../shared/hook-map.ts";
 import { searchingMatcher } from "../shared/matchers.ts";
-import { withPlugin } from "../shared/plugins.ts";
+import { isPluginManifest, withPlugin } from "../shared/plugins.ts";
 import { repairHookMap } from "../shared/repairs.ts";
 import { describeIssue } from "../shared/schema.ts";
 import { facts } from "./facts.ts";
@@ -41,7 +41,8 @@ function readFrontmatter(file: SourceFile): Reading {
   const document = parseFrontmatterKey(file, "hooks");
   if (!document || asFields(document.value).hooks === null) return { listings: [], faults: [] };
   const reading = readHookMap(document, ["hooks"], dialect);
-  const isAgent = /(^|\/)agents\//.test(file.path) && !file.path.endsWith("SKILL.md");
+  const isAgent =
+    /(?:^|\/)(agents|commands)\//.exec(file.path.replace(/.*\.claude\//, ""))?.[1] === "agents" && !file.path.endsWith("SKILL.md");
   const name = posix.basename(file.path.replace(/\/SKILL\.md$/, ""), ".md");
   for (const { hook } of reading.listings) {
     hook.confinedTo = `the ${name} ${isAgent ? "subagent" : "skill"}`;
@@ -64,14 +65,14 @@ function sharedEnvFor(path: string, project: Project): Record<string, string> | 
 function readJson(file: SourceFile): Reading {
   const document = parseJson(file);
   const { hooks, disableAllHooks } = asFields(document.value);
-  if (file.path.endsWith("plugin.json") && asText(Array.isArray(hooks) ? hooks[0] : hooks)) {
+  if (isPluginManifest(file.path) && asText(Array.isArray(hooks) ? hooks[0] : hooks)) {
     throw new InputError("This manifest keeps its hooks in another file", "Name that file instead.", document.at(["hooks"]));
   }
-  const isWrapped = file.path.endsWith("plugin.json") && isFields(asFields(hooks).hooks);
+  const isWrapped = isPluginManifest(file.path) && isFields(asFields(hooks).hooks);
   const { listings, faults } = readHookMap(document, isWrapped ? ["hooks", "hooks"] : ["hooks"], dialect);
   return {
     listings,
-    faults: [...faults, ...(/settings[^/]*$/.test(file.path) ? settingFaults(document) : [])],
+    faults: [...faults, ...(/(^|\/)(managed-)?settings\.[^/]*$/.test(file.path) ? settingFaults(document) : [])],
     env: envIn(document.value),
     switchedOff: disableAllHooks === true ? document.at(["disableAllHooks"], "key") : undefined,
   };

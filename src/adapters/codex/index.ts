@@ -7,7 +7,7 @@ import { parseToml } from "../documents/toml.ts";
 import { editHookMap } from "../shared/hook-lists.ts";
 import { readHookMap } from "../shared/hook-map.ts";
 import { searchingMatcher } from "../shared/matchers.ts";
-import { withPlugin } from "../shared/plugins.ts";
+import { isPluginManifest, withPlugin } from "../shared/plugins.ts";
 import { repairHookMap } from "../shared/repairs.ts";
 import { facts } from "./facts.ts";
 import { dialect, entryFor } from "./handlers.ts";
@@ -56,7 +56,7 @@ function readHooksFile(file: SourceFile, document: Document): Reading {
 
 function read(file: SourceFile): Reading {
   if (file.path.endsWith(".toml")) return readToml(file);
-  return file.path.endsWith("plugin.json") ? readManifest(parseJson(file)) : readHooksFile(file, parseJson(file));
+  return isPluginManifest(file.path) ? readManifest(parseJson(file)) : readHooksFile(file, parseJson(file));
 }
 
 const manifests = [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"];

@@ -14,7 +14,7 @@ import { dialect, entryFor } from "./handlers.ts";
 
 const manifests = [".github/plugin/plugin.json", ".plugin/plugin.json", "plugin.json", ".claude-plugin/plugin.json"];
 
-const isSettings = (path: string): boolean => /(^|\/)settings\./.test(path);
+const isSettings = (path: string): boolean => /(^|\/)settings\.[^/]*$/.test(path) && !/(^|\/)hooks\/[^/]*$/.test(path);
 
 function read(file: SourceFile): Reading {
   const document = parseJson(file);

@@ -61,7 +61,7 @@ export default {
   return `${MARK}, which overwrites edits. Checksum ${checksum(body)}.\n${body}`;
 }
 
-export const isGenerated = ({ text }: SourceFile): boolean => text.slice(0, 200).includes(MARK);
+export const isGenerated = ({ text }: SourceFile): boolean => new RegExp(`${MARK}[,.] (which|It) `).test(text.slice(0, 200));
 
 /** `command` is the data file's path. */
 export const entryFor = ({ on, action, failClosed }: Hook): Entry => ({
@@ -74,7 +74,7 @@ export const entryFor = ({ on, action, failClosed }: Hook): Entry => ({
 
 export function readGenerated(file: SourceFile): Reading {
   const locate = locator(file);
-  const guards = file.text.includes("refuse");
+  const guards = /^\s*const refuse = /m.test(file.text);
   const entries = file.text.matchAll(/\[\s*["']([a-z-]+)["'],\s*["'](\.hookport\/[\w./-]+\.json)["'],?\s*\]/g);
   const listings = [...entries].map(({ 1: on = "", 2: data, index }, place): Listing => {
     const command = `bridge.cjs ${file.path.startsWith("~/") ? "~/" : ""}${data}`;

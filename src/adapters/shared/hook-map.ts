@@ -53,7 +53,7 @@ export function syntaxFaults({ quirks }: Document, { facts, rejects }: Pick<Dial
   return quirks.flatMap(({ kind, source, path = [] }): Fault[] => {
     const voidsFile = rejects.includes(kind);
     if (kind !== "duplicate key")
-      return voidsFile ? [{ message: `${facts.label} does not accept a ${kind}`, help: "Remove it.", source, voidsFile }] : [];
+      return voidsFile ? [{ message: `${facts.label} does not accept a ${kind}`, help: "Remove it.", source, voidsFile, quirk: kind }] : [];
     if (!base.every((step, index) => path[index] === step)) return [];
     const message = `The key "${path.at(-1)}" stands twice, so one of the two is lost`;
     return [{ message, help: "Merge them.", source, voidsFile, unreadable: true, kind: "duplicate-key" }];

@@ -5,8 +5,10 @@ import type { Project } from "../../ir/source.ts";
 import type { Reading } from "../adapter.ts";
 import { type Facts, startFolder } from "../facts.ts";
 
+export const isPluginManifest = (path: string): boolean => posix.basename(path) === "plugin.json";
+
 const isOwnFile = (path: string, { files, folders = {} }: Facts): boolean =>
-  Object.values(files).some((paths) => paths.some((file) => path.endsWith(file.replace("~/", "")))) ||
+  Object.values(files).some((paths) => paths.some((file) => `/${path}`.endsWith(`/${file.replace("~/", "")}`))) ||
   Object.keys(folders).some((folder) => `/${path}`.includes(`/${folder}/`));
 
 /** Other hosts cannot ask the user for a plugin's options. */

@@ -42,7 +42,7 @@ function run(session: Session, { to, owner, force, format }: Arguments<typeof fl
   const name =
     owner ?? (existing && /^name: *["']?([^"'\n#]*[^"'\s#])/m.exec(existing.text)?.[1]) ?? (slug(basename(workspace.root)) || "hooks");
   const { text, ...report } = gather({ ...planOptions, sources, name, header, targets: wanted === "all" ? hostIds : wanted });
-  const isEmpty = text.endsWith("hooks: []\n");
+  const isEmpty = text.endsWith("\nhooks: []\n");
   const starter = text.replace("targets: []", `targets: [${hostIds.slice(0, 2).join(", ")}]`).replace("hooks: []\n", EXAMPLE);
   const manifest: FileEdit = {
     path: PATH,

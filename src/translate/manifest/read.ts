@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type * as z from "zod/mini";
 import type { Document } from "../../adapters/documents/document.ts";
 import { limits, tooMany } from "../../adapters/documents/document.ts";
@@ -6,7 +7,7 @@ import { parseYaml } from "../../adapters/documents/yaml.ts";
 import { hostIds } from "../../adapters/index.ts";
 import { suggest } from "../../adapters/shared/names.ts";
 import { describeIssue } from "../../adapters/shared/schema.ts";
-import { asFields, asList, type JsonPath, valueAt } from "../../ir/json.ts";
+import { asFields, asList, type JsonPath, tryParseJson, valueAt } from "../../ir/json.ts";
 import { type Manifest, manifestSchema, toolNames } from "../../ir/manifest.ts";
 import { InputError, type SourceFile } from "../../ir/source.ts";
 
@@ -18,10 +19,16 @@ export interface ManifestFile {
   at: Document["at"];
 }
 
-export const isManifest = ({ path, text }: SourceFile): boolean =>
-  !path.includes(".github/hooks/") &&
-  !path.startsWith("~/.copilot/") &&
-  (/(^|\/)hookport\.(ya?ml|json)$/.test(path) || (/^\W*targets"?\s*:/m.test(text.slice(0, 4000)) && !/\.(md|[jt]s)$/.test(path)));
+/** By its name, or else by its shape: no host's file has `targets` at the top beside a list of hooks. */
+export function isManifest(file: SourceFile): boolean {
+  const { path, text } = file;
+  if (path.includes(".github/hooks/") || path.startsWith("~/.copilot/")) return false;
+  if (manifestNames.includes(posix.basename(path))) return true;
+  const isYaml = /\.ya?ml$/.test(path) || (!posix.extname(path) && !/^\s*[{/]/.test(text));
+  if (isYaml) return /^\W?targets\W?\s*:/m.test(text);
+  const { targets, hooks } = asFields(text.includes('"targets"') ? tryParseJson(text.trim()) : undefined);
+  return targets !== undefined && Array.isArray(hooks);
+}
 
 /** The keys that may stand at a path. */
 function keysAt(schema: z.core.$ZodType, path: JsonPath): string[] {

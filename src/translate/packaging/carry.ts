@@ -187,7 +187,7 @@ export class Carrier {
           this.isInside(each) &&
           (this.isFile(each) || (rest.includes("cd") && this.disk.exists(this.full(each)))),
       );
-      if (named && !caveats.some(({ message }) => message.startsWith(posix.normalize(named))))
+      if (named && !caveats.some(({ message }) => message.startsWith(`${posix.normalize(named)} `)))
         caveats.push(leftBehind(named, "The command"));
     }
     const all = [

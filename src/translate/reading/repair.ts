@@ -1,8 +1,10 @@
 // Rewrites a legacy or sloppy file in its host's current form.
+
 import type { Adapter, Repairs } from "../../adapters/adapter.ts";
 import { looseSyntax, parseJson } from "../../adapters/documents/json.ts";
 import { splice } from "../../adapters/documents/json-edit.ts";
 import { commentsIn, syncJson } from "../../adapters/documents/json-sync.ts";
+import { isPluginManifest } from "../../adapters/shared/plugins.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { InputError, locator, type Position, type Project, type SourceFile } from "../../ir/source.ts";
 
@@ -14,13 +16,9 @@ export interface Normalized {
 
 /** Takes out a byte order mark and trailing commas, where the host would drop the file for them. */
 function strictSyntax(adapter: Adapter, file: SourceFile, project: Project, note: (message: string, source: Position) => void): string {
-  const faults = adapter.read(file, project).faults.filter(({ voidsFile }) => voidsFile);
-  const rejected = parseJson(file).quirks.filter(({ source }) =>
-    faults.some((fault) => fault.source.line === source.line && fault.source.column === source.column && !fault.unreadable),
-  );
   let { text } = file;
-  for (const { kind, source } of rejected.filter(({ kind }) => faults.some(({ message }) => message.endsWith(kind))).reverse()) {
-    if (kind === "comment") continue;
+  for (const { quirk: kind, source } of adapter.read(file, project).faults.toReversed()) {
+    if (kind !== "byte order mark" && kind !== "trailing comma") continue;
     text =
       kind === "byte order mark"
         ? text.slice(1)
@@ -40,7 +38,7 @@ export function normalizeFile(adapter: Adapter, file: SourceFile, project: Proje
   const note = (message: string, source: Position): void =>
     void findings.push({ code: "repaired", severity: "info", host, message, help: "Nothing to do.", source });
   let { text } = file;
-  if (adapter.normalize && !/\.(md|toml|ya?ml)$|plugin\.json$/.test(file.path)) {
+  if (adapter.normalize && !/\.(md|toml|ya?ml)$/.test(file.path) && !isPluginManifest(file.path)) {
     const document = parseJson(file);
     const repairs: Repairs = {
       keys,

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Listing } from "../../adapters/adapter.ts";
+import { adapters } from "../../adapters/index.ts";
 import type { BridgeData } from "../../ir/bridge-data.ts";
 import { type Caveat, OWN_PLUGIN, type SourceHook, withPluginRoot } from "../../ir/hook.ts";
 import type { Project } from "../../ir/source.ts";
@@ -31,8 +32,9 @@ const lostData = (path: string): Caveat => ({
 
 /** Looks through the entries that hookport wrote, so that a bridge is never put around a bridge. */
 export function unwrap(listings: Listing[], path: string, project: Project): Unwrapped[] {
+  const isLocal = adapters.some(({ facts }) => facts.files.local?.includes(path));
   const records = [...new Set(Object.values(storeFolders))]
-    .filter((folder) => folder.startsWith("~") === /^[~/]/.test(path) && (folder !== storeFolders.local || path.includes("local")))
+    .filter((folder) => folder.startsWith("~") === /^[~/]/.test(path) && (folder !== storeFolders.local || isLocal))
     .flatMap((folder) => readLedger(project, folder).find((file) => file.path === path)?.entries ?? []);
   const direct = records.filter(({ original }) => original);
   // Two owners may have written the same entry.

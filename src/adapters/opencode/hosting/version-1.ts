@@ -18,7 +18,8 @@ interface Client {
 }
 
 /** `opencode run` exits at the first idle moment. It waits only for `dispose`, so the agent is sent back from there. */
-const isOneShot = (): boolean => process.argv.slice(2).includes("run");
+const isOneShot = (): boolean =>
+  process.argv.some((word, at) => at > 1 && word === "run" && !/^--(agent|prompt)$/.test(process.argv[at - 1] ?? ""));
 
 function resultOf({ output, content, metadata }: ToolOutput): ToolResult {
   const exitCode = metadata?.exit ?? undefined;
