@@ -4,8 +4,9 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import * as assets from "./assets.js";
+import { notices } from "./notices.js";
 
-const common = { bundle: true, platform: "node", target: "node20.19", mainFields: ["module", "main"], logLevel: "warning" };
+const common = { bundle: true, platform: "node", target: "node20.19", mainFields: ["module", "main"], logLevel: "warning", metafile: true };
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -25,7 +26,7 @@ export const load = (name) => (name === "yaml" ? require("yaml") : loadFile(name
 };
 const start = (outfile, FILLS_CACHE) =>
   build({ ...common, define: { FILLS_CACHE }, entryPoints: ["src/cli/start.ts"], outfile, banner: { js: "#!/usr/bin/env node" } });
-await Promise.all([
+const bundles = await Promise.all([
   build({ ...common, entryPoints: ["src/index.ts"], outfile: "dist/index.js", format: "esm", plugins: [withAssets] }),
   build({
     ...common,
@@ -34,7 +35,6 @@ await Promise.all([
     outfile: "dist/cli.cjs",
     format: "cjs",
     minifyWhitespace: true,
-    legalComments: "external",
     alias: {
       "yargs/yargs": "./node_modules/yargs/index.cjs",
       assert: "./scripts/shims/assert.cjs",
@@ -47,6 +47,8 @@ await Promise.all([
   start("dist/hookport.cjs", "false"),
   start("dist/fill-cache.cjs", "true"),
 ]);
+
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices(bundles.map(({ metafile }) => metafile)));
 
 // The bin reads the command as Latin-1, which is faster, and right only for ASCII.
 if (/\P{ASCII}/u.test(readFileSync("dist/cli.cjs", "latin1")))

@@ -41,5 +41,6 @@ test.each([tarball, repository])("installed from a %o", (source) => {
   expect(exec(box.project, "node_modules/.bin/hookport", "convert", "--to", "codex")).toMatch(/shell-guard.*bridged/);
   exec(box.project, `${checkout}node_modules/.bin/tsc`);
   expect(exec(box.project, "node", "main.js")).toBe("bridged\n");
+  expect(box.read("node_modules/hookport/dist/THIRD-PARTY-NOTICES.txt")).toContain("Permission is hereby granted");
   expect(Number.parseInt(exec(box.project, "du", "-sm", "node_modules"), 10)).toBeLessThan(16);
 });
