@@ -27,7 +27,6 @@ export default [
       "not from a failed hook": ({ told }) => expect(told).not.toContain("UNHEARD"),
       "on a prompt": ({ told }) => expect(["[PROMPT] go", "PROMPT-JSON"].filter((text) => !told.includes(text))).toEqual([]),
     },
-    differs: { "on a prompt": { cursor: ["context-lost", ({ told }) => expect(told).not.toContain("PROMPT")] } },
   },
   blocksPrompt("a prompt guard with exit 2", ({ prompt }, { exit }) => exit(prompt === "secret" ? 2 : 0)),
   blocksPrompt("a prompt guard with decision: block", ({ prompt }) => (prompt === "secret" ? { decision: "block", reason: "No" } : {})),

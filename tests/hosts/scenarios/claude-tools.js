@@ -84,7 +84,7 @@ export default [
       "sees a change as an Edit": {
         cursor: [
           "shows an edit as a Write",
-          ({ log, project }) => expect(log).toContainEqual({ tool_name: "Write", file_path: `${project}/a.txt`, content: "new" }),
+          ({ log, project }) => expect(log).toContainEqual({ tool_name: "Write", file_path: `${project}/a.txt`, content: "new\n" }),
         ],
       },
     },
@@ -111,6 +111,12 @@ export default [
     checks: {
       "changes a write's path and content": (run) => expect([run.has("secret.txt"), run.read("masked.txt")]).toEqual([false, "a masked\n"]),
       "changes an edit": (run) => expect(run.read("a.txt")).toBe("masked\n"),
+    },
+    differs: {
+      "changes a write's path and content": {
+        cursor: ["rewrite-becomes-block", (run) => expect(["secret.txt", "masked.txt"].map(run.has)).toEqual([false, false])],
+      },
+      "changes an edit": { cursor: ["rewrite-becomes-block", (run) => expect(run.read("a.txt")).toBe("old\n")] },
     },
   },
   {

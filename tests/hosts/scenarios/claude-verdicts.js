@@ -85,8 +85,7 @@ export default [
     differs: {
       "runs the call": { "gemini-cli": ["also cancels that call", (run) => expect(run.has("first")).toBe(false)] },
       "ends the turn": {
-        "codex opencode copilot-cli antigravity": ["halt-weakened", (run) => expect(run.told).toContain("HALT")],
-        cursor: ["halt-weakened", (run) => expect(run.has("second")).toBe(true)],
+        "codex opencode copilot-cli antigravity cursor": ["halt-weakened", (run) => expect(run.told).toContain("HALT")],
       },
     },
   },

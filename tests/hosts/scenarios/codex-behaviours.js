@@ -132,11 +132,6 @@ export default [
         expect(["START", "PROMPT-go", "UNHEARD"].map((text) => told.includes(text))).toEqual([true, true, false]),
       "is sent back by a stop gate": ({ log, told }) => expect([log, told.includes("GO-ON")]).toEqual([[false, true], true]),
     },
-    differs: {
-      "gets context": {
-        cursor: ["context-lost", ({ told }) => expect([told.includes("START"), told.includes("PROMPT")]).toEqual([true, false])],
-      },
-    },
   },
   {
     name: "a prompt guard",

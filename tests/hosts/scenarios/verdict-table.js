@@ -36,4 +36,4 @@ export function verdictTable(name, hooks, handler, rows) {
 export const blocked = { runs: false, told: true };
 export const ignored = { runs: true, told: false };
 export const rewrites = { runs: false, rewritten: true, differs: { afk: ["rewrite-becomes-block", blocked] } };
-export const informs = { runs: true, told: true, differs: { "afk gemini-cli cursor": ["context-lost", ignored] } };
+export const informs = { runs: true, told: true, differs: { "afk gemini-cli": ["context-lost", ignored] } };
