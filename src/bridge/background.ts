@@ -52,6 +52,14 @@ export function adoptJob(memory: Memory, hook: Hook, child: ChildProcessWithoutN
   child.unref();
 }
 
+/** The same, from a process that stays. Bun cannot hand a pipe on to another child. */
+export function followJob(memory: Memory, hook: Hook, child: ChildProcessWithoutNullStreams, printed: string): void {
+  const chunks: Buffer[] = [Buffer.from(printed)];
+  child.stdout.on("data", (chunk) => chunks.push(chunk));
+  child.stdout.on("end", () => newJob(memory, hook, { out: Buffer.concat(chunks).toString(), done: "" }));
+  child.unref();
+}
+
 /** What the jobs that have ended since the last call have to tell. */
 export function lateVerdicts(memory: Memory, { protocolOf }: System): Verdict[] {
   const jobs = memory.names(PREFIX).flatMap((name) => (name.endsWith(".done") ? name.replace(/done$/, "") : []));

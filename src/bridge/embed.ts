@@ -8,7 +8,8 @@ import type { System } from "./system.ts";
 /** `data` stands in for the file, in a module that carries everything inline. */
 export type EmbeddedEntry = { on: string; file: string; data?: BridgeData };
 
-export function embedIn(host: string, entries: EmbeddedEntry[], system: System): object | undefined {
+export function embedIn(host: string, entries: EmbeddedEntry[], given: System): object | undefined {
+  const system = { ...given, isResident: true };
   const protocol = system.protocolOf(host);
   return protocol.embed?.(async (key, payload) => {
     const fact = eventFact(protocol.facts, key);

@@ -4,7 +4,7 @@ import type { Reply } from "../adapters/protocol.ts";
 import type { Occurrence } from "../ir/event.ts";
 import type { Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
-import { adoptJob, startJob } from "./background.ts";
+import { adoptJob, followJob, startJob } from "./background.ts";
 import type { Waiting } from "./command.ts";
 import { post } from "./http.ts";
 import type { Job } from "./job.ts";
@@ -47,7 +47,7 @@ export async function perform(hook: Hook, payload: Fields, { job, occurrence, me
   }
   const takeOver: Waiting["takeOver"] = (child, printed) => {
     if (hook.background || !detaches?.(printed.split("\n", 1).join())) return false;
-    attempt(() => adoptJob(memory, hook, child, printed));
+    attempt(() => (job.system.isResident ? followJob : adoptJob)(memory, hook, child, printed));
     return true;
   };
   return job.system.run(launch, input, timeout, { linger: facts.process.linger, takeOver });

@@ -8,6 +8,8 @@ export interface System {
   cwd: string;
   home: string;
   temp: string;
+  /** The process is the host's own, and outlives the call. */
+  isResident?: boolean;
   protocolOf(id: string): Protocol;
   run: typeof runCommand;
   fetch: typeof fetch;
