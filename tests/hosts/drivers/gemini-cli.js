@@ -45,7 +45,8 @@ async function play(box, { steps = [], prompt = "go", approvals, before = [] }) 
       GEMINI_CLI_NO_RELAUNCH: "true",
     };
     const gemini = (...args) => run(process.execPath, [program, ...args], { cwd: box.project, env });
-    for (const args of before) await succeed(process.execPath, [program, ...args, "--consent"], { cwd: box.project, env, input: "y\n" });
+    const consent = (args) => (args.includes("install") ? [...args, "--consent"] : args);
+    for (const args of before) await succeed(process.execPath, [program, ...consent(args)], { cwd: box.project, env, input: "y\n" });
     return gemini("-m", "gemini-2.5-flash", "--approval-mode", approvals ? "default" : "yolo", "-p", prompt);
   });
   return { ...result, told: JSON.stringify(result.requests.flatMap(({ contents }) => contents.filter(({ role }) => role !== "model"))) };
