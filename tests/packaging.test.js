@@ -127,3 +127,37 @@ test.each(["opencode", "cursor", "afk"])("the commands that install on %s also u
   }
   expect(Object.entries(box.snapshot(box.home)).flatMap(([path, text]) => (path.endsWith("guard.js") ? text : []))).toEqual(["NEW"]);
 });
+
+describe("a file that a script finds from its own place", () => {
+  const files = { "lib/common.sh": "", "rules/deny.txt": "", "unused.txt": "" };
+
+  test.each([
+    ['. "$HERE/../lib/common.sh"', "lib/common.sh"],
+    ['os.path.join(os.path.dirname(__file__), "..", "rules", "deny.txt")', "rules/deny.txt"],
+    ["path.join(__dirname, '..', 'rules', 'deny.txt')", "rules/deny.txt"],
+    ['os.path.join(os.environ["CLAUDE_PLUGIN_ROOT"], "rules", "deny.txt")', "rules/deny.txt"],
+    ['cat "$CLAUDE_PLUGIN_ROOT"/rules/*', "rules/deny.txt"],
+    ['Path(__file__).parent.parent / "rules" / "deny.txt"', "rules/deny.txt"],
+  ])("travels: %s", async (code, needed) => {
+    const hooks = claudeHooks({ on: "PreToolUse", command: 'sh "${CLAUDE_PLUGIN_ROOT}/hooks/guard"' })[".claude/settings.json"];
+    const box = project({ ...manifest("sh hooks/guard"), ...files, "hooks/guard": code, "hooks/hooks.json": hooks });
+    await box.hookport("generate --plugin out");
+    await box.hookport("convert . --from claude-code --to codex --plugin ported");
+    expect([`out/codex/${needed}`, `ported/codex/${needed}`, "out/codex/unused.txt"].map(box.has)).toEqual([true, true, false]);
+  });
+
+  test("is not a whole folder of the project that it guards", async () => {
+    const box = project({
+      ...manifest("sh hooks/guard"),
+      ...files,
+      "hooks/guard": 'grep -r TODO "$PROJECT_ROOT/lib" "$X/hooks/other"',
+      "hooks/other": "",
+    });
+    expect([(await box.report("generate --plugin out")).codes.includes("path-outside"), box.has("out/codex/lib")]).toEqual([false, false]);
+  });
+
+  test("is reported where a variable may or may not be that place", async () => {
+    const box = project({ ...manifest("sh hooks/guard"), ...files, "hooks/guard": '. "$TOP/lib/common.sh"' });
+    expect([(await box.report("generate --plugin out")).codes.includes("path-outside"), box.has("out/codex/lib")]).toEqual([true, false]);
+  });
+});

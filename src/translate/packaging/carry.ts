@@ -12,6 +12,7 @@ import type { Draft } from "../writing/draft.ts";
 import { formatJson } from "../writing/store.ts";
 import { ignoredFiles } from "./ignored.ts";
 import { packagesFor } from "./module-type.ts";
+import { type Reference, referencesIn } from "./references.ts";
 
 /** Files that may hold secrets travel only when they are asked for by name. */
 const isSecret = (path: string): boolean =>
@@ -28,9 +29,6 @@ const leftBehind = (path: string, by: string): Caveat => ({
   help: "If it belongs to the hook, list it under plugin.files, and have scripts find it from their own folder.",
 });
 
-/** Paths that a script names from its own folder, or from its plugin's root. */
-const REFERENCE =
-  /(?<![\w.$}/)-])(\.\.?\/[\w./@-]+)|(?:_ROOT"?\}?|extensionPath\})"?\/([\w./@-]+)|(?:dirname[^)\n]*\)|DIR\}?|dirname\})"?\/([\w./@-]+)|(?:__dirname|\.dirname|\.parent)\s*[,/+]\s*["']\/?([\w./@-]+)|^\s*(?:from|import)\s+\.?(\w[\w.]*)/gm;
 const PACKAGE = /(?:\bfrom|\brequire\()\s*["']((?:@[\w-]+\/)?\w[\w.-]*)(?:\/[^"']*)?["']/g;
 
 interface CarryTerms {
@@ -38,6 +36,8 @@ interface CarryTerms {
   wanted: string[];
   /** The copies are for other people, so not even a script that a hook runs goes along if git ignores it. */
   ships: boolean;
+  /** The source folder is a plugin's, so all in it is meant to be handed out. */
+  isPlugin?: boolean;
   isLeftOut?(path: string): boolean;
 }
 
@@ -89,6 +89,16 @@ export class Carrier {
     }
   }
 
+  private follow({ paths, kind }: Reference, by: string): Caveat[] {
+    const found = paths.find(this.isFile);
+    const [folder = "."] = paths;
+    if (!found) return kind === "plugin" && !folder.startsWith(".") ? this.addAll(folder, true) : [];
+    if (this.files.has(found)) return kind === "maybe" ? [] : this.add(found);
+    if ((kind === "plain" || kind === "maybe") && (isSecret(found) || isClutter(found))) return [];
+    if (kind === "maybe" && !this.terms.isPlugin && !found.startsWith(`${posix.dirname(by)}/`)) return [leftBehind(found, by)];
+    return isSecret(found) ? [leftBehind(found, by)] : this.add(found);
+  }
+
   /** Adds a file and what it refers to. Returns what will be missing for it. */
   add(path: string): Caveat[] {
     const known = this.problems.get(path);
@@ -98,16 +108,7 @@ export class Carrier {
     this.files.add(path);
     this.problems.set(path, []);
     const text = this.textOf(path);
-    const problems = [...text.matchAll(REFERENCE)].flatMap(([, relative, fromRoot, besideShell, besideScript, python]) => {
-      const named = relative ?? besideShell ?? besideScript ?? (path.endsWith(".py") ? python?.replaceAll(".", "/") : undefined);
-      const bases = fromRoot ? [posix.normalize(fromRoot)] : named ? [posix.join(posix.dirname(path), named)] : [];
-      const endings = python ? [".py", "/__init__.py"] : ["", ".js", ".cjs", ".mjs", ".ts", "/index.js"];
-      const found = bases.flatMap((base) => endings.map((ending) => base + ending)).find(this.isFile);
-      // `./x` in a script may just as well be a file that it guards.
-      if (found && (isSecret(found) || (relative && isClutter(found))))
-        return relative || this.files.has(found) ? [] : [leftBehind(found, path)];
-      return found ? this.add(found) : [];
-    });
+    const problems = referencesIn(path, text).flatMap((reference) => this.follow(reference, path));
     for (const [, named = ""] of text.matchAll(/PROJECT_DIR\}?"?\/([\w./@-]+\.(?:sh|py|[cm]?[jt]s|jq))\b/g))
       if (this.isFile(named)) problems.push(leftBehind(named, path));
     for (const [, name = ""] of /\.[cm]?[jt]s$/.test(path) ? text.matchAll(PACKAGE) : []) {
@@ -124,14 +125,14 @@ export class Carrier {
     return problems;
   }
 
-  /** Adds a file, or all that is in a folder. */
-  addAll(path: string): Caveat[] {
+  /** Adds a file, or all that is in a folder. With `isNeeded`, that includes the parts that would be left out. */
+  addAll(path: string, isNeeded = false): Caveat[] {
     const inside = this.below(path).filter(
       (each) =>
         !/(^|\/)\./.test(posix.relative(path, each)) &&
         !isSecret(each) &&
         !isClutter(each) &&
-        !this.terms.isLeftOut?.(each) &&
+        (isNeeded || !this.terms.isLeftOut?.(each)) &&
         !this.isIgnored(each),
     );
     return (this.isFile(path) ? [path] : inside).flatMap((each) => this.add(each));

@@ -69,7 +69,7 @@ export function convertPlugin(options: ConvertPluginOptions): Report {
     parts.some((part) => `${path}/`.startsWith(`${part}/`)) ||
     host.plugin.manifests.includes(path) ||
     posix.join(folder, path).startsWith(`${posix.join(out, ".")}/`);
-  const carrier = new Carrier(folder, plan.draft, plan.disk, { wanted: [], ships: true, isLeftOut });
+  const carrier = new Carrier(folder, plan.draft, plan.disk, { wanted: [], ships: true, isPlugin: true, isLeftOut });
   carrier.addAll(".");
   const left = [...parts, ...["mcpServers", "lspServers"].filter((key) => key in about)];
   if (left.length > 0) {
