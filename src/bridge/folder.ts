@@ -15,12 +15,16 @@ export const folderOf = (path: string, { root, home, base }: Place): string =>
         path.replace(/^~(?=\/)/, () => home),
       );
 
-/** The relative paths in a command, also those that look like plain words: `cd hooks`, `sh guard`, `python -m hooks.guard`. */
+/** The relative paths in a command, also those that look like plain words, as in `cd hooks` and `python -m hooks.guard`. */
 function relativePaths(command: string): string[] {
   const bare = [...command.matchAll(/(?:\b(?:cd|sh|bash|source) +([\w.][\w./-]*))|python\S* +-m +(\w+)/g)];
+  // In a glob, a variable or a quoted command, at least the folder is known.
+  const folders = [...command.matchAll(/(?:^|[\s=(;|&]["']?|\$\{?PWD\}?"?\/)([\w.][\w./-]*)\//g)];
   return [
     ...pathWords(command).flatMap(({ from, path }) => (from === "cwd" ? path : [])),
     ...bare.flatMap(([, path, module = ""]) => path ?? [module, `${module}.py`]),
+    ...folders.map(([, folder = ""]) => folder),
+    ...(/(^|[;|&(])\s*make\b/.test(command) ? ["Makefile", "makefile"] : []),
   ];
 }
 
