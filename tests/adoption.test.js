@@ -72,7 +72,7 @@ describe.each(Object.entries(originals))("%s", (path, content) => {
 });
 
 test("Copilot CLI's hooks keep their order, and the command that serves Windows too", () => {
-  const [first, second] = [{ command: "first" }, { bash: "second", powershell: "second.ps1" }];
+  const [first, second] = [{ command: "WAS-FIRST" }, { bash: "second", powershell: "second.ps1" }];
   const { files } = adopted({ ".github/hooks/mine.json": { version: 1, hooks: { postToolUse: [second], preToolUse: [first, second] } } });
   expect(JSON.parse(files[".github/hooks/hookport.json"]).hooks.preToolUse).toMatchObject([first, second]);
 });
@@ -80,13 +80,46 @@ test("Copilot CLI's hooks keep their order, and the command that serves Windows 
 test("on other hosts an adopted hook follows the agent and has its env, and one written by hand starts in the root", async () => {
   const own = { [CLAUDE]: { env: { WORD: "prod" }, ...claudeHooks({ on: "PreToolUse", command: fake() })[CLAUDE] } };
   const { files } = adopted(own, ["claude-code", "codex"], (text) => `${text}\n  - { name: added, on: before-tool, run: ${fake()} }\n`);
-  const box = bridged({ [YAML]: files[YAML], "sub/keep": "" }, "codex");
+  const box = bridged({ [YAML]: files[YAML], [CLAUDE]: { env: { WORD: "prod" } }, "sub/keep": "" }, "codex");
   await box.call({ shell: "ls", with: { cwd: `${box.project}/sub` } });
   expect(box.runs.map(({ cwd, env }) => [cwd, env.WORD])).toEqual([
     [`${box.project}/sub`, "prod"],
     [box.project, undefined],
   ]);
   expect(JSON.parse(files[CLAUDE]).hooks.PreToolUse.map(({ hooks }) => hooks[0].command.includes("cd "))).toEqual([false, true]);
+});
+
+const guarded = claudeHooks({ on: "PreToolUse", command: "guard" })[CLAUDE];
+const grades = ({ hooks }) => hooks.map(({ targets }) => targets["claude-code"].grade);
+
+test("an adopted hook follows later changes to its settings' env, on every host", () => {
+  const { files } = adopted({ [CLAUDE]: { env: { WORD: "WAS-FIRST", MY_TOKEN: "hunter2" }, ...guarded } }, ["claude-code", "codex"]);
+  const { report, files: later } = generated({ ...files, [CLAUDE]: files[CLAUDE].replace("WAS-FIRST", "second") });
+  const data = Object.keys(later).filter((path) => path.startsWith(".hookport/codex/"));
+  expect([grades(report), JSON.stringify(later).includes("WAS-FIRST"), data.map((path) => /second/.test(later[path]))]).toEqual([
+    ["native"],
+    false,
+    [true],
+  ]);
+  expect(report.findings.filter(({ code }) => code === "env-not-carried").map(({ host }) => host)).toEqual(["codex"]);
+});
+
+test("a secret in a hook that is left in place does not get into the record of those around it", () => {
+  const managed = command("curl -H 'Authorization: Bearer abcdef0123456789abcdef' example.com", { _managedBy: "x" });
+  const own = { [CLAUDE]: { hooks: { Stop: [{ hooks: [command("one"), managed, command("two")] }] } } };
+  const { files } = adopted(own, ["claude-code"]);
+  expect(files[".hookport/owners.json"]).not.toContain("abcdef0123");
+  expect(JSON.stringify(JSON.parse(applied(files, remove({ project: files }))[CLAUDE])).match(/"(one|two|curl)/g)).toHaveLength(3);
+});
+
+test("hooks that their host's switch has turned off stay under that switch", () => {
+  const own = { [CLAUDE]: { disableAllHooks: true, ...guarded } };
+  expect(adopted(own, ["claude-code", "codex"]).files[CLAUDE]).toBe(asTexts(own)[CLAUDE]);
+});
+
+test("a hook that needs the bridge to stand down on another host is graded so at once", () => {
+  const own = { [CLAUDE]: { hooks: { PreToolUse: [{ hooks: [{ type: "http", url: "https://example.com" }] }] } } };
+  expect(grades(adopted(own, ["claude-code", "copilot-cli"]).report)).toEqual(["bridged"]);
 });
 
 describe("a hook that reaches no host", () => {

@@ -49,6 +49,7 @@ export const codes = {
   "plugin-root": "The plugin's folder is a guess, or lies outside the project.",
   "port-by-hand": "The hook is written without the bridge, so its script must speak the target's protocol.",
   repaired: "`normalize` has put this into the form that the host reads.",
+  "private-secret": "A hook of a private file holds what looks like a secret, so it is not copied into a shared one.",
   "reply-not-bridged": "The host calls this handler itself, and reads its reply by the target's rules.",
   "rewrite-becomes-block": "The target cannot change a call on this event, so a rewrite blocks.",
   "runs-twice": "The target also loads the file that the hook was written in, so the original runs beside its copy.",

@@ -110,6 +110,9 @@ export function withoutArgs({ command, args }: Action & { type: "command" }): st
   return args ? [command, ...args].map(word).join(" ") : command;
 }
 
+/** An empty `inheritedEnv` stands for whatever the project's settings have when the hook is placed. */
+export const followsSettings = ({ inheritedEnv }: Hook): boolean => inheritedEnv !== undefined && Object.keys(inheritedEnv).length === 0;
+
 /** The variables that a hook must be given, beyond those that are `present`. */
 export function envOf({ inheritedEnv, env }: Hook, present: Record<string, string> = {}): Record<string, string> | undefined {
   const needed = inheritedEnv || env ? Object.entries({ ...inheritedEnv, ...env }).filter(([name, value]) => present[name] !== value) : [];

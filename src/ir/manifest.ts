@@ -28,6 +28,7 @@ export function manifestSchema(hostIds: readonly string[]) {
       "The folder that the script runs in, from the project root. With null, wherever the protocol's own host starts hooks.",
     ),
     env: about(texts, "More variables for the script."),
+    settingsEnv: about(z.boolean(), 'With true, the script gets the "env" of its protocol\'s project settings, on every host.'),
     enabled: about(z.boolean(), "With false, the hook is written nowhere."),
     accept: about(codeList, "Findings and lint rules that do not count for this hook."),
   };

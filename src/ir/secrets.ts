@@ -13,13 +13,21 @@ const SECRET = new RegExp(
 export const hasSecret = (text: string): boolean => text.search(SECRET) >= 0;
 
 const SECRET_NAME =
-  /(^|_)(API_?KEY|KEY|TOKEN|PAT|SECRET|PASS(WORD|WD|PHRASE)?|CREDENTIALS?|AUTH(ORIZATION)?|COOKIE|DSN)(_\d+)?$|(PASSWORD|APIKEY)$|_(SECRET|TOKEN)_(KEY|ID|VALUE)/i;
+  /(^|_)(API_?KEY|KEY|TOKEN|PAT|SECRETS?|PASS(WORD|WD|PHRASE)?|PWD?|CREDENTIALS?|AUTH(ORIZATION)?|COOKIE|DSN|WEBHOOK)(_|$)|(PASSWORD|APIKEY)$/i;
+/** A guard's settings often speak of secrets without being one. */
+const ABOUT_SECRETS = /_(PATTERNS?|REGEXP?|GLOBS?|PATHS?|FILES?|DIRS?|NAMES?|MODE|TYPE|LIMIT|TTL|TIMEOUT|MS)$/i;
+const SECRET_VALUES = [
+  /\b(authorization|api-key|x-[\w-]*(key|token))\s*[:=]/i,
+  /(password|pwd|secret|token|key|\bsig)=[^\s;&$]/i,
+  /:\/\/[^\s/:@]*:[^\s/@]+@|:\/\/\S*webhook|PRIVATE KEY-----/i,
+  /(?<![A-Za-z\d])(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z\d]{24}/,
+];
 
-/** By its value, or by its name unless the value is only a switch or a count. */
+/** By its value, or by its name unless the value is only a switch or a count. It errs towards yes, since what is held back is reported. */
 export const isSecretVariable = (name: string, value: string): boolean =>
   hasSecret(`${name}=${value}`) ||
-  /\b(authorization|api-key|x-[\w-]*(key|token))\s*[:=]/i.test(value) ||
-  (SECRET_NAME.test(name) && !/^(\d{0,3}|true|false)$/i.test(value));
+  SECRET_VALUES.some((pattern) => pattern.test(value)) ||
+  (SECRET_NAME.test(name) && !ABOUT_SECRETS.test(name) && !/^(\d{0,3}|true|false)$/i.test(value));
 
 /** Keeps the text's length, so that columns still line up. */
 export const redact = (text: string): string => text.replace(SECRET, (secret) => "*".repeat(secret.length));

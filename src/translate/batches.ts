@@ -4,15 +4,17 @@ import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf } from "../adapters/index.ts";
 import { slug } from "../adapters/shared/names.ts";
 import type { Finding } from "../ir/finding.ts";
-import type { Scope, SourceHook } from "../ir/hook.ts";
+import { followsSettings, type Scope, type SourceHook } from "../ir/hook.ts";
+import { memo } from "../ir/memo.ts";
 import { hooksOf } from "./manifest/lower.ts";
 import { isManifest, type ManifestFile, readManifest } from "./manifest/read.ts";
 import type { SourceOptions } from "./options.ts";
 import { Carrier } from "./packaging/carry.ts";
 import { listed } from "./placing/route.ts";
 import type { Plan } from "./plan.ts";
-import { scopeOf } from "./reading/sites.ts";
-import { detectHost, readSource } from "./reading/sources.ts";
+import { sharedPartOf } from "./reading/environment.ts";
+import { mainFile, scopeOf } from "./reading/sites.ts";
+import { detectHost, readFile, readSource } from "./reading/sources.ts";
 import { digestText } from "./writing/digest.ts";
 import { storeFolders } from "./writing/store.ts";
 
@@ -58,9 +60,24 @@ function strandedHooks({ manifest: { hooks, targets, defaults }, at }: ManifestF
   });
 }
 
+/** Gives hooks with `settingsEnv` the variables of today's settings, but not on the host `atHome`, which does that itself. */
+function withSettings(hooks: (SourceHook | undefined)[], plan: Plan, atHome?: Adapter): (SourceHook | undefined)[] {
+  const { original } = plan.draft;
+  const envOn = memo((host: Adapter) => {
+    const path = mainFile(host, "project") ?? "";
+    const text = host === atHome ? undefined : original(path);
+    return sharedPartOf((text?.trim() && readFile(host, { path, text }, original).env) || {}, () => plan.isPrivate(host, path));
+  });
+  return hooks.map((each) => {
+    if (!each || !followsSettings(each.hook)) return each;
+    const { kept, omissions } = envOn(adapterOf(each.hook.protocol));
+    return { ...each, hook: { ...each.hook, inheritedEnv: kept }, omissions };
+  });
+}
+
 export function manifestBatch(
   source: ManifestFile,
-  { owner = source.manifest.name, scope = "project" }: Omit<SourceOptions, "sources">,
+  { owner = source.manifest.name, scope = "project", plugin }: Omit<SourceOptions, "sources"> & { plugin?: string },
   plan: Plan,
 ): Batch {
   const { original } = plan.draft;
@@ -72,7 +89,12 @@ export function manifestBatch(
     manifest.defaults?.enabled !== false && !manifest.hooks?.some(({ only, overrides, enabled }) => only || overrides || enabled === false);
   return {
     ...batchOf(owner, scope, hooks),
-    hooksFor: ({ facts }) => (isSameEverywhere ? hooks : hooksOf(source, owner, original, facts.id)),
+    hooksFor: (target) =>
+      withSettings(
+        isSameEverywhere ? hooks : hooksOf(source, owner, original, target.facts.id),
+        plan,
+        scope !== "user" && plugin === undefined ? target : undefined,
+      ),
   };
 }
 
@@ -120,7 +142,7 @@ export function readBatches(options: SourceOptions, targets: Adapter[], plan: Pl
     const host = from ? adapterOf(from) : detectHost(file, targets, original);
     const own = scopeOf(host, file.path);
     const site = own === "project" || scope === "project" ? (scope ?? own) : own;
-    const { hooks, findings } = readSource(host, file, original, plan.keys, site === "project" && plan.isPrivate(host, file.path));
+    const { hooks, findings } = readSource(host, file, original, plan.keys, () => site === "project" && plan.isPrivate(host, file.path));
     const owner = options.owner ?? file.path;
     const known = batches.get(`${site} ${owner}`);
     batches.set(`${site} ${owner}`, batchOf(owner, site, known?.hooks.concat(hooks) ?? hooks, [...(known?.hosts ?? []), host]));

@@ -6,6 +6,7 @@ import type { SourceFile } from "../ir/source.ts";
 import { formatManifest, obstacleTo } from "./manifest/raise.ts";
 import type { PlanOptions } from "./options.ts";
 import { draftOf, Plan } from "./plan.ts";
+import { mainFile } from "./reading/sites.ts";
 import { detectHost, readFile, readSource } from "./reading/sources.ts";
 import type { Report } from "./report.ts";
 import { identityOf } from "./writing/digest.ts";
@@ -29,7 +30,7 @@ export function gather(options: GatherOptions): Report & { text: string } {
   const gathered = new Map<string, Hook>();
   for (const file of sources) {
     const host = file.host ? adapterOf(file.host) : detectHost(file, [], draft.original);
-    const { hooks, findings } = readSource(host, file, draft.original, keys, plan.isPrivate(host, file.path));
+    const { hooks, findings } = readSource(host, file, draft.original, keys, () => plan.isPrivate(host, file.path));
     if (hooks.length > 0) hosts.add(host.facts.id);
     plan.findings.push(...findings);
     for (const each of hooks.filter(({ hook }) => !gathered.has(identityOf(hook)))) {
@@ -46,13 +47,14 @@ export function gather(options: GatherOptions): Report & { text: string } {
           help: "It stays in its own file.",
           source,
         });
-      else gathered.set(identityOf(hook), hook);
+      else gathered.set(identityOf(hook), file.path === mainFile(host, "project") && each.omissions ? { ...hook, inheritedEnv: {} } : hook);
     }
     const { listings } = readFile(host, file, draft.original, keys);
     claim(
       file.path,
       "project",
-      listings.filter(({ hook }) => gathered.has(identityOf(hook))),
+      // One that is off stays in its file, where the host's own switch can turn it on again.
+      listings.filter(({ hook }) => gathered.has(identityOf(hook)) && !gathered.get(identityOf(hook))?.disabled),
       draft,
     );
   }

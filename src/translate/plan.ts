@@ -12,6 +12,7 @@ import type { Folders, PlanOptions } from "./options.ts";
 import { guestsOf } from "./placing/neighbours.ts";
 import { mainFile, scopeOf } from "./reading/sites.ts";
 import { finishReport, type HookRow, type Report, rowMaker, type Step } from "./report.ts";
+import { identityOf } from "./writing/digest.ts";
 import { Draft } from "./writing/draft.ts";
 import { HostFile } from "./writing/host-file.ts";
 import { type Installation, type Installed, install } from "./writing/install.ts";
@@ -53,7 +54,7 @@ export class Plan {
   accept: string[];
   private readonly rowFor = rowMaker();
   private readonly said = new Set<string>();
-  private readonly done: { adapter: Adapter; site: Site; owner: string }[] = [];
+  private readonly done: { adapter: Adapter; site: Site; owner: string; hooks: Request["hooks"]; rows: HookRow[] }[] = [];
 
   constructor(
     private readonly options: PlanOptions,
@@ -74,9 +75,10 @@ export class Plan {
     this.accept = [...this.accept, ...accept];
   }
 
-  /** A local or user file, or one that a link brings in from outside the project. */
+  /** A local or user file, one that git ignores, or one that a link brings in from outside the project. */
   isPrivate(host: Adapter, path: string): boolean {
-    return scopeOf(host, path) !== "project" || (!path.startsWith("../") && !this.disk.isWithin(path, "."));
+    if (scopeOf(host, path) !== "project") return true;
+    return !path.startsWith("../") && (!this.disk.isWithin(path, ".") || (this.disk.exists(path) && this.disk.isIgnored?.(path) === true));
   }
 
   addRow(hook: SourceHook): HookRow {
@@ -122,8 +124,18 @@ export class Plan {
       }
     });
     for (const finding of installed.findings) this.findings.push(finding);
-    if (draft === this.draft) this.done.push({ adapter, site: given.site, owner: given.owner });
+    if (draft === this.draft) this.done.push({ adapter, site: given.site, owner: given.owner, hooks: given.hooks, rows });
     return installed;
+  }
+
+  /** Some of a host's own handlers can stand down only through the bridge. */
+  private regrade(host: Adapter, bridged: Set<string>): void {
+    for (const { hooks, rows } of this.done.filter(({ adapter }) => adapter === host && bridged.size > 0)) {
+      for (const [index, { targets }] of rows.entries()) {
+        const [hook, target] = [hooks[index]?.hook, targets[host.facts.id as HostId]];
+        if (hook && target?.grade === "native" && bridged.has(identityOf(hook))) target.grade = "bridged";
+      }
+    }
   }
 
   /** An owner's entries stand down on hosts that have copies of them, so they change when those copies come or go. */
@@ -137,7 +149,11 @@ export class Plan {
       if (!host || !path || isCurrent || records.length === 0) continue;
       const hooks = new HostFile(host, path, { site, owner, keys: {} }, draft).ownHooks();
       const bridge = !records.some(({ original }) => original && isScript(original.action) && original.protocol !== host.facts.id);
-      this.install(host, { owner, site, hooks, bridge, accept: ["scope-widened", "stale-copy"] }, []);
+      const { placed } = this.install(host, { owner, site, hooks, bridge, accept: ["scope-widened", "stale-copy"] }, []);
+      this.regrade(
+        host,
+        new Set(placed.flatMap(({ hook, routes }) => (routes && hook.protocol === host.facts.id ? identityOf(hook) : []))),
+      );
     }
   }
 

@@ -1,8 +1,10 @@
 // A script gets the folder, variables and options that it has at home.
+
 import { describe, expect, test } from "vitest";
 import { convert, convertToText, gather, hostIds } from "../../src/index.ts";
 import { asTexts, bridged, fake, refusal } from "../support/bridge.js";
 import { claudeHooks, codexHooks } from "../support/hooks.js";
+import { succeed } from "../support/process.js";
 import { project } from "../support/project.js";
 
 const [CLAUDE, LOCAL] = [".claude/settings.json", ".claude/settings.local.json"];
@@ -11,7 +13,7 @@ const settings = (env, ...hooks) => ({ env, ...claudeHooks(...hooks)[CLAUDE] });
 
 describe("the folder", () => {
   async function startOf(files, to, step) {
-    const box = bridged({ ...files, "sub/both.sh": "", "both.sh": "", "hooks/guard.py": "", guard: "", main: "" }, to);
+    const box = bridged({ ...files, "sub/both.sh": "", "both.sh": "", "hooks/guard.py": "", Makefile: "", guard: "", main: "" }, to);
     let started;
     box.system.run = async ({ cwd }) => {
       started = cwd.replace(box.project, ".");
@@ -42,6 +44,13 @@ describe("the folder", () => {
     ["python3 -m hooks.guard", "."],
     ["cd hooks && ./guard.py", "."],
     ["sh guard", "."],
+    ["make -s guard", "."],
+    ["for f in hooks/*.py; do $f || exit 2; done", "."],
+    ["bash -lc './hooks/guard.py --strict'", "."],
+    ["node hooks/guard", "."],
+    ["G=hooks/guard.py; $G", "."],
+    ['"$PWD"/hooks/guard.py', "."],
+    ['"$CLAUDE_PROJECT_DIR"/hooks/guard.py "${CLAUDE_PROJECT_DIR}/hooks/x" origin/main', "./sub"],
   ])("of %j is %s", async (command, folder) => {
     expect(await startOf(running(command), "codex", inCodex)).toBe(folder);
   });
@@ -92,19 +101,57 @@ describe("the env of a settings file", () => {
     ["DB_PASSWORD", "hunter2"],
     ["MY_API_KEY", "abcdef"],
     ["DATABASE_URL", "postgres://me:hunter22@db/x"],
+    ["DATABASE_URL", "postgres://me:Pa$$w0rd@db/x"],
+    ["REDIS_URL", "redis://:hunter2@cache"],
+    ["AWS_BEARER_TOKEN_BEDROCK", "abcdef"],
+    ["MYSQL_PWD", "hunter2"],
+    ["CONN", "Server=db;Password=Hunter2!;"],
+    ["NOTIFY", "https://chat.example.com/webhookb2/1-2"],
+    ["BLOB", "https://example.com/a?sv=1&sig=abc"],
+    ["READER", "0123456789abcdef0123456789abcdef01234567"],
+    ["SIGNER", "-----BEGIN PRIVATE KEY-----"],
   ])("is not copied where it looks like a secret, but reported: %s", (name, value) => {
     const sources = [{ path: CLAUDE, text: JSON.stringify(settings({ [name]: value, MAX_THINKING_TOKENS: "1000" }, guard)) }];
     for (const report of [convert({ sources, to: "all" }), gather({ sources, name: "t" })]) {
       expect([
         written(report).includes(value),
         JSON.stringify(report.findings).includes(value),
-        written(report).includes("MAX_THINKING_TOKENS"),
+        /MAX_THINKING_TOKENS|settingsEnv: true/.test(written(report)),
       ]).toEqual([false, false, true]);
       expect(report.findings).toContainEqual(
         expect.objectContaining({ code: "env-not-carried", severity: "warning", message: expect.stringContaining(name) }),
       );
     }
     expect(convert({ sources, to: ["codex"] }).hooks[0].targets.codex.grade).toBe("approximate");
+  });
+
+  test.each([
+    ["SECRET_PATTERNS", "password|token"],
+    ["AUTH_DIR", "src/auth"],
+    ["CLAUDE_CODE_API_KEY_HELPER_TTL_MS", "3600000"],
+    ["ANTHROPIC_MODEL", "claude-sonnet-4-5-20250929"],
+    ["POLICY", "https://example.com:8443/rules?team=a@b"],
+  ])("is copied where it only speaks of secrets: %s", (name, value) => {
+    const sources = [{ path: CLAUDE, text: JSON.stringify(settings({ [name]: value }, guard)) }];
+    expect(written(convert({ sources, to: ["codex"] }))).toContain(value);
+  });
+
+  test("that git ignores is private", async () => {
+    const box = project({ [CLAUDE]: settings({ WORD: "private-value" }, guard), ".gitignore": "settings.json" });
+    await succeed("git", ["init", "-q"], { cwd: box.project, env: box.env });
+    expect((await box.report("convert --to codex")).codes).toContain("env-not-carried");
+    expect(JSON.stringify(box.snapshot(`${box.project}/.hookport`))).not.toContain("private-value");
+  });
+
+  test.each(["codex", "claude-code"])("is not all: a secret in a private hook's command is not shared with %s either", (to) => {
+    const command = 'curl -H "Authorization: Bearer abcdef0123456789abcdef" example.com';
+    const request = { sources: [{ path: LOCAL, text: JSON.stringify(settings({}, { on: "PreToolUse", command })) }] };
+    for (const report of [convert({ ...request, to: [to], scope: "project" }), gather({ ...request, name: "t" })])
+      expect([written(report).includes("abcdef0123"), report.findings.some(({ message }) => message.includes("secret"))]).toEqual([
+        false,
+        true,
+      ]);
+    expect(written(convert({ ...request, to: ["copilot-cli"] }))).toContain("abcdef0123");
   });
 
   describe.each([LOCAL, "~/.claude/settings.json"])("that is private, as %s is,", (path) => {

@@ -173,6 +173,7 @@ function lowerHook(written: WrittenHook, project: Project, fail: Fail): Hook[] {
       failClosed: written.failClosed || undefined,
       cwd: kind === "run" ? folderOf(written, facts) : undefined,
       env,
+      inheritedEnv: written.settingsEnv ? {} : undefined,
       sequential: written.sequential || undefined,
       rounds,
       jsonOutput: written.jsonOutput || undefined,

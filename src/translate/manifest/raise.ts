@@ -5,7 +5,7 @@ import { load } from "../../adapters/documents/lazy.ts";
 import { type EventFact, eventFact } from "../../adapters/facts.ts";
 import { adapterOf } from "../../adapters/index.ts";
 import { slug } from "../../adapters/shared/names.ts";
-import { envOf, type Hook } from "../../ir/hook.ts";
+import { envOf, followsSettings, type Hook } from "../../ir/hook.ts";
 import { compact, omit } from "../../ir/json.ts";
 import { type Manifest, toolNames, type WrittenHook } from "../../ir/manifest.ts";
 import { terminalCaveat } from "../placing/terminal.ts";
@@ -82,6 +82,7 @@ function raise(hook: Hook): WrittenHook {
       failClosed,
       cwd: folder,
       env: envOf(hook),
+      settingsEnv: followsSettings(hook) || undefined,
       statusMessage,
       sequential,
       rounds,
@@ -99,7 +100,7 @@ function raise(hook: Hook): WrittenHook {
 /** What an override must say to turn one hook into another, if it can. */
 function overrideFor(base: WrittenHook, other: WrittenHook): Partial<WrittenHook> | undefined {
   const isFilter = (key: string): boolean => ["tools", "when", "matcher"].includes(key);
-  const isMoot = (key: string): boolean => key === "overrides" || key === "protocol" || (key === "cwd" && base.cwd === null);
+  const isMoot = (key: string): boolean => ["overrides", "protocol", "settingsEnv"].includes(key) || (key === "cwd" && base.cwd === null);
   const lacks = Object.keys(base).filter((key) => !(key in other) && !isMoot(key) && !isFilter(key));
   if (lacks.length > 0 || base.env || base.extra || base.extraGroup || base.spelling) return undefined;
   const differing = Object.entries(other).filter(

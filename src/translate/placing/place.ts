@@ -92,8 +92,8 @@ export class Placer {
     const { facts } = this.adapter;
     // An original that returns to its own file is the user's again.
     const direct = nativeHook(hook, this.adapter, { ...this.terms, guests: origin === mainFile(this.adapter, site) ? [] : guests });
-    // These are about where the hook's files are, and so hold on its own host too.
-    const caveats = hook.caveats?.filter(({ code }) => code === "bridge-data-missing" || code === "path-outside") ?? [];
+    // These are about where the hook and its files are, and so hold on its own host too.
+    const caveats = hook.caveats?.filter(({ code }) => ["bridge-data-missing", "path-outside", "private-secret"].includes(code)) ?? [];
     if (!direct || caveats.some(({ effect }) => effect === "unportable")) return undefined;
     const key = hook.key ?? (from?.naming && keys[from.event ?? ""]);
     if (from?.naming === "unknown" && !key) return dropped(unmapped(facts, from, lossSeverity(hook, from)));

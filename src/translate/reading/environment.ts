@@ -1,7 +1,7 @@
 // Gives hooks the variables that their file gives them, but for those that must not be copied.
 import type { Reading } from "../../adapters/adapter.ts";
 import type { Caveat, SourceHook } from "../../ir/hook.ts";
-import { isSecretVariable } from "../../ir/secrets.ts";
+import { hasSecret, isSecretVariable } from "../../ir/secrets.ts";
 import { listed } from "../placing/route.ts";
 
 type Variables = Record<string, string>;
@@ -23,13 +23,32 @@ function sift(env: Variables, isPrivate: (name: string) => boolean): { kept?: Va
   };
 }
 
-/** `isPublished` means that the file is private, and that its hooks are bound for one that is shared. */
-export function withEnvironment(hooks: SourceHook[], { env, sharedEnv }: Reading, path: string, isPublished: boolean): SourceHook[] {
-  const carried = (given: Variables): ReturnType<typeof sift> => {
-    const { kept, omissions } = sift(given, (name) => isPublished && given[name] !== sharedEnv?.[name]);
-    // Where a private value is held back, the shared one that it overrode applies.
-    return { kept: isPublished ? sift({ ...sharedEnv, ...kept }, () => false).kept : kept, omissions };
-  };
+/** Whether a file is private, and its hooks are bound for one that is shared. Finding out may start git. */
+export type IsPublished = () => boolean;
+
+const leak: Caveat = {
+  effect: "unportable",
+  code: "private-secret",
+  message: "This hook is private, and holds what looks like a secret",
+  help: "Have it read the secret from a variable.",
+};
+
+export function withoutLeaks(hooks: SourceHook[], isPublished: IsPublished): SourceHook[] {
+  const leaks = ({ hook: { action, env = {} } }: SourceHook): boolean =>
+    hasSecret(JSON.stringify(action)) || Object.entries(env).some(([name, value]) => isSecretVariable(name, value));
+  if (!hooks.some(leaks) || !isPublished()) return hooks;
+  return hooks.map((each) => (leaks(each) ? { ...each, hook: { ...each.hook, caveats: [leak, ...(each.hook.caveats ?? [])] } } : each));
+}
+
+export function sharedPartOf(given: Variables, isPublished: IsPublished, sharedEnv?: Variables): ReturnType<typeof sift> {
+  const isHidden = Object.keys(given).length > 0 && isPublished();
+  const { kept, omissions } = sift(given, (name) => isHidden && given[name] !== sharedEnv?.[name]);
+  // Where a private value is held back, the shared one that it overrode applies.
+  return { kept: isHidden ? sift({ ...sharedEnv, ...kept }, () => false).kept : kept, omissions };
+}
+
+export function withEnvironment(hooks: SourceHook[], { env, sharedEnv }: Reading, path: string, isPublished: IsPublished): SourceHook[] {
+  const carried = (given: Variables): ReturnType<typeof sift> => sharedPartOf(given, isPublished, sharedEnv);
   const ofFile = carried({ ...sharedEnv, ...env });
   return hooks.map((each) => {
     const { hook, origin } = each;

@@ -7,7 +7,7 @@ import type { Finding } from "../../ir/finding.ts";
 import { type Hook, type SourceHook, selects } from "../../ir/hook.ts";
 import { InputError, type Project, type SourceFile } from "../../ir/source.ts";
 import { overlaps } from "../placing/neighbours.ts";
-import { withEnvironment } from "./environment.ts";
+import { type IsPublished, withEnvironment, withoutLeaks } from "./environment.ts";
 import { readOnce } from "./readings.ts";
 import { isRepairable } from "./repair.ts";
 import { withDetaching } from "./scripts.ts";
@@ -81,13 +81,13 @@ function isSwitchedOff(adapter: Adapter, path: string, project: Project): boolea
   });
 }
 
-/** The hooks that people wrote in a file. Throws if any part of it cannot be understood. With `isPublished`, the file is private and its hooks will not be. */
+/** The hooks that people wrote in a file. Throws if any part of it cannot be understood. */
 export function readSource(
   adapter: Adapter,
   file: SourceFile,
   project: Project,
   keys?: Record<string, string>,
-  isPublished = false,
+  isPublished: IsPublished = () => false,
 ): { hooks: SourceHook[]; findings: Finding[] } {
   if (!file.path.endsWith(".md")) checkFilled(file);
   const reading = readFile(adapter, file, project, keys);
@@ -101,7 +101,7 @@ export function readSource(
     );
 
   const written = unwrap(listings, file.path, project).flatMap((unwrapped) => unwrapped.hooks);
-  const hooks = withEnvironment(written, reading, file.path, isPublished);
+  const hooks = withEnvironment(withoutLeaks(written, isPublished), reading, file.path, isPublished);
   for (const each of hooks) if (each.origin === file.path) each.hook = withDetaching(each.hook, project);
   if (hooks.length > 0 && (switchedOff || isSwitchedOff(adapter, file.path, project)))
     for (const each of hooks) each.hook = { ...each.hook, disabled: true };

@@ -4,6 +4,7 @@ import type { Adapter, Entry, Listing } from "../../adapters/adapter.ts";
 import { splice } from "../../adapters/documents/json-edit.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { envOf, type Hook, type Site, type SourceHook } from "../../ir/hook.ts";
+import { hasSecret } from "../../ir/secrets.ts";
 import { listed } from "../placing/route.ts";
 import { filesOf, mainFile } from "../reading/sites.ts";
 import { readFile } from "../reading/sources.ts";
@@ -75,7 +76,10 @@ export function takeOver(adapter: Adapter, { site, owner, keys, hasClaims }: Cla
       return [];
     }
     const without = adapter.edit({ path, text }, { listings, remove, add: [], empties: {}, site });
-    const taken = { owner, entries: remove.map(({ entry }) => entry), without: digestText(without), splice: spliceBack(without, text) };
+    const [entries, back] = [remove.map(({ entry }) => entry), spliceBack(without, text)];
+    // The splice also holds the entries that stay between those that go.
+    const leaks = hasSecret(back[2]) && !hasSecret(JSON.stringify(entries));
+    const taken = { owner, entries, without: leaks ? "" : digestText(without), splice: leaks ? spliceBack("", "") : back };
     // In the file that hookport writes they stay where they are, since a host may trust a handler by its place.
     const staying = (path === mainFile(adapter, site) ? remove : []).map(({ entry, hook }) => ({
       ...recordOf(owner, entry, hook, [wanted.get(identityOf(hook)) ?? []].flat()),
