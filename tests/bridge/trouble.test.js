@@ -1,8 +1,11 @@
 // The bridge's own trouble never turns a block into a pass.
-import { describe, expect, test } from "vitest";
+
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { Memory } from "../../src/bridge/memory.ts";
 import { bridged, fake, json, refusal } from "../support/bridge.js";
 import { claudeHooks, specific } from "../support/hooks.js";
 import { run } from "../support/process.js";
+import { project } from "../support/project.js";
 
 const ls = { shell: "ls" };
 const events = { "before-tool": "PreToolUse", prompt: "UserPromptSubmit", stop: "Stop" };
@@ -87,4 +90,16 @@ test("hooks that run out of file descriptors wait for each other", async () => {
   const command = `ulimit -n 48; ${box.entries[0].listing.hook.action.command}`;
   const { stdout } = await run("bash", ["-c", command], { cwd: box.project, env: box.env, input: '{"prompt":"go"}' });
   expect(JSON.parse(stdout).reason.split("\n")).toEqual(hooks.map((_, index) => `R${index}`));
+});
+
+test("words in a session folder of another user never reach the model", () => {
+  const { home, env } = project();
+  const memory = new Memory("s", { temp: env.TMPDIR, home });
+  memory.put("deferred.1", "PLANTED");
+  const owner = process.getuid();
+  const getuid = vi.spyOn(process, "getuid").mockReturnValue(owner + 1);
+  onTestFinished(() => getuid.mockRestore());
+  expect([memory.names("deferred."), memory.get("deferred.1")]).toEqual([[], ""]);
+  getuid.mockRestore();
+  expect(memory.get("deferred.1")).toBe("PLANTED");
 });

@@ -42,6 +42,17 @@ test.each(targets)("ask on %s asks, or else blocks", async (to) => {
   expect([decision, reason]).toEqual([["copilot-cli", "antigravity"].includes(to) ? "ask" : "block", expect.stringContaining("REASON")]);
 });
 
+test("a block beats a question, which beats a grant", async () => {
+  const decisionOf = async (...names) =>
+    (await bridged(claudeHooks(...names.map((name) => guard(json(decide(name, name))))), "antigravity").call(ls)).decision;
+  expect([await decisionOf("ask", "deny"), await decisionOf("allow", "ask")]).toEqual(["block", "ask"]);
+});
+
+test("a result that the host cannot replace is given as context", async () => {
+  const box = bridged(codexHooks({ on: "PostToolUse", command: fake(refusal) }), "cursor");
+  expect(await box.fire("after-tool", { ...ls, with: { tool_output: "{}" } })).toMatchObject({ context: "REASON", output: undefined });
+});
+
 describe("a rewrite", () => {
   test("reaches the host under its own names", async () => {
     expect((await bridged(claudeHooks(guard(rewriteTo({ command: "pwd" }))), "antigravity").call(ls)).args).toEqual({ CommandLine: "pwd" });
@@ -127,6 +138,19 @@ describe("no grant is stronger than on the source", () => {
   test("a background hook has no say", async () => {
     expect((await bridged(claudeHooks(guard(refusal, { async: true })), "codex").call(ls)).decision).toBe(undefined);
   });
+
+  test.each([refusal, json(decide("deny", "no")), json(decide("allow"))])(
+    "nor where the host runs it in the background: %j",
+    async (answer) => {
+      for (const [hooks, to] of [
+        [codexHooks, "claude-code"],
+        [claudeHooks, "codex"],
+      ]) {
+        const box = bridged(hooks(guard(answer, { async: true })), to);
+        expect([(await box.call(ls)).decision, box.runs.length]).toEqual([undefined, 1]);
+      }
+    },
+  );
 });
 
 describe("a filter holds", () => {
