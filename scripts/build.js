@@ -18,7 +18,7 @@ const withAssets = {
 const withYaml = {
   name: "with-yaml",
   setup: ({ onLoad }) =>
-    onLoad({ filter: /documents\/lazy\.ts$/ }, ({ path }) => ({
+    onLoad({ filter: /formats\/lazy\.ts$/ }, ({ path }) => ({
       contents: `${readFileSync(path, "utf8").replace("export const load", "const loadFile")}
 export const load = (name) => (name === "yaml" ? require("yaml") : loadFile(name));`,
       loader: "ts",

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { meetsCondition } from "../src/adapters/claude-code/condition.ts";
-import { editJson } from "../src/adapters/documents/json-edit.ts";
+import { editJson } from "../src/formats/json-edit.ts";
+import { formatPatch, parsePatch } from "../src/formats/patch.ts";
 import { convert, gather, hostIds, InputError } from "../src/index.ts";
-import { formatPatch, parsePatch } from "../src/ir/patch.ts";
 import { applied } from "./support/project.js";
 
 const check = (numRuns, ...parts) => fc.assert(fc.property(...parts), { seed: 7, numRuns });

@@ -1,8 +1,8 @@
+import type { Document, Empties } from "../formats/document.ts";
 import type { CompiledFile } from "../ir/bridge-data.ts";
 import type { Action, Caveat, Hook, Matcher, Site } from "../ir/hook.ts";
 import type { Fields, JsonPath } from "../ir/json.ts";
 import type { Layout, Position, Project, SourceFile } from "../ir/source.ts";
-import type { Document, Empties } from "./documents/document.ts";
 import type { EventFact, Facts } from "./facts.ts";
 
 /** One handler as it stands in a host's file. Two entries are the same if their JSON is. */

@@ -1,3 +1,4 @@
+import { suggest } from "../formats/words.ts";
 import { InputError } from "../ir/source.ts";
 import type { Adapter } from "./adapter.ts";
 import { afk } from "./afk/index.ts";
@@ -8,7 +9,6 @@ import { copilotCli } from "./copilot-cli/index.ts";
 import { cursor } from "./cursor/index.ts";
 import { geminiCli } from "./gemini-cli/index.ts";
 import { opencode } from "./opencode/index.ts";
-import { suggest } from "./shared/names.ts";
 
 const registry = {
   "claude-code": claudeCode,

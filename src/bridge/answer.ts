@@ -1,7 +1,8 @@
 import type { EventFact } from "../adapters/facts.ts";
 import type { Protocol, Reply } from "../adapters/protocol.ts";
+import { isFields } from "../formats/values.ts";
 import type { BridgeData } from "../ir/bridge-data.ts";
-import { type Fields, isFields } from "../ir/json.ts";
+import type { Fields } from "../ir/json.ts";
 import type { Verdict } from "../ir/verdict.ts";
 import { milliseconds } from "./command.ts";
 import { disk } from "./disk.ts";

@@ -3,8 +3,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Readable } from "node:stream";
 import { eventFact } from "../adapters/facts.ts";
+import { tryParseJson } from "../formats/values.ts";
 import type { Hook } from "../ir/hook.ts";
-import { tryParseJson } from "../ir/json.ts";
 import type { Verdict } from "../ir/verdict.ts";
 import type { Launch } from "./launch.ts";
 import type { Memory } from "./memory.ts";

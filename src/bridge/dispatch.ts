@@ -11,9 +11,9 @@ import { fit } from "./fit.ts";
 import type { Job } from "./job.ts";
 import { Memory } from "./memory.ts";
 import { perform } from "./perform.ts";
-import { Presenter, type View, type Views } from "./presenter.ts";
 import { withOneRoot } from "./root.ts";
 import { sendable } from "./sendable.ts";
+import { Presenter, type View, type Views } from "./tool-call-translator.ts";
 import { breakdown } from "./trouble.ts";
 import { completed, isEcho, roundsSoFar, withinStopCap } from "./turn.ts";
 

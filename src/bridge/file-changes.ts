@@ -1,7 +1,7 @@
 // Between a patch and the single writes and edits that it amounts to.
 
-import { type FileChange, formatPatch, hunkLines, hunkTexts, type Patch, parsePatch } from "../ir/patch.ts";
-import { shellWord } from "../ir/shell.ts";
+import { type FileChange, formatPatch, hunkLines, hunkTexts, type Patch, parsePatch } from "../formats/patch.ts";
+import { shellWord } from "../formats/shell/quoting.ts";
 import type { ToolInput, ToolKind } from "../ir/tool.ts";
 
 export interface Part {

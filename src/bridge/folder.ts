@@ -1,9 +1,10 @@
 // The folder in which a script starts.
 import { resolve } from "node:path";
 import type { Facts } from "../adapters/facts.ts";
+import { pathWords } from "../formats/shell/path-words.ts";
+import { commandLine } from "../formats/shell/quoting.ts";
 import type { Occurrence } from "../ir/event.ts";
-import { type Action, type Hook, OWN_PLUGIN, withoutArgs } from "../ir/hook.ts";
-import { pathWords } from "../ir/path-words.ts";
+import { type Action, type Hook, OWN_PLUGIN } from "../ir/hook.ts";
 import { disk } from "./disk.ts";
 import type { Place } from "./launch.ts";
 
@@ -42,5 +43,5 @@ export function startingFolder(
   const usual = source.process.drifts === "agent" ? occurrence.cwd : launchedIn;
   if (usual === root || !disk.exists(`${usual}/.`)) return root;
   const isOnlyInRoot = (path: string): boolean => disk.exists(resolve(root, path)) && !disk.exists(resolve(usual, path));
-  return relativePaths(withoutArgs(action)).some(isOnlyInRoot) ? root : usual;
+  return relativePaths(commandLine(action)).some(isOnlyInRoot) ? root : usual;
 }

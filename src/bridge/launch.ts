@@ -2,9 +2,9 @@
 
 import { resolve } from "node:path";
 import { type Facts, variableFor } from "../adapters/facts.ts";
+import { shellWord } from "../formats/shell/quoting.ts";
 import type { Occurrence } from "../ir/event.ts";
 import type { Action, Hook } from "../ir/hook.ts";
-import { shellWord } from "../ir/shell.ts";
 import { folderOf, startingFolder } from "./folder.ts";
 import type { System } from "./system.ts";
 

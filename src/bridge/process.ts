@@ -1,7 +1,7 @@
 // One process for one event: the host's payload on stdin, its reply on stdout.
 import { readFileSync } from "node:fs";
 import { eventFact } from "../adapters/facts.ts";
-import { tryParseJson } from "../ir/json.ts";
+import { tryParseJson } from "../formats/values.ts";
 import type { Verdict } from "../ir/verdict.ts";
 import { Answer } from "./answer.ts";
 import { killRunning } from "./command.ts";

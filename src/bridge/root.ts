@@ -1,7 +1,7 @@
 // Guards compare paths as text, so the project has one spelling, whichever link it was entered through.
 import { basename, dirname, join } from "node:path";
+import { isInside } from "../formats/paths.ts";
 import type { Occurrence } from "../ir/event.ts";
-import { isInside } from "../ir/paths.ts";
 import type { ToolInput } from "../ir/tool.ts";
 import { disk } from "./disk.ts";
 

@@ -1,8 +1,8 @@
 // What one call of the bridge leaves for a later one in the same turn.
 
 import { roundsOf } from "../adapters/facts.ts";
+import { fingerprint } from "../formats/fingerprint.ts";
 import { isStop, type Occurrence } from "../ir/event.ts";
-import { fingerprint } from "../ir/fingerprint.ts";
 import { combine, type Verdict } from "../ir/verdict.ts";
 import type { Job } from "./job.ts";
 import type { Memory } from "./memory.ts";

@@ -1,11 +1,11 @@
 import type { Adapter } from "../adapters/adapter.ts";
 import { adapters, type HostId } from "../adapters/index.ts";
+import { filesOf } from "../adapters/shared/files.ts";
 import type { Finding } from "../ir/finding.ts";
 import type { Scope } from "../ir/hook.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
-import { filesOf } from "../translate/reading/sites.ts";
-import { readFile } from "../translate/reading/sources.ts";
-import { unwrap } from "../translate/reading/unwrap.ts";
+import { readFile } from "../translate/read/sources.ts";
+import { unwrap } from "../translate/read/unwrap.ts";
 import type { Session } from "./session.ts";
 
 /** The paths of a host's existing files in one scope. It opens none of them. */

@@ -1,7 +1,7 @@
 import type { Argv } from "yargs";
 import yargs from "yargs/yargs";
 import { version } from "#assets";
-import { suggest } from "../adapters/shared/names.ts";
+import { suggest } from "../formats/words.ts";
 import { InputError } from "../ir/source.ts";
 import { convertCommand } from "./commands/convert.ts";
 import { explainCommand } from "./commands/explain.ts";

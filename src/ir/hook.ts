@@ -1,7 +1,6 @@
 import { type EventName, guardsTools } from "./event.ts";
 import type { Code } from "./finding.ts";
 import type { Fields } from "./json.ts";
-import { shellWord } from "./shell.ts";
 import type { Position } from "./source.ts";
 
 export type Scope = "project" | "local" | "user";
@@ -99,16 +98,6 @@ export interface SourceHook {
 
 /** Whether hookport starts the hook's work itself when it bridges it. */
 export const isScript = ({ type }: Action): boolean => type === "command" || type === "http" || type === "module";
-
-/** A command with its arguments, as one line for a shell. */
-export function withoutArgs({ command, args }: Action & { type: "command" }): string {
-  const word = (text: string): string =>
-    text
-      .split(/(\$\{[A-Z_]+_(?:DIR|ROOT|DATA|OPTION_\w+)\})/)
-      .map((part, index) => (index % 2 ? `"${part}"` : part && shellWord(part)))
-      .join("") || "''";
-  return args ? [command, ...args].map(word).join(" ") : command;
-}
 
 /** An empty `inheritedEnv` stands for whatever the project's settings have when the hook is placed. */
 export const followsSettings = ({ inheritedEnv }: Hook): boolean => inheritedEnv !== undefined && Object.keys(inheritedEnv).length === 0;

@@ -1,10 +1,10 @@
 import type { Adapter } from "../adapters/adapter.ts";
-import { parseJson } from "../adapters/documents/json.ts";
-import { syncJson } from "../adapters/documents/json-sync.ts";
+import { parseJson } from "../formats/json.ts";
+import { syncJson } from "../formats/json-sync.ts";
 
-import { asFields, valueAt } from "../ir/json.ts";
+import { asFields, valueAt } from "../formats/values.ts";
 import { InputError, type Project, type SourceFile } from "../ir/source.ts";
-import { normalizeFile } from "../translate/reading/repair.ts";
+import { normalizeFile } from "../translate/read/repair.ts";
 import type { Problem } from "./rule.ts";
 
 /** The file with its shape repaired, if that can be done without a guess. AFK's older forms are valid, and stay. */

@@ -4,7 +4,7 @@ import type { ruleCodes, Severity } from "../ir/finding.ts";
 import type { Hook } from "../ir/hook.ts";
 import type { Fields, JsonPath } from "../ir/json.ts";
 import type { Position } from "../ir/source.ts";
-import type { Script } from "../translate/reading/scripts.ts";
+import type { Script } from "../translate/read/scripts/code.ts";
 
 export interface Problem {
   /** An error means that the hook does not work as written. */

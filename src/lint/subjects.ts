@@ -2,11 +2,11 @@
 
 import type { Adapter, Listing } from "../adapters/adapter.ts";
 import { eventFact, namesOf } from "../adapters/facts.ts";
+import { filesOf, scopeOf } from "../adapters/shared/files.ts";
 import { selects } from "../ir/hook.ts";
 import type { Project } from "../ir/source.ts";
-import { overlaps } from "../translate/placing/neighbours.ts";
-import { scriptsOf } from "../translate/reading/scripts.ts";
-import { filesOf, scopeOf } from "../translate/reading/sites.ts";
+import { overlaps } from "../translate/place/neighbours.ts";
+import { scriptsOf } from "../translate/read/scripts/code.ts";
 import type { Subject } from "./rule.ts";
 
 export interface Found {

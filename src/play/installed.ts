@@ -2,13 +2,13 @@
 
 import type { Adapter, Listing, Reading } from "../adapters/adapter.ts";
 import { adapterOf } from "../adapters/index.ts";
+import { filesOf, mainFile } from "../adapters/shared/files.ts";
 import type { Hook, Scope } from "../ir/hook.ts";
 import { InputError, type Layout } from "../ir/source.ts";
-import { filesOf, mainFile } from "../translate/reading/sites.ts";
-import { readFile } from "../translate/reading/sources.ts";
-import { unwrap } from "../translate/reading/unwrap.ts";
-import type { Draft } from "../translate/writing/draft.ts";
-import { recordsOf } from "../translate/writing/store.ts";
+import { readFile } from "../translate/read/sources.ts";
+import { unwrap } from "../translate/read/unwrap.ts";
+import { recordsOf } from "../translate/store/ledger.ts";
+import type { Draft } from "../translate/write/pending-files.ts";
 
 export interface Installed {
   hook: Hook;

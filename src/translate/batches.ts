@@ -2,21 +2,20 @@
 
 import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf } from "../adapters/index.ts";
-import { slug } from "../adapters/shared/names.ts";
+import { mainFile, scopeOf } from "../adapters/shared/files.ts";
+import { memo } from "../formats/collections.ts";
+import { listed, slug } from "../formats/words.ts";
 import type { Finding } from "../ir/finding.ts";
 import { followsSettings, type Scope, type SourceHook } from "../ir/hook.ts";
-import { memo } from "../ir/memo.ts";
-import { hooksOf } from "./manifest/lower.ts";
-import { isManifest, type ManifestFile, readManifest } from "./manifest/read.ts";
 import type { SourceOptions } from "./options.ts";
-import { Carrier } from "./packaging/carry.ts";
-import { listed } from "./placing/route.ts";
 import type { Plan } from "./plan.ts";
-import { sharedPartOf } from "./reading/environment.ts";
-import { mainFile, scopeOf } from "./reading/sites.ts";
-import { detectHost, readFile, readSource } from "./reading/sources.ts";
-import { digestText } from "./writing/digest.ts";
-import { storeFolders } from "./writing/store.ts";
+import { sharedPartOf } from "./read/environment.ts";
+import { hooksOf } from "./read/manifest.ts";
+import { isManifest, type ManifestFile, readManifest } from "./read/manifest-file.ts";
+import { Carrier } from "./read/scripts/collector.ts";
+import { detectHost, readFile, readSource } from "./read/sources.ts";
+import { digestText } from "./store/identity.ts";
+import { storeFolders } from "./store/ledger.ts";
 
 export interface Batch {
   owner: string;

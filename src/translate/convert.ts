@@ -1,11 +1,11 @@
 import { adapterOf, adapters, type HostId } from "../adapters/index.ts";
+import { mainFile } from "../adapters/shared/files.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
 import { readBatches } from "./batches.ts";
 import type { PlanOptions, SourceOptions } from "./options.ts";
 import { draftOf, Plan } from "./plan.ts";
-import { mainFile } from "./reading/sites.ts";
 import type { Report } from "./report.ts";
-import { runtimeFor } from "./writing/runtime.ts";
+import { runtimeFor } from "./store/runtime.ts";
 
 export interface ConvertOptions extends PlanOptions, SourceOptions {
   /** `all` is every host but a source's own. */

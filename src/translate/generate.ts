@@ -1,25 +1,24 @@
 import { posix } from "node:path";
 import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf, adapters, type HostId } from "../adapters/index.ts";
+import { mainFile } from "../adapters/shared/files.ts";
+import { looksFirst, pathWords } from "../formats/shell/path-words.ts";
+import { commandLine, shellWord } from "../formats/shell/quoting.ts";
 import type { Finding } from "../ir/finding.ts";
 import type { Scope } from "../ir/hook.ts";
-import { withoutArgs } from "../ir/hook.ts";
-import { looksFirst, pathWords } from "../ir/path-words.ts";
-import { shellWord } from "../ir/shell.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
 import { type Batch, installable, manifestBatch } from "./batches.ts";
-import { type ManifestFile, manifestNames, readManifest } from "./manifest/read.ts";
 import type { Folders, PlanOptions } from "./options.ts";
-import { Carrier } from "./packaging/carry.ts";
-import { addPlugins, otherPluginIn } from "./packaging/plugins.ts";
 import { draftOf, Plan } from "./plan.ts";
-import { mainFile } from "./reading/sites.ts";
+import { type ManifestFile, manifestNames, readManifest } from "./read/manifest-file.ts";
+import { Carrier } from "./read/scripts/collector.ts";
 import type { Report } from "./report.ts";
-import { identityOf } from "./writing/digest.ts";
-import { HostFile } from "./writing/host-file.ts";
-import { hostsWith, release } from "./writing/owners.ts";
-import { parseData, readLedger, storeFolders } from "./writing/store.ts";
-import { type Taken, takeOver } from "./writing/takeover.ts";
+import { identityOf } from "./store/identity.ts";
+import { parseData, readLedger, storeFolders } from "./store/ledger.ts";
+import { HostFile } from "./write/host-file.ts";
+import { hostsWith, release } from "./write/owners.ts";
+import { addPlugins, otherPluginIn } from "./write/plugin.ts";
+import { type Taken, takeOver } from "./write/takeover.ts";
 
 export interface GenerateOptions extends PlanOptions {
   /** hookport.yaml, or the same in JSON. Its paths start from the project root. */
@@ -55,7 +54,7 @@ function dropCopies({ path: owner, identities }: Taken, site: Scope, targets: Ad
 /** A misspelt script would be graded as if it ran. */
 function missingScripts({ hooks }: Batch, disk: Folders): Finding[] {
   return hooks.flatMap(({ hook: { name, action, cwd = ".", plugin }, source, accept }) => {
-    const words = action.type === "command" && !plugin && !looksFirst(action.command) ? pathWords(withoutArgs(action)) : [];
+    const words = action.type === "command" && !plugin && !looksFirst(action.command) ? pathWords(commandLine(action)) : [];
     const paths = words.flatMap(({ role, from, path }) =>
       role === "argument" ? [] : from === "cwd" ? posix.join(cwd, path) : from === "project" ? path : [],
     );

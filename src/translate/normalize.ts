@@ -2,8 +2,8 @@ import { adapterOf } from "../adapters/index.ts";
 
 import type { PlanOptions, SourceOptions } from "./options.ts";
 import { draftOf, Plan } from "./plan.ts";
-import { normalizeFile } from "./reading/repair.ts";
-import { checkFilled, detectHost } from "./reading/sources.ts";
+import { normalizeFile } from "./read/repair.ts";
+import { checkFilled, detectHost } from "./read/sources.ts";
 import type { Report } from "./report.ts";
 
 export type NormalizeOptions = Pick<SourceOptions, "sources" | "from"> & PlanOptions;

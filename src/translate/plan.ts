@@ -2,22 +2,22 @@
 
 import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf, type HostId } from "../adapters/index.ts";
-import { suggest } from "../adapters/shared/names.ts";
+import { mainFile, scopeOf } from "../adapters/shared/files.ts";
+import { suggest } from "../formats/words.ts";
 import { eventNames } from "../ir/event.ts";
 import { codes, type Finding, ruleCodes } from "../ir/finding.ts";
 import { isScript, type Site, type SourceHook } from "../ir/hook.ts";
 import type { Manifest } from "../ir/manifest.ts";
 import { type Folder, InputError, type Lister, type Project, type SourceFile } from "../ir/source.ts";
 import type { Folders, PlanOptions } from "./options.ts";
-import { guestsOf } from "./placing/neighbours.ts";
-import { mainFile, scopeOf } from "./reading/sites.ts";
+import { guestsOf } from "./place/neighbours.ts";
 import { finishReport, type HookRow, type Report, rowMaker, type Step } from "./report.ts";
-import { identityOf } from "./writing/digest.ts";
-import { Draft } from "./writing/draft.ts";
-import { HostFile } from "./writing/host-file.ts";
-import { type Installation, type Installed, install } from "./writing/install.ts";
-import { recordsOf } from "./writing/store.ts";
-import { trustFindings } from "./writing/trust.ts";
+import { identityOf } from "./store/identity.ts";
+import { recordsOf } from "./store/ledger.ts";
+import { HostFile } from "./write/host-file.ts";
+import { type Installation, type Installed, install } from "./write/install.ts";
+import { Draft } from "./write/pending-files.ts";
+import { trustFindings } from "./write/trust.ts";
 
 function checkNames(kind: string, given: readonly string[], known: readonly string[]): void {
   const unknown = given.find((name) => !known.includes(name));

@@ -1,13 +1,13 @@
 import { adapterOf, type HostId } from "../adapters/index.ts";
+import { listed } from "../formats/words.ts";
 import type { Scope } from "../ir/hook.ts";
 import { InputError } from "../ir/source.ts";
 import { scriptFolder } from "./batches.ts";
 import type { PlanOptions } from "./options.ts";
-import { listed } from "./placing/route.ts";
 import { draftOf, Plan } from "./plan.ts";
 import type { Report } from "./report.ts";
-import { hostsWith, ownersIn, release } from "./writing/owners.ts";
-import { movedRecords, readLedger, storeFolders, writeLedger } from "./writing/store.ts";
+import { movedRecords, readLedger, storeFolders, writeLedger } from "./store/ledger.ts";
+import { hostsWith, ownersIn, release } from "./write/owners.ts";
 
 export interface RemoveOptions extends PlanOptions {
   /** Needed where there are several. */

@@ -3,7 +3,7 @@ import { adapterOf, type HostId } from "../adapters/index.ts";
 import type { Finding, Grade } from "../ir/finding.ts";
 import type { SourceHook } from "../ir/hook.ts";
 import type { Folder, Position } from "../ir/source.ts";
-import type { FileEdit } from "./writing/draft.ts";
+import type { FileEdit } from "./write/pending-files.ts";
 
 export interface HookRow {
   /** Unique in the report. */

@@ -1,7 +1,7 @@
 // A repository can hold links to anywhere, so a write follows only those that lead to a host's file inside it.
 import { relative } from "node:path";
+import { isInside } from "../formats/paths.ts";
 import type { Finding } from "../ir/finding.ts";
-import { isInside } from "../ir/paths.ts";
 import type { Edit } from "./apply.ts";
 import { landing } from "./links.ts";
 import type { Workspace } from "./workspace.ts";

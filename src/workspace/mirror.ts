@@ -1,7 +1,7 @@
 // Folders that hookport fills whole: plugins, and the scripts of user-scope hooks.
 import { readFileSync, statSync } from "node:fs";
 import { posix } from "node:path";
-import { asList, tryParseJson } from "../ir/json.ts";
+import { asList, tryParseJson } from "../formats/values.ts";
 import { FOLDER_INDEX, type Folder, InputError } from "../ir/source.ts";
 import type { Edit } from "./apply.ts";
 import type { Workspace } from "./workspace.ts";

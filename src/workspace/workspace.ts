@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { limits } from "../adapters/documents/document.ts";
 import { adapters } from "../adapters/index.ts";
-import { isInside } from "../ir/paths.ts";
+import { limits } from "../formats/document.ts";
+import { isInside } from "../formats/paths.ts";
 import { InputError, type Project, type SourceFile } from "../ir/source.ts";
 import { ignoreChecker, repositoryOf } from "./git.ts";
 import { isLink, landing } from "./links.ts";

@@ -8,7 +8,7 @@ import { runCommand } from "../../src/bridge/command.ts";
 import { convert, generate } from "../../src/index.ts";
 import { matches } from "../../src/ir/hook.ts";
 import { combine } from "../../src/ir/verdict.ts";
-import { unwrap } from "../../src/translate/reading/unwrap.ts";
+import { unwrap } from "../../src/translate/read/unwrap.ts";
 import { applied, project } from "./project.js";
 
 export const json = (value) => ({ stdout: JSON.stringify(value) });

@@ -1,5 +1,6 @@
 // Finds the hook definitions in a file, in whichever of AFK's three forms they stand.
-import { asFields, compact, type Fields, isFields, type JsonPath, omit } from "../../ir/json.ts";
+import { asFields, compact, isFields, omit } from "../../formats/values.ts";
+import type { Fields, JsonPath } from "../../ir/json.ts";
 import { eventFact } from "../facts.ts";
 import { spellings } from "../shared/hook-map.ts";
 import { facts } from "./facts.ts";

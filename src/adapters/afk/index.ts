@@ -1,7 +1,8 @@
-import { asFields, compact, type Fields } from "../../ir/json.ts";
+import { editJson, type JsonEdits } from "../../formats/json-edit.ts";
+import { asFields, compact } from "../../formats/values.ts";
+import type { Fields } from "../../ir/json.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import type { Adapter, Entry, EntryChange, Listing } from "../adapter.ts";
-import { editJson, type JsonEdits } from "../documents/json-edit.ts";
 import { mapEntry } from "../shared/hook-map.ts";
 import { copyCommand, withPlugin } from "../shared/plugins.ts";
 import { qualifiers } from "./definitions.ts";

@@ -1,4 +1,4 @@
-import { asFields, isFields, omit } from "../../ir/json.ts";
+import { asFields, isFields, omit } from "../../formats/values.ts";
 import type { Repairs } from "../adapter.ts";
 import { eventFact } from "../facts.ts";
 import { spellings } from "../shared/hook-map.ts";

@@ -1,5 +1,6 @@
 // AFK documents its exit codes, but not its payload. All field names here are assumptions.
-import { asFields, asText, type Fields, isFields, tryParseJson } from "../../ir/json.ts";
+import { asFields, asText, isFields, tryParseJson } from "../../formats/values.ts";
+import type { Fields } from "../../ir/json.ts";
 import type { ToolCall } from "../../ir/tool.ts";
 import { block, NO_REASON } from "../../ir/verdict.ts";
 import { causeName, namesOf } from "../facts.ts";

@@ -1,15 +1,16 @@
 import * as z from "zod/mini";
+import type { Document } from "../../formats/document.ts";
+import { parseJson } from "../../formats/json.ts";
+import { describeIssue } from "../../formats/schema-issues.ts";
+import { asFields, isFields, omit } from "../../formats/values.ts";
 import type { Action, Caveat, Hook, Matcher } from "../../ir/hook.ts";
-import { asFields, type Fields, isFields, type JsonPath, omit } from "../../ir/json.ts";
+import type { Fields, JsonPath } from "../../ir/json.ts";
 import { InputError, type SourceFile } from "../../ir/source.ts";
 import type { Listing, Reading } from "../adapter.ts";
-import type { Document } from "../documents/document.ts";
-import { parseJson } from "../documents/json.ts";
 import { eventFact } from "../facts.ts";
 import { inert, spellings, syntaxFaults } from "../shared/hook-map.ts";
 import { patternMatcher } from "../shared/matchers.ts";
 import { nameFor } from "../shared/names.ts";
-import { describeIssue } from "../shared/schema.ts";
 import { type Definition, definitionsIn } from "./definitions.ts";
 import { facts } from "./facts.ts";
 

@@ -1,4 +1,5 @@
-import { asFields, asList, asText, type Fields, tryParseJson } from "../../ir/json.ts";
+import { asFields, asList, asText, tryParseJson } from "../../formats/values.ts";
+import type { Fields } from "../../ir/json.ts";
 import type { ToolCall, ToolInput, ToolResult } from "../../ir/tool.ts";
 import type { Protocol } from "../protocol.ts";
 import { decodeCall, nativeAgent, sharedAgent } from "../shared/calls.ts";

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import * as z from "zod/mini";
-import { asFields, type Fields, isFields, type JsonPath, omit } from "../../ir/json.ts";
+import { parseJson } from "../../formats/json.ts";
+import { asFields, isFields, omit } from "../../formats/values.ts";
+import type { Fields, JsonPath } from "../../ir/json.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import type { Adapter, Reading, Repairs } from "../adapter.ts";
-import { parseJson } from "../documents/json.ts";
 import { eventFact } from "../facts.ts";
 import { editLists, groupOf } from "../shared/hook-lists.ts";
 import { type Dialect, inert, mapEntry, readEvents, syntaxFaults } from "../shared/hook-map.ts";

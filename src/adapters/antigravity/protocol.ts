@@ -1,4 +1,5 @@
-import { asFields, asList, asText, type Fields, isFields, omit, tryParseJson } from "../../ir/json.ts";
+import { asFields, asList, asText, isFields, omit, tryParseJson } from "../../formats/values.ts";
+import type { Fields } from "../../ir/json.ts";
 import type { ToolCall } from "../../ir/tool.ts";
 import { block, joinTexts, NO_REASON, type Verdict } from "../../ir/verdict.ts";
 import type { Protocol } from "../protocol.ts";

@@ -1,5 +1,6 @@
+import { asFields, asList, asText } from "../../formats/values.ts";
 import type { Occurrence } from "../../ir/event.ts";
-import { asFields, asList, asText, type Fields } from "../../ir/json.ts";
+import type { Fields } from "../../ir/json.ts";
 import type { ToolCall, ToolResult } from "../../ir/tool.ts";
 import { joinTexts } from "../../ir/verdict.ts";
 import type { Protocol } from "../protocol.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
+import { compact, omit } from "../../formats/values.ts";
 import { type Action, type Caveat, type Hook, parseCondition } from "../../ir/hook.ts";
-import { compact, omit } from "../../ir/json.ts";
 import type { Entry } from "../adapter.ts";
 import { type Dialect, mapEntry } from "../shared/hook-map.ts";
 import { patternMatcher } from "../shared/matchers.ts";

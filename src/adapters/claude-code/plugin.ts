@@ -1,7 +1,8 @@
 // What a plugin's hooks get from the rest of the plugin: its options, and the names of its MCP servers.
 import { posix } from "node:path";
+import { asFields, compact, omit, tryParseJson } from "../../formats/values.ts";
 import type { Hook, Plugin } from "../../ir/hook.ts";
-import { asFields, compact, type Fields, omit, tryParseJson } from "../../ir/json.ts";
+import type { Fields } from "../../ir/json.ts";
 import type { Project } from "../../ir/source.ts";
 import type { Reading } from "../adapter.ts";
 import { inert } from "../shared/hook-map.ts";

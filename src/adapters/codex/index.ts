@@ -1,9 +1,10 @@
-import { asFields, isFields, type JsonPath, omit } from "../../ir/json.ts";
+import type { Document } from "../../formats/document.ts";
+import { parseJson } from "../../formats/json.ts";
+import { parseToml } from "../../formats/toml.ts";
+import { asFields, isFields, omit } from "../../formats/values.ts";
+import type { JsonPath } from "../../ir/json.ts";
 import { InputError, type SourceFile } from "../../ir/source.ts";
 import type { Adapter, Fault, Reading } from "../adapter.ts";
-import type { Document } from "../documents/document.ts";
-import { parseJson } from "../documents/json.ts";
-import { parseToml } from "../documents/toml.ts";
 import { editHookMap } from "../shared/hook-lists.ts";
 import { readHookMap } from "../shared/hook-map.ts";
 import { searchingMatcher } from "../shared/matchers.ts";

@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
 import stableStringify from "fast-json-stable-stringify";
-import { asFields } from "../../ir/json.ts";
+import { parseToml } from "../../formats/toml.ts";
+import { asFields } from "../../formats/values.ts";
 import { InputError } from "../../ir/source.ts";
 import type { Adapter, Listing } from "../adapter.ts";
-import { parseToml } from "../documents/toml.ts";
 import { timeoutOf } from "../facts.ts";
 import { facts } from "./facts.ts";
 

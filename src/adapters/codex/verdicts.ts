@@ -1,5 +1,6 @@
+import { asFields, asText, isFields, omit, tryParseJson } from "../../formats/values.ts";
 import { isStop } from "../../ir/event.ts";
-import { asFields, asText, type Fields, isFields, omit, tryParseJson } from "../../ir/json.ts";
+import type { Fields } from "../../ir/json.ts";
 import { block, type Verdict } from "../../ir/verdict.ts";
 import type { EventFact } from "../facts.ts";
 import type { Protocol, Reply } from "../protocol.ts";

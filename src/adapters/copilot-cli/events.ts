@@ -1,4 +1,5 @@
-import { asFields, asText, type Fields, tryParseJson } from "../../ir/json.ts";
+import { asFields, asText, tryParseJson } from "../../formats/values.ts";
+import type { Fields } from "../../ir/json.ts";
 import type { ToolCall, ToolResult } from "../../ir/tool.ts";
 import { causeName, type EventFact } from "../facts.ts";
 import type { Disk, Protocol, Surroundings } from "../protocol.ts";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import * as z from "zod/mini";
+import { asText, compact, omit } from "../../formats/values.ts";
 import type { Action, Caveat, Hook, Matcher } from "../../ir/hook.ts";
-import { asText, compact, omit } from "../../ir/json.ts";
 import type { Entry } from "../adapter.ts";
 import type { EventFact } from "../facts.ts";
 import { type Dialect, inert, mapEntry } from "../shared/hook-map.ts";

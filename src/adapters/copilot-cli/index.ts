@@ -1,8 +1,8 @@
+import { parseJson } from "../../formats/json.ts";
+import { asFields, asList, tryParseJson } from "../../formats/values.ts";
 import type { Hook } from "../../ir/hook.ts";
-import { asFields, asList, tryParseJson } from "../../ir/json.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import type { Adapter, Reading } from "../adapter.ts";
-import { parseJson } from "../documents/json.ts";
 import { eventFact } from "../facts.ts";
 import { editLists, flatLists } from "../shared/hook-lists.ts";
 import { readHookMap } from "../shared/hook-map.ts";

@@ -1,4 +1,5 @@
-import { asFields, asText, type Fields, tryParseJson } from "../../ir/json.ts";
+import { asFields, asText, tryParseJson } from "../../formats/values.ts";
+import type { Fields } from "../../ir/json.ts";
 import { block, joinTexts, NO_REASON, type Verdict } from "../../ir/verdict.ts";
 import type { Protocol } from "../protocol.ts";
 import { crashOf, jsonReply } from "../shared/snake-case.ts";

@@ -1,5 +1,7 @@
 // Cursor strips `//…` and `/*…*/` from its file before parsing it, even inside strings.
-import { locator, type SourceFile } from "../../ir/source.ts";
+
+import { locator } from "../../formats/locator.ts";
+import type { SourceFile } from "../../ir/source.ts";
 import type { Fault } from "../adapter.ts";
 
 /** JSON in which no slash opens or closes a comment. */

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { asFields, asList, asText, type Fields, tryParseJson } from "../../ir/json.ts";
+import { asFields, asList, asText, tryParseJson } from "../../formats/values.ts";
+import type { Fields } from "../../ir/json.ts";
 import type { ToolCall, ToolResult } from "../../ir/tool.ts";
 import { causeName, type EventFact } from "../facts.ts";
 import type { Disk, Protocol } from "../protocol.ts";

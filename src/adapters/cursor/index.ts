@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
+import { parseJson } from "../../formats/json.ts";
+import { asFields, asText, isFields, omit } from "../../formats/values.ts";
 import { type Hook, matches } from "../../ir/hook.ts";
-import { asFields, asText, isFields, type JsonPath, omit } from "../../ir/json.ts";
+import type { JsonPath } from "../../ir/json.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import type { Adapter, Reading } from "../adapter.ts";
-import { parseJson } from "../documents/json.ts";
 import { eventFact } from "../facts.ts";
 import { editLists, flatLists } from "../shared/hook-lists.ts";
 import { type Dialect, inert, mapEntry, readHookMap, unknownEvent } from "../shared/hook-map.ts";

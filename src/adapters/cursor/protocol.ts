@@ -1,5 +1,6 @@
+import { asFields, asText, isFields, tryParseJson } from "../../formats/values.ts";
 import { isStop } from "../../ir/event.ts";
-import { asFields, asText, type Fields, isFields, tryParseJson } from "../../ir/json.ts";
+import type { Fields } from "../../ir/json.ts";
 import type { ToolCall } from "../../ir/tool.ts";
 import { block, joinTexts, NO_REASON, type Verdict } from "../../ir/verdict.ts";
 import type { EventFact } from "../facts.ts";

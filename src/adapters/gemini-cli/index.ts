@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import * as z from "zod/mini";
-import { asFields, asList, asText, omit, tryParseJson } from "../../ir/json.ts";
+import { parseJson } from "../../formats/json.ts";
+import { asFields, asList, asText, omit, tryParseJson } from "../../formats/values.ts";
 import type { Project, SourceFile } from "../../ir/source.ts";
 import type { Adapter, Reading } from "../adapter.ts";
-import { parseJson } from "../documents/json.ts";
 import { editHookMap } from "../shared/hook-lists.ts";
 import { type Dialect, mapEntry, readHookMap } from "../shared/hook-map.ts";
 import { patternMatcher, searchingMatcher } from "../shared/matchers.ts";

@@ -1,6 +1,6 @@
 // Gemini CLI's file tools read a path in their own way, after hooks have seen it.
 import { isAbsolute, resolve } from "node:path";
-import { asText } from "../../ir/json.ts";
+import { asText } from "../../formats/values.ts";
 import type { ToolCall, ToolResult } from "../../ir/tool.ts";
 import type { Disk } from "../protocol.ts";
 

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { asFields, asText, compact, type Fields, isFields, tryParseJson } from "../../ir/json.ts";
+import { asFields, asText, compact, isFields, tryParseJson } from "../../formats/values.ts";
+import type { Fields } from "../../ir/json.ts";
 import type { ToolCall, ToolResult } from "../../ir/tool.ts";
 import { block, joinTexts, NO_REASON } from "../../ir/verdict.ts";
 import { causeName } from "../facts.ts";

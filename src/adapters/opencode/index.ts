@@ -1,13 +1,14 @@
 import { posix } from "node:path";
 import * as z from "zod/mini";
+import { parseJson } from "../../formats/json.ts";
+import { asFields, asList, asText, isFields } from "../../formats/values.ts";
+import { slug } from "../../formats/words.ts";
 import type { Caveat } from "../../ir/hook.ts";
 import { storedHook } from "../../ir/hook-schema.ts";
-import { asFields, asList, asText, type Fields, isFields } from "../../ir/json.ts";
+import type { Fields } from "../../ir/json.ts";
 import type { Project, SourceFile } from "../../ir/source.ts";
 import type { Adapter, Listing, Reading } from "../adapter.ts";
-import { parseJson } from "../documents/json.ts";
 import { wholeMatcher } from "../shared/matchers.ts";
-import { slug } from "../shared/names.ts";
 import { copyCommand } from "../shared/plugins.ts";
 import { facts } from "./facts.ts";
 import { editGenerated, entryFor, inlineData, isGenerated, readGenerated, standalone } from "./module.ts";

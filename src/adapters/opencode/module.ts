@@ -1,8 +1,9 @@
 // The plugin module that hookport writes, and reads back.
 import { hash } from "node:crypto";
+import { locator } from "../../formats/locator.ts";
+import { asText, tryParseJson } from "../../formats/values.ts";
 import type { Hook, Site } from "../../ir/hook.ts";
-import { asText, tryParseJson } from "../../ir/json.ts";
-import { locator, type SourceFile } from "../../ir/source.ts";
+import type { SourceFile } from "../../ir/source.ts";
 import type { Entry, Listing, Reading } from "../adapter.ts";
 import { facts } from "./facts.ts";
 

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
+import { asText } from "../../formats/values.ts";
 import type { Occurrence } from "../../ir/event.ts";
-import { asText } from "../../ir/json.ts";
 import type { Protocol } from "../protocol.ts";
 import { decodeCall, sharedAgent } from "../shared/calls.ts";
 import { jsonReply } from "../shared/snake-case.ts";

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
+import { asList, asText, isFields } from "../../formats/values.ts";
 import { GENERAL_AGENT } from "../../ir/event.ts";
 import type { Hook } from "../../ir/hook.ts";
-import { asList, asText, type Fields, isFields } from "../../ir/json.ts";
+import type { Fields } from "../../ir/json.ts";
 import type { McpTool, ToolCall, ToolInput, ToolKind } from "../../ir/tool.ts";
 import type { Facts, ToolFact } from "../facts.ts";
 

@@ -1,7 +1,8 @@
-import { compact, type JsonPath } from "../../ir/json.ts";
+import { editJson, type JsonEdits } from "../../formats/json-edit.ts";
+import { compact } from "../../formats/values.ts";
+import type { JsonPath } from "../../ir/json.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import type { Adapter, Entry, EntryChange, Listing } from "../adapter.ts";
-import { editJson, type JsonEdits } from "../documents/json-edit.ts";
 
 export interface ListLayout extends Pick<JsonEdits, "respell"> {
   /** The list that an entry belongs in, and its form there. */

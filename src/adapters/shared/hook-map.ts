@@ -1,12 +1,14 @@
 // The layout that most hosts share: { hooks: { Event: [...] } }, where a list holds handlers or { matcher, hooks } groups.
 import type * as z from "zod/mini";
+import type { Document } from "../../formats/document.ts";
+import { describeIssue } from "../../formats/schema-issues.ts";
+import { asFields, compact, isFields, omit } from "../../formats/values.ts";
+import { suggest } from "../../formats/words.ts";
 import type { Caveat, Hook } from "../../ir/hook.ts";
-import { asFields, compact, type Fields, isFields, type JsonPath, omit } from "../../ir/json.ts";
+import type { Fields, JsonPath } from "../../ir/json.ts";
 import type { Entry, Fault, Listing, MatcherReading, Reading } from "../adapter.ts";
-import type { Document } from "../documents/document.ts";
 import { type EventFact, eventFact, type Facts } from "../facts.ts";
-import { nameFor, suggest } from "./names.ts";
-import { describeIssue } from "./schema.ts";
+import { nameFor } from "./names.ts";
 
 export type HandlerMeaning = Omit<Hook, "name" | "protocol" | "on"> & { name?: string };
 

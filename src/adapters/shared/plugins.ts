@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { asFields, asText, tryParseJson } from "../../formats/values.ts";
 import { type Caveat, OWN_PLUGIN } from "../../ir/hook.ts";
-import { asFields, asText, tryParseJson } from "../../ir/json.ts";
 import type { Project } from "../../ir/source.ts";
 import type { Reading } from "../adapter.ts";
 import { type Facts, startFolder } from "../facts.ts";

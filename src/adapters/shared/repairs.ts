@@ -1,5 +1,6 @@
 // Puts a sloppy map of events into its host's form, where only one reading makes sense.
-import { compact, type Fields, isFields, type JsonPath, omit } from "../../ir/json.ts";
+import { compact, isFields, omit } from "../../formats/values.ts";
+import type { Fields, JsonPath } from "../../ir/json.ts";
 import type { Repairs } from "../adapter.ts";
 import { type EventFact, eventFact } from "../facts.ts";
 import { type Dialect, spellings } from "./hook-map.ts";

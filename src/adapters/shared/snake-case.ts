@@ -1,6 +1,8 @@
 // The payload and reply fields that Claude Code introduced and that other hosts adopted.
+
+import { asText, compact } from "../../formats/values.ts";
 import { isStop, type Occurrence } from "../../ir/event.ts";
-import { asText, compact, type Fields } from "../../ir/json.ts";
+import type { Fields } from "../../ir/json.ts";
 import type { Verdict } from "../../ir/verdict.ts";
 import { causeName, type EventFact, type Facts } from "../facts.ts";
 import type { Reply, Surroundings } from "../protocol.ts";

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
 
 import { adapterOf, type HostId, hostIds } from "../../adapters/index.ts";
-import { slug } from "../../adapters/shared/names.ts";
+import { slug } from "../../formats/words.ts";
 import { InputError } from "../../ir/source.ts";
 import { convert, convertToText, noHooks } from "../../translate/convert.ts";
-import { gather } from "../../translate/init.ts";
-import { convertPlugin } from "../../translate/packaging/convert-plugin.ts";
+import { convertPlugin } from "../../translate/convert-plugin.ts";
+import { gather } from "../../translate/gather.ts";
 import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { findSources } from "../find-sources.ts";
 import { hostOf, hostsOf, options, reporting, writing } from "../options.ts";

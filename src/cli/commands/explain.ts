@@ -1,4 +1,4 @@
-import { suggest } from "../../adapters/shared/names.ts";
+import { suggest } from "../../formats/words.ts";
 import { codes, ruleCodes } from "../../ir/finding.ts";
 import { InputError } from "../../ir/source.ts";
 import { rules } from "../../lint/rules/index.ts";

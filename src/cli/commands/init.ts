@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 
 import { adapters, type HostId, hostIds } from "../../adapters/index.ts";
-import { slug } from "../../adapters/shared/names.ts";
+import { slug } from "../../formats/words.ts";
 import { InputError } from "../../ir/source.ts";
-import { gather } from "../../translate/init.ts";
-import type { FileEdit } from "../../translate/writing/draft.ts";
+import { gather } from "../../translate/gather.ts";
+import type { FileEdit } from "../../translate/write/pending-files.ts";
 import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { sourcesOf } from "../find-sources.ts";
 import { hostsOf, options, reporting } from "../options.ts";

@@ -1,4 +1,4 @@
-import { readManifest } from "../../translate/manifest/read.ts";
+import { readManifest } from "../../translate/read/manifest-file.ts";
 import { remove } from "../../translate/remove.ts";
 import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { hostsOf, options, reporting } from "../options.ts";

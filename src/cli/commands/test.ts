@@ -1,14 +1,14 @@
 import type { Adapter } from "../../adapters/adapter.ts";
 import { adapterOf, adapters } from "../../adapters/index.ts";
 import { disk } from "../../bridge/disk.ts";
-import { isFields, tryParseJson } from "../../ir/json.ts";
+import { isFields, tryParseJson } from "../../formats/values.ts";
 import type { WrittenTest } from "../../ir/manifest.ts";
 import { InputError } from "../../ir/source.ts";
 import { type Installed, installedOn } from "../../play/installed.ts";
 import { describeMove, type Move, moveKeys } from "../../play/moves.ts";
 import { play } from "../../play/play.ts";
-import { type ManifestFile, readManifest } from "../../translate/manifest/read.ts";
 import { draftOf } from "../../translate/plan.ts";
+import { type ManifestFile, readManifest } from "../../translate/read/manifest-file.ts";
 import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { discover } from "../find-sources.ts";
 import { hostsOf, options, reporting, textOption } from "../options.ts";

@@ -1,5 +1,5 @@
 import { formatPatch, structuredPatch } from "diff";
-import { redact } from "../../ir/secrets.ts";
+import { redact } from "../../formats/secrets.ts";
 import type { Edit } from "../../workspace/apply.ts";
 import { printable, type Terminal } from "./style.ts";
 

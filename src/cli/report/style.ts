@@ -1,7 +1,7 @@
 import { fstatSync } from "node:fs";
 import picocolors from "picocolors";
 import { writeAll } from "../../bridge/write.ts";
-import { redact } from "../../ir/secrets.ts";
+import { redact } from "../../formats/secrets.ts";
 import type { Position, Project } from "../../ir/source.ts";
 
 export type Colors = ReturnType<typeof picocolors.createColors>;

@@ -1,7 +1,7 @@
 import { adapters, hostIds } from "../../adapters/index.ts";
+import { listed } from "../../formats/words.ts";
 import type { Finding, Grade } from "../../ir/finding.ts";
 import type { Project } from "../../ir/source.ts";
-import { listed } from "../../translate/placing/route.ts";
 import type { HookRow, Report } from "../../translate/report.ts";
 import type { Edit } from "../../workspace/apply.ts";
 import { clip, columns, framer, printable, type Terminal, where, wrap } from "./style.ts";

@@ -1,4 +1,4 @@
-import { blanked } from "../../ir/shell.ts";
+import { blanked } from "../../formats/shell/quoting.ts";
 import { claudeExample, type Rule } from "../rule.ts";
 
 const BASH_ONLY = /(?<=^|[\s;&|(!])(\[\[(?= )|source(?= \S)(?<=(?:^|[;&|(]|then|do) *source))|<<<|(?<![&|>])&>|[<>]\((?=\S)/;

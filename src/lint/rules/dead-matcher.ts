@@ -1,9 +1,9 @@
 import { type Facts, namesOf } from "../../adapters/facts.ts";
 import { adapters } from "../../adapters/index.ts";
 import { needsBacktracking, patternMatcher } from "../../adapters/shared/matchers.ts";
-import { suggest } from "../../adapters/shared/names.ts";
-import { isMcpName } from "../../translate/placing/mcp-globs.ts";
-import { reachOf } from "../../translate/placing/reach.ts";
+import { suggest } from "../../formats/words.ts";
+import { reachOf } from "../../translate/place/filter-mapping.ts";
+import { isMcpName } from "../../translate/read/mcp-globs.ts";
 import { claudeExample, inertFor, type Problem, type Rule } from "../rule.ts";
 
 const toolsOf = (facts: Facts): string[] => [...facts.tools.flatMap(namesOf), ...facts.ownTools];

@@ -1,5 +1,5 @@
-import { hasSecret } from "../../ir/secrets.ts";
-import { scopeOf } from "../../translate/reading/sites.ts";
+import { scopeOf } from "../../adapters/shared/files.ts";
+import { hasSecret } from "../../formats/secrets.ts";
 import { claudeExample, type Rule } from "../rule.ts";
 
 export const literalSecret: Rule = {

@@ -1,4 +1,4 @@
-import { looksFirst } from "../../ir/path-words.ts";
+import { looksFirst } from "../../formats/shell/path-words.ts";
 import { claudeExample, type Problem, type Rule } from "../rule.ts";
 
 const config = claudeExample("PreToolUse", "Bash", { command: '"$CLAUDE_PROJECT_DIR"/hooks/guard.sh' });

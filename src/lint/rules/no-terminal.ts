@@ -1,4 +1,4 @@
-import { terminalUses } from "../../ir/shell.ts";
+import { terminalUses } from "../../formats/shell/quoting.ts";
 import { claudeExample, type Rule } from "../rule.ts";
 
 export const noTerminal: Rule = {

@@ -1,7 +1,7 @@
 import { namesOf, type ToolFact } from "../../adapters/facts.ts";
+import { listed } from "../../formats/words.ts";
 import { guardsTools } from "../../ir/event.ts";
 import { selects } from "../../ir/hook.ts";
-import { listed } from "../../translate/placing/route.ts";
 import { codexExample, type Rule } from "../rule.ts";
 
 export const patchSlipsPast: Rule = {

@@ -1,5 +1,5 @@
 import { adapters } from "../../adapters/index.ts";
-import { suggest } from "../../adapters/shared/names.ts";
+import { suggest } from "../../formats/words.ts";
 import { codexExample, type Problem, type Rule } from "../rule.ts";
 
 /** Without these, a hook runs on other calls or with other arguments than it says. */

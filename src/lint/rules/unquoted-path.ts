@@ -1,5 +1,5 @@
-import { redact } from "../../ir/secrets.ts";
-import { blanked } from "../../ir/shell.ts";
+import { redact } from "../../formats/secrets.ts";
+import { blanked } from "../../formats/shell/quoting.ts";
 import { claudeExample, type Rule } from "../rule.ts";
 
 const script = { "guard.sh": "exit 0\n" };

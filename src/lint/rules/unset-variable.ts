@@ -1,5 +1,5 @@
 import { variableFor } from "../../adapters/facts.ts";
-import { blanked } from "../../ir/shell.ts";
+import { blanked } from "../../formats/shell/quoting.ts";
 import { claudeExample, type Problem, type Rule } from "../rule.ts";
 
 const PAYLOAD =

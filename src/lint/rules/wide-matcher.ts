@@ -1,5 +1,5 @@
+import { listed } from "../../formats/words.ts";
 import { selects, selectsAnyTool } from "../../ir/hook.ts";
-import { listed } from "../../translate/placing/route.ts";
 import { claudeExample, type Rule } from "../rule.ts";
 
 export const wideMatcher: Rule = {

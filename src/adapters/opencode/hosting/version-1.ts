@@ -1,5 +1,6 @@
 // hookport's plugin for OpenCode 1: a factory that returns callbacks.
-import { asFields, asText, type Fields } from "../../../ir/json.ts";
+import { asFields, asText } from "../../../formats/values.ts";
+import type { Fields } from "../../../ir/json.ts";
 import type { ToolResult } from "../../../ir/tool.ts";
 import type { Serve } from "../../protocol.ts";
 import { textOf } from "../../shared/calls.ts";

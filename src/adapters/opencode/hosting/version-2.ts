@@ -1,6 +1,7 @@
 // hookport's plugin for OpenCode 2: a setup function that registers hooks.
 import { homedir } from "node:os";
-import { asFields, asText, type Fields } from "../../../ir/json.ts";
+import { asFields, asText } from "../../../formats/values.ts";
+import type { Fields } from "../../../ir/json.ts";
 import type { ToolResult } from "../../../ir/tool.ts";
 import type { Serve } from "../../protocol.ts";
 import { textOf } from "../../shared/calls.ts";

@@ -2,12 +2,12 @@
 
 import { compileFunction } from "node:vm";
 import type * as Sucrase from "sucrase";
+import { fingerprint } from "../../../formats/fingerprint.ts";
+import { splice } from "../../../formats/json-edit.ts";
+import { load } from "../../../formats/lazy.ts";
 import type { CompiledFile } from "../../../ir/bridge-data.ts";
-import { fingerprint } from "../../../ir/fingerprint.ts";
 import type { Caveat } from "../../../ir/hook.ts";
 import { InputError, type Project } from "../../../ir/source.ts";
-import { splice } from "../../documents/json-edit.ts";
-import { load } from "../../documents/lazy.ts";
 import { Graph, type Module } from "./graph.ts";
 import { keyName } from "./syntax.ts";
 

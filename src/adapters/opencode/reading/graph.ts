@@ -3,8 +3,9 @@
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import type { Node, Program } from "@babel/types";
-import { memo } from "../../../ir/memo.ts";
-import { locator, type Position, type Project, type SourceFile } from "../../../ir/source.ts";
+import { memo } from "../../../formats/collections.ts";
+import { locator } from "../../../formats/locator.ts";
+import type { Position, Project, SourceFile } from "../../../ir/source.ts";
 import { isHostPackage } from "../running/supplied.ts";
 import {
   argumentsOf,

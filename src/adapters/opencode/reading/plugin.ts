@@ -2,6 +2,7 @@
 
 import { posix } from "node:path";
 import type { Node } from "@babel/types";
+import { slug, suggest } from "../../../formats/words.ts";
 import { guardsTools } from "../../../ir/event.ts";
 import type { Caveat, Hook, Matcher } from "../../../ir/hook.ts";
 import type { Fields } from "../../../ir/json.ts";
@@ -10,7 +11,6 @@ import type { Listing } from "../../adapter.ts";
 import { eventFact } from "../../facts.ts";
 import { inert } from "../../shared/hook-map.ts";
 import { escapeRegex } from "../../shared/matchers.ts";
-import { slug, suggest } from "../../shared/names.ts";
 import { facts } from "../facts.ts";
 import { version1Name } from "../lines.ts";
 import { compileProblem } from "./compile.ts";

@@ -1,8 +1,9 @@
 // Parsing, and walking the tree. Nothing here runs the code.
 import type * as Parser from "@babel/parser";
 import type { Function as FunctionNode, Node, Program } from "@babel/types";
-import { InputError, locator, type SourceFile } from "../../../ir/source.ts";
-import { load } from "../../documents/lazy.ts";
+import { load } from "../../../formats/lazy.ts";
+import { locator } from "../../../formats/locator.ts";
+import { InputError, type SourceFile } from "../../../ir/source.ts";
 
 export function parseProgram(file: SourceFile): Program {
   try {

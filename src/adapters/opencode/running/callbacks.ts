@@ -1,6 +1,8 @@
 // The arguments that OpenCode gives each callback, and what the callback's changes to them mean.
+
+import { asFields, asList, asText, tryParseJson } from "../../../formats/values.ts";
 import type { Occurrence } from "../../../ir/event.ts";
-import { asFields, asList, asText, type Fields, tryParseJson } from "../../../ir/json.ts";
+import type { Fields } from "../../../ir/json.ts";
 import { block, joinTexts, type Verdict } from "../../../ir/verdict.ts";
 import type { Protocol } from "../../protocol.ts";
 import { textOf } from "../../shared/calls.ts";

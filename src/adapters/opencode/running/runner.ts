@@ -1,7 +1,8 @@
 // Calls one callback of a user's plugin, on a host that is not OpenCode.
 import { readFileSync } from "node:fs";
-import { fingerprint } from "../../../ir/fingerprint.ts";
-import { asFields, asList, asText, type Fields } from "../../../ir/json.ts";
+import { fingerprint } from "../../../formats/fingerprint.ts";
+import { asFields, asList, asText } from "../../../formats/values.ts";
+import type { Fields } from "../../../ir/json.ts";
 import type { ModuleCall, Reply } from "../../protocol.ts";
 import { loadPlugin, locate } from "./loader.ts";
 import { makeShell } from "./shell.ts";

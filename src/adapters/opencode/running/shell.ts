@@ -1,8 +1,8 @@
 // The commonly used part of Bun's `$`, on bash.
 import { spawn } from "node:child_process";
 import type { Readable } from "node:stream";
-import { asFields, asText } from "../../../ir/json.ts";
-import { quotingOf, shellWord } from "../../../ir/shell.ts";
+import { quotingOf, shellWord } from "../../../formats/shell/quoting.ts";
+import { asFields, asText } from "../../../formats/values.ts";
 
 const buffer = async (stream: Readable): Promise<Buffer> => Buffer.concat(await stream.toArray());
 

@@ -1,0 +1,175 @@
+// How a bridged hook can still behave differently. What only some scripts would notice is an `info`.
+import { type EventFact, type Facts, roundsOf, timeoutOf } from "../../adapters/facts.ts";
+import { listed } from "../../formats/words.ts";
+import { guardsTools } from "../../ir/event.ts";
+import type { Effect } from "../../ir/verdict.ts";
+import type { Crossing, Note, Routing } from "./route.ts";
+
+const info = (code: Note["code"], message: string, help: string): Note => ({ code, severity: "info", message, help });
+
+const lostEffects: Record<Effect, (host: string, to: EventFact) => Note> = {
+  block: (host, to) => ({
+    code: "cannot-block",
+    severity: "error",
+    message: `The hook runs, but ${host} does not let it block on ${to.event}`,
+    help: "If it never blocks, accept this code. Otherwise move the check to before-tool.",
+  }),
+  ask: (host) =>
+    info(
+      "ask-becomes-block",
+      `"ask" blocks, since hooks on ${host} cannot reliably ask the user`,
+      "The model is told that approval is needed.",
+    ),
+  allow: (host) =>
+    info("allow-grants-nothing", `"allow" does not skip the approval prompt of ${host}`, "Approve such calls in the host's own settings."),
+  rewrite: (host, to) =>
+    info(
+      "rewrite-becomes-block",
+      `A rewrite on ${to.event}${to.serves === "mcp" ? " of MCP calls" : ""} blocks, since ${host} cannot apply it`,
+      "The model is told the wanted arguments.",
+    ),
+  context: (host, to) => ({
+    code: "context-lost",
+    severity: to.event === "before-tool" || to.serves === "mcp" ? "info" : "warning",
+    message: `${host} does not pass ${to.outcomes ? "feedback" : "context"} from ${to.event}${to.serves === "mcp" ? " on MCP tools" : ""} to the model`,
+    help: "Put what the model must know in its instructions file.",
+  }),
+  replace: (host) =>
+    info("output-kept", `Hooks on ${host} cannot hide a tool's result`, "The model gets the replacement beside the result."),
+  halt: (host) =>
+    info(
+      "halt-weakened",
+      `A tool hook cannot end the turn on ${host}, only ask the model to stop`,
+      "Block as well, where the call must not run.",
+    ),
+};
+
+/** For a host whose documents are silent: what may be possible, and what hookport does instead. */
+const undocumented: Record<Effect, string> = {
+  block: "block on this event, so it may only run",
+  ask: 'ask the user, so "ask" blocks',
+  allow: 'skip an approval, so "allow" is no objection',
+  rewrite: "change a call, so a rewrite blocks",
+  context: "give the model context on this event, so none is passed on",
+  replace: "hide a tool's result, so it stays",
+  halt: "end the turn, so it goes on",
+};
+
+function hostQuirks({ hook, source, from, target }: Crossing, { routes, reach }: Routing): Note[] {
+  const differs = (message: string | undefined | false | 0, help: string): Note[] =>
+    message ? [{ ...info("host-differs", message, help), general: true }] : [];
+  const guards = guardsTools(from.event) && !hook.background;
+  const reads = (facts: typeof source): boolean => facts.tools.some(({ kind }) => kind === "read");
+  const guardsShellOnly = guards && reach?.selection && reach.tools.some(({ kind }) => kind === "shell");
+  const seesMcpByWildcard =
+    from.matcher === "tool" && (!reach?.selection || reach.selection.mcp.some((glob) => /^(\*|[^*]+\*)$/.test(glob)));
+  const stubbed = Object.entries(source.process.variables).find(
+    ([, meaning]) => typeof meaning === "object" && meaning.on === from.key,
+  )?.[0];
+  const cap = from.event === "stop" && !target.fields.includes("rounds") ? target.stopRounds?.cap : undefined;
+  const losesCount = from.event === "stop" && source.stopRounds?.resets && !target.showsWork;
+  const limit = routes.find(({ fact }) => fact.contextLimit)?.fact.contextLimit;
+  const unsent = Object.values(from.causes ?? {}).filter(
+    (cause) => !routes.some(({ fact }) => Object.values(fact.causes ?? {}).includes(cause)),
+  );
+  return [
+    ...differs("A transcript that a script opens is in the running host's own format, or missing", "Check scripts that parse it."),
+    ...routes.flatMap(({ fact }) => differs(fact.caveat, "Check that the hook does not depend on it.")),
+    ...(guards ? (reach?.tools ?? []) : []).flatMap(({ caveat }) =>
+      differs(caveat, "Have the guard refuse interactive shells if that matters."),
+    ),
+    ...differs(
+      guardsShellOnly &&
+        reads(target) &&
+        !reads(source) &&
+        `${target.label} reads files with a tool of its own, which a shell guard does not see`,
+      "Deny secret files in that host's own settings as well.",
+    ),
+    ...differs(
+      seesMcpByWildcard &&
+        target.mcp.underscores &&
+        !source.mcp.underscores &&
+        `MCP names reach scripts with "_" for "-", unless the matcher spells them out`,
+      "Have scripts that compare MCP names accept both.",
+    ),
+    ...differs(
+      limit &&
+        from.can.includes("context") &&
+        `${target.label} takes ${limit} characters of context at a time on some events; the model gets more as a file, and at later calls`,
+      "Keep what the model must know short.",
+    ),
+    ...differs(stubbed && `What a script writes to $${stubbed} is discarded`, `Set such variables before starting ${target.label}.`),
+    ...differs(
+      cap && cap < roundsOf(hook, source) && `${target.label} gives up after ${cap} refused stops`,
+      "Have the gate give up by itself.",
+    ),
+    ...differs(
+      losesCount && `On ${target.label}, tool use does not start a stop gate's ${source.stopRounds?.cap} rounds anew`,
+      "Have the gate give up by itself.",
+    ),
+    ...differs(
+      from.event === "session-start" && unsent.includes("resume") && `${target.label} runs no hook when a session is resumed`,
+      "Put lasting context in its instructions file.",
+    ),
+  ];
+}
+
+function doubts(facts: Facts): Note[] {
+  const { unverified, label, evidence } = facts;
+  const help = `Try each hook once on ${label}.`;
+  if (unverified) return [{ code: "unverified", severity: "warning", message: unverified, help, general: true }];
+  return evidence.checked === "documents"
+    ? [{ ...info("unverified", `${label} is supported from its documents and others' reports, not from runs`, help), general: true }]
+    : [];
+}
+
+export function differences(crossing: Crossing, routing: Routing): Note[] {
+  const { hook, source, from, target } = crossing;
+  if (source === target) return [];
+  const possible = from.can.filter((effect) => effect !== "context" || !source.unverified || hook.jsonOutput);
+  const effects = hook.background ? possible.filter((effect) => effect === "context" && !from.can.includes("block")) : possible;
+  const differs = (message: string | undefined, severity: Note["severity"] = "warning"): Note[] =>
+    message ? [{ code: "event-differs", severity, message, help: "Check that the hook does not depend on it." }] : [];
+  // A hook for every tool is seldom about the few that an event serves.
+  const losses = [
+    ...differs(from.lossElsewhere),
+    ...routing.routes.flatMap(({ fact, selection }) => differs(fact.loss, fact.serves && !selection ? "info" : "warning")),
+  ];
+  const unchangeable = (effects.includes("rewrite") ? (routing.reach?.tools ?? []) : []).flatMap(({ name, fixed }) =>
+    fixed
+      ? info(
+          "rewrite-becomes-block",
+          `A rewrite of the ${listed(fixed, "or")} of a ${name} call blocks, since ${target.label} cannot apply it`,
+          "The model is told why.",
+        )
+      : [],
+  );
+  const lost = routing.routes.flatMap(({ fact }) =>
+    effects
+      .filter((effect) => !fact.can.includes(effect) && (effect !== "halt" || fact.matcher === "tool"))
+      .map((effect) => {
+        const note = lostEffects[effect](target.label, fact);
+        const message = `It is not documented whether a hook on ${target.label} can ${undocumented[effect]}`;
+        return target.unverified ? { ...note, message } : note;
+      }),
+  );
+  const distinct = new Map(lost.map((note) => [note.message, note]));
+  return [...distinct.values(), ...unchangeable, ...losses, ...doubts(source), ...doubts(target), ...hostQuirks(crossing, routing)];
+}
+
+export function cappedTimeout({ hook, source, target }: Crossing, { routes }: Routing): Note[] {
+  const fact = routes.find(({ fact: { maxTimeout } }) => maxTimeout && maxTimeout < timeoutOf(hook, source))?.fact;
+  if (!fact || hook.background) return [];
+  const message = `${target.label} ends a hook on ${fact.event} after ${fact.maxTimeout} s, not ${timeoutOf(hook, source)} s`;
+  return [{ code: "timeout-capped", severity: "warning", message, help: "Have the script leave slow work to a detached process." }];
+}
+
+export function uncarriedFields({ hook, source, target }: Crossing): Note[] {
+  if (!hook.extras || source === target) return [];
+  const isCarried = (field: string): boolean =>
+    field === "name" || (field === "once" && hook.once === true) || (field === "sequential" && hook.sequential === true);
+  const fields = Object.keys({ ...hook.extras.group, ...hook.extras.handler }).filter((field) => !isCarried(field));
+  return fields.map((field) =>
+    info("field-not-carried", `"${field}" is not carried to ${target.label}`, `It comes back in a conversion to ${source.label}.`),
+  );
+}

@@ -1,0 +1,97 @@
+// What other files mean for a hook: those of other scopes, and those of another host that the target loads too.
+
+import type { Adapter, Listing } from "../../adapters/adapter.ts";
+import { eventFact } from "../../adapters/facts.ts";
+import { adapterOf, adapters } from "../../adapters/index.ts";
+import { mainFile, scopes } from "../../adapters/shared/files.ts";
+import type { Hook, Site } from "../../ir/hook.ts";
+import { InputError, type Project } from "../../ir/source.ts";
+import { readOnce } from "../read/readings.ts";
+import { unwrap } from "../read/unwrap.ts";
+import { identityOf } from "../store/identity.ts";
+import { recordsOf } from "../store/ledger.ts";
+import type { Draft } from "../write/pending-files.ts";
+import type { Placement } from "./place.ts";
+import { lossSeverity, type Note } from "./route.ts";
+
+/** A neighbour that cannot be read is no reason to stop. */
+function listingsIn(adapter: Adapter, path: string, project: Project): Listing[] {
+  try {
+    return readOnce(adapter, { path, text: project(path) ?? "{}" }, project).listings;
+  } catch (error) {
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}
+
+/** The hosts that load this host's file in this scope. */
+export const guestsOf = ({ facts }: Adapter, site: Site): Adapter[] =>
+  adapters.filter(({ facts: { alsoLoads } }) => alsoLoads?.host === facts.id && alsoLoads.scopes.some((scope) => scope === site));
+
+/** The variables of those that have their own copy of an owner's hooks. */
+export const guestsWithCopies = (adapter: Adapter, site: Site, owner: string, draft: Draft): string[] =>
+  guestsOf(adapter, site).flatMap(
+    (guest) => (recordsOf(draft.read, site, mainFile(guest, site), owner).length > 0 && guest.facts.alsoLoads?.variable) || [],
+  );
+
+export function runsTwice({ facts: { alsoLoads, label }, skipsFile }: Adapter, site: Site, draft: Draft): (hook: Hook) => Note[] {
+  const host = alsoLoads && adapterOf(alsoLoads.host);
+  const path = host && alsoLoads.scopes.some((scope) => scope === site) && mainFile(host, site);
+  if (!host || !path) return () => [];
+  const isRewritten = draft.read(path) !== draft.original(path);
+  const listings = listingsIn(host, path, isRewritten ? draft.read : draft.original);
+  if (skipsFile?.(listings)) return () => [];
+  const handWritten = unwrap(listings, path, draft.read).filter(({ owner }) => !owner);
+  const originals = new Set(handWritten.flatMap(({ listing: { hook } }) => (alsoLoads.events.includes(hook.on) ? hook : [])));
+  let identities: Set<string> | undefined;
+  const note: Note = {
+    code: "runs-twice",
+    severity: "warning",
+    message: `${label} also runs the original in ${path}, so this hook runs twice. ${alsoLoads.beware}`,
+    help: "Run hookport init, then hookport generate: entries that hookport owns run once on each host.",
+  };
+  const notes = [note];
+  return (hook) => {
+    if (originals.has(hook)) return notes;
+    identities ??= new Set([...originals].map(identityOf));
+    return identities.size > 0 && identities.has(identityOf(hook)) ? notes : [];
+  };
+}
+
+/** The events that have hooks in the scopes before and after this one, each with its file. Nothing else is taken from them. */
+export function overlaps(adapter: Adapter, site: Site, project: Project): Record<"earlier" | "later", Map<string, string>> {
+  const { facts } = adapter;
+  const place = (scopes as Site[]).indexOf(site);
+  const eventsIn = (among: typeof scopes): Map<string, string> => {
+    const paths = facts.overrides && place >= 0 ? among.flatMap((scope) => facts.files[scope] ?? []) : [];
+    return new Map(paths.flatMap((path) => listingsIn(adapter, path, project).map(({ entry }): [string, string] => [entry.on, path])));
+  };
+  return { earlier: eventsIn(scopes.slice(0, place)), later: eventsIn(scopes.slice(place + 1)) };
+}
+
+export function overridden(adapter: Adapter, site: Site, draft: Draft): (hook: Hook, placement: Placement) => Note[] {
+  const { facts } = adapter;
+  if (!facts.overrides) return () => [];
+  const { earlier, later } = overlaps(adapter, site, draft.read);
+  const help = "Keep all the hooks of an event in one scope.";
+  const always: Note = {
+    code: "scope-overrides",
+    severity: "info",
+    message: `On ${facts.label}, a later scope's hooks on an event replace an earlier scope's`,
+    help,
+    general: true,
+  };
+  return (hook, { direct, routes = [] }) =>
+    [...(direct ? [{ on: direct.on, key: direct.key }] : []), ...routes.map(({ fact, key }) => ({ on: fact.key, key }))].flatMap(
+      ({ on, key = on }): Note[] => {
+        const severity = lossSeverity(hook, eventFact(facts, on));
+        const [off, by] = [earlier.get(key), later.get(key)];
+        return [
+          ...(off
+            ? [{ code: always.code, severity, message: `On ${facts.label} this switches off the ${key} hooks in ${off}`, help }]
+            : []),
+          by ? { code: always.code, severity, message: `On ${facts.label} the ${key} hooks in ${by} switch this one off`, help } : always,
+        ];
+      },
+    );
+}

@@ -1,0 +1,15 @@
+import type { Facts } from "../../adapters/facts.ts";
+import { blanked, terminalUses } from "../../formats/shell/quoting.ts";
+import type { Caveat, Hook } from "../../ir/hook.ts";
+
+/** A hook that is one redirection to the terminal can only fail, and its shell may exit 2, which blocks. */
+export function terminalCaveat({ action }: Hook, { label, process }: Facts): Caveat | undefined {
+  if (!process.hasNoTerminal || action.type !== "command" || action.args || terminalUses(action.command).length === 0) return undefined;
+  if (/[\n;|(`]|&&/.test(blanked(action.command.trim(), "#'"))) return undefined;
+  return {
+    effect: "inert",
+    code: "no-terminal",
+    message: `Hooks have no terminal on ${label}, so this command can only fail, with a status that may block`,
+    help: "Notify in another way, such as a desktop notification.",
+  };
+}

@@ -1,0 +1,36 @@
+// Which files git ignores, and so which must not ship.
+import { posix } from "node:path";
+import type ignore from "ignore";
+import { load } from "../../../formats/lazy.ts";
+import type { Folders } from "../../options.ts";
+import type { Draft } from "../../write/pending-files.ts";
+
+const isBelow = (folder: string, path: string): boolean => !posix.relative(folder, path).startsWith("../");
+
+/** `named` are the folders and files that the user has asked for. One that git ignores whole, such as a build's output, is meant all the same. */
+export function ignoredFiles(draft: Draft, disk: Folders, named: string[]): (path: string) => boolean {
+  const matchers = new Map<string, ignore.Ignore | undefined>();
+  const rulesIn = (folder: string): ignore.Ignore | undefined => {
+    if (!matchers.has(folder)) {
+      const rules = draft.original(posix.join(folder, ".gitignore"));
+      matchers.set(folder, rules ? load<typeof ignore>("ignore")().add(rules) : undefined);
+    }
+    return matchers.get(folder);
+  };
+  /** By the .gitignore files from `top` down. */
+  const isListed = (path: string, top: string): boolean => {
+    const parts = posix.relative(top, path).split("/");
+    return parts.some((_, depth) => rulesIn(posix.join(top, ...parts.slice(0, depth)))?.ignores(parts.slice(depth).join("/")));
+  };
+  const isIgnored = (path: string): boolean =>
+    [path, disk.behind?.(path) ?? path].some((each) => disk.isIgnored?.(each) ?? isListed(each, /^(\.\.\/)*/.exec(each)?.[0] || "."));
+  const isWhollyIgnored = (folder: string): boolean =>
+    draft.list(folder).every((path) => posix.basename(path).startsWith(".") || isIgnored(path));
+
+  let meant: string[] | undefined;
+  return (path) => {
+    if (!isIgnored(path)) return false;
+    meant ??= named.filter(isWhollyIgnored);
+    return !meant.some((each) => isBelow(each, path) && (posix.relative(each, path) === "" || !isListed(path, each)));
+  };
+}

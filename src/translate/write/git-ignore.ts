@@ -1,0 +1,19 @@
+import { posix } from "node:path";
+import type { Draft } from "./pending-files.ts";
+
+const MARK = "# Private hooks, written by hookport";
+
+/** Adds a local file to the .gitignore beside it, or takes it out again. One that hookport starts ignores itself too. */
+export function keepOutOfGit(draft: Draft, file: string, isNeeded: boolean): void {
+  const [path, name] = [`${posix.dirname(file)}/.gitignore`, posix.basename(file)];
+  const [lines, text] = [`${MARK}\n/${name}\n`, draft.read(path)];
+  const whole = `${lines}/.gitignore\n`;
+  if (!isNeeded) {
+    if (text?.includes(lines)) draft.put("host", path, text === whole ? undefined : text.replace(`\n${lines}`, ""));
+    return;
+  }
+  const isListed = [text, draft.read(".gitignore")].some((each) =>
+    each?.split(/\r?\n/).some((line) => [name, `/${name}`, `**/${name}`, file, `/${file}`].includes(line)),
+  );
+  if (!isListed) draft.put("host", path, text === undefined ? whole : `${text}\n${lines}`);
+}
