@@ -1,6 +1,6 @@
 import type { Document, Empties } from "../formats/document.ts";
 import type { CompiledFile } from "../ir/bridge-data.ts";
-import type { Action, Caveat, Hook, Matcher, Site } from "../ir/hook.ts";
+import type { Action, Caveat, Destination, Hook, Matcher } from "../ir/hook.ts";
 import type { Fields, JsonPath } from "../ir/json.ts";
 import type { Layout, Position, Project, SourceFile } from "../ir/source.ts";
 import type { EventFact, Facts } from "./facts.ts";
@@ -16,7 +16,7 @@ export interface Entry {
   under?: string;
 }
 
-export interface Listing {
+export interface FoundHandler {
   hook: Hook;
   entry: Entry;
   source: Position;
@@ -42,8 +42,8 @@ export interface Fault {
   kind?: "duplicate-key" | "unknown-event" | "tolerated";
 }
 
-export interface Reading {
-  listings: Listing[];
+export interface ParsedFile {
+  handlers: FoundHandler[];
   faults: Fault[];
   /** The setting that switches all of the host's hooks off. */
   switchedOff?: Position;
@@ -62,14 +62,14 @@ export interface Selection {
 
 export interface EntryChange {
   /** The file's handlers, and those among them that go. */
-  listings: Listing[];
-  remove: Listing[];
+  handlers: FoundHandler[];
+  remove: FoundHandler[];
   add: Entry[];
   empties: Empties;
-  site: Site;
+  destination: Destination;
 }
 
-export interface MatcherReading {
+export interface ParsedMatcher {
   matcher?: Matcher;
   condition?: Hook["condition"];
   caveat?: Caveat;
@@ -118,9 +118,9 @@ export interface Adapter {
   /** It loads files in Claude Code's form too. */
   isLenient?: boolean;
   /** Throws an `InputError` on bad syntax. */
-  read(file: SourceFile, project: Project): Reading;
+  read(file: SourceFile, project: Project): ParsedFile;
   /** An empty text is no matcher. */
-  readMatcher(text: string, fact?: EventFact): MatcherReading;
+  readMatcher(text: string, fact?: EventFact): ParsedMatcher;
   formatMatcher(selection: Selection | undefined, fact: EventFact): MatcherText;
   /** The entry for a hook in this host's protocol. `carries` counts the hooks behind it when it calls the bridge. */
   entryFor(hook: Hook, carries?: number): Entry;
@@ -136,11 +136,11 @@ export interface Adapter {
   normalize?(value: unknown, repairs: Repairs, path: string): unknown;
   plugin: PluginFormat;
   /** What it makes of the entries in the other host's file that it loads: one hook for each. */
-  guestHooks?(listings: Listing[]): Hook[];
+  guestHooks?(handlers: FoundHandler[]): Hook[];
   /** Whether it is known to pass over that file, with these entries in it. */
-  skipsFile?(listings: Listing[]): boolean;
+  skipsFile?(handlers: FoundHandler[]): boolean;
   /** Whether the user has let the host run this entry. `read` gives an empty text for a missing file. */
-  isTrusted?(listing: Listing, around: { root: string; read(path: string): string; locate(path: string): string }): boolean;
+  isTrusted?(found: FoundHandler, around: { root: string; read(path: string): string; locate(path: string): string }): boolean;
   /** For a host whose hooks are callbacks, and that imports the bridge instead of starting it. */
   modules?: {
     /** A module with the bridge and its data inside. */

@@ -1,5 +1,5 @@
 import type { EventName } from "../ir/event.ts";
-import type { Action, Hook, Scope, Site } from "../ir/hook.ts";
+import type { Action, Destination, Hook, Scope } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import type { Outcome, ToolInput, ToolKind } from "../ir/tool.ts";
 import type { Effect } from "../ir/verdict.ts";
@@ -135,21 +135,21 @@ export interface Facts {
   process: {
     shell: string[];
     /** Hooks may start in a subfolder of the project: where the agent now is, or where the host was launched. */
-    drifts?: "agent" | "launch";
+    cwdMayBeSubfolder?: "agent" | "launch";
     /** The folder that hooks start in, where it is not the project. */
-    folder?: Partial<Record<Site, string>>;
+    folder?: Partial<Record<Destination, string>>;
     /** It pastes these variables into a command, already quoted, where they stand without braces. */
-    pastes?: string[];
+    inlinesVariables?: string[];
     /** It adds the payload to a command's text, as a here-document or a pipe, so that only one command of a list would get it. */
     splicesPayload?: boolean;
     /** Milliseconds that a hook must live on after writing, lest its answer be lost. */
-    settle?: number;
+    exitDelayMs?: number;
     /** Hooks are known to have no terminal, so opening `/dev/tty` fails. */
     hasNoTerminal?: boolean;
     /** Scripts can open `/dev/stdin` and `/dev/stderr`, which takes pipes rather than sockets. */
     pipes?: boolean;
     /** Milliseconds that the host waits, after a script's exit, for output from its children. Without it, until the timeout. */
-    linger?: number;
+    outputWaitMs?: number;
     /** The variables that the host sets for a hook. */
     variables: Record<string, "root" | "session" | "pluginRoot" | "pluginData" | { value: string; on?: string }>;
   };
@@ -189,5 +189,5 @@ export const roundsOf = ({ rounds }: Hook, facts: Facts): number =>
   (rounds === undefined ? facts.stopRounds?.cap : rounds) ?? Number.POSITIVE_INFINITY;
 
 /** The folder in which the host starts the hooks of an event, from the project's root. */
-export const startFolder = (facts: Facts, on: string, site: Site): string =>
-  (site === "plugin" && eventFact(facts, on)?.startsInProject ? undefined : facts.process.folder?.[site]) ?? ".";
+export const startFolder = (facts: Facts, on: string, destination: Destination): string =>
+  (destination === "plugin" && eventFact(facts, on)?.startsInProject ? undefined : facts.process.folder?.[destination]) ?? ".";

@@ -1,5 +1,5 @@
 import type { CompiledFile } from "../ir/bridge-data.ts";
-import type { Occurrence } from "../ir/event.ts";
+import type { HookEvent } from "../ir/event.ts";
 import type { Action, Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import type { Verdict } from "../ir/verdict.ts";
@@ -55,12 +55,12 @@ export interface ModuleCall {
 export interface Protocol {
   facts: Facts;
   /** Throws on a payload that it cannot read. */
-  decodeEvent(payload: Fields, around: Surroundings & Disk): Occurrence;
+  decodeEvent(payload: Fields, around: Surroundings & Disk): HookEvent;
   /** Returns nothing if the host would not have run this hook. */
-  encodeEvent(occurrence: Occurrence, around: Surroundings & Disk & { hook: Hook }): Fields | undefined;
-  decodeVerdict(reply: Reply, around: { fact: EventFact; hook: Hook; occurrence?: Occurrence }): Verdict;
+  encodeEvent(hookEvent: HookEvent, around: Surroundings & Disk & { hook: Hook }): Fields | undefined;
+  decodeVerdict(reply: Reply, around: { fact: EventFact; hook: Hook; hookEvent?: HookEvent }): Verdict;
   /** The verdict holds only effects that the event `can` have. */
-  encodeVerdict(verdict: Verdict, around: { fact: EventFact; occurrence?: Occurrence; background?: boolean }): Reply;
+  encodeVerdict(verdict: Verdict, around: { fact: EventFact; hookEvent?: HookEvent; background?: boolean }): Reply;
   /** For a host on which a script can send itself to the background: whether its first line does. */
   detaches?(firstLine: string): boolean;
   /** For a host that also runs another's entries: whether a payload that came through one is its own. */

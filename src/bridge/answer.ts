@@ -33,15 +33,15 @@ export class Answer {
       if (!isFields(payload)) throw new Error(`${this.protocol.facts.label} sent a payload that is not a JSON object`);
       this.admitGuest(this.job, payload);
       const { protocol } = this;
-      const occurrence = protocol.decodeEvent(payload, { ...this.job, ...disk });
+      const hookEvent = protocol.decodeEvent(payload, { ...this.job, ...disk });
       // Most hosts let a call through when a hook overruns, so the bridge answers first.
       const overrun = new Promise<never>((_, reject) => {
         if (deadline) timer = setTimeout(() => reject(new Error("the hooks ran out of time")), milliseconds(deadline));
       });
       // The host's own hooks get its payload untouched, unless that was made by hookport or for another host's file.
       const isOriginal = protocol === addressed && !protocol.embed;
-      const job = { ...rooted(this.job, occurrence), payload: isOriginal ? payload : undefined };
-      this.dispatch = new Dispatch(job, occurrence);
+      const job = { ...rooted(this.job, hookEvent), payload: isOriginal ? payload : undefined };
+      this.dispatch = new Dispatch(job, hookEvent);
       return await Promise.race([this.dispatch.run(), overrun]);
     } catch (error) {
       return this.cutShort(error);
@@ -64,14 +64,14 @@ export class Answer {
 
   /** The verdict when the hooks cannot be seen to their end. Those that have answered still count. */
   cutShort(error: unknown): Verdict {
-    const own = breakdown(error, this.fact, this.job?.hooks, this.dispatch?.occurrence);
+    const own = breakdown(error, this.fact, this.job?.hooks, this.dispatch?.hookEvent);
     return this.dispatch?.conclude(own) ?? own;
   }
 
   reply(verdict: Verdict): Reply {
     return this.protocol.encodeVerdict(verdict, {
       fact: this.fact,
-      occurrence: this.dispatch?.occurrence,
+      hookEvent: this.dispatch?.hookEvent,
       background: this.job?.background,
     });
   }

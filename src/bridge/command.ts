@@ -35,12 +35,12 @@ function collect(stream: Readable): { text(): string; isCut(): boolean } {
 
 export interface Waiting {
   /** Milliseconds to wait for the output of a script's children, once it has ended. Without it, until the timeout. */
-  linger?: number;
+  outputWaitMs?: number;
   /** Is shown the script's first output, and returns whether it has taken the script over. */
   takeOver?(child: ChildProcessWithoutNullStreams, printed: string): boolean;
 }
 
-function replyOf(child: ChildProcessWithoutNullStreams, pid: number, timeout: number, { linger, takeOver }: Waiting): Promise<Reply> {
+function replyOf(child: ChildProcessWithoutNullStreams, pid: number, timeout: number, { outputWaitMs, takeOver }: Waiting): Promise<Reply> {
   return new Promise((resolve, reject) => {
     const [stdout, stderr] = [collect(child.stdout), collect(child.stderr)];
     const finish = (failure = child.signalCode ? `it was ended by ${child.signalCode}` : undefined, timedOut = false): void => {
@@ -62,9 +62,9 @@ function replyOf(child: ChildProcessWithoutNullStreams, pid: number, timeout: nu
     });
     child.on("close", () => finish());
     child.on("exit", () => {
-      if (linger === undefined || !running.has(pid)) return;
+      if (outputWaitMs === undefined || !running.has(pid)) return;
       clearTimeout(timer);
-      timer = setTimeout(finish, linger);
+      timer = setTimeout(finish, outputWaitMs);
     });
   });
 }

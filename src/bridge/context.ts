@@ -25,7 +25,7 @@ function withinLimit(text: string | undefined, { contextLimit }: EventFact, memo
   return notice + text.slice(0, end);
 }
 
-export function withContext(verdict: Verdict, { job, occurrence, memory, attempt }: Circumstances): Verdict {
+export function withContext(verdict: Verdict, { job, hookEvent, memory, attempt }: Circumstances): Verdict {
   const { fact, background, system } = job;
   if (fact.defers) {
     if (verdict.context) memory.put(DEFERRED + stamp(), verdict.context);
@@ -33,7 +33,7 @@ export function withContext(verdict: Verdict, { job, occurrence, memory, attempt
   }
   // What was left over is for the main agent, and a refusal may not reach the model.
   const isOpen =
-    deliversContext(fact.event) && fact.can.includes("context") && !background && !occurrence.agent && verdict.decision !== "block";
+    deliversContext(fact.event) && fact.can.includes("context") && !background && !hookEvent.agent && verdict.decision !== "block";
   if (!isOpen) return { ...verdict, context: withinLimit(verdict.context, fact, memory) };
   const deferred = memory.names(DEFERRED).map((name) => memory.take(name));
   const late: Verdict[] = [];

@@ -1,8 +1,8 @@
-// Runs hooks of any protocol for one occurrence, and gives their joint verdict.
+// Runs hooks of any protocol for one firing of an event, and gives their joint verdict.
 
 import { causeName, type EventFact, eventFact, type Facts } from "../adapters/facts.ts";
 import { nativeAgent } from "../adapters/shared/calls.ts";
-import type { Occurrence } from "../ir/event.ts";
+import type { HookEvent } from "../ir/event.ts";
 import { type Hook, matches } from "../ir/hook.ts";
 import { block, combine, joinTexts, type Verdict } from "../ir/verdict.ts";
 import { withContext } from "./context.ts";
@@ -13,13 +13,13 @@ import { Memory } from "./memory.ts";
 import { perform } from "./perform.ts";
 import { withOneRoot } from "./root.ts";
 import { sendable } from "./sendable.ts";
-import { Presenter, type View, type Views } from "./tool-call-translator.ts";
+import { ToolCallTranslator, type TranslatedCall, type TranslatedCalls } from "./tool-call-translator.ts";
 import { breakdown } from "./trouble.ts";
 import { completed, isEcho, roundsSoFar, withinStopCap } from "./turn.ts";
 
 export class Dispatch {
   readonly memory: Memory;
-  readonly occurrence: Occurrence;
+  readonly hookEvent: HookEvent;
   private readonly started = new Set<string>();
   /** Each hook's verdict, as far as it is known. */
   private readonly verdicts: Verdict[];
@@ -27,10 +27,10 @@ export class Dispatch {
 
   constructor(
     readonly job: Job,
-    given: Occurrence,
+    given: HookEvent,
   ) {
     this.memory = new Memory(given.session, job.system);
-    this.occurrence = completed(withOneRoot(given, job.root), job, this.memory);
+    this.hookEvent = completed(withOneRoot(given, job.root), job, this.memory);
     this.verdicts = job.hooks.map(() => ({}));
   }
 
@@ -43,25 +43,26 @@ export class Dispatch {
   };
 
   async run(): Promise<Verdict> {
-    const { job, occurrence, memory } = this;
+    const { job, hookEvent, memory } = this;
     const { hooks, host } = job;
-    const { call, cwd, result } = occurrence;
-    const present = (): Presenter | undefined => call && new Presenter(host, call, { cwd, root: job.root }, result !== undefined);
-    const ownOnly = occurrence.ownOnly || isEcho(job, occurrence, memory);
+    const { call, cwd, result } = hookEvent;
+    const present = (): ToolCallTranslator | undefined =>
+      call && new ToolCallTranslator(host, call, { cwd, root: job.root }, result !== undefined);
+    const ownOnly = hookEvent.ownOnly || isEcho(job, hookEvent, memory);
     const due = [...hooks.entries()].filter(([, hook]) => !ownOnly || hook.protocol === host.id);
-    if (occurrence.notice && due.length > 0) this.warnings.push(`hookport: ${occurrence.notice}`);
+    if (hookEvent.notice && due.length > 0) this.warnings.push(`hookport: ${hookEvent.notice}`);
     const isInTurn = (hook: Hook): boolean =>
       !hook.background && Boolean(hook.sequential || job.system.protocolOf(hook.protocol).facts.sequential);
 
     const shared = present();
     const together = due.filter(([, hook]) => !isInTurn(hook)).map(([index, hook]) => this.settle(hook, index, shared));
     const oneByOne = async (): Promise<Verdict["args"]> => {
-      let [presenter, args] = [present(), undefined as Verdict["args"]];
+      let [translator, args] = [present(), undefined as Verdict["args"]];
       for (const [index, hook] of due.filter(([, each]) => isInTurn(each))) {
-        const { decision } = await this.settle(hook, index, presenter);
+        const { decision } = await this.settle(hook, index, translator);
         if (decision === "block" && call && !hook.sequential) break;
-        args = presenter?.rewritten() ?? args;
-        if (args) presenter = presenter?.withArguments(args);
+        args = translator?.rewritten() ?? args;
+        if (args) translator = translator?.withArguments(args);
       }
       return args;
     };
@@ -71,27 +72,27 @@ export class Dispatch {
 
   /** The joint verdict of the hooks that have answered, and of the bridge itself. */
   conclude(own: Verdict): Verdict {
-    const { job, occurrence, memory } = this;
-    const joint = { ...withinStopCap([...this.verdicts, own], job, occurrence, memory), args: own.args };
+    const { job, hookEvent, memory } = this;
+    const joint = { ...withinStopCap([...this.verdicts, own], job, hookEvent, memory), args: own.args };
     const verdict = withContext(fit(joint, job.fact, job.host.label), this);
     return sendable({ ...verdict, message: joinTexts(verdict.message, ...this.warnings, memory.trouble) });
   }
 
   /** One hook's trouble is its own, and leaves the others' verdicts standing. A background hook only tells the model or the user. */
-  private async settle(hook: Hook, index: number, presenter?: Presenter): Promise<Verdict> {
-    const verdict = await this.verdictOf(hook, index, presenter).catch((error) => breakdown(error, this.job.fact, [hook], this.occurrence));
+  private async settle(hook: Hook, index: number, translator?: ToolCallTranslator): Promise<Verdict> {
+    const verdict = await this.verdictOf(hook, index, translator).catch((error) => breakdown(error, this.job.fact, [hook], this.hookEvent));
     this.verdicts[index] = hook.background ? { context: verdict.context, message: verdict.message } : verdict;
     return verdict;
   }
 
-  private viewsOfEvent(hook: Hook, source: Facts, fact: EventFact): Views<undefined> {
-    const { agent, cause } = this.occurrence;
+  private viewsOfEvent(hook: Hook, source: Facts, fact: EventFact): TranslatedCalls<undefined> {
+    const { agent, cause } = this.hookEvent;
     const subject = fact.matcher === "agent" ? nativeAgent(source, agent?.type ?? "") : causeName(fact, cause);
-    return { views: matches(hook.matcher, [subject]) ? [undefined] : [], whole: true };
+    return { calls: matches(hook.matcher, [subject]) ? [undefined] : [], whole: true };
   }
 
   /** One piece after another, as a host without patches would have made the calls. */
-  private async verdictOf(hook: Hook, index: number, presenter?: Presenter): Promise<Verdict> {
+  private async verdictOf(hook: Hook, index: number, translator?: ToolCallTranslator): Promise<Verdict> {
     const { job, memory } = this;
     const protocol = job.system.protocolOf(hook.protocol);
     const fact = eventFact(protocol.facts, hook.on);
@@ -99,28 +100,28 @@ export class Dispatch {
     const label = `${job.id}.${index}`;
     const verdicts: Verdict[] = [];
 
-    const { views, whole } = presenter?.viewsFor(hook, protocol.facts) ?? this.viewsOfEvent(hook, protocol.facts, fact);
-    const rounds = roundsSoFar(job, this.occurrence, memory).total || Number(this.occurrence.continued ?? false);
+    const { calls, whole } = translator?.translate(hook, protocol.facts) ?? this.viewsOfEvent(hook, protocol.facts, fact);
+    const rounds = roundsSoFar(job, this.hookEvent, memory).total || Number(this.hookEvent.continued ?? false);
     let grants = 0;
-    for (const view of views) {
-      const occurrence = { ...this.occurrence, call: view?.call, rounds };
-      const encoded = protocol.encodeEvent(occurrence, { ...job, ...disk, fact, hook });
-      if (!encoded || !this.isFirstRun(hook, label, protocol.facts, view)) continue;
-      const isUntouched = fact === job.fact && view?.call.args === this.occurrence.call?.args;
+    for (const translated of calls) {
+      const hookEvent = { ...this.hookEvent, call: translated?.call, rounds };
+      const encoded = protocol.encodeEvent(hookEvent, { ...job, ...disk, fact, hook });
+      if (!encoded || !this.isFirstRun(hook, label, protocol.facts, translated)) continue;
+      const isUntouched = fact === job.fact && translated?.call.args === this.hookEvent.call?.args;
       const payload = (isUntouched && job.payload) || encoded;
       const started = Date.now();
       const reply = await perform(hook, payload, this);
-      const verdict = protocol.decodeVerdict(reply, { fact, hook, occurrence });
+      const verdict = protocol.decodeVerdict(reply, { fact, hook, hookEvent });
       this.attempt(() => job.watch?.({ hook: hook.name, milliseconds: Date.now() - started, payload, reply, verdict }));
-      verdicts.push(verdict.args && !hook.background ? this.rewrite(verdict, view, hook) : verdict);
+      verdicts.push(verdict.args && !hook.background ? this.rewrite(verdict, translated, hook) : verdict);
       if (verdict.decision === "allow") grants++;
       if (verdict.decision === "block") break;
     }
     const verdict = combine(verdicts);
-    return verdict.decision === "allow" && !(whole && grants === views.length) ? { ...verdict, decision: undefined } : verdict;
+    return verdict.decision === "allow" && !(whole && grants === calls.length) ? { ...verdict, decision: undefined } : verdict;
   }
 
-  private isFirstRun(hook: Hook, label: string, source: Facts, view?: View): boolean {
+  private isFirstRun(hook: Hook, label: string, source: Facts, translated?: TranslatedCall): boolean {
     if (source.dedupes) {
       const key = JSON.stringify([
         hook.protocol,
@@ -131,7 +132,7 @@ export class Dispatch {
         hook.cwd,
         hook.env,
         hook.background,
-        view?.key,
+        translated?.key,
       ]);
       if (this.started.has(key)) return false;
       this.started.add(key);
@@ -141,9 +142,9 @@ export class Dispatch {
     return true;
   }
 
-  private rewrite(verdict: Verdict, view: View | undefined, hook: Hook): Verdict {
+  private rewrite(verdict: Verdict, translated: TranslatedCall | undefined, hook: Hook): Verdict {
     try {
-      view?.rewrite(verdict.args ?? {});
+      translated?.rewrite(verdict.args ?? {});
       return verdict;
     } catch (error) {
       return block(`Hook ${hook.name} changed this call in a way that ${this.job.host.label} cannot apply: ${(error as Error).message}`);

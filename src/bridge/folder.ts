@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { Facts } from "../adapters/facts.ts";
 import { pathWords } from "../formats/shell/path-words.ts";
 import { commandLine } from "../formats/shell/quoting.ts";
-import type { Occurrence } from "../ir/event.ts";
+import type { HookEvent } from "../ir/event.ts";
 import { type Action, type Hook, OWN_PLUGIN } from "../ir/hook.ts";
 import { disk } from "./disk.ts";
 import type { Place } from "./launch.ts";
@@ -35,12 +35,12 @@ export function startingFolder(
   action: Action & { type: "command" },
   source: Facts,
   place: Place,
-  occurrence: Occurrence,
+  hookEvent: HookEvent,
 ): string {
   const { root, host, system } = place;
-  if (hook.cwd !== undefined || !source.process.drifts) return folderOf(hook.cwd ?? ".", place);
-  const launchedIn = host.process.drifts === "launch" ? system.cwd : (occurrence.launchedIn ?? root);
-  const usual = source.process.drifts === "agent" ? occurrence.cwd : launchedIn;
+  if (hook.cwd !== undefined || !source.process.cwdMayBeSubfolder) return folderOf(hook.cwd ?? ".", place);
+  const launchedIn = host.process.cwdMayBeSubfolder === "launch" ? system.cwd : (hookEvent.launchedIn ?? root);
+  const usual = source.process.cwdMayBeSubfolder === "agent" ? hookEvent.cwd : launchedIn;
   if (usual === root || !disk.exists(`${usual}/.`)) return root;
   const isOnlyInRoot = (path: string): boolean => disk.exists(resolve(root, path)) && !disk.exists(resolve(usual, path));
   return relativePaths(commandLine(action)).some(isOnlyInRoot) ? root : usual;

@@ -3,7 +3,7 @@ import { basename, dirname, resolve } from "node:path";
 import { type EventFact, type Facts, variableFor } from "../adapters/facts.ts";
 import type { Reply, Surroundings } from "../adapters/protocol.ts";
 import type { BridgeData } from "../ir/bridge-data.ts";
-import type { Occurrence } from "../ir/event.ts";
+import type { HookEvent } from "../ir/event.ts";
 import type { Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import type { Verdict } from "../ir/verdict.ts";
@@ -62,4 +62,4 @@ export function loadJob(file: string, host: Facts, fact: EventFact, system: Syst
 }
 
 /** Where neither the data nor the host's variable gives the project's root, the payload may. */
-export const rooted = (job: Job, { root }: Occurrence): Job => (root && !job.isRooted ? { ...job, root: disk.realPath(root) } : job);
+export const rooted = (job: Job, { root }: HookEvent): Job => (root && !job.isRooted ? { ...job, root: disk.realPath(root) } : job);

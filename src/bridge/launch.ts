@@ -3,7 +3,7 @@
 import { resolve } from "node:path";
 import { type Facts, variableFor } from "../adapters/facts.ts";
 import { shellWord } from "../formats/shell/quoting.ts";
-import type { Occurrence } from "../ir/event.ts";
+import type { HookEvent } from "../ir/event.ts";
 import type { Action, Hook } from "../ir/hook.ts";
 import { folderOf, startingFolder } from "./folder.ts";
 import type { System } from "./system.ts";
@@ -68,17 +68,17 @@ export function unsetOption({ plugin, action }: Hook, env: NodeJS.ProcessEnv): s
   return name && `its option has no value. Set ${name}`;
 }
 
-export function launchOf(hook: Hook, action: Action & { type: "command" }, source: Facts, place: Place, occurrence: Occurrence): Launch {
+export function launchOf(hook: Hook, action: Action & { type: "command" }, source: Facts, place: Place, hookEvent: HookEvent): Launch {
   const { command, args } = action;
-  const variables = { ...optionsOf(hook, place.system.env), ...variablesFor(hook, source, place, occurrence.session) };
+  const variables = { ...optionsOf(hook, place.system.env), ...variablesFor(hook, source, place, hookEvent.session) };
   // Scripts tell hosts apart by their variables, so the running host's must go.
   const env = { ...place.system.env };
   for (const name of Object.keys(place.host.process.variables)) delete env[name];
   const fill = (word: string): string => word.replace(/\$\{([A-Z\d_]+)\}/g, (whole, name) => variables[name] ?? whole);
-  const pasted = source === place.host ? (source.process.pastes ?? []) : [];
+  const pasted = source === place.host ? (source.process.inlinesVariables ?? []) : [];
   const line = command.replace(/\$(\w+)/g, (whole, name) => (pasted.includes(name) ? shellWord(variables[name] ?? "") : whole));
   const argv = args ? [command, ...args].map(fill) : [...source.process.shell, line];
-  const cwd = startingFolder(hook, action, source, place, occurrence);
+  const cwd = startingFolder(hook, action, source, place, hookEvent);
   return {
     argv: source.process.pipes ? [...THROUGH_PIPES, ...argv] : argv,
     cwd,

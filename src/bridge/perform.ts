@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { timeoutOf } from "../adapters/facts.ts";
 import type { Reply } from "../adapters/protocol.ts";
-import type { Occurrence } from "../ir/event.ts";
+import type { HookEvent } from "../ir/event.ts";
 import type { Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import { adoptJob, followJob, startJob } from "./background.ts";
@@ -13,14 +13,14 @@ import type { Memory } from "./memory.ts";
 
 export interface Circumstances {
   job: Job;
-  occurrence: Occurrence;
+  hookEvent: HookEvent;
   memory: Memory;
   /** Does something that the hook can do without, and tells the user if that fails. */
   attempt(work: () => unknown): void;
 }
 
 /** Does a hook's work. A background command that the host would wait for is left running, and answers at a later call. */
-export async function perform(hook: Hook, payload: Fields, { job, occurrence, memory, attempt }: Circumstances): Promise<Reply> {
+export async function perform(hook: Hook, payload: Fields, { job, hookEvent, memory, attempt }: Circumstances): Promise<Reply> {
   const { action, on } = hook;
   const { facts, callModule, detaches } = job.system.protocolOf(hook.protocol);
   if (action.type === "module" && callModule) {
@@ -39,7 +39,7 @@ export async function perform(hook: Hook, payload: Fields, { job, occurrence, me
   if (action.type !== "command") throw new Error(`the bridge cannot run a ${action.type} handler`);
   const failure = unsetOption(hook, job.system.env);
   if (failure) return { status: 1, stdout: "", stderr: "", failure };
-  const launch = launchOf(hook, action, facts, job, occurrence);
+  const launch = launchOf(hook, action, facts, job, hookEvent);
   attempt(() => launch.dataFolder && mkdirSync(launch.dataFolder, { recursive: true }));
   if (hook.background && !job.background) {
     startJob(memory, hook, launch, input, timeout);
@@ -50,5 +50,5 @@ export async function perform(hook: Hook, payload: Fields, { job, occurrence, me
     attempt(() => (job.system.isResident ? followJob : adoptJob)(memory, hook, child, printed));
     return true;
   };
-  return job.system.run(launch, input, timeout, { linger: facts.process.linger, takeOver });
+  return job.system.run(launch, input, timeout, { outputWaitMs: facts.process.outputWaitMs, takeOver });
 }

@@ -28,8 +28,8 @@ export async function serveProcess([host = "", key = "", file = "", replyTo = "1
     const { status, stdout, stderr } = answer.reply(verdict ?? answer.cutShort(new Error("a hook ended the process, or can never finish")));
     writeAll(2, stderr);
     writeAll(Number(replyTo), stdout);
-    const { settle } = answer.protocol.facts.process;
-    if (stdout && settle) pause(settle);
+    const { exitDelayMs } = answer.protocol.facts.process;
+    if (stdout && exitDelayMs) pause(exitDelayMs);
     process.exitCode = status;
   });
   process.on("uncaughtException", fail);

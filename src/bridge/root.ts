@@ -1,7 +1,7 @@
 // Guards compare paths as text, so the project has one spelling, whichever link it was entered through.
 import { basename, dirname, join } from "node:path";
 import { isInside } from "../formats/paths.ts";
-import type { Occurrence } from "../ir/event.ts";
+import type { HookEvent } from "../ir/event.ts";
 import type { ToolInput } from "../ir/tool.ts";
 import { disk } from "./disk.ts";
 
@@ -14,8 +14,8 @@ export function underRoot(root: string, path: string): string {
   return isInside(root, real) ? real : path;
 }
 
-export function withOneRoot(occurrence: Occurrence, root: string): Occurrence {
-  const { call, cwd } = occurrence;
+export function withOneRoot(hookEvent: HookEvent, root: string): HookEvent {
+  const { call, cwd } = hookEvent;
   const moved = (input: ToolInput): ToolInput => (input.path === undefined ? input : { ...input, path: underRoot(root, input.path) });
-  return { ...occurrence, cwd: underRoot(root, cwd), call: call && { ...call, input: moved(call.input), pieces: call.pieces?.map(moved) } };
+  return { ...hookEvent, cwd: underRoot(root, cwd), call: call && { ...call, input: moved(call.input), pieces: call.pieces?.map(moved) } };
 }

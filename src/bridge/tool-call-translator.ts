@@ -12,7 +12,7 @@ import { asPatch, fromPatch, partsOf, shellCommandsOf } from "./file-changes.ts"
 import { underRoot } from "./root.ts";
 
 /** A call, or one piece of a patch, as a hook's own host would have shown it. */
-export interface View {
+export interface TranslatedCall {
   /** Tells the pieces of one call apart. */
   key: string;
   call: ToolCall;
@@ -20,8 +20,8 @@ export interface View {
   rewrite(args: Fields): void;
 }
 
-export interface Views<Each = View> {
-  views: Each[];
+export interface TranslatedCalls<Each = TranslatedCall> {
+  calls: Each[];
   /** No piece of the call is hidden from the hook, so its grant can cover the call. */
   whole: boolean;
 }
@@ -34,7 +34,7 @@ function respell(name: string, { matcher, condition }: Hook): string {
   return words.reduce((spelled, word) => spelled.replace(new RegExp(word.replaceAll("-", "[-_]")), word), name);
 }
 
-export class Presenter {
+export class ToolCallTranslator {
   private args?: Fields;
   private patch?: { original: Patch; draft: Patch };
 
@@ -52,10 +52,10 @@ export class Presenter {
     return this.args && !same(this.args, this.call.args) ? this.args : undefined;
   }
 
-  /** A presenter of the same call with other arguments. Throws if its tool cannot take them. */
-  withArguments(args: Fields): Presenter {
+  /** A translator of the same call with other arguments. Throws if its tool cannot take them. */
+  withArguments(args: Fields): ToolCallTranslator {
     const tool = this.host.tools.find(({ name }) => name === this.call.name);
-    return new Presenter(
+    return new ToolCallTranslator(
       this.host,
       { ...this.call, ...(tool ? callOf(this.host, tool, args, this.folders.cwd) : { args }) },
       this.folders,
@@ -63,11 +63,11 @@ export class Presenter {
     );
   }
 
-  viewsFor(hook: Hook, source: Facts): Views {
-    const { views, whole } = this.likeViews(hook, source);
-    const commands = this.shellViews(hook, source);
+  translate(hook: Hook, source: Facts): TranslatedCalls {
+    const { calls, whole } = this.asOwnKind(hook, source);
+    const commands = this.asShellCommands(hook, source);
     // A shell hook's grant covers only its command, never the call.
-    return { views: [...commands, ...views], whole: whole && (views.length > 0 || commands.length === 0) };
+    return { calls: [...commands, ...calls], whole: whole && (calls.length > 0 || commands.length === 0) };
   }
 
   private readonly absolute = (path: string): string => underRoot(this.folders.root, resolve(this.folders.cwd, path));
@@ -86,35 +86,38 @@ export class Presenter {
   }
 
   /** Where the hook's own host deletes and moves files through the shell, its shell guards are the ones that protect them. */
-  private shellViews(hook: Hook, source: Facts): View[] {
+  private asShellCommands(hook: Hook, source: Facts): TranslatedCall[] {
     const shell = source.tools.find(({ kind, special }) => kind === "shell" && !special);
     const kinds = doneByShell(source);
     if (!shell || kinds.length === 0 || source === this.host || this.done || hook.background || !selects(hook, namesOf(shell))) return [];
     const patch = this.call.kind === "patch" ? parsePatch(this.call.input.patch ?? "") : this.deletion();
     return (patch ? shellCommandsOf(patch, kinds, this.spelled) : []).map((command) =>
-      this.view(command, source, shell, { command }, (next, changed) => {
+      this.asTool(command, source, shell, { command }, (next, changed) => {
         if (changed.includes("command")) throw new Error(`it wants the shell command ${next.command}`);
       }),
     );
   }
 
   /** The call as the tools of its own kind would have shown it. */
-  private likeViews(hook: Hook, source: Facts): Views {
+  private asOwnKind(hook: Hook, source: Facts): TranslatedCalls {
     const { call } = this;
     const toolFor = (kind?: string): ToolFact | undefined =>
       source.tools.find((tool) => kindsOf(tool).some((each) => each === kind) && !tool.special && selects(hook, namesOf(tool)));
-    const only = (view: View | undefined | false): Views => ({ views: view ? [view] : [], whole: true });
+    const only = (translated: TranslatedCall | undefined | false): TranslatedCalls => ({
+      calls: translated ? [translated] : [],
+      whole: true,
+    });
 
-    if (call.mcp) return only(this.mcpView(hook, source, call.mcp));
+    if (call.mcp) return only(this.asMcpCall(hook, source, call.mcp));
     if (source === this.host) {
       const own = source.tools.find(({ name }) => name === call.name);
       return only(selects(hook, own ? namesOf(own) : [call.name]) && this.unchanged(call.name));
     }
     const [writes, edits] = [toolFor("write"), toolFor("edit")];
     const tool = toolFor(call.kind);
-    const whole = (): View | undefined =>
+    const whole = (): TranslatedCall | undefined =>
       tool &&
-      this.view("", source, tool, call.kind === "write" ? { content: "", ...call.input } : call.input, (input, changed) =>
+      this.asTool("", source, tool, call.kind === "write" ? { content: "", ...call.input } : call.input, (input, changed) =>
         this.apply(input, changed),
       );
     if (call.kind === "patch" && (tool ? writes && edits : writes || edits)) {
@@ -125,19 +128,19 @@ export class Presenter {
       );
       // A guard may have its rules for files, for patches or for both.
       const patch = this.done ? undefined : whole();
-      return patch ? { ...pieces, views: [...pieces.views, patch] } : pieces;
+      return patch ? { ...pieces, calls: [...pieces.calls, patch] } : pieces;
     }
     if (call.pieces && tool) {
       const refuse = (): never => {
         throw new Error(`${call.name} does several things at once`);
       };
-      return { views: call.pieces.map((input, index) => this.view(String(index), source, tool, input, refuse)), whole: true };
+      return { calls: call.pieces.map((input, index) => this.asTool(String(index), source, tool, input, refuse)), whole: true };
     }
     if (tool) return only(whole());
     if (edits && this.host.tools.some(({ name, also }) => name === call.name && also === "edit")) {
       const input = { path: call.input.path, oldText: "", newText: call.input.content ?? "" };
       return only(
-        this.view("", source, edits, input, (next, changed) =>
+        this.asTool("", source, edits, input, (next, changed) =>
           this.apply(
             { ...next, content: next.newText },
             changed.map((name) => (name === "newText" ? "content" : name)),
@@ -152,7 +155,7 @@ export class Presenter {
   }
 
   /** Where a name can be split in several ways, the hook gets the first that it selects. */
-  private mcpView(hook: Hook, source: Facts, readings: McpTool[]): View | undefined {
+  private asMcpCall(hook: Hook, source: Facts, readings: McpTool[]): TranslatedCall | undefined {
     const { gateway, underscores } = source.mcp;
     const spell = (reading: McpTool): string => (underscores ? mcpName(source, reading) : respell(mcpName(source, reading), hook));
     const loose = (server: string): string => server.replace(/\W/g, "_");
@@ -169,7 +172,7 @@ export class Presenter {
     return undefined;
   }
 
-  private unchanged(name: string, mcp?: McpTool[]): View {
+  private unchanged(name: string, mcp?: McpTool[]): TranslatedCall {
     return {
       key: "",
       call: { ...this.call, name, mcp },
@@ -179,7 +182,13 @@ export class Presenter {
     };
   }
 
-  private view(key: string, source: Facts, tool: ToolFact, input: ToolInput, apply: (input: ToolInput, changed: string[]) => void): View {
+  private asTool(
+    key: string,
+    source: Facts,
+    tool: ToolFact,
+    input: ToolInput,
+    apply: (input: ToolInput, changed: string[]) => void,
+  ): TranslatedCall {
     const args = { ...tool.defaults, ...argsFor(source, tool, input) };
     const shared = new Map(Object.entries(tool.fields).map(([name, native]) => [native, name]));
     return {
@@ -211,22 +220,22 @@ export class Presenter {
     this.args = args;
   }
 
-  private split(source: Facts, toolFor: (kind: string) => ToolFact | undefined, deleter?: ToolFact): Views {
+  private split(source: Facts, toolFor: (kind: string) => ToolFact | undefined, deleter?: ToolFact): TranslatedCalls {
     const text = this.call.input.patch ?? "";
     this.patch ??= { original: parsePatch(text), draft: parsePatch(text) };
     const parts = partsOf(this.patch.original, this.patch.draft, this.absolute, this.done);
-    const views = parts.flatMap(({ kinds, input, apply, deletes }, index) => {
+    const calls = parts.flatMap(({ kinds, input, apply, deletes }, index) => {
       const tool = (deletes && deleter) || kinds.map(toolFor).find(Boolean);
-      return tool ? [this.view(`${index} ${tool.name}`, source, tool, input, apply)] : [];
+      return tool ? [this.asTool(`${index} ${tool.name}`, source, tool, input, apply)] : [];
     });
-    return { views, whole: views.length === parts.length };
+    return { calls, whole: calls.length === parts.length };
   }
 
-  private joined(source: Facts, tool: ToolFact): View {
+  private joined(source: Facts, tool: ToolFact): TranslatedCall {
     const { kind, input } = this.call;
     const deletion = this.deletion();
     if (deletion) {
-      return this.view("", source, tool, { patch: formatPatch(deletion) }, (_, changed) => {
+      return this.asTool("", source, tool, { patch: formatPatch(deletion) }, (_, changed) => {
         if (changed.length > 0) throw new Error(`${this.call.name} takes no patch`);
       });
     }
@@ -235,7 +244,7 @@ export class Presenter {
       kind,
       (this.call.pieces ?? [input]).map((piece) => ({ ...piece, path })),
     );
-    return this.view("", source, tool, { patch }, (next) => {
+    return this.asTool("", source, tool, { patch }, (next) => {
       const [before, after] = [fromPatch(kind, patch), fromPatch(kind, next.patch ?? "")];
       const changed = (Object.keys(after) as (keyof ToolInput)[]).filter((name) => before[name] !== after[name]);
       this.apply({ ...after, path: resolve(this.folders.cwd, after.path ?? "") }, changed);

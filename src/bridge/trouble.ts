@@ -1,6 +1,6 @@
 // What the bridge answers when it cannot run a hook.
 import type { EventFact } from "../adapters/facts.ts";
-import { guardsTools, isStop, type Occurrence } from "../ir/event.ts";
+import { guardsTools, type HookEvent, isStop } from "../ir/event.ts";
 import { type Hook, mustBlock } from "../ir/hook.ts";
 import { block, type Verdict } from "../ir/verdict.ts";
 
@@ -25,8 +25,8 @@ function causeOf(error: unknown): string {
  * A tool guard blocks, and other hooks warn and pass. But where sound hooks meet a shortage or an old Node,
  * a prompt is held back too, and the agent is sent back once. `hooks` is absent when they could not be read.
  */
-export function breakdown(error: unknown, { event }: EventFact, hooks?: Hook[], occurrence?: Occurrence): Verdict {
-  const canWait = event === "prompt" || (isStop(event) && !occurrence?.continued);
+export function breakdown(error: unknown, { event }: EventFact, hooks?: Hook[], hookEvent?: HookEvent): Verdict {
+  const canWait = event === "prompt" || (isStop(event) && !hookEvent?.continued);
   const holds = canWait && (shortageIn(error) || isOldNode) && hooks?.some(({ background }) => !background);
   if (!holds && !(hooks ? mustBlock(hooks, event) : guardsTools(event))) return { message: `${causeOf(error)} A hook was skipped.` };
   return block(

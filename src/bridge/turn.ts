@@ -2,39 +2,39 @@
 
 import { roundsOf } from "../adapters/facts.ts";
 import { fingerprint } from "../formats/fingerprint.ts";
-import { isStop, type Occurrence } from "../ir/event.ts";
+import { type HookEvent, isStop } from "../ir/event.ts";
 import { combine, type Verdict } from "../ir/verdict.ts";
 import type { Job } from "./job.ts";
 import type { Memory } from "./memory.ts";
 
 /** Fills in what the host leaves out and hooks from other hosts rely on. */
-export function completed(occurrence: Occurrence, { host, fact, id }: Job, memory: Memory): Occurrence {
-  const { call, text = "", continued } = occurrence;
+export function completed(hookEvent: HookEvent, { host, fact, id }: Job, memory: Memory): HookEvent {
+  const { call, text = "", continued } = hookEvent;
   // Scripts pair a call's start and end by its id.
   if (call && !call.id)
-    return { ...occurrence, call: { ...call, id: `call_${fingerprint(call.name + JSON.stringify(call.args).slice(0, 4000))}` } };
-  if (!host.stopForgets || fact.event !== "stop") return occurrence;
+    return { ...hookEvent, call: { ...call, id: `call_${fingerprint(call.name + JSON.stringify(call.args).slice(0, 4000))}` } };
+  if (!host.stopForgets || fact.event !== "stop") return hookEvent;
   const earlier = memory.take(`${id}-said`);
   memory.put(`${id}-said`, `\n${text}`);
   const goesOn = memory.take(`${id}-sent-back`) !== "" && `\n${text}`.startsWith(earlier);
-  return goesOn ? { ...occurrence, continued: true, worked: !continued, text: text.slice(earlier.length - 1).trim() } : occurrence;
+  return goesOn ? { ...hookEvent, continued: true, worked: !continued, text: text.slice(earlier.length - 1).trim() } : hookEvent;
 }
 
-const roundsFile = ({ id }: Job, { agent }: Occurrence): string => `${id}-rounds-${agent?.id.replace(/\W/g, "") ?? ""}`;
+const roundsFile = ({ id }: Job, { agent }: HookEvent): string => `${id}-rounds-${agent?.id.replace(/\W/g, "") ?? ""}`;
 
 /** How often the agent has been sent back in this turn: in all, and since it last used a tool. */
-export function roundsSoFar(job: Job, occurrence: Occurrence, memory: Memory): { total: number; inARow: number } {
+export function roundsSoFar(job: Job, hookEvent: HookEvent, memory: Memory): { total: number; inARow: number } {
   const [total = 0, inARow = 0] =
-    occurrence.continued && isStop(job.fact.event) ? memory.get(roundsFile(job, occurrence)).split(" ").map(Number) : [];
-  return { total, inARow: occurrence.worked ? 0 : inARow };
+    hookEvent.continued && isStop(job.fact.event) ? memory.get(roundsFile(job, hookEvent)).split(" ").map(Number) : [];
+  return { total, inARow: hookEvent.worked ? 0 : inARow };
 }
 
 /** The joint verdict. A gate that never opens relies on its own host to give up in the end. */
-export function withinStopCap(verdicts: Verdict[], job: Job, occurrence: Occurrence, memory: Memory): Verdict {
+export function withinStopCap(verdicts: Verdict[], job: Job, hookEvent: HookEvent, memory: Memory): Verdict {
   const { hooks, fact, host } = job;
   if (!isStop(fact.event) || !verdicts.some(({ decision }) => decision === "block")) return combine(verdicts);
-  const { total, inARow } = roundsSoFar(job, occurrence, memory);
-  memory.put(roundsFile(job, occurrence), `${total + 1} ${inARow + 1}`);
+  const { total, inARow } = roundsSoFar(job, hookEvent, memory);
+  memory.put(roundsFile(job, hookEvent), `${total + 1} ${inARow + 1}`);
   const verdict = combine(
     verdicts.map((each, index) => {
       const hook = hooks[index];
@@ -49,6 +49,6 @@ export function withinStopCap(verdicts: Verdict[], job: Job, occurrence: Occurre
 }
 
 /** Whether this prompt is only a stop hook's reason coming back. */
-export function isEcho({ host, fact }: Job, { text = "" }: Occurrence, memory: Memory): boolean {
+export function isEcho({ host, fact }: Job, { text = "" }: HookEvent, memory: Memory): boolean {
   return Boolean(host.stopEchoes) && fact.event === "prompt" && text.trim() !== "" && memory.get("echo").trim() === text.trim();
 }

@@ -22,8 +22,8 @@ function withOwnHooks(session: Session, hosts: Adapter[], scope: Scope): Adapter
   return hosts.filter((host) =>
     discover(session, host, scope).some((path) => {
       const file = session.source(path);
-      const { listings, faults } = file.text.trim() ? readFile(host, file, session.read) : { listings: [], faults: [] };
-      return faults.some(({ unreadable }) => unreadable) || unwrap(listings, path, session.read).some(({ owner }) => !owner);
+      const { handlers, faults } = file.text.trim() ? readFile(host, file, session.read) : { handlers: [], faults: [] };
+      return faults.some(({ unreadable }) => unreadable) || unwrap(handlers, path, session.read).some(({ owner }) => !owner);
     }),
   );
 }

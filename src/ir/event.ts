@@ -32,7 +32,7 @@ export const isStop = (event: string | undefined): boolean => event === "stop" |
 export const GENERAL_AGENT = "(general)";
 
 /** One firing of an event, free of any host's spelling. */
-export interface Occurrence {
+export interface HookEvent {
   session: string;
   cwd: string;
   /** The project, on hosts that tell it only in the payload. */

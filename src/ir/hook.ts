@@ -5,7 +5,7 @@ import type { Position } from "./source.ts";
 
 export type Scope = "project" | "local" | "user";
 /** Where entries are written: in a scope's own file, or in a plugin. */
-export type Site = Scope | "plugin";
+export type Destination = Scope | "plugin";
 
 /** In `cwd` and `plugin.root`, the folder in which a generated plugin has been installed. */
 export const OWN_PLUGIN = "<plugin>";

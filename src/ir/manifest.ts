@@ -106,5 +106,5 @@ export function manifestSchema(hostIds: readonly string[]) {
 }
 
 export type Manifest = z.infer<ReturnType<typeof manifestSchema>>;
-export type WrittenHook = NonNullable<Manifest["hooks"]>[number];
-export type WrittenTest = NonNullable<Manifest["tests"]>[number];
+export type ManifestHook = NonNullable<Manifest["hooks"]>[number];
+export type ManifestTest = NonNullable<Manifest["tests"]>[number];

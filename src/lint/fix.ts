@@ -10,8 +10,8 @@ import type { Problem } from "./rule.ts";
 /** The file with its shape repaired, if that can be done without a guess. AFK's older forms are valid, and stay. */
 export function reshaped(adapter: Adapter, file: SourceFile, project: Project): string {
   try {
-    const { faults, listings } = adapter.read(file, project);
-    const isBroken = faults.length > 0 || listings.some(({ hook }) => hook.caveats?.some(({ code }) => code === "unknown-event"));
+    const { faults, handlers } = adapter.read(file, project);
+    const isBroken = faults.length > 0 || handlers.some(({ hook }) => hook.caveats?.some(({ code }) => code === "unknown-event"));
     return isBroken ? normalizeFile(adapter, file, project).text : file.text;
   } catch (error) {
     if (error instanceof InputError) return file.text;

@@ -1,7 +1,7 @@
 // Checks hook files, and runs nothing.
 
 import { posix } from "node:path";
-import type { Adapter, Fault, Listing } from "../adapters/adapter.ts";
+import type { Adapter, Fault, FoundHandler } from "../adapters/adapter.ts";
 import { adapterOf, adapters, type HostId } from "../adapters/index.ts";
 import { asFields, asList } from "../formats/values.ts";
 import type { Finding } from "../ir/finding.ts";
@@ -17,7 +17,7 @@ import { runtimeFor } from "../translate/store/runtime.ts";
 import { reshaped, withFixes } from "./fix.ts";
 import type { Problem, Subject } from "./rule.ts";
 import { rules } from "./rules/index.ts";
-import { type Found, subjectsOf } from "./subjects.ts";
+import { subjectsOf, type WrittenHandler } from "./subjects.ts";
 
 export interface LintOptions extends Omit<PlanOptions, "disk"> {
   sources: (SourceFile & { host?: HostId })[];
@@ -39,7 +39,7 @@ class Linter {
   readonly fixes = new Map<string, NonNullable<Problem["fix"]>[]>();
   readonly hostOf = new Map<string, Adapter>();
   private readonly findings: Finding[] = [];
-  private readonly found: Found[] = [];
+  private readonly found: WrittenHandler[] = [];
   private readonly batches: (Batch & { targets?: string[] })[] = [];
 
   constructor(private readonly options: LintOptions) {
@@ -53,7 +53,7 @@ class Linter {
     for (const { hook, source: place, accept } of batch.hooks) {
       const path = ["hooks", source.manifest.hooks?.findIndex(({ name }) => name === hook.name) ?? 0];
       const handler = { ...source.manifest.hooks?.[path[1] as number], _hookport: { off: accept } };
-      const listing: Listing = {
+      const found: FoundHandler = {
         hook: { ...hook, extras: undefined },
         entry: { on: hook.on, handler },
         source: place,
@@ -61,7 +61,7 @@ class Linter {
         at: source.at,
         matcherPath: [...path, "matcher"],
       };
-      this.found.push({ adapter: adapterOf(hook.protocol), file: file.path, listing, isWritten: true });
+      this.found.push({ adapter: adapterOf(hook.protocol), file: file.path, found, isWritten: true });
     }
   }
 
@@ -83,11 +83,11 @@ class Linter {
     const adapter = file.host ? adapterOf(file.host) : detectHost(file, [], original);
     this.hostOf.set(file.path, adapter);
     try {
-      const { listings, faults, switchedOff } = readFile(adapter, file, original, this.plan.keys);
+      const { handlers, faults, switchedOff } = readFile(adapter, file, original, this.plan.keys);
       this.addFaults(faults, adapter);
-      const entries = unwrap(listings, file.path, original).map((each) => ({ ...each }));
+      const entries = unwrap(handlers, file.path, original).map((each) => ({ ...each }));
       const own = entries.filter(({ owner, data }) => !owner && !data);
-      for (const { listing } of own) this.found.push({ adapter, file: file.path, listing });
+      for (const { found } of own) this.found.push({ adapter, file: file.path, found });
       const broken = entries
         .flatMap(({ hooks }) => hooks)
         .flatMap(
@@ -100,7 +100,7 @@ class Linter {
           Object.keys(runtimeFor([adapter.facts.id, ...hooks.map(({ hook }) => hook.protocol)])).some(
             (name) => original(posix.join(data, "../..", name)) === undefined,
           ),
-      )?.listing.source;
+      )?.found.source;
       const noBridge = unserved && {
         message: "This entry calls hookport's bridge, but some of its files are missing",
         help: "Restore .hookport/, or run hookport again.",
@@ -141,7 +141,7 @@ class Linter {
       const rows = hooks.map((hook) => plan.addRow(hook));
       const ids = to === "all" ? adapters.map(({ facts }) => facts.id) : (to ?? targets ?? fallback ?? present);
       for (const target of ids.map(adapterOf).filter((adapter) => !hosts.includes(adapter))) {
-        plan.install(target, { owner, site: "project", hooks: hooksFor(target), sources: plan.draft.original }, rows, draftOf({}));
+        plan.install(target, { owner, destination: "project", hooks: hooksFor(target), sources: plan.draft.original }, rows, draftOf({}));
       }
     }
   }

@@ -1,4 +1,4 @@
-import type { Adapter, Fault, Listing } from "../adapters/adapter.ts";
+import type { Adapter, Fault, FoundHandler } from "../adapters/adapter.ts";
 import type { EventFact, Facts } from "../adapters/facts.ts";
 import type { ruleCodes, Severity } from "../ir/finding.ts";
 import type { Hook } from "../ir/hook.ts";
@@ -18,7 +18,7 @@ export interface Problem {
 }
 
 /** One hook, with what rules need to know of it. */
-export interface Subject extends Listing {
+export interface Subject extends FoundHandler {
   adapter: Adapter;
   facts: Facts;
   fact?: EventFact;

@@ -1,6 +1,6 @@
 // Gathers what the rules need to know of each hook.
 
-import type { Adapter, Listing } from "../adapters/adapter.ts";
+import type { Adapter, FoundHandler } from "../adapters/adapter.ts";
 import { eventFact, namesOf } from "../adapters/facts.ts";
 import { filesOf, scopeOf } from "../adapters/shared/files.ts";
 import { selects } from "../ir/hook.ts";
@@ -9,16 +9,16 @@ import { overlaps } from "../translate/place/neighbours.ts";
 import { scriptsOf } from "../translate/read/scripts/code.ts";
 import type { Subject } from "./rule.ts";
 
-export interface Found {
+export interface WrittenHandler {
   adapter: Adapter;
   file: string;
-  listing: Listing;
+  found: FoundHandler;
   /** It is in a manifest, which hosts do not load. */
   isWritten?: boolean;
 }
 
-function shareACall(a: Found, b: Found): boolean {
-  const [first, second] = [a.listing.hook, b.listing.hook];
+function shareACall(a: WrittenHandler, b: WrittenHandler): boolean {
+  const [first, second] = [a.found.hook, b.found.hook];
   if (a.adapter !== b.adapter || (first.on === second.on && first.matcher?.text === second.matcher?.text)) return true;
   return (
     eventFact(a.adapter.facts, first.on)?.matcher === "tool" &&
@@ -26,39 +26,40 @@ function shareACall(a: Found, b: Found): boolean {
   );
 }
 
-export function subjectsOf(all: Found[], project: Project, disk: Subject["disk"]): Subject[] {
-  const keyOf = ({ adapter, listing: { hook } }: Found): string =>
+export function subjectsOf(all: WrittenHandler[], project: Project, disk: Subject["disk"]): Subject[] {
+  const keyOf = ({ adapter, found: { hook } }: WrittenHandler): string =>
     JSON.stringify([eventFact(adapter.facts, hook.on)?.event ?? hook.on, hook.action, hook.condition, hook.env]);
-  const isLoaded = ({ adapter, file }: Found): boolean =>
+  const isLoaded = ({ adapter, file }: WrittenHandler): boolean =>
     filesOf(adapter, scopeOf(adapter, file), (folder) => (file.startsWith(`${folder}/`) ? [file] : [])).includes(file);
-  const alike = new Map<string, Found[]>();
-  for (const found of all.filter(({ isWritten, listing }) => !isWritten && !listing.hook.confinedTo)) {
-    if (!alike.get(keyOf(found))?.push(found)) alike.set(keyOf(found), [found]);
+  const alike = new Map<string, WrittenHandler[]>();
+  for (const written of all.filter(({ isWritten, found }) => !isWritten && !found.hook.confinedTo)) {
+    if (!alike.get(keyOf(written))?.push(written)) alike.set(keyOf(written), [written]);
   }
   const later = new Map<string, Map<string, string>>();
 
-  return all.map((found): Subject => {
-    const { adapter, file, listing, isWritten } = found;
+  return all.map((written): Subject => {
+    const { adapter, file, found, isWritten } = written;
     const { facts } = adapter;
-    const { hook, entry, path, at, source, matcherPath } = listing;
-    const isPlaced = isWritten || isLoaded(found);
+    const { hook, entry, path, at, source, matcherPath } = found;
+    const isPlaced = isWritten || isLoaded(written);
     const scope = scopeOf(adapter, file);
-    if (!later.has(file)) later.set(file, isLoaded(found) ? overlaps(adapter, scope, project).later : new Map());
+    if (!later.has(file)) later.set(file, isLoaded(written) ? overlaps(adapter, scope, project).later : new Map());
     const command = hook.action.type === "command" && !hook.action.args ? hook.action.command : "";
     const scripts = scriptsOf(hook, isPlaced && scope !== "user", project);
     const twins: Subject["twins"] = () => {
-      const list = alike.get(keyOf(found))?.slice(0, 50) ?? [];
-      const isOwn = (other: Found, index: number): boolean =>
+      const list = alike.get(keyOf(written))?.slice(0, 50) ?? [];
+      const isOwn = (other: WrittenHandler, index: number): boolean =>
         other.adapter === adapter &&
         !facts.dedupes &&
-        index < list.indexOf(found) &&
+        index < list.indexOf(written) &&
         (other.file === file || (isLoaded(other) && isPlaced));
-      const isLoadedToo = (other: Found): boolean => facts.alsoLoads?.host === other.adapter.facts.id && isLoaded(other) && isPlaced;
-      const twice = list.filter((other, index) => !isWritten && (isOwn(other, index) || isLoadedToo(other)) && shareACall(found, other));
-      return twice.map((other) => ({ ...other.listing, host: other.adapter.facts }));
+      const isLoadedToo = (other: WrittenHandler): boolean =>
+        facts.alsoLoads?.host === other.adapter.facts.id && isLoaded(other) && isPlaced;
+      const twice = list.filter((other, index) => !isWritten && (isOwn(other, index) || isLoadedToo(other)) && shareACall(written, other));
+      return twice.map((other) => ({ ...other.found, host: other.adapter.facts }));
     };
     return {
-      ...listing,
+      ...found,
       adapter,
       facts,
       fact: eventFact(facts, hook.on),

@@ -4,11 +4,11 @@ import { type Facts, kindsOf } from "../adapters/facts.ts";
 import { argsFor, callOf, mcpName } from "../adapters/shared/calls.ts";
 import { asPatch } from "../bridge/file-changes.ts";
 import type { EventName } from "../ir/event.ts";
-import type { WrittenTest } from "../ir/manifest.ts";
+import type { ManifestTest } from "../ir/manifest.ts";
 import { InputError } from "../ir/source.ts";
 import type { ToolCall, ToolInput, ToolKind } from "../ir/tool.ts";
 
-export type Move = Omit<WrittenTest, "expect" | "only">;
+export type Move = Omit<ManifestTest, "expect" | "only">;
 
 export const moveKeys = ["shell", "write", "edit", "read", "mcp", "prompt", "event"] as const;
 

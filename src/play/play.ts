@@ -13,13 +13,13 @@ import { Dispatch } from "../bridge/dispatch.ts";
 import { type Job, loadJob, type Trace } from "../bridge/job.ts";
 import { Memory } from "../bridge/memory.ts";
 import { systemWith } from "../bridge/system.ts";
-import { Presenter } from "../bridge/tool-call-translator.ts";
+import { ToolCallTranslator } from "../bridge/tool-call-translator.ts";
 import { breakdown } from "../bridge/trouble.ts";
-import type { EventName, Occurrence } from "../ir/event.ts";
+import type { EventName, HookEvent } from "../ir/event.ts";
 import { isScript } from "../ir/hook.ts";
 import type { ToolCall } from "../ir/tool.ts";
 import { block, combine, type Verdict } from "../ir/verdict.ts";
-import type { Installed } from "./installed.ts";
+import type { InstalledHook } from "./installed.ts";
 import { callsFor, eventOf, type Move } from "./moves.ts";
 
 export interface Result {
@@ -37,7 +37,7 @@ export interface Result {
   notes: string[];
 }
 
-export interface Stage {
+export interface ProjectFolder {
   root: string;
   /** The place on disk of a path in the project or in `~`. */
   locate(path: string): string;
@@ -51,7 +51,7 @@ function forgetHosts(): void {
 /** A host refuses a rewrite that leaves its tool without its main argument. */
 function checked(verdict: Verdict, job: Job, call?: ToolCall): Verdict {
   try {
-    if (verdict.args && call) new Presenter(job.host, call, { cwd: job.root, root: job.root }, false).withArguments(verdict.args);
+    if (verdict.args && call) new ToolCallTranslator(job.host, call, { cwd: job.root, root: job.root }, false).withArguments(verdict.args);
     return verdict;
   } catch (error) {
     return block(`A hook's rewrite is not valid: ${(error as Error).message}`);
@@ -60,10 +60,10 @@ function checked(verdict: Verdict, job: Job, call?: ToolCall): Verdict {
 
 async function verdictOf(
   { facts, modules }: Adapter,
-  due: Installed[],
+  due: InstalledHook[],
   event: EventName,
-  occurrence: Occurrence,
-  { root, locate }: Stage,
+  hookEvent: HookEvent,
+  { root, locate }: ProjectFolder,
   runs: Trace[],
 ): Promise<Verdict> {
   const watch = (trace: Trace): void => void runs.push(trace);
@@ -92,19 +92,19 @@ async function verdictOf(
   };
   const attempt = (served: EventFact, run: () => Promise<Verdict>): Promise<Verdict> => run().catch((error) => breakdown(error, served));
   const verdicts = await Promise.all([
-    attempt(fact, () => new Dispatch(job, occurrence).run()),
+    attempt(fact, () => new Dispatch(job, hookEvent).run()),
     ...(embedded ?? []).map(({ hook, data }) => {
       const offered = eventFact(facts, hook.on) ?? fact;
       return attempt(offered, async () => {
         if (!existsSync(join(dirname(locate(data)), "../bridge.cjs"))) throw new Error(".hookport/bridge.cjs is missing");
-        return new Dispatch({ ...loadJob(locate(data), facts, offered, system), root, watch }, occurrence).run();
+        return new Dispatch({ ...loadJob(locate(data), facts, offered, system), root, watch }, hookEvent).run();
       });
     }),
   ]);
-  return checked({ ...combine(verdicts), args: verdicts.findLast(({ args }) => args)?.args }, job, occurrence.call);
+  return checked({ ...combine(verdicts), args: verdicts.findLast(({ args }) => args)?.args }, job, hookEvent.call);
 }
 
-export async function play(adapter: Adapter, installed: Installed[], move: Move, stage: Stage): Promise<Result[]> {
+export async function play(adapter: Adapter, installed: InstalledHook[], move: Move, folders: ProjectFolder): Promise<Result[]> {
   const { facts } = adapter;
   const event = eventOf(move);
   const onEvent = installed.filter(({ hook }) => eventFact(facts, hook.on)?.event === event);
@@ -112,7 +112,7 @@ export async function play(adapter: Adapter, installed: Installed[], move: Move,
   const notes = onEvent
     .filter((each) => !due.includes(each))
     .map(({ hook }) => `${hook.name} was not run: it ${hook.background ? "is a background hook" : "needs the host's model or MCP server"}`);
-  const calls = event === "before-tool" ? callsFor(facts, move, stage.root) : [undefined];
+  const calls = event === "before-tool" ? callsFor(facts, move, folders.root) : [undefined];
   forgetHosts();
 
   const results: Result[] = [];
@@ -120,8 +120,8 @@ export async function play(adapter: Adapter, installed: Installed[], move: Move,
     const [folder, session, runs, start] = [mkdtempSync(join(tmpdir(), "hookport-trace-")), randomUUID(), [] as Trace[], Date.now()];
     process.env.HOOKPORT_TRACE = join(folder, "trace");
     try {
-      const occurrence = { session, cwd: stage.root, call, text: move.prompt, cause: "startup" };
-      const { decision, reason, halt, args, context } = await verdictOf(adapter, due, event, occurrence, stage, runs);
+      const hookEvent = { session, cwd: folders.root, call, text: move.prompt, cause: "startup" };
+      const { decision, reason, halt, args, context } = await verdictOf(adapter, due, event, hookEvent, folders, runs);
       const inner = disk
         .read(join(folder, "trace"))
         .split("\n")

@@ -12,14 +12,14 @@ import type { Plan } from "./plan.ts";
 import { sharedPartOf } from "./read/environment.ts";
 import { hooksOf } from "./read/manifest.ts";
 import { isManifest, type ManifestFile, readManifest } from "./read/manifest-file.ts";
-import { Carrier } from "./read/scripts/collector.ts";
+import { ScriptCollector } from "./read/scripts/collector.ts";
 import { detectHost, readFile, readSource } from "./read/sources.ts";
 import { digestText } from "./store/identity.ts";
 import { storeFolders } from "./store/ledger.ts";
 
 export interface Batch {
   owner: string;
-  site: Scope;
+  destination: Scope;
   /** The hosts that they were read from. */
   hosts: Adapter[];
   hooks: SourceHook[];
@@ -27,9 +27,9 @@ export interface Batch {
   hooksFor(target: Adapter): (SourceHook | undefined)[];
 }
 
-export const batchOf = (owner: string, site: Scope, hooks: SourceHook[], hosts: Adapter[] = []): Batch => ({
+export const batchOf = (owner: string, destination: Scope, hooks: SourceHook[], hosts: Adapter[] = []): Batch => ({
   owner,
-  site,
+  destination,
   hosts,
   hooks,
   hooksFor: () => hooks,
@@ -103,12 +103,12 @@ export const scriptFolder = (owner: string): string =>
 /** Hooks that go from a project into the user's files run in every project, so their scripts are copied to the user's home. */
 export function installable(batch: Batch, plan: Plan, wanted: string[] = []): Batch {
   const path = scriptFolder(batch.owner);
-  const carrier = new Carrier(".", plan.draft, plan.disk, { wanted, ships: false });
-  for (const each of wanted) carrier.addAll(each);
+  const collector = new ScriptCollector(".", plan.draft, plan.disk, { wanted, ships: false });
+  for (const each of wanted) collector.addAll(each);
   const carry = (each: SourceHook | undefined): SourceHook | undefined => {
     if (!each || each.origin.startsWith("~/")) return each;
     const { plugin } = each.hook;
-    if (!plugin) return carrier.carry(each, path);
+    if (!plugin) return collector.carry(each, path);
     const caveat = {
       effect: "unportable",
       code: "plugin-root",
@@ -123,7 +123,7 @@ export function installable(batch: Batch, plan: Plan, wanted: string[] = []): Ba
     ...batch,
     hooksFor(target) {
       const hooks = batch.hooksFor(target).map(carry);
-      folder.files = carrier.copies();
+      folder.files = collector.copies();
       return hooks;
     },
   };
@@ -140,12 +140,23 @@ export function readBatches(options: SourceOptions, targets: Adapter[], plan: Pl
     }
     const host = from ? adapterOf(from) : detectHost(file, targets, original);
     const own = scopeOf(host, file.path);
-    const site = own === "project" || scope === "project" ? (scope ?? own) : own;
-    const { hooks, findings } = readSource(host, file, original, plan.keys, () => site === "project" && plan.isPrivate(host, file.path));
+    const destination = own === "project" || scope === "project" ? (scope ?? own) : own;
+    const { hooks, findings } = readSource(
+      host,
+      file,
+      original,
+      plan.keys,
+      () => destination === "project" && plan.isPrivate(host, file.path),
+    );
     const owner = options.owner ?? file.path;
-    const known = batches.get(`${site} ${owner}`);
-    batches.set(`${site} ${owner}`, batchOf(owner, site, known?.hooks.concat(hooks) ?? hooks, [...(known?.hosts ?? []), host]));
+    const known = batches.get(`${destination} ${owner}`);
+    batches.set(
+      `${destination} ${owner}`,
+      batchOf(owner, destination, known?.hooks.concat(hooks) ?? hooks, [...(known?.hosts ?? []), host]),
+    );
     for (const finding of findings) plan.findings.push(finding);
   }
-  return [...batches.values()].map((batch) => (batch.site === "user" && !batch.owner.startsWith("~/") ? installable(batch, plan) : batch));
+  return [...batches.values()].map((batch) =>
+    batch.destination === "user" && !batch.owner.startsWith("~/") ? installable(batch, plan) : batch,
+  );
 }

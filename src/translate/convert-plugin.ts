@@ -10,7 +10,7 @@ import { InputError, type Project, type SourceFile } from "../ir/source.ts";
 import { batchOf } from "./batches.ts";
 import type { PlanOptions } from "./options.ts";
 import { draftOf, Plan } from "./plan.ts";
-import { Carrier } from "./read/scripts/collector.ts";
+import { ScriptCollector } from "./read/scripts/collector.ts";
 import { readSource } from "./read/sources.ts";
 import type { Report } from "./report.ts";
 import { addPlugins, otherPluginIn, pluginName } from "./write/plugin.ts";
@@ -60,7 +60,7 @@ export function convertPlugin(options: ConvertPluginOptions): Report {
   const name = asText(about.name) ?? posix.basename(folder);
 
   const readings = hookFiles(host, folder, manifest, about, read).map((file) => readSource(host, file, read, options.map));
-  const hooks = readings.flatMap((reading) => reading.hooks);
+  const hooks = readings.flatMap((parsed) => parsed.hooks);
   if (hooks.length === 0) throw new InputError(`The plugin in ${folder} has no hooks`, `They would be in ${host.plugin.hooks}.`);
   plan.findings.push(...readings.flatMap(({ findings }) => findings));
   for (const each of hooks) each.hook = { ...each.hook, plugin: each.hook.plugin ?? { name, root: folder } };
@@ -70,8 +70,8 @@ export function convertPlugin(options: ConvertPluginOptions): Report {
     parts.some((part) => `${path}/`.startsWith(`${part}/`)) ||
     host.plugin.manifests.includes(path) ||
     posix.join(folder, path).startsWith(`${posix.join(out, ".")}/`);
-  const carrier = new Carrier(folder, plan.draft, plan.disk, { wanted: [], ships: true, isPlugin: true, isLeftOut });
-  carrier.addAll(".");
+  const collector = new ScriptCollector(folder, plan.draft, plan.disk, { wanted: [], ships: true, isPlugin: true, isLeftOut });
+  collector.addAll(".");
   const left = [...parts, ...["mcpServers", "lspServers"].filter((key) => key in about)];
   if (left.length > 0) {
     plan.findings.push({
@@ -93,6 +93,6 @@ export function convertPlugin(options: ConvertPluginOptions): Report {
     const apart = `${usual}-${pluginName(name)}`;
     return otherPluginIn(usual, target, name, read) || plan.disk.exists(apart) ? apart : usual;
   };
-  addPlugins(plan, batchOf(name, "project", hooks), targets, info, carrier, folderFor);
+  addPlugins(plan, batchOf(name, "project", hooks), targets, info, collector, folderFor);
   return plan.report();
 }

@@ -25,10 +25,10 @@ export function convert(options: ConvertOptions): Report {
   const { sources, to, bridge = true } = options;
   const named = to === "all" ? [] : [...new Set(to)].map(adapterOf);
   const plan = new Plan(options, draftOf(options, sources));
-  for (const { owner, site, hosts, hooks, hooksFor } of readBatches(options, named, plan)) {
+  for (const { owner, destination, hosts, hooks, hooksFor } of readBatches(options, named, plan)) {
     const rows = hooks.map((hook) => plan.addRow(hook));
     for (const target of to === "all" ? adapters.filter((adapter) => !hosts.includes(adapter)) : named) {
-      plan.install(target, { owner, site, bridge, hooks: hooksFor(target) }, rows);
+      plan.install(target, { owner, destination, bridge, hooks: hooksFor(target) }, rows);
     }
   }
   const report = plan.report();
@@ -49,7 +49,7 @@ export function convertToText(options: Omit<ConvertOptions, "to" | "bridge" | "s
   const hooks = batches.flatMap(({ hooksFor }) => hooksFor(target));
   const { planned } = plan.install(
     target,
-    { owner: "stdout", site: "project", hooks, bridge: Boolean(modules), sources: plan.draft.read },
+    { owner: "stdout", destination: "project", hooks, bridge: Boolean(modules), sources: plan.draft.read },
     rows,
     draft,
   );

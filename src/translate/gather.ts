@@ -49,12 +49,12 @@ export function gather(options: GatherOptions): Report & { text: string } {
         });
       else gathered.set(identityOf(hook), file.path === mainFile(host, "project") && each.omissions ? { ...hook, inheritedEnv: {} } : hook);
     }
-    const { listings } = readFile(host, file, draft.original, keys);
+    const { handlers } = readFile(host, file, draft.original, keys);
     claim(
       file.path,
       "project",
       // One that is off stays in its file, where the host's own switch can turn it on again.
-      listings.filter(({ hook }) => gathered.has(identityOf(hook)) && !gathered.get(identityOf(hook))?.disabled),
+      handlers.filter(({ hook }) => gathered.has(identityOf(hook)) && !gathered.get(identityOf(hook))?.disabled),
       draft,
     );
   }

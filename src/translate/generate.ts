@@ -11,7 +11,7 @@ import { type Batch, installable, manifestBatch } from "./batches.ts";
 import type { Folders, PlanOptions } from "./options.ts";
 import { draftOf, Plan } from "./plan.ts";
 import { type ManifestFile, manifestNames, readManifest } from "./read/manifest-file.ts";
-import { Carrier } from "./read/scripts/collector.ts";
+import { ScriptCollector } from "./read/scripts/collector.ts";
 import type { Report } from "./report.ts";
 import { identityOf } from "./store/identity.ts";
 import { parseData, readLedger, storeFolders } from "./store/ledger.ts";
@@ -33,21 +33,30 @@ export interface GenerateOptions extends PlanOptions {
 
 function generatePlugins({ manifest, at }: ManifestFile, batch: Batch, targets: Adapter[], out: string, plan: Plan): void {
   const { files = [], ...info } = manifest.plugin ?? {};
-  const carrier = new Carrier(".", plan.draft, plan.disk, { wanted: files, ships: true, isLeftOut: (path) => path.startsWith(`${out}/`) });
+  const collector = new ScriptCollector(".", plan.draft, plan.disk, {
+    wanted: files,
+    ships: true,
+    isLeftOut: (path) => path.startsWith(`${out}/`),
+  });
   for (const [index, path] of files.entries()) {
     const source = at(["plugin", "files", index]);
     if (!plan.disk.exists(path)) throw new InputError(`There is no ${path}`, "Give its path from the project root.", source);
-    for (const { code, message, help } of carrier.addAll(path)) plan.findings.push({ code, severity: "warning", message, help, source });
+    for (const { code, message, help } of collector.addAll(path)) plan.findings.push({ code, severity: "warning", message, help, source });
   }
-  addPlugins(plan, batch, targets, { name: batch.owner, ...info }, carrier, ({ facts }) => posix.join(out, facts.id));
+  addPlugins(plan, batch, targets, { name: batch.owner, ...info }, collector, ({ facts }) => posix.join(out, facts.id));
 }
 
 /** What `convert` made from a hook that is now generated would be a second copy. */
-function dropCopies({ path: owner, identities }: Taken, site: Scope, targets: Adapter[], plan: Plan): void {
-  for (const target of hostsWith(owner, site, plan.draft).filter((host) => targets.includes(host))) {
-    const copies = new HostFile(target, mainFile(target, site) ?? "", { site, owner, keys: plan.keys }, plan.draft).ownHooks();
+function dropCopies({ path: owner, identities }: Taken, destination: Scope, targets: Adapter[], plan: Plan): void {
+  for (const target of hostsWith(owner, destination, plan.draft).filter((host) => targets.includes(host))) {
+    const copies = new HostFile(
+      target,
+      mainFile(target, destination) ?? "",
+      { destination, owner, keys: plan.keys },
+      plan.draft,
+    ).ownHooks();
     const hooks = copies.filter(({ hook }) => !identities.has(identityOf(hook)));
-    plan.install(target, { owner, site, hooks, accept: ["scope-widened", "stale-copy"], isQuiet: true }, []);
+    plan.install(target, { owner, destination, hooks, accept: ["scope-widened", "stale-copy"], isQuiet: true }, []);
   }
 }
 
@@ -74,9 +83,9 @@ function missingScripts({ hooks }: Batch, disk: Folders): Finding[] {
 }
 
 /** After a change of `name`, the old entries are another owner's. */
-function formerOwners(file: string, { owner, site }: Batch, plan: Plan): Finding[] {
+function formerOwners(file: string, { owner, destination }: Batch, plan: Plan): Finding[] {
   const { read } = plan.draft;
-  const records = readLedger(read, storeFolders[site]).flatMap(({ entries }) => entries.filter((each) => each.owner !== owner));
+  const records = readLedger(read, storeFolders[destination]).flatMap(({ entries }) => entries.filter((each) => each.owner !== owner));
   const origins = records.map(({ original, data = "" }) => original?.origin ?? (data && parseData(read(data))?.hooks[0]?.origin));
   return [...new Set(records.flatMap((each, index) => (origins[index] === `${file}#${each.owner}` ? each.owner : [])))].map((name) => {
     const message = `Entries from ${file} also stand under the name "${name}", and run as they were`;
@@ -90,18 +99,18 @@ function formerOwners(file: string, { owner, site }: Batch, plan: Plan): Finding
 }
 
 function generateEntries(batch: Batch, targets: Adapter[], hasClaims: boolean, plan: Plan): void {
-  const { owner, site } = batch;
+  const { owner, destination } = batch;
   const { draft, keys } = plan;
   const rows = batch.hooks.map((hook) => plan.addRow(hook));
   const lists = targets.map((target) => batch.hooksFor(target));
   const taken = targets.flatMap((target, index) =>
-    takeOver(target, { site, owner, keys, hasClaims }, lists[index]?.filter((each) => each !== undefined) ?? [], draft),
+    takeOver(target, { destination, owner, keys, hasClaims }, lists[index]?.filter((each) => each !== undefined) ?? [], draft),
   );
   for (const each of taken) {
     plan.findings.push(each.finding);
-    dropCopies(each, site, targets, plan);
+    dropCopies(each, destination, targets, plan);
   }
-  for (const [index, target] of targets.entries()) plan.install(target, { owner, site, hooks: lists[index] ?? [] }, rows);
+  for (const [index, target] of targets.entries()) plan.install(target, { owner, destination, hooks: lists[index] ?? [] }, rows);
 }
 
 /** Plans every target's files from a manifest. */
@@ -126,11 +135,11 @@ export function generate(options: GenerateOptions): Report {
     for (const { facts } of former.filter((host) => !holderOf(host))) plan.folders.push({ path: `${plugin}/${facts.id}`, files: {} });
     return plan.report();
   }
-  for (const host of hostsWith(batch.owner, batch.site, plan.draft).filter((each) => former.includes(each)))
-    release(host, batch.owner, batch.site, plan);
+  for (const host of hostsWith(batch.owner, batch.destination, plan.draft).filter((each) => former.includes(each)))
+    release(host, batch.owner, batch.destination, plan);
   const { path } = options.manifest;
-  if (batch.site !== "user" && options.owner === undefined) plan.findings.push(...formerOwners(path, batch, plan));
-  const placed = batch.site === "user" ? installable(batch, plan, manifest.plugin?.files) : batch;
+  if (batch.destination !== "user" && options.owner === undefined) plan.findings.push(...formerOwners(path, batch, plan));
+  const placed = batch.destination === "user" ? installable(batch, plan, manifest.plugin?.files) : batch;
   // The targets that are not written now keep their scripts.
   for (const id of to ? manifest.targets : []) placed.hooksFor(adapterOf(id));
   generateEntries(placed, targets, manifestNames.includes(path), plan);

@@ -6,7 +6,7 @@ import { mainFile, scopeOf } from "../adapters/shared/files.ts";
 import { suggest } from "../formats/words.ts";
 import { eventNames } from "../ir/event.ts";
 import { codes, type Finding, ruleCodes } from "../ir/finding.ts";
-import { isScript, type Site, type SourceHook } from "../ir/hook.ts";
+import { type Destination, isScript, type SourceHook } from "../ir/hook.ts";
 import type { Manifest } from "../ir/manifest.ts";
 import { type Folder, InputError, type Lister, type Project, type SourceFile } from "../ir/source.ts";
 import type { Folders, PlanOptions } from "./options.ts";
@@ -16,7 +16,7 @@ import { identityOf } from "./store/identity.ts";
 import { recordsOf } from "./store/ledger.ts";
 import { HostFile } from "./write/host-file.ts";
 import { type Installation, type Installed, install } from "./write/install.ts";
-import { Draft } from "./write/pending-files.ts";
+import { PendingFiles } from "./write/pending-files.ts";
 import { trustFindings } from "./write/trust.ts";
 
 function checkNames(kind: string, given: readonly string[], known: readonly string[]): void {
@@ -29,20 +29,20 @@ function checkNames(kind: string, given: readonly string[], known: readonly stri
   );
 }
 
-export function draftOf({ project = {}, list }: Pick<PlanOptions, "project" | "list">, given: SourceFile[] = []): Draft {
+export function draftOf({ project = {}, list }: Pick<PlanOptions, "project" | "list">, given: SourceFile[] = []): PendingFiles {
   const texts = new Map([
     ...Object.entries(typeof project === "function" ? {} : project),
     ...given.map(({ path, text }): [string, string] => [path, text]),
   ]);
   const inMemory: Lister = (folder) => [...texts.keys()].filter((path) => folder === "." || path.startsWith(`${folder}/`)).sort();
   const outer: Project = typeof project === "function" ? project : () => undefined;
-  return new Draft(
+  return new PendingFiles(
     Object.assign((path: string) => texts.get(path) ?? outer(path), { movedTo: outer.movedTo }),
     list ?? inMemory,
   );
 }
 
-type Request = Pick<Installation, "owner" | "site"> & Partial<Omit<Installation, "hooks">> & { hooks: (SourceHook | undefined)[] };
+type Request = Pick<Installation, "owner" | "destination"> & Partial<Omit<Installation, "hooks">> & { hooks: (SourceHook | undefined)[] };
 
 export class Plan {
   readonly findings: Finding[] = [];
@@ -54,11 +54,11 @@ export class Plan {
   accept: string[];
   private readonly rowFor = rowMaker();
   private readonly said = new Set<string>();
-  private readonly done: { adapter: Adapter; site: Site; owner: string; hooks: Request["hooks"]; rows: HookRow[] }[] = [];
+  private readonly done: { adapter: Adapter; destination: Destination; owner: string; hooks: Request["hooks"]; rows: HookRow[] }[] = [];
 
   constructor(
     private readonly options: PlanOptions,
-    readonly draft: Draft,
+    readonly draft: PendingFiles,
   ) {
     [this.keys, this.accept] = [options.map ?? {}, options.accept ?? []];
     this.disk = options.disk ?? {
@@ -124,7 +124,7 @@ export class Plan {
       }
     });
     for (const finding of installed.findings) this.findings.push(finding);
-    if (draft === this.draft) this.done.push({ adapter, site: given.site, owner: given.owner, hooks: given.hooks, rows });
+    if (draft === this.draft) this.done.push({ adapter, destination: given.destination, owner: given.owner, hooks: given.hooks, rows });
     return installed;
   }
 
@@ -141,15 +141,17 @@ export class Plan {
   /** An owner's entries stand down on hosts that have copies of them, so they change when those copies come or go. */
   private updateHostsOfGuests(): void {
     const { draft } = this;
-    for (const [index, { adapter: guest, site, owner }] of [...this.done.entries()]) {
+    for (const [index, { adapter: guest, destination, owner }] of [...this.done.entries()]) {
       const host = guest.facts.alsoLoads && adapterOf(guest.facts.alsoLoads.host);
-      const path = host && guestsOf(host, site).includes(guest) && mainFile(host, site);
-      const records = path ? recordsOf(draft.read, site, path, owner) : [];
-      const isCurrent = this.done.slice(index).some((each) => each.adapter === host && each.site === site && each.owner === owner);
+      const path = host && guestsOf(host, destination).includes(guest) && mainFile(host, destination);
+      const records = path ? recordsOf(draft.read, destination, path, owner) : [];
+      const isCurrent = this.done
+        .slice(index)
+        .some((each) => each.adapter === host && each.destination === destination && each.owner === owner);
       if (!host || !path || isCurrent || records.length === 0) continue;
-      const hooks = new HostFile(host, path, { site, owner, keys: {} }, draft).ownHooks();
+      const hooks = new HostFile(host, path, { destination, owner, keys: {} }, draft).ownHooks();
       const bridge = !records.some(({ original }) => original && isScript(original.action) && original.protocol !== host.facts.id);
-      const { placed } = this.install(host, { owner, site, hooks, bridge, accept: ["scope-widened", "stale-copy"] }, []);
+      const { placed } = this.install(host, { owner, destination, hooks, bridge, accept: ["scope-widened", "stale-copy"] }, []);
       this.regrade(
         host,
         new Set(placed.flatMap(({ hook, routes }) => (routes && hook.protocol === host.facts.id ? identityOf(hook) : []))),
@@ -160,7 +162,7 @@ export class Plan {
   report(): Report {
     this.updateHostsOfGuests();
     const owners = this.done.map(({ owner }) => owner);
-    const written = new Map(this.done.map(({ adapter, site }) => [mainFile(adapter, site), adapter]));
+    const written = new Map(this.done.map(({ adapter, destination }) => [mainFile(adapter, destination), adapter]));
     const trust = [...written].flatMap(([path, adapter]) => (path ? trustFindings(adapter, path, this.draft, owners) : []));
     const report = finishReport(this.rows, this.findings.concat(trust), this.draft.edits(), this.accept, this.options.strict);
     const { folders, steps } = this;

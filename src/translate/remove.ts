@@ -17,14 +17,14 @@ export interface RemoveOptions extends PlanOptions {
 }
 
 export function remove(options: RemoveOptions): Report {
-  const { scope: site = "project", to } = options;
+  const { scope: destination = "project", to } = options;
   const plan = new Plan(options, draftOf(options));
   const { draft } = plan;
-  const files = readLedger(draft.read, storeFolders[site]);
+  const files = readLedger(draft.read, storeFolders[destination]);
   const owners = [...new Set(files.flatMap(ownersIn))];
   const { owner = owners.length === 1 ? owners[0] : undefined } = options;
   if (owners.length > 0 && (owner === undefined || !owners.includes(owner))) {
-    const message = owner === undefined ? "Several owners have entries here" : `There are no ${site} entries of "${owner}"`;
+    const message = owner === undefined ? "Several owners have entries here" : `There are no ${destination} entries of "${owner}"`;
     throw new InputError(
       message,
       `Pass --owner with ${listed(
@@ -33,12 +33,13 @@ export function remove(options: RemoveOptions): Report {
       )}.`,
     );
   }
-  for (const file of to ? [] : files.filter(({ claims }) => claims)) writeLedger(draft, site, { ...file, claims: undefined });
+  for (const file of to ? [] : files.filter(({ claims }) => claims)) writeLedger(draft, destination, { ...file, claims: undefined });
   if (owner === undefined) return plan.report();
 
   const wanted = to?.map(adapterOf);
-  for (const host of hostsWith(owner, site, draft).filter((each) => wanted?.includes(each) ?? true)) release(host, owner, site, plan);
-  const isElsewhere = movedRecords(draft.read, site).some((each) => each.owner === owner);
+  for (const host of hostsWith(owner, destination, draft).filter((each) => wanted?.includes(each) ?? true))
+    release(host, owner, destination, plan);
+  const isElsewhere = movedRecords(draft.read, destination).some((each) => each.owner === owner);
   if (isElsewhere) {
     const message = `"${owner}" also has entries in a host's folder that its variables do not point to now`;
     plan.findings.push({
@@ -48,7 +49,7 @@ export function remove(options: RemoveOptions): Report {
       help: "Run remove again with the variables that they were installed with.",
     });
   }
-  if (site === "user" && !isElsewhere && hostsWith(owner, site, draft).length === 0)
+  if (destination === "user" && !isElsewhere && hostsWith(owner, destination, draft).length === 0)
     plan.folders.push({ path: scriptFolder(owner), files: {} });
   return plan.report();
 }

@@ -95,7 +95,7 @@ export function bridged(given, to, options = {}) {
   const box = project(files);
   const [adapter, read] = [adapterOf(to), (name) => files[name]];
   const [file] = adapter.facts.files.project;
-  const entries = files[file] ? unwrap(adapter.read({ path: file, text: files[file] }, read).listings, file, read) : [];
+  const entries = files[file] ? unwrap(adapter.read({ path: file, text: files[file] }, read).handlers, file, read) : [];
 
   /** Each run of a fake script, with its `payload`, `argv`, `cwd` and `env`. */
   const runs = [];
@@ -119,7 +119,7 @@ export function bridged(given, to, options = {}) {
   async function fire(event, step = {}) {
     const [name, args] = toolOf(forms[to], step);
     const payload = { cwd: box.project, ...forms[to].payload(name, args), ...step.with };
-    const due = entries.filter(({ data, listing: { hook } }) => {
+    const due = entries.filter(({ data, found: { hook } }) => {
       const fact = eventFact(adapter.facts, hook.on);
       return (
         data &&
@@ -129,7 +129,7 @@ export function bridged(given, to, options = {}) {
       );
     });
     const results = await Promise.all(
-      due.map(async ({ data, listing: { hook } }) => {
+      due.map(async ({ data, found: { hook } }) => {
         const answer = new Answer(protocolOf(to), eventFact(adapter.facts, hook.on), system);
         const verdict = await answer.verdict(posix.join(step.root ?? box.project, data), () => payload);
         return { verdict, reply: answer.reply(verdict) };

@@ -2,7 +2,7 @@ import { editJson, type JsonEdits } from "../../formats/json-edit.ts";
 import { asFields, compact } from "../../formats/values.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { SourceFile } from "../../ir/source.ts";
-import type { Adapter, Entry, EntryChange, Listing } from "../adapter.ts";
+import type { Adapter, Entry, EntryChange, FoundHandler } from "../adapter.ts";
 import { mapEntry } from "../shared/hook-map.ts";
 import { copyCommand, withPlugin } from "../shared/plugins.ts";
 import { qualifiers } from "./definitions.ts";
@@ -21,11 +21,11 @@ function definitions(entries: Entry[]): Fields[] {
   return [...byHandler.values()];
 }
 
-function edit(file: SourceFile, { listings, remove, add, empties }: EntryChange): string {
-  const going = new Set<Listing>(remove);
+function edit(file: SourceFile, { handlers, remove, add, empties }: EntryChange): string {
+  const going = new Set<FoundHandler>(remove);
   const touched = new Map(remove.map(({ path }) => [path.join("/"), path]));
   // A definition that loses some of its keys is written again with the rest.
-  const kept = listings.filter((listing) => !going.has(listing) && touched.has(listing.path.join("/"))).map(({ entry }) => entry);
+  const kept = handlers.filter((found) => !going.has(found) && touched.has(found.path.join("/"))).map(({ entry }) => entry);
   const paths = [...touched.values()];
   const vacant = paths.filter((path) => path.length === 2 && typeof path[1] === "number" && path[0] === "hooks");
   const edits: JsonEdits = { replace: [], append: [], remove: [] };

@@ -39,12 +39,12 @@ function decodeToolCall(payload: Fields, cwd: string): ToolCall {
 
 const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
   const { fact } = around;
-  const occurrence = decodeCommon(facts, payload, { ...around, fact: { ...fact, matcher: undefined } });
+  const hookEvent = decodeCommon(facts, payload, { ...around, fact: { ...fact, matcher: undefined } });
   const qualifier = asText(firstOf(payload, "event", "hook_event_name"))?.split(":")[1];
   return {
-    ...occurrence,
-    cause: occurrence.cause ?? fact.causes?.[qualifier ?? ""] ?? Object.values(fact.causes ?? {})[0],
-    call: fact.matcher === "tool" ? decodeToolCall(payload, occurrence.cwd) : undefined,
+    ...hookEvent,
+    cause: hookEvent.cause ?? fact.causes?.[qualifier ?? ""] ?? Object.values(fact.causes ?? {})[0],
+    call: fact.matcher === "tool" ? decodeToolCall(payload, hookEvent.cwd) : undefined,
     result: fact.outcomes && {
       outcome: fact.outcomes[0] ?? "success",
       text: textOf(firstOf(payload, "tool_response", "result", "output", "error")),
@@ -52,11 +52,11 @@ const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
   };
 };
 
-const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact, hook }) => {
-  const { result, cause } = occurrence;
+const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, hook }) => {
+  const { result, cause } = hookEvent;
   if (result && !fact.outcomes?.includes(result.outcome)) return undefined;
   if (fact.causes && !Object.hasOwn(fact.causes, causeName(fact, cause))) return undefined;
-  return { ...encodeCommon(facts, occurrence, fact), hook_event_name: hook.key ?? fact.key, tool_response: result?.text };
+  return { ...encodeCommon(facts, hookEvent, fact), hook_event_name: hook.key ?? fact.key, tool_response: result?.text };
 };
 
 const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook }) => {

@@ -6,7 +6,7 @@ import { asFields, isFields, omit } from "../../formats/values.ts";
 import type { Action, Caveat, Hook, Matcher } from "../../ir/hook.ts";
 import type { Fields, JsonPath } from "../../ir/json.ts";
 import { InputError, type SourceFile } from "../../ir/source.ts";
-import type { Listing, Reading } from "../adapter.ts";
+import type { FoundHandler, ParsedFile } from "../adapter.ts";
 import { eventFact } from "../facts.ts";
 import { inert, spellings, syntaxFaults } from "../shared/hook-map.ts";
 import { patternMatcher } from "../shared/matchers.ts";
@@ -59,14 +59,14 @@ const unknownQualifier: Caveat = {
 };
 
 /** One hook for each event, however many qualifiers of it the definition lists. */
-function listingsOf({ fields, path, form, matcher }: Definition, document: Document): Listing[] {
+function handlersOf({ fields, path, form, matcher }: Definition, document: Document): FoundHandler[] {
   const { on, name, command, prompt = "", blocking, json_output, timeout_seconds } = fields as z.infer<typeof schema>;
   const action: Action = command === undefined ? { type: "prompt", prompt } : { type: "command", command };
   const events = new Map<string, (string | undefined)[]>();
   for (const [event = "", ...rest] of on.map((key) => key.split(":")))
     events.set(event, [...(events.get(event) ?? []), rest.join(":") || undefined]);
   const extras = omit(fields as Fields, ["on", "command", "prompt", "blocking", "json_output", "timeout_seconds"]);
-  return [...events].map(([event, given]): Listing => {
+  return [...events].map(([event, given]): FoundHandler => {
     const names = given.includes(undefined) ? undefined : (given as string[]);
     const fact = eventFact(facts, event);
     const hook: Hook = {
@@ -87,7 +87,7 @@ function listingsOf({ fields, path, form, matcher }: Definition, document: Docum
   });
 }
 
-export function read(file: SourceFile): Reading {
+export function read(file: SourceFile): ParsedFile {
   const document = parseJson(file);
   if (!isFields(document.value)) {
     const message = Array.isArray(document.value)
@@ -95,9 +95,9 @@ export function read(file: SourceFile): Reading {
       : "The file must hold an object";
     throw new InputError(message, 'AFK\'s shape is {"hooks": [{"on": ["Event"], "command": "…"}]}.', document.at([]));
   }
-  const reading: Reading = { listings: [], faults: syntaxFaults(document, { facts, rejects: ["comment", "trailing comma"] }, []) };
+  const parsed: ParsedFile = { handlers: [], faults: syntaxFaults(document, { facts, rejects: ["comment", "trailing comma"] }, []) };
   const fault = (path: JsonPath, message: string): void => {
-    reading.faults.push({
+    parsed.faults.push({
       message,
       help: 'A definition is {"on": ["Event:qualifier"], "command": "…"}.',
       source: document.at(path),
@@ -109,7 +109,7 @@ export function read(file: SourceFile): Reading {
     const issue = schema.safeParse(definition.fields).error?.issues[0];
     const problem = issue && describeIssue(issue, definition.fields);
     if (problem) fault([...definition.path, ...problem.path], problem.message);
-    else reading.listings.push(...listingsOf(definition, document));
+    else parsed.handlers.push(...handlersOf(definition, document));
   }
-  return reading;
+  return parsed;
 }

@@ -77,19 +77,19 @@ function encodeArguments(call: ToolCall, cwd: string): Fields {
   return call.kind === "shell" ? { Cwd: cwd, ...call.args } : call.args;
 }
 
-export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact, root }) => {
-  const { call, result, cwd, continued = false, rounds = 0 } = occurrence;
-  if ((fact.event === "session-start" && occurrence.cause !== "startup") || (fact.event === "prompt" && occurrence.agent)) return undefined;
+export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, root }) => {
+  const { call, result, cwd, continued = false, rounds = 0 } = hookEvent;
+  if ((fact.event === "session-start" && hookEvent.cause !== "startup") || (fact.event === "prompt" && hookEvent.agent)) return undefined;
   const error = result?.outcome === "nonzero" ? `exit status ${result.exitCode}` : result?.outcome === "error" ? result.text : "";
   return {
-    conversationId: occurrence.session,
+    conversationId: hookEvent.session,
     workspacePaths: [root],
-    transcriptPath: occurrence.transcript ?? "",
+    transcriptPath: hookEvent.transcript ?? "",
     artifactDirectoryPath: "",
-    modelName: occurrence.model ?? "",
+    modelName: hookEvent.model ?? "",
     hookEventName: fact.key,
     cwd,
-    ...(fact.event === "prompt" && { lastUserInput: occurrence.text ?? "", invocationNum: 0, initialNumSteps: 0 }),
+    ...(fact.event === "prompt" && { lastUserInput: hookEvent.text ?? "", invocationNum: 0, initialNumSteps: 0 }),
     ...(call && { stepIdx: 0, toolCall: { id: call.id, name: call.name, args: encodeArguments(call, cwd) } }),
     ...(result && { error }),
     ...(fact.event === "stop" && {

@@ -4,7 +4,7 @@ import { parseJson } from "../../formats/json.ts";
 import { asFields, isFields, omit } from "../../formats/values.ts";
 import type { Fields, JsonPath } from "../../ir/json.ts";
 import type { SourceFile } from "../../ir/source.ts";
-import type { Adapter, Reading, Repairs } from "../adapter.ts";
+import type { Adapter, ParsedFile, Repairs } from "../adapter.ts";
 import { eventFact } from "../facts.ts";
 import { editLists, groupOf } from "../shared/hook-lists.ts";
 import { type Dialect, inert, mapEntry, readEvents, syntaxFaults } from "../shared/hook-map.ts";
@@ -37,11 +37,11 @@ const dialect: Dialect = {
 };
 
 /** Each top-level key names a hook, and holds that hook's events. */
-function read(file: SourceFile): Reading {
+function read(file: SourceFile): ParsedFile {
   const document = parseJson(file);
-  const reading: Reading = { listings: [], faults: syntaxFaults(document, dialect, []) };
+  const parsed: ParsedFile = { handlers: [], faults: syntaxFaults(document, dialect, []) };
   const fault = (path: JsonPath, message: string, help: string, unreadable: boolean): void => {
-    reading.faults.push({ message, help, source: document.at(path, "key"), voidsFile: true, unreadable });
+    parsed.faults.push({ message, help, source: document.at(path, "key"), voidsFile: true, unreadable });
   };
   if (!isFields(document.value)) fault([], "The file must hold an object", 'The shape is {"name": {"Event": […]}}.', true);
   for (const [name, events] of Object.entries(asFields(document.value))) {
@@ -50,16 +50,16 @@ function read(file: SourceFile): Reading {
       fault([name], `Antigravity reads "${name}" as a hook's name, so it must hold an object of events`, help, Array.isArray(events));
       continue;
     }
-    const { listings, faults } = readEvents(document, events, [name], dialect);
-    for (const fault of faults) reading.faults.push(fault);
-    for (const listing of listings) {
-      listing.entry.under = name;
-      if (name !== "hooks") listing.hook.name = name;
-      if (events.enabled === false) listing.hook.disabled = true;
-      reading.listings.push(listing);
+    const { handlers, faults } = readEvents(document, events, [name], dialect);
+    for (const fault of faults) parsed.faults.push(fault);
+    for (const found of handlers) {
+      found.entry.under = name;
+      if (name !== "hooks") found.hook.name = name;
+      if (events.enabled === false) found.hook.disabled = true;
+      parsed.handlers.push(found);
     }
   }
-  return reading;
+  return parsed;
 }
 
 function normalize(value: unknown, repairs: Repairs): unknown {
@@ -86,11 +86,11 @@ export const antigravity: Adapter = {
   isLenient: true,
   paths: /(^|\/)([._]agents?|\.gemini\/config|\.antigravity-plugin)\/(?!.*\.md$)/,
   read(file, project) {
-    const reading = withPlugin(read(file), file.path, project, facts, manifests, "hooks.json");
+    const parsed = withPlugin(read(file), file.path, project, facts, manifests, "hooks.json");
     // Hooks run in their file's folder.
     const folder = posix.basename(file.path) === "hooks.json" ? posix.dirname(file.path) : facts.process.folder?.project;
-    for (const { hook } of reading.listings) hook.cwd ??= folder;
-    return reading;
+    for (const { hook } of parsed.handlers) hook.cwd ??= folder;
+    return parsed;
   },
   readMatcher: (text, fact) => (text ? dialect.readMatcher(text, fact) : {}),
   formatMatcher(selection) {

@@ -29,12 +29,12 @@ function injected({ injectSteps, terminationBehavior }: Fields): Verdict {
   return terminationBehavior === "terminate" ? block(error ?? NO_REASON) : { context: joinTexts(...texts), message: error };
 }
 
-const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, occurrence }) => {
+const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, hookEvent }) => {
   const guards = fact.event === "before-tool";
   if (reply.failure || reply.status !== 0) return guards ? block(crashOf(hook, reply)) : { message: crashOf(hook, reply) };
   if (reply.stdout.trim() === "") return {};
   const parsed = tryParseJson(reply.stdout);
-  if (guards) return toolVerdict(parsed, occurrence?.call);
+  if (guards) return toolVerdict(parsed, hookEvent?.call);
   const json = asFields(parsed);
   if (fact.event === "stop") return json.decision === "continue" ? block(asText(json.reason) || "Continue") : {};
   return fact.outcomes || omit(json, ["injectSteps", "terminationBehavior"]) ? {} : injected(json);
@@ -47,10 +47,10 @@ function toolReply({ decision, reason, args }: Verdict, call?: ToolCall): Fields
 }
 
 /** The status is always 0, since any other blocks. One unknown key voids a reply, so messages go to stderr. */
-const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact, occurrence }) => {
+const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact, hookEvent }) => {
   const { decision, reason, context, message = "" } = verdict;
   const denies = decision === "block";
-  if (fact.event === "before-tool") return { ...jsonReply(toolReply(verdict, occurrence?.call)), stderr: message };
+  if (fact.event === "before-tool") return { ...jsonReply(toolReply(verdict, hookEvent?.call)), stderr: message };
   const steps = denies
     ? { injectSteps: [{ errorMessage: { userMessage: reason } }], terminationBehavior: "terminate" }
     : context && { injectSteps: [{ systemMessage: { systemMessage: context } }] };

@@ -1,5 +1,5 @@
 import { asFields, asList, asText } from "../../formats/values.ts";
-import type { Occurrence } from "../../ir/event.ts";
+import type { HookEvent } from "../../ir/event.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { ToolCall, ToolResult } from "../../ir/tool.ts";
 import { joinTexts } from "../../ir/verdict.ts";
@@ -28,15 +28,15 @@ function decodeResult({ error, tool_response: response }: Fields, call: ToolCall
 }
 
 export const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
-  const occurrence = decodeCommon(facts, payload, around);
+  const hookEvent = decodeCommon(facts, payload, around);
 
   return {
-    ...occurrence,
+    ...hookEvent,
     // Compaction runs as a nameless subagent.
-    ownOnly: around.fact.event === "subagent-stop" && occurrence.agent?.type === "",
+    ownOnly: around.fact.event === "subagent-stop" && hookEvent.agent?.type === "",
     turn: asText(payload.prompt_id),
-    text: occurrence.text ?? asText(payload.custom_instructions ?? payload.compact_summary),
-    result: around.fact.outcomes && occurrence.call && decodeResult(payload, occurrence.call),
+    text: hookEvent.text ?? asText(payload.custom_instructions ?? payload.compact_summary),
+    result: around.fact.outcomes && hookEvent.call && decodeResult(payload, hookEvent.call),
   };
 };
 
@@ -51,23 +51,23 @@ function encodeResponse({ kind, input }: ToolCall, { text, blocks }: ToolResult)
 }
 
 /** Claude Code knows that status 1 is an ordinary answer from these programs. */
-function succeeded({ call, result }: Occurrence): boolean {
+function succeeded({ call, result }: HookEvent): boolean {
   if (result?.exitCode !== 1) return result?.outcome === "success";
   return ["grep", "rg", "find", "diff", "test", "["].includes(simpleCommands(call?.input.command ?? "")?.at(-1)?.[0] ?? "");
 }
 
-export const encodeEvent: Protocol["encodeEvent"] = (occurrence, around) => {
+export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, around) => {
   const { fact, hook } = around;
-  const { call, result, agent, text } = occurrence;
+  const { call, result, agent, text } = hookEvent;
   if (fact.event === "prompt" && agent) return undefined;
-  if (result && succeeded(occurrence) !== (fact.event === "after-tool")) return undefined;
+  if (result && succeeded(hookEvent) !== (fact.event === "after-tool")) return undefined;
   if (hook.condition && !(call && meetsCondition(hook.condition.rule, call, around))) return undefined;
   const error = result?.outcome === "nonzero" ? `Exit code ${result.exitCode}\n${result.text}`.trimEnd() : result?.text;
   return {
-    ...encodeCommon(facts, occurrence, fact),
-    transcript_path: occurrence.transcript ?? "",
-    prompt_id: occurrence.turn,
-    model: occurrence.model,
+    ...encodeCommon(facts, hookEvent, fact),
+    transcript_path: hookEvent.transcript ?? "",
+    prompt_id: hookEvent.turn,
+    model: hookEvent.model,
     ...(fact.event === "permission" && { permission_suggestions: [] }),
     ...(fact.event === "after-tool" && call && result && { tool_response: encodeResponse(call, result) }),
     ...(fact.event === "tool-failure" && { error, is_interrupt: false }),

@@ -136,9 +136,9 @@ export const facts: Facts = {
   dedupes: true,
   process: {
     shell: ["/bin/sh", "-c"],
-    drifts: "agent",
+    cwdMayBeSubfolder: "agent",
     hasNoTerminal: true,
-    linger: 500,
+    outputWaitMs: 500,
     variables: {
       CLAUDE_PROJECT_DIR: "root",
       CLAUDE_CODE_SESSION_ID: "session",

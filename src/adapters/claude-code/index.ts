@@ -6,7 +6,7 @@ import { describeIssue } from "../../formats/schema-issues.ts";
 import { asFields, asText, isFields, tryParseJson } from "../../formats/values.ts";
 import { parseFrontmatterKey } from "../../formats/yaml.ts";
 import { InputError, type Project, type SourceFile } from "../../ir/source.ts";
-import type { Adapter, Fault, Reading } from "../adapter.ts";
+import type { Adapter, Fault, ParsedFile } from "../adapter.ts";
 import { editHookMap } from "../shared/hook-lists.ts";
 import { readHookMap } from "../shared/hook-map.ts";
 import { searchingMatcher } from "../shared/matchers.ts";
@@ -37,19 +37,19 @@ function settingFaults(document: Document): Fault[] {
 }
 
 /** A skill's hooks run once it is invoked; a subagent's run only inside it. */
-function readFrontmatter(file: SourceFile): Reading {
+function readFrontmatter(file: SourceFile): ParsedFile {
   const document = parseFrontmatterKey(file, "hooks");
-  if (!document || asFields(document.value).hooks === null) return { listings: [], faults: [] };
-  const reading = readHookMap(document, ["hooks"], dialect);
+  if (!document || asFields(document.value).hooks === null) return { handlers: [], faults: [] };
+  const parsed = readHookMap(document, ["hooks"], dialect);
   const isAgent =
     /(?:^|\/)(agents|commands)\//.exec(file.path.replace(/.*\.claude\//, ""))?.[1] === "agents" && !file.path.endsWith("SKILL.md");
   const name = posix.basename(file.path.replace(/\/SKILL\.md$/, ""), ".md");
-  for (const { hook } of reading.listings) {
+  for (const { hook } of parsed.handlers) {
     hook.confinedTo = `the ${name} ${isAgent ? "subagent" : "skill"}`;
     if (isAgent && hook.on === "Stop") hook.on = "SubagentStop";
     if (!isAgent && hook.extras?.handler?.once === true) hook.once = true;
   }
-  return reading;
+  return parsed;
 }
 
 const envIn = (settings: unknown): Record<string, string> =>
@@ -62,16 +62,16 @@ function sharedEnvFor(path: string, project: Project): Record<string, string> | 
   return isBeside ? envIn(tryParseJson(project(shared)?.trim() ?? "")) : undefined;
 }
 
-function readJson(file: SourceFile): Reading {
+function readJson(file: SourceFile): ParsedFile {
   const document = parseJson(file);
   const { hooks, disableAllHooks } = asFields(document.value);
   if (isPluginManifest(file.path) && asText(Array.isArray(hooks) ? hooks[0] : hooks)) {
     throw new InputError("This manifest keeps its hooks in another file", "Name that file instead.", document.at(["hooks"]));
   }
   const isWrapped = isPluginManifest(file.path) && isFields(asFields(hooks).hooks);
-  const { listings, faults } = readHookMap(document, isWrapped ? ["hooks", "hooks"] : ["hooks"], dialect);
+  const { handlers, faults } = readHookMap(document, isWrapped ? ["hooks", "hooks"] : ["hooks"], dialect);
   return {
-    listings,
+    handlers,
     faults: [...faults, ...(/(^|\/)(managed-)?settings\.[^/]*$/.test(file.path) ? settingFaults(document) : [])],
     env: envIn(document.value),
     switchedOff: disableAllHooks === true ? document.at(["disableAllHooks"], "key") : undefined,
@@ -82,8 +82,8 @@ export const claudeCode: Adapter = {
   facts,
   paths: /(^|\/)\.claude(-plugin)?\/|\.md$/,
   read(file: SourceFile, project: Project) {
-    const reading = withPlugin(file.path.endsWith(".md") ? readFrontmatter(file) : readJson(file), file.path, project, facts, [MANIFEST]);
-    return { ...withPluginParts(reading, project, MANIFEST), sharedEnv: sharedEnvFor(file.path, project) };
+    const parsed = withPlugin(file.path.endsWith(".md") ? readFrontmatter(file) : readJson(file), file.path, project, facts, [MANIFEST]);
+    return { ...withPluginParts(parsed, project, MANIFEST), sharedEnv: sharedEnvFor(file.path, project) };
   },
   readMatcher: (text, fact) => (text ? dialect.readMatcher(text, fact) : {}),
   formatMatcher: (selection) => searchingMatcher(selection, facts, true),

@@ -4,7 +4,7 @@ import { asFields, compact, omit, tryParseJson } from "../../formats/values.ts";
 import type { Hook, Plugin } from "../../ir/hook.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { Project } from "../../ir/source.ts";
-import type { Reading } from "../adapter.ts";
+import type { ParsedFile } from "../adapter.ts";
 import { inert } from "../shared/hook-map.ts";
 import { optionCaveats } from "../shared/plugins.ts";
 
@@ -51,12 +51,12 @@ function addParts(hook: Hook, plugin: Plugin, parts: Pick<Plugin, "options" | "s
   hook.plugin = compact({ ...plugin, options: omit(options, []) && options, servers: omit(parts.servers ?? {}, []) && parts.servers });
 }
 
-export function withPluginParts(reading: Reading, project: Project, manifestPath: string): Reading {
+export function withPluginParts(parsed: ParsedFile, project: Project, manifestPath: string): ParsedFile {
   let parts: Pick<Plugin, "options" | "servers"> | undefined;
-  for (const { hook } of reading.listings) {
+  for (const { hook } of parsed.handlers) {
     if (!hook.plugin) continue;
     parts ??= partsOf(hook.plugin, project, manifestPath);
     addParts(hook, hook.plugin, parts);
   }
-  return reading;
+  return parsed;
 }

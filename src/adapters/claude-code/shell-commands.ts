@@ -11,13 +11,13 @@ const keywords = new Set(["if", "then", "else", "elif", "fi", "while", "until", 
 const unparsed = new Set(["{", "}", "case", "function", "select", "coproc"]);
 
 /** The command itself, and what is left after each wrapper in front of it. */
-function unwrap(words: string[]): string[][] {
+function withWrapped(words: string[]): string[][] {
   const start = words.findIndex((word) => !keywords.has(word) && !/^[A-Za-z_]\w*\+?=/.test(word));
   const [name = "", ...rest] = start < 0 ? [] : words.slice(start);
   if (unparsed.has(name)) throw new TooComplex();
   if (name === "" || name === "for") return [];
   const inner = wrappedBy(name, rest);
-  return [[name, ...rest], ...(typeof inner === "string" ? scan(inner) : unwrap(inner))];
+  return [[name, ...rest], ...(typeof inner === "string" ? scan(inner) : withWrapped(inner))];
 }
 
 class Scanner {
@@ -93,7 +93,7 @@ class Scanner {
         }
         const operator = this.need(/[;&|\n()]|$/y)[0];
         if (operator === "(" && words.some((before) => !keywords.has(before))) throw new TooComplex();
-        this.commands.push(...unwrap(words));
+        this.commands.push(...withWrapped(words));
         words = [];
         if (operator === "\n") for (const delimiter of heredocs.splice(0)) this.skipHeredoc(delimiter);
         else if (operator === "(") this.list(")");

@@ -73,7 +73,7 @@ function lateVerdict({ status, stdout, stderr }: Reply, { name }: Hook): Verdict
   return { context: joinTexts(asText(asFields(hookSpecificOutput).additionalContext), complaint), message: asText(systemMessage) };
 }
 
-export const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, occurrence }) => {
+export const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, hookEvent }) => {
   if (hook.background) return lateVerdict(reply, hook);
   const { json, specific, plain, invalid } = readOutput(reply.failure ? { ...reply, stdout: "" } : reply, fact);
 
@@ -97,7 +97,7 @@ export const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, oc
   }
   // A replacement counts only in the shape of the tool's own response.
   const replacement = specific.updatedToolOutput ?? specific.updatedMCPToolOutput;
-  const replaces = fact.can.includes("replace") && (occurrence?.call?.kind === "mcp" ? replacement !== undefined : isFields(replacement));
+  const replaces = fact.can.includes("replace") && (hookEvent?.call?.kind === "mcp" ? replacement !== undefined : isFields(replacement));
   return {
     ...own,
     ...objected,
@@ -117,7 +117,7 @@ function replacementFor(output: string, call?: ToolCall): unknown {
   return { type: "text", file: { filePath: call.input.path, content: output, numLines: lines, startLine: 1, totalLines: lines } };
 }
 
-export const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact, occurrence, background }) => {
+export const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact, hookEvent, background }) => {
   const { decision, reason, args, output, context = "" } = verdict;
   const denies = decision === "block";
   if (fact.event === "before-tool") {
@@ -141,7 +141,7 @@ export const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact, occurr
     return encodeReply(fact, { message: verdict.message }, {}, { decision: decision && answer });
   }
   if (!fact.outcomes) return encodeReply(fact, verdict, denies ? { decision, reason } : {}, {});
-  const updatedToolOutput = output === undefined ? undefined : replacementFor(output, occurrence?.call);
+  const updatedToolOutput = output === undefined ? undefined : replacementFor(output, hookEvent?.call);
   // Feedback has no cap, but is not taken from the background.
   const isLong = context.length > CONTEXT_LIMIT && !background;
   const feedback = joinTexts(updatedToolOutput ? undefined : output, isLong ? context : undefined);

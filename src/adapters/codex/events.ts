@@ -38,28 +38,28 @@ function decodeResult(response: unknown, call: ToolCall, transcript: Iterable<st
 }
 
 export const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
-  const occurrence = decodeCommon(facts, payload, around);
-  const path = occurrence.agent?.transcript ?? occurrence.transcript;
+  const hookEvent = decodeCommon(facts, payload, around);
+  const path = hookEvent.agent?.transcript ?? hookEvent.transcript;
   const transcript = path ? around.linesFromEnd(path) : [];
   return {
-    ...occurrence,
+    ...hookEvent,
     turn: asText(payload.turn_id),
-    result: around.fact.outcomes && occurrence.call && decodeResult(payload.tool_response, occurrence.call, transcript),
-    worked: occurrence.continued && hasWorked(transcript),
+    result: around.fact.outcomes && hookEvent.call && decodeResult(payload.tool_response, hookEvent.call, transcript),
+    worked: hookEvent.continued && hasWorked(transcript),
   };
 };
 
-export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact }) => {
-  const { call, result } = occurrence;
+export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact }) => {
+  const { call, result } = hookEvent;
   if (result?.outcome === "error") return undefined;
   const response =
     call?.kind === "mcp" ? { content: result?.blocks ?? [{ type: "text", text: result?.text }], isError: false } : result?.text;
   return {
-    ...encodeCommon(facts, occurrence, fact),
-    transcript_path: occurrence.transcript ?? null,
-    ...(fact.event !== "session-end" && { model: occurrence.model ?? "" }),
-    ...(fact.event === "session-start" && { permission_mode: occurrence.permissionMode ?? "default" }),
-    ...(!fact.event?.startsWith("session-") && { turn_id: occurrence.turn ?? "" }),
+    ...encodeCommon(facts, hookEvent, fact),
+    transcript_path: hookEvent.transcript ?? null,
+    ...(fact.event !== "session-end" && { model: hookEvent.model ?? "" }),
+    ...(fact.event === "session-start" && { permission_mode: hookEvent.permissionMode ?? "default" }),
+    ...(!fact.event?.startsWith("session-") && { turn_id: hookEvent.turn ?? "" }),
     ...(result && { tool_response: response }),
   };
 };

@@ -71,7 +71,7 @@ export const facts: Facts = {
   background: "timed",
   process: {
     shell: ["/bin/bash", "-c"],
-    drifts: "launch",
+    cwdMayBeSubfolder: "launch",
     pipes: true,
     variables: { PLUGIN_ROOT: "pluginRoot", CLAUDE_PLUGIN_ROOT: "pluginRoot", PLUGIN_DATA: "pluginData", CLAUDE_PLUGIN_DATA: "pluginData" },
   },

@@ -4,7 +4,7 @@ import { parseToml } from "../../formats/toml.ts";
 import { asFields, isFields, omit } from "../../formats/values.ts";
 import type { JsonPath } from "../../ir/json.ts";
 import { InputError, type SourceFile } from "../../ir/source.ts";
-import type { Adapter, Fault, Reading } from "../adapter.ts";
+import type { Adapter, Fault, ParsedFile } from "../adapter.ts";
 import { editHookMap } from "../shared/hook-lists.ts";
 import { readHookMap } from "../shared/hook-map.ts";
 import { searchingMatcher } from "../shared/matchers.ts";
@@ -14,14 +14,14 @@ import { facts } from "./facts.ts";
 import { dialect, entryFor } from "./handlers.ts";
 import { isTrusted } from "./trust.ts";
 
-function readToml(file: SourceFile): Reading {
+function readToml(file: SourceFile): ParsedFile {
   const document = parseToml(file);
   const features = asFields(asFields(document.value).features);
   const key = ["hooks", "codex_hooks"].find((name) => name in features);
   return { ...readHookMap(document, ["hooks"], dialect), switchedOff: key && !features[key] ? document.at(["features", key]) : undefined };
 }
 
-function readManifest(document: Document): Reading {
+function readManifest(document: Document): ParsedFile {
   const { hooks } = asFields(document.value);
   if (hooks !== undefined && !isFields(hooks)) {
     throw new InputError("This manifest keeps its hooks in another file", "Name that file instead.", document.at(["hooks"]));
@@ -29,8 +29,8 @@ function readManifest(document: Document): Reading {
   return readHookMap(document, isFields(hooks?.hooks) ? ["hooks", "hooks"] : ["hooks"], dialect);
 }
 
-function readHooksFile(file: SourceFile, document: Document): Reading {
-  const { listings, faults } = readHookMap(document, ["hooks"], dialect);
+function readHooksFile(file: SourceFile, document: Document): ParsedFile {
+  const { handlers, faults } = readHookMap(document, ["hooks"], dialect);
   const top = asFields(document.value);
   const voids = (path: JsonPath, message: string, help: string): Fault => ({
     message,
@@ -47,15 +47,15 @@ function readHooksFile(file: SourceFile, document: Document): Reading {
     faults.push(voids(["description"], '"description" must be a string', "Mend or remove it."));
   // JSON.parse reads 5.0 as 5, but Codex does not.
   const lines = /"timeout"\s*:\s*\d+[.eE]/.test(file.text) ? file.text.replace(/^\uFEFF/, "").split("\n") : [];
-  for (const { path } of lines.length > 0 ? listings : []) {
+  for (const { path } of lines.length > 0 ? handlers : []) {
     const { line, column } = document.at([...path, "timeout"]);
     if (!/^\d+[.eE]/.test(lines[line - 1]?.slice(column - 1) ?? "")) continue;
     faults.push(voids([...path, "timeout"], '"timeout" must be a whole number', "Write it without a point or an exponent."));
   }
-  return { listings, faults };
+  return { handlers, faults };
 }
 
-function read(file: SourceFile): Reading {
+function read(file: SourceFile): ParsedFile {
   if (file.path.endsWith(".toml")) return readToml(file);
   return isPluginManifest(file.path) ? readManifest(parseJson(file)) : readHooksFile(file, parseJson(file));
 }

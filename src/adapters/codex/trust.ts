@@ -3,14 +3,14 @@ import stableStringify from "fast-json-stable-stringify";
 import { parseToml } from "../../formats/toml.ts";
 import { asFields } from "../../formats/values.ts";
 import { InputError } from "../../ir/source.ts";
-import type { Adapter, Listing } from "../adapter.ts";
+import type { Adapter, FoundHandler } from "../adapter.ts";
 import { timeoutOf } from "../facts.ts";
 import { facts } from "./facts.ts";
 
 const snakeCase = (name: string): string => name.replace(/\B[A-Z]/g, "_$&").toLowerCase();
 
 /** What Codex stores when the user trusts a handler. */
-function hashOf({ hook, entry }: Listing): string {
+function hashOf({ hook, entry }: FoundHandler): string {
   const { type, command, statusMessage, onFailure, additionalContextLimit } = entry.handler;
   const handler = {
     type,
@@ -24,11 +24,11 @@ function hashOf({ hook, entry }: Listing): string {
   return `sha256:${hash("sha256", stableStringify({ event_name: snakeCase(hook.on), matcher: entry.matcher, hooks: [handler] }))}`;
 }
 
-export const isTrusted: Adapter["isTrusted"] = (listing, { root, read, locate }) => {
+export const isTrusted: Adapter["isTrusted"] = (found, { root, read, locate }) => {
   const path = "~/.codex/config.toml";
   try {
     const { projects, hooks } = asFields(parseToml({ path, text: read(path) }).value);
-    const { source, hook, path: place } = listing;
+    const { source, hook, path: place } = found;
     const isOpen =
       source.file.startsWith("~/") ||
       Object.entries(asFields(projects)).some(
@@ -37,7 +37,7 @@ export const isTrusted: Adapter["isTrusted"] = (listing, { root, read, locate })
     const { trusted_hash: stored } = asFields(
       asFields(asFields(hooks).state)[`${locate(source.file)}:${snakeCase(hook.on)}:${place.at(-3)}:${place.at(-1)}`],
     );
-    return isOpen && (hook.action.type === "command" ? stored === hashOf(listing) : stored !== undefined);
+    return isOpen && (hook.action.type === "command" ? stored === hashOf(found) : stored !== undefined);
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;

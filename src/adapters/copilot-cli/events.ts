@@ -124,11 +124,11 @@ const snakeCase = (fields: Fields): Fields =>
     ]),
   );
 
-export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact }) => {
-  const { call, result, agent, text = "", transcript: transcriptPath = "" } = occurrence;
+export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact }) => {
+  const { call, result, agent, text = "", transcript: transcriptPath = "" } = hookEvent;
   if (result && !fact.outcomes?.includes(result.outcome)) return undefined;
-  const cause = causeName(fact, occurrence.cause);
-  const stop = { transcriptPath, stopReason: "end_turn", stop_hook_active: occurrence.continued ?? false };
+  const cause = causeName(fact, hookEvent.cause);
+  const stop = { transcriptPath, stopReason: "end_turn", stop_hook_active: hookEvent.continued ?? false };
   const agentType = agent && nativeAgent(facts, agent.type);
   const own: Record<string, Fields> = {
     "session-start": { source: cause },
@@ -142,9 +142,9 @@ export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact }) => {
   };
   if (fact.event === "session-start" && !Object.hasOwn(fact.causes ?? {}, cause)) return undefined;
   const fields = {
-    sessionId: occurrence.session,
+    sessionId: hookEvent.session,
     timestamp: Date.now(),
-    cwd: occurrence.cwd,
+    cwd: hookEvent.cwd,
     ...own[fact.event ?? ""],
     ...(call && toolFields(call, result, fact)),
     ...(agent && { agentId: agent.id, agentType }),

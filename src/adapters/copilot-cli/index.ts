@@ -2,7 +2,7 @@ import { parseJson } from "../../formats/json.ts";
 import { asFields, asList, tryParseJson } from "../../formats/values.ts";
 import type { Hook } from "../../ir/hook.ts";
 import type { SourceFile } from "../../ir/source.ts";
-import type { Adapter, Reading } from "../adapter.ts";
+import type { Adapter, ParsedFile } from "../adapter.ts";
 import { eventFact } from "../facts.ts";
 import { editLists, flatLists } from "../shared/hook-lists.ts";
 import { readHookMap } from "../shared/hook-map.ts";
@@ -16,11 +16,11 @@ const manifests = [".github/plugin/plugin.json", ".plugin/plugin.json", "plugin.
 
 const isSettings = (path: string): boolean => /(^|\/)settings\.[^/]*$/.test(path) && !/(^|\/)hooks\/[^/]*$/.test(path);
 
-function read(file: SourceFile): Reading {
+function read(file: SourceFile): ParsedFile {
   const document = parseJson(file);
-  const { listings, faults } = readHookMap(document, ["hooks"], dialect);
+  const { handlers, faults } = readHookMap(document, ["hooks"], dialect);
   const { version, disableAllHooks } = asFields(document.value);
-  if (version === undefined && listings.length > 0 && !isSettings(file.path)) {
+  if (version === undefined && handlers.length > 0 && !isSettings(file.path)) {
     faults.push({
       message: 'The documentation asks for a "version", though the CLI loads the file without',
       help: 'Add "version": 1.',
@@ -31,9 +31,9 @@ function read(file: SourceFile): Reading {
   if ((version ?? 1) !== 1)
     faults.push({ message: '"version" must be 1', help: "Set it to 1.", source: document.at(["version"]), voidsFile: true });
   // The switch is for its own file alone.
-  if (disableAllHooks === true) for (const { hook } of listings) hook.disabled = true;
+  if (disableAllHooks === true) for (const { hook } of handlers) hook.disabled = true;
   const switchedOff = disableAllHooks === true && Object.values(facts.files).some(([first]) => first === file.path);
-  return { listings, faults, switchedOff: switchedOff ? document.at(["disableAllHooks"], "key") : undefined };
+  return { handlers, faults, switchedOff: switchedOff ? document.at(["disableAllHooks"], "key") : undefined };
 }
 
 export const copilotCli: Adapter = {
@@ -57,8 +57,8 @@ export const copilotCli: Adapter = {
         }
       : undefined,
   edit: (file, change) => editLists(file, change, flatLists),
-  guestHooks(listings) {
-    const hooks = listings.map(({ hook: { name, action, timeout, on }, entry: { matcher: text } }): Hook => {
+  guestHooks(handlers) {
+    const hooks = handlers.map(({ hook: { name, action, timeout, on }, entry: { matcher: text } }): Hook => {
       const fact = eventFact(facts, on);
       const { matcher, caveat } = text !== undefined && fact?.matcher ? dialect.readMatcher(text, fact) : {};
       return {

@@ -40,9 +40,9 @@ const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook }) => {
 };
 
 /** There is no field for a message to the user, so that goes to the host's log. */
-const encodeVerdict: Protocol["encodeVerdict"] = ({ decision, reason, args, context, output, message }, { fact, occurrence }) => {
+const encodeVerdict: Protocol["encodeVerdict"] = ({ decision, reason, args, context, output, message }, { fact, hookEvent }) => {
   const denies = decision === "block";
-  const call = occurrence?.call;
+  const call = hookEvent?.call;
   const replies: Record<string, Fields> = {
     "before-tool": {
       permissionDecision: denies ? "deny" : decision,
@@ -53,7 +53,7 @@ const encodeVerdict: Protocol["encodeVerdict"] = ({ decision, reason, args, cont
   };
   // Context that would be cut goes behind the result, which is not.
   const isLong = fact.event === "after-tool" && Buffer.byteLength(context ?? "") > CONTEXT_LIMIT;
-  const result = isLong ? `${output ?? occurrence?.result?.shown ?? ""}\n\n${context}` : output;
+  const result = isLong ? `${output ?? hookEvent?.result?.shown ?? ""}\n\n${context}` : output;
   const modifiedResult = result === undefined ? undefined : { resultType: "success", textResultForLlm: result };
   const fields = replies[fact.event ?? ""] ?? { decision, reason, modifiedResult };
   return { ...jsonReply({ ...fields, additionalContext: isLong ? undefined : context }), stderr: joinTexts(message) ?? "" };

@@ -64,8 +64,8 @@ function shownArguments({ name, args, input }: ToolCall, isDone: boolean, read: 
   return file.includes(oldText) ? { ...args, content: file[replaceAll ? "replaceAll" : "replace"](oldText, () => newText) } : args;
 }
 
-export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact, hook, root, read }) => {
-  const { call, result, agent, text = "", cwd, cause } = occurrence;
+export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, hook, root, read }) => {
+  const { call, result, agent, text = "", cwd, cause } = hookEvent;
   const { command = "", path = "", content = "", oldText = "", newText = content } = call?.input ?? {};
   if (result && !fact.outcomes?.includes(result.outcome)) return undefined;
   if ((fact.event === "session-start" && cause !== "startup") || (fact.event === "prompt" && agent)) return undefined;
@@ -80,7 +80,7 @@ export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact, hook, r
   };
   const mcpTool = { tool_name: mcp?.tool, tool_input: JSON.stringify(call?.args), mcp_server_name: mcp?.server };
   const subagent = { subagent_type: nativeAgent(facts, agent?.type ?? ""), task: "" };
-  const loop = { status: "completed", loop_count: occurrence.rounds ?? 0 };
+  const loop = { status: "completed", loop_count: hookEvent.rounds ?? 0 };
   const output =
     call?.kind === "shell" ? { exitCode: result?.exitCode ?? 0, output: result?.text, stdout: result?.text } : { content: result?.text };
   const own: Record<string, () => Fields> = {
@@ -106,15 +106,15 @@ export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact, hook, r
     preCompact: () => ({ trigger: causeName(fact, cause) }),
   };
   return {
-    conversation_id: occurrence.session,
-    session_id: occurrence.session,
-    generation_id: occurrence.turn ?? "",
-    model: occurrence.model ?? "",
+    conversation_id: hookEvent.session,
+    session_id: hookEvent.session,
+    generation_id: hookEvent.turn ?? "",
+    model: hookEvent.model ?? "",
     hook_event_name: fact.key,
     cursor_version: "hookport",
     workspace_roots: [root],
     user_email: null,
-    transcript_path: occurrence.transcript ?? null,
+    transcript_path: hookEvent.transcript ?? null,
     ...own[fact.key]?.(),
   };
 };

@@ -125,7 +125,7 @@ export const facts: Facts = {
     shell: ["bash", "-c"],
     pipes: true,
     splicesPayload: true,
-    settle: 100,
+    exitDelayMs: 100,
     folder: { user: "~/.cursor", plugin: "<plugin>" },
     variables: {
       CURSOR_PROJECT_DIR: "root",

@@ -4,7 +4,7 @@ import { asFields, asText, isFields, omit } from "../../formats/values.ts";
 import { type Hook, matches } from "../../ir/hook.ts";
 import type { JsonPath } from "../../ir/json.ts";
 import type { SourceFile } from "../../ir/source.ts";
-import type { Adapter, Reading } from "../adapter.ts";
+import type { Adapter, ParsedFile } from "../adapter.ts";
 import { eventFact } from "../facts.ts";
 import { editLists, flatLists } from "../shared/hook-lists.ts";
 import { type Dialect, inert, mapEntry, readHookMap, unknownEvent } from "../shared/hook-map.ts";
@@ -73,9 +73,9 @@ const dialect: Dialect = {
 const refuses: NonNullable<Adapter["refuses"]> = (action) =>
   action.type === "command" && action.command.includes("://") ? 'cursor-agent does not accept "://" in a command' : undefined;
 
-function read(file: SourceFile): Reading {
+function read(file: SourceFile): ParsedFile {
   const document = parseJson(file);
-  const { listings, faults } = readHookMap(document, ["hooks"], dialect);
+  const { handlers, faults } = readHookMap(document, ["hooks"], dialect);
   const { version, hooks } = asFields(document.value);
   const voids = (path: JsonPath, message: string, help: string, kind?: "unknown-event"): void => {
     faults.push({ message, help, source: document.at(path, "key"), voidsFile: true, kind });
@@ -91,14 +91,14 @@ function read(file: SourceFile): Reading {
     hook,
     path,
     entry: { matcher = "*" },
-  } of listings) {
+  } of handlers) {
     const refusal = cuts.length === 0 && refuses(hook.action);
     if (refusal) voids([...path, "command"], refusal, "Move the address into a script.");
     if (matcher !== "*" && "names" in patternMatcher(matcher))
       voids([...path, "matcher"], "This matcher is not a valid regular expression", "Mend it. A wildcard is .* and not *.");
     if (file.path.startsWith("~/.cursor/hooks.json")) hook.cwd = facts.process.folder?.user;
   }
-  return { listings, faults: [...faults, ...cuts] };
+  return { handlers, faults: [...faults, ...cuts] };
 }
 
 export const cursor: Adapter = {
@@ -130,9 +130,9 @@ export const cursor: Adapter = {
       : undefined;
   },
   edit: (file, change) => editLists(file, change, { ...flatLists, respell: withoutCommentMarks }),
-  skipsFile: (listings) => listings.every(({ entry }) => entry.matcher === undefined),
-  guestHooks: (listings) =>
-    listings.map(({ hook: { name, action, timeout, on }, entry: { matcher: text = "" } }) => {
+  skipsFile: (handlers) => handlers.every(({ entry }) => entry.matcher === undefined),
+  guestHooks: (handlers) =>
+    handlers.map(({ hook: { name, action, timeout, on }, entry: { matcher: text = "" } }) => {
       const key = on === "UserPromptSubmit" ? "beforeSubmitPrompt" : on.replace(/^./, (first) => first.toLowerCase());
       const hasMatcher = text !== "" && text !== "*" && eventFact(facts, key)?.matcher;
       const matcher = hasMatcher ? patternMatcher(text.replaceAll("Bash", "Shell").replaceAll("Edit", "Write")) : undefined;

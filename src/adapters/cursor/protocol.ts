@@ -50,7 +50,7 @@ function permissionVerdict(json: Fields, { key, event }: EventFact, call?: ToolC
   return key === "preToolUse" ? { args: rewriteIn(json, call) } : {};
 }
 
-const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, occurrence }) => {
+const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, hookEvent }) => {
   const parsed = lastObjectIn(reply.stdout);
   const json = parsed ?? {};
   const guards = takesPermission(fact) || fact.event === "prompt";
@@ -64,13 +64,13 @@ const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, occurrenc
     : undefined;
   if (takesPermission(fact))
     return parsed
-      ? { ...permissionVerdict(json, fact, occurrence?.call), context }
+      ? { ...permissionVerdict(json, fact, hookEvent?.call), context }
       : block(`Hook ${hook.name} failed: its output is not a JSON object`);
   if (fact.event === "prompt")
     return json.continue === false || json.decision === "block" ? block(reasonIn(json) ?? NO_REASON) : { context };
   const followUp = asText(json.followup_message) || (json.decision === "block" && asText(json.reason));
   if (isStop(fact.event)) return followUp ? block(followUp) : {};
-  const replacement = fact.key === "postToolUse" && occurrence?.call?.kind === "mcp" ? json.updated_mcp_tool_output : undefined;
+  const replacement = fact.key === "postToolUse" && hookEvent?.call?.kind === "mcp" ? json.updated_mcp_tool_output : undefined;
   const output = replacement === undefined ? undefined : (asText(replacement) ?? JSON.stringify(replacement));
   return { context, message: asText(json.user_message), output };
 };

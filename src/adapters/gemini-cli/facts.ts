@@ -72,7 +72,7 @@ export const facts: Facts = {
   showsWork: true,
   process: {
     shell: ["bash", "-c"],
-    pastes: ["GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"],
+    inlinesVariables: ["GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"],
     variables: {
       GEMINI_PROJECT_DIR: "root",
       GEMINI_CWD: "root",

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { parseJson } from "../../formats/json.ts";
 import { asFields, asList, asText, omit, tryParseJson } from "../../formats/values.ts";
 import type { Project, SourceFile } from "../../ir/source.ts";
-import type { Adapter, Reading } from "../adapter.ts";
+import type { Adapter, ParsedFile } from "../adapter.ts";
 import { editHookMap } from "../shared/hook-lists.ts";
 import { type Dialect, mapEntry, readHookMap } from "../shared/hook-map.ts";
 import { patternMatcher, searchingMatcher } from "../shared/matchers.ts";
@@ -40,24 +40,24 @@ const dialect: Dialect = {
   },
 };
 
-function read(file: SourceFile): Reading {
+function read(file: SourceFile): ParsedFile {
   const document = parseJson(file);
-  const reading = readHookMap(document, ["hooks"], dialect);
+  const parsed = readHookMap(document, ["hooks"], dialect);
   const { enabled, disabled } = asFields(asFields(document.value).hooksConfig);
-  for (const { hook, entry } of reading.listings) {
+  for (const { hook, entry } of parsed.handlers) {
     if (asList(disabled).includes(entry.handler.name ?? entry.handler.command)) hook.disabled = true;
   }
-  return { ...reading, switchedOff: enabled === false ? document.at(["hooksConfig", "enabled"], "key") : undefined };
+  return { ...parsed, switchedOff: enabled === false ? document.at(["hooksConfig", "enabled"], "key") : undefined };
 }
 
 /** An extension's settings reach its hooks as variables, and have no defaults. */
-function withSettings(reading: Reading, project: Project): Reading {
-  for (const { hook } of reading.listings) {
+function withSettings(parsed: ParsedFile, project: Project): ParsedFile {
+  for (const { hook } of parsed.handlers) {
     const manifest = hook.plugin && tryParseJson(project(posix.join(hook.plugin.root, MANIFEST))?.trim() ?? "");
     const names = asList(asFields(manifest).settings).flatMap((setting) => asText(asFields(setting).envVar) ?? []);
     if (names.length > 0) hook.caveats = [...(hook.caveats ?? []), ...optionCaveats(Object.fromEntries(names.map((name) => [name, null])))];
   }
-  return reading;
+  return parsed;
 }
 
 export const geminiCli: Adapter = {

@@ -30,18 +30,18 @@ function encodeResult({ outcome, text, exitCode }: ToolResult, { kind }: ToolCal
 }
 
 const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
-  const occurrence = decodeCommon(facts, payload, around);
-  const { call, cause, text } = occurrence;
+  const hookEvent = decodeCommon(facts, payload, around);
+  const { call, cause, text } = hookEvent;
   const { server_name: server, tool_name: tool } = asFields(payload.mcp_context);
   if (call && typeof server === "string" && typeof tool === "string") Object.assign(call, { kind: "mcp", mcp: [{ server, tool }] });
   // The addresses are somewhere in the prompt, unless a setting makes the tool take one.
   const urls = call?.kind === "fetch" ? [asText(call.args.url) ?? [], call.input.prompt?.match(/https?:\/\/\S+/g) ?? []].flat() : [];
   if (call && urls.length > 0) call.pieces = urls.map((url) => ({ ...call.input, url }));
   const result = around.fact.outcomes && call && decodeResult(asFields(payload.tool_response), call);
-  if (call) call.input.path = realTarget(call, occurrence.cwd, around, result);
+  if (call) call.input.path = realTarget(call, hookEvent.cwd, around, result);
   return {
-    ...occurrence,
-    cwd: resolve(occurrence.cwd, (call?.kind === "shell" && asText(call.args.dir_path)) || "."),
+    ...hookEvent,
+    cwd: resolve(hookEvent.cwd, (call?.kind === "shell" && asText(call.args.dir_path)) || "."),
     ownOnly: around.fact.event === "before-compact" && cause !== "manual",
     // A headless run puts the context from session start before the prompt.
     text: asText(payload.prompt_response) ?? text?.replace(/^<hook_context>[^<]*<\/hook_context>\n\n/, ""),
@@ -49,10 +49,10 @@ const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
   };
 };
 
-const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact }) => {
-  const { call, result, text = "", agent } = occurrence;
+const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact }) => {
+  const { call, result, text = "", agent } = hookEvent;
   if (agent && !call) return undefined;
-  const cause = causeName(fact, occurrence.cause);
+  const cause = causeName(fact, hookEvent.cause);
   if (fact.event === "notification" && cause !== "ToolPermission") return undefined;
   const [mcp] = call?.mcp ?? [];
   const own: Record<string, Fields> = {
@@ -61,12 +61,12 @@ const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact }) => {
     "before-compact": { trigger: cause },
     notification: { notification_type: cause, message: text, details: {} },
     prompt: { prompt: text },
-    stop: { prompt: "", prompt_response: text, stop_hook_active: occurrence.continued ?? false },
+    stop: { prompt: "", prompt_response: text, stop_hook_active: hookEvent.continued ?? false },
   };
   return {
-    session_id: occurrence.session,
-    transcript_path: occurrence.transcript ?? "",
-    cwd: occurrence.cwd,
+    session_id: hookEvent.session,
+    transcript_path: hookEvent.transcript ?? "",
+    cwd: hookEvent.cwd,
     hook_event_name: fact.key,
     timestamp: new Date().toISOString(),
     ...own[fact.event ?? ""],

@@ -7,7 +7,7 @@ import type { Caveat } from "../../ir/hook.ts";
 import { storedHook } from "../../ir/hook-schema.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { Project, SourceFile } from "../../ir/source.ts";
-import type { Adapter, Listing, Reading } from "../adapter.ts";
+import type { Adapter, FoundHandler, ParsedFile } from "../adapter.ts";
 import { wholeMatcher } from "../shared/matchers.ts";
 import { copyCommand } from "../shared/plugins.ts";
 import { facts } from "./facts.ts";
@@ -19,10 +19,10 @@ import { readPlugin } from "./reading/plugin.ts";
 const isAutoLoaded = (path: string): boolean => /(^|\/)(\.opencode|\.config\/opencode)\/plugins?\/[^/]+\.[jt]s$/.test(path);
 
 /** The plugins that a config lists. One that is also in a plugin folder loads once. */
-function readConfig(file: SourceFile, project: Project): Listing[] {
+function readConfig(file: SourceFile, project: Project): FoundHandler[] {
   const document = parseJson(file);
   return ["plugin", "plugins"].flatMap((key) =>
-    asList(asFields(document.value)[key]).flatMap((item, index): Listing[] => {
+    asList(asFields(document.value)[key]).flatMap((item, index): FoundHandler[] => {
       const [given, options] = [item].flat();
       const specifier = asText(given)?.replace(/^file:(\/\/)?(?=\.)/, "") ?? "";
       const module = specifier.startsWith(".") ? new Graph(project).find(file.path, specifier) : undefined;
@@ -60,7 +60,7 @@ function optionsFor({ path }: SourceFile, project: Project): Fields | undefined 
   return lists.map(([, options]) => options).find(isFields);
 }
 
-function readStandalone(file: SourceFile, data: unknown): Listing[] {
+function readStandalone(file: SourceFile, data: unknown): FoundHandler[] {
   const entries = z.array(z.object({ data: z.object({ hooks: z.array(storedHook) }) })).safeParse(data).data ?? [];
   const hooks = new Map(entries.flatMap((entry) => entry.data.hooks).map(({ origin: _, ...hook }) => [JSON.stringify(hook), hook]));
   return [...hooks.values()].map((hook) => ({
@@ -71,12 +71,12 @@ function readStandalone(file: SourceFile, data: unknown): Listing[] {
   }));
 }
 
-function read(file: SourceFile, project: Project): Reading {
-  if (/\.jsonc?$/.test(file.path)) return { listings: readConfig(file, project), faults: [] };
+function read(file: SourceFile, project: Project): ParsedFile {
+  if (/\.jsonc?$/.test(file.path)) return { handlers: readConfig(file, project), faults: [] };
   const inline = isGenerated(file) ? inlineData(file) : undefined;
   if (isGenerated(file) && !inline) return readGenerated(file);
   return {
-    listings: inline ? readStandalone(file, inline) : readPlugin(file, project, optionsFor(file, project)),
+    handlers: inline ? readStandalone(file, inline) : readPlugin(file, project, optionsFor(file, project)),
     faults: [],
     edited: true,
   };
@@ -93,8 +93,11 @@ export const opencode: Adapter = {
   // The bridge runs in the host's process, so a call that no hook selects costs nothing.
   formatMatcher: (selection) => ({ exact: !selection }),
   entryFor,
-  edit: (_, { listings, remove, add, site }) =>
-    editGenerated([...listings.flatMap((each) => (remove.includes(each) || !each.entry.handler.data ? [] : each.entry)), ...add], site),
+  edit: (_, { handlers, remove, add, destination }) =>
+    editGenerated(
+      [...handlers.flatMap((each) => (remove.includes(each) || !each.entry.handler.data ? [] : each.entry)), ...add],
+      destination,
+    ),
   blank: () => "",
   modules: { standalone, compile },
   plugin: {

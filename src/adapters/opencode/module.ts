@@ -2,14 +2,14 @@
 import { hash } from "node:crypto";
 import { locator } from "../../formats/locator.ts";
 import { asText, tryParseJson } from "../../formats/values.ts";
-import type { Hook, Site } from "../../ir/hook.ts";
+import type { Destination, Hook } from "../../ir/hook.ts";
 import type { SourceFile } from "../../ir/source.ts";
-import type { Entry, Listing, Reading } from "../adapter.ts";
+import type { Entry, FoundHandler, ParsedFile } from "../adapter.ts";
 import { facts } from "./facts.ts";
 
 const MARK = "// Written by hookport";
 
-const bases: Record<Site, string> = {
+const bases: Record<Destination, string> = {
   project: 'fileURLToPath(new URL("../..", import.meta.url))',
   local: "",
   user: "homedir()",
@@ -19,7 +19,7 @@ const bases: Record<Site, string> = {
 /** Blind to what a formatter changes. */
 const checksum = (body: string): string => hash("sha256", body.replace(/[\s"'`,;()]/g, "")).slice(0, 12);
 
-function render(entries: Entry[], site: Site): string {
+function render(entries: Entry[], destination: Destination): string {
   const guards = entries.some(({ handler }) => handler.guards);
   const lines = entries.map(({ on, handler }) => `  ["${on}", "${handler.data}"],`);
   const refusal = guards
@@ -32,15 +32,15 @@ function render(entries: Entry[], site: Site): string {
   };`
     : "return { server: () => ({}), setup: () => {} };";
   const body = `// It runs hooks that were made for other coding agents, on OpenCode 1 and 2.
-${site === "user" ? 'import { homedir } from "node:os";\n' : ""}import { join } from "node:path";
-import { ${site === "user" ? "" : "fileURLToPath, "}pathToFileURL } from "node:url";
+${destination === "user" ? 'import { homedir } from "node:os";\n' : ""}import { join } from "node:path";
+import { ${destination === "user" ? "" : "fileURLToPath, "}pathToFileURL } from "node:url";
 
 // Each event, and the file that lists its hooks.
 const entries = [
 ${lines.join("\n")}
 ];
 
-const base = ${bases[site]};
+const base = ${bases[destination]};
 
 // OpenCode would skip a plugin that fails to load, and run without its guards.
 function withoutBridge(error) {
@@ -73,25 +73,25 @@ export const entryFor = ({ on, action, failClosed }: Hook): Entry => ({
   },
 });
 
-export function readGenerated(file: SourceFile): Reading {
+export function readGenerated(file: SourceFile): ParsedFile {
   const locate = locator(file);
   const guards = /^\s*const refuse = /m.test(file.text);
   const entries = file.text.matchAll(/\[\s*["']([a-z-]+)["'],\s*["'](\.hookport\/[\w./-]+\.json)["'],?\s*\]/g);
-  const listings = [...entries].map(({ 1: on = "", 2: data, index }, place): Listing => {
+  const handlers = [...entries].map(({ 1: on = "", 2: data, index }, place): FoundHandler => {
     const command = `bridge.cjs ${file.path.startsWith("~/") ? "~/" : ""}${data}`;
     const hook: Hook = { name: "bridge", protocol: facts.id, on, action: { type: "command", command } };
     return { hook, entry: { on, handler: { data, guards: guards && on === "before-tool" } }, source: locate(index), path: [place] };
   });
   const [, stated, body = ""] = /Checksum (\w+)\.(.*)/s.exec(file.text) ?? [];
-  return { listings, faults: [], edited: stated !== checksum(body) };
+  return { handlers, faults: [], edited: stated !== checksum(body) };
 }
 
-export function editGenerated(kept: Entry[], site: Site): string {
+export function editGenerated(kept: Entry[], destination: Destination): string {
   const order = facts.events.map(({ key }) => key);
   return kept.length > 0
     ? render(
         kept.toSorted((a, b) => order.indexOf(a.on) - order.indexOf(b.on)),
-        site,
+        destination,
       )
     : "";
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { asText } from "../../formats/values.ts";
-import type { Occurrence } from "../../ir/event.ts";
+import type { HookEvent } from "../../ir/event.ts";
 import type { Protocol } from "../protocol.ts";
 import { decodeCall, sharedAgent } from "../shared/calls.ts";
 import { jsonReply } from "../shared/snake-case.ts";
@@ -13,13 +13,13 @@ import { callModule } from "./running/runner.ts";
 
 /** The payload comes from `hosting`, in this same process. */
 const decodeEvent: Protocol["decodeEvent"] = (payload) => {
-  const { tool, servers, agent, ...occurrence } = payload as unknown as Occurrence & { tool?: Call; servers: string[] };
-  const cwd = resolve(occurrence.cwd, (tool?.tool === "bash" && asText(tool.args.workdir)) || ".");
+  const { tool, servers, agent, ...hookEvent } = payload as unknown as HookEvent & { tool?: Call; servers: string[] };
+  const cwd = resolve(hookEvent.cwd, (tool?.tool === "bash" && asText(tool.args.workdir)) || ".");
   const call = tool && { ...decodeCall(facts, tool.tool, tool.args, cwd, () => servers), id: tool.id };
   return {
-    ...occurrence,
-    root: occurrence.cwd,
-    launchedIn: occurrence.cwd,
+    ...hookEvent,
+    root: hookEvent.cwd,
+    launchedIn: hookEvent.cwd,
     cwd,
     call,
     agent: agent && { ...agent, type: sharedAgent(facts, agent.type) },

@@ -1,19 +1,19 @@
-import type { Scope, Site } from "../../ir/hook.ts";
+import type { Destination, Scope } from "../../ir/hook.ts";
 import type { Lister } from "../../ir/source.ts";
 import type { Adapter } from "../adapter.ts";
 
 export const scopes: Scope[] = ["user", "project", "local"];
 
 /** The file that hookport writes, if the host has one there. */
-export const mainFile = ({ facts, plugin }: Adapter, site: Site): string | undefined =>
-  site === "plugin" ? plugin.hooks : facts.files[site]?.[0];
+export const mainFile = ({ facts, plugin }: Adapter, destination: Destination): string | undefined =>
+  destination === "plugin" ? plugin.hooks : facts.files[destination]?.[0];
 
 /** Each file that the host would load there, the main one first. They need not exist. */
-export function filesOf({ facts, plugin }: Adapter, site: Site, list: Lister): string[] {
-  if (site === "plugin") return [plugin.hooks];
-  const folders = Object.entries(facts.folders ?? {}).filter(([folder]) => (folder.startsWith("~/") ? "user" : "project") === site);
+export function filesOf({ facts, plugin }: Adapter, destination: Destination, list: Lister): string[] {
+  if (destination === "plugin") return [plugin.hooks];
+  const folders = Object.entries(facts.folders ?? {}).filter(([folder]) => (folder.startsWith("~/") ? "user" : "project") === destination);
   const found = folders.flatMap(([folder, pattern]) => list(folder).filter((path) => pattern.test(path.slice(folder.length + 1))));
-  return [...new Set([...(facts.files[site] ?? []), ...found])];
+  return [...new Set([...(facts.files[destination] ?? []), ...found])];
 }
 
 /** A file's scope, by its place. */

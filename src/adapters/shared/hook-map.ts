@@ -6,7 +6,7 @@ import { asFields, compact, isFields, omit } from "../../formats/values.ts";
 import { suggest } from "../../formats/words.ts";
 import type { Caveat, Hook } from "../../ir/hook.ts";
 import type { Fields, JsonPath } from "../../ir/json.ts";
-import type { Entry, Fault, Listing, MatcherReading, Reading } from "../adapter.ts";
+import type { Entry, Fault, FoundHandler, ParsedFile, ParsedMatcher } from "../adapter.ts";
 import { type EventFact, eventFact, type Facts } from "../facts.ts";
 import { nameFor } from "./names.ts";
 
@@ -24,7 +24,7 @@ export interface Dialect {
   forgivesGroups?: boolean;
   /** Called with a handler that has passed its schema. */
   readHandler(handler: Fields, fact: EventFact | undefined, context: { group: Fields; matcher?: string }): HandlerMeaning;
-  readMatcher(text: string, fact?: EventFact): MatcherReading;
+  readMatcher(text: string, fact?: EventFact): ParsedMatcher;
   /** `""` and `*` are matchers like any other, not a way to say "all". */
   hasNoWildcard?: boolean;
   /** Whether a bad entry under this event makes the host drop the whole file. */
@@ -62,10 +62,10 @@ export function syntaxFaults({ quirks }: Document, { facts, rejects }: Pick<Dial
   });
 }
 
-class MapReader implements Reading {
-  readonly listings: Listing[] = [];
+class MapReader implements ParsedFile {
+  readonly handlers: FoundHandler[] = [];
   readonly faults: Fault[] = [];
-  private readonly matchers = new Map<string, MatcherReading>();
+  private readonly matchers = new Map<string, ParsedMatcher>();
 
   constructor(
     private readonly document: Document,
@@ -106,11 +106,11 @@ class MapReader implements Reading {
     });
   }
 
-  private matcherOf(text: string | undefined, on: string, fact?: EventFact): MatcherReading {
+  private matcherOf(text: string | undefined, on: string, fact?: EventFact): ParsedMatcher {
     if (text === undefined || (fact && !fact.matcher) || (!this.dialect.hasNoWildcard && (text === "" || text === "*"))) return {};
-    const reading = this.matchers.get(`${on} ${text}`) ?? this.dialect.readMatcher(text, fact);
-    this.matchers.set(`${on} ${text}`, reading);
-    return reading;
+    const parsed = this.matchers.get(`${on} ${text}`) ?? this.dialect.readMatcher(text, fact);
+    this.matchers.set(`${on} ${text}`, parsed);
+    return parsed;
   }
 
   private readHandler(on: string, handler: Fields, path: JsonPath, group: Fields, groupPath: JsonPath, voids: boolean): void {
@@ -145,7 +145,7 @@ class MapReader implements Reading {
     hook.extras =
       meaning.extras?.handler || meaning.extras?.spelling || groupExtras ? { ...meaning.extras, group: groupExtras } : undefined;
     const entry = { on, matcher: text, handler, group: groupExtras };
-    this.listings.push({
+    this.handlers.push({
       hook,
       entry,
       source: this.document.at(path),
@@ -158,14 +158,14 @@ class MapReader implements Reading {
 }
 
 /** Reads the events in `map`, which stands at `base`. */
-export function readEvents(document: Document, map: Fields, base: string[], dialect: Dialect): Reading {
+export function readEvents(document: Document, map: Fields, base: string[], dialect: Dialect): ParsedFile {
   const reader = new MapReader(document, dialect);
   for (const [on, items] of Object.entries(map)) if (!dialect.settings?.includes(on)) reader.readEvent(on, items, [...base, on]);
-  return { listings: reader.listings, faults: reader.faults };
+  return { handlers: reader.handlers, faults: reader.faults };
 }
 
 /** Reads a file whose map of events is at `base`. */
-export function readHookMap(document: Document, base: string[], dialect: Dialect): Reading {
+export function readHookMap(document: Document, base: string[], dialect: Dialect): ParsedFile {
   const { facts } = dialect;
   const faults = syntaxFaults(document, dialect, base);
   const fault = (path: JsonPath, message: string, voidsFile: boolean): void => {
@@ -185,8 +185,8 @@ export function readHookMap(document: Document, base: string[], dialect: Dialect
   else if (stray) fault([stray], `"${stray}" stands outside "hooks", where ${facts.label} does not look`, false);
   else if (misspelt) fault([misspelt], `${facts.label} looks for "hooks", not "${misspelt}"`, false);
   else if (map !== undefined && !isFields(map)) fault(base, '"hooks" must be an object with a key for each event', true);
-  const reading = readEvents(document, asFields(map), base, dialect);
-  return { listings: reading.listings, faults: [...faults, ...reading.faults] };
+  const parsed = readEvents(document, asFields(map), base, dialect);
+  return { handlers: parsed.handlers, faults: [...faults, ...parsed.faults] };
 }
 
 /** The events that differ from `key` at most in case and in `_` or `-`. */

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { asFields, asText, tryParseJson } from "../../formats/values.ts";
 import { type Caveat, OWN_PLUGIN } from "../../ir/hook.ts";
 import type { Project } from "../../ir/source.ts";
-import type { Reading } from "../adapter.ts";
+import type { ParsedFile } from "../adapter.ts";
 import { type Facts, startFolder } from "../facts.ts";
 
 export const isPluginManifest = (path: string): boolean => posix.basename(path) === "plugin.json";
@@ -23,14 +23,14 @@ export function optionCaveats(options: Record<string, string | null>): Caveat[] 
 
 /** Marks the hooks of a plugin's file with the plugin's folder: the nearest one above it that has one of these manifests. */
 export function withPlugin(
-  reading: Reading,
+  parsed: ParsedFile,
   path: string,
   project: Project,
   facts: Facts,
   manifests: string[],
   standard = "hooks/hooks.json",
-): Reading {
-  if (isOwnFile(path, facts)) return reading;
+): ParsedFile {
+  if (isOwnFile(path, facts)) return parsed;
   const [folder, parent] = [posix.dirname(path), posix.dirname(posix.dirname(path))];
   const found = [folder, parent, posix.dirname(parent)]
     .flatMap((root) => manifests.map((name) => ({ root, manifest: project(posix.join(root, name)) })))
@@ -50,14 +50,14 @@ export function withPlugin(
   const message = doubt ?? outside;
   const help = "Put the plugin's folder inside the project, and convert its hooks file from there.";
   const caveats: Caveat[] = message ? [{ effect: "approximate", code: "plugin-root", message, help }] : [];
-  for (const { hook } of reading.listings) {
+  for (const { hook } of parsed.handlers) {
     const action = JSON.stringify(hook.action);
     if ((!isStandard || isLoose) && !variables.some((variable) => action.includes(variable))) continue;
     hook.plugin = { name, root };
     if (startFolder(facts, hook.on, "plugin") === OWN_PLUGIN) hook.cwd = posix.join(root, hook.cwd ?? ".");
     if (message) hook.caveats = [...(hook.caveats ?? []), ...caveats];
   }
-  return reading;
+  return parsed;
 }
 
 /** Copies a folder's content, so that a second run updates the first copy instead of landing inside it. */

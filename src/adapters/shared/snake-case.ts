@@ -1,7 +1,7 @@
 // The payload and reply fields that Claude Code introduced and that other hosts adopted.
 
 import { asText, compact } from "../../formats/values.ts";
-import { isStop, type Occurrence } from "../../ir/event.ts";
+import { type HookEvent, isStop } from "../../ir/event.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { Verdict } from "../../ir/verdict.ts";
 import { causeName, type EventFact, type Facts } from "../facts.ts";
@@ -23,7 +23,7 @@ const textFields: Record<string, string> = {
   notification: "message",
 };
 
-export function decodeCommon(facts: Facts, payload: Fields, { fact, root }: Surroundings): Occurrence {
+export function decodeCommon(facts: Facts, payload: Fields, { fact, root }: Surroundings): HookEvent {
   const text = (field = ""): string | undefined => asText(payload[field]);
   const cwd = text("cwd") || root;
   const [agent, cause] = [text("agent_id"), text(causeFields[fact.event ?? ""])];
@@ -42,21 +42,21 @@ export function decodeCommon(facts: Facts, payload: Fields, { fact, root }: Surr
   };
 }
 
-export function encodeCommon(facts: Facts, occurrence: Occurrence, fact: EventFact): Fields {
-  const { agent, call } = occurrence;
+export function encodeCommon(facts: Facts, hookEvent: HookEvent, fact: EventFact): Fields {
+  const { agent, call } = hookEvent;
   const [causeField, textField] = [causeFields[fact.event ?? ""], textFields[fact.event ?? ""]];
   const inTurn = !causeField;
   return {
-    session_id: occurrence.session,
-    cwd: occurrence.cwd,
+    session_id: hookEvent.session,
+    cwd: hookEvent.cwd,
     hook_event_name: fact.key,
-    ...(inTurn && { permission_mode: occurrence.permissionMode ?? "default" }),
+    ...(inTurn && { permission_mode: hookEvent.permissionMode ?? "default" }),
     ...(agent && { agent_id: agent.id, agent_type: nativeAgent(facts, agent.type) }),
-    ...(causeField && { [causeField]: causeName(fact, occurrence.cause) }),
-    ...(textField && { [textField]: occurrence.text ?? "" }),
+    ...(causeField && { [causeField]: causeName(fact, hookEvent.cause) }),
+    ...(textField && { [textField]: hookEvent.text ?? "" }),
     ...(call && { tool_name: call.name, tool_input: call.args }),
     ...(call && fact.event !== "permission" && { tool_use_id: call.id ?? "" }),
-    ...(isStop(fact.event) && { stop_hook_active: occurrence.continued ?? false }),
+    ...(isStop(fact.event) && { stop_hook_active: hookEvent.continued ?? false }),
     ...(fact.event === "subagent-stop" && { agent_transcript_path: agent?.transcript ?? "" }),
   };
 }

@@ -2,9 +2,9 @@ import type { Adapter } from "../../adapters/adapter.ts";
 import { adapterOf, adapters } from "../../adapters/index.ts";
 import { disk } from "../../bridge/disk.ts";
 import { isFields, tryParseJson } from "../../formats/values.ts";
-import type { WrittenTest } from "../../ir/manifest.ts";
+import type { ManifestTest } from "../../ir/manifest.ts";
 import { InputError } from "../../ir/source.ts";
-import { type Installed, installedOn } from "../../play/installed.ts";
+import { type InstalledHook, installedOn } from "../../play/installed.ts";
 import { describeMove, type Move, moveKeys } from "../../play/moves.ts";
 import { play } from "../../play/play.ts";
 import { draftOf } from "../../translate/plan.ts";
@@ -34,7 +34,7 @@ const flags = {
   verbose: { type: "boolean", describe: "Show what each hook read and printed" },
 } as const;
 
-type Test = Move & Partial<Pick<WrittenTest, "expect" | "only">>;
+type Test = Move & Partial<Pick<ManifestTest, "expect" | "only">>;
 
 function testsOf(args: Arguments<typeof flags>, source?: ManifestFile): Test[] {
   if (moveKeys.some((key) => args[key] !== undefined)) {
@@ -54,13 +54,13 @@ function testsOf(args: Arguments<typeof flags>, source?: ManifestFile): Test[] {
   return source.manifest.tests;
 }
 
-function trustNote({ facts, isTrusted }: Adapter, hooks: Installed[], { workspace }: Session): string[] {
+function trustNote({ facts, isTrusted }: Adapter, hooks: InstalledHook[], { workspace }: Session): string[] {
   const around = {
     root: workspace.root,
     read: (path: string) => disk.read(workspace.locate(path)),
     locate: (path: string) => workspace.locate(path),
   };
-  const untrusted = hooks.filter(({ listing }) => isTrusted?.(listing, around) === false);
+  const untrusted = hooks.filter(({ found }) => isTrusted?.(found, around) === false);
   return untrusted.length > 0
     ? [
         `${untrusted.length < hooks.length ? `${untrusted.length} of these hooks` : "These hooks"} would be skipped, as they are not trusted yet. ${facts.trust?.step}`,

@@ -29,7 +29,7 @@ export const relativeScript: Rule = {
     const variable = variableFor(facts, hook.plugin ? "pluginRoot" : "root");
     const help = `Write "${variable ? `$${variable}` : "$(git rev-parse --show-toplevel)"}/${path}".`;
     return (
-      facts.process.drifts &&
+      facts.process.cwdMayBeSubfolder &&
       !hook.cwd && { severity: "warning", message: `${path} is found only while ${facts.label} works in the project's root`, help, source }
     );
   },

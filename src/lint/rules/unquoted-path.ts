@@ -12,12 +12,12 @@ export const unquotedPath: Rule = {
   bad: { ...claudeExample("Stop", undefined, { command: "sh $CLAUDE_PROJECT_DIR/guard.sh" }), ...script },
   good: { ...claudeExample("Stop", undefined, { command: 'sh "$CLAUDE_PROJECT_DIR"/guard.sh' }), ...script },
   checkHook({ command, commandKey, facts, field, path, entry }) {
-    const { variables, pastes = [] } = facts.process;
+    const { variables, inlinesVariables = [] } = facts.process;
     const [outside, live] = [blanked(command, `#"'`), blanked(command, "#'")];
     const value = command.replace(/\$(?:\{(\w+)\}|(\w+))/g, (whole, braced, bare, at: number) => {
       const isBare = outside[at] === "$";
       if (!/^(root|pluginRoot)$/.test(String(variables[braced ?? bare])) || live[at] !== "$") return whole;
-      if (pastes.includes(bare)) return isBare ? whole : `\${${bare}}`;
+      if (inlinesVariables.includes(bare)) return isBare ? whole : `\${${bare}}`;
       return isBare && !/(^|\s)\w+=\S*$/.test(command.slice(0, at)) ? `"${whole}"` : whole;
     });
     const fix = entry.handler[commandKey] === command ? { path: [...path, commandKey], value } : undefined;

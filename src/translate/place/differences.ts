@@ -3,7 +3,7 @@ import { type EventFact, type Facts, roundsOf, timeoutOf } from "../../adapters/
 import { listed } from "../../formats/words.ts";
 import { guardsTools } from "../../ir/event.ts";
 import type { Effect } from "../../ir/verdict.ts";
-import type { Crossing, Note, Routing } from "./route.ts";
+import type { Note, Routing, Translation } from "./route.ts";
 
 const info = (code: Note["code"], message: string, help: string): Note => ({ code, severity: "info", message, help });
 
@@ -55,7 +55,7 @@ const undocumented: Record<Effect, string> = {
   halt: "end the turn, so it goes on",
 };
 
-function hostQuirks({ hook, source, from, target }: Crossing, { routes, reach }: Routing): Note[] {
+function hostQuirks({ hook, source, from, target }: Translation, { routes, reach }: Routing): Note[] {
   const differs = (message: string | undefined | false | 0, help: string): Note[] =>
     message ? [{ ...info("host-differs", message, help), general: true }] : [];
   const guards = guardsTools(from.event) && !hook.background;
@@ -123,8 +123,8 @@ function doubts(facts: Facts): Note[] {
     : [];
 }
 
-export function differences(crossing: Crossing, routing: Routing): Note[] {
-  const { hook, source, from, target } = crossing;
+export function differences(translation: Translation, routing: Routing): Note[] {
+  const { hook, source, from, target } = translation;
   if (source === target) return [];
   const possible = from.can.filter((effect) => effect !== "context" || !source.unverified || hook.jsonOutput);
   const effects = hook.background ? possible.filter((effect) => effect === "context" && !from.can.includes("block")) : possible;
@@ -154,17 +154,17 @@ export function differences(crossing: Crossing, routing: Routing): Note[] {
       }),
   );
   const distinct = new Map(lost.map((note) => [note.message, note]));
-  return [...distinct.values(), ...unchangeable, ...losses, ...doubts(source), ...doubts(target), ...hostQuirks(crossing, routing)];
+  return [...distinct.values(), ...unchangeable, ...losses, ...doubts(source), ...doubts(target), ...hostQuirks(translation, routing)];
 }
 
-export function cappedTimeout({ hook, source, target }: Crossing, { routes }: Routing): Note[] {
+export function cappedTimeout({ hook, source, target }: Translation, { routes }: Routing): Note[] {
   const fact = routes.find(({ fact: { maxTimeout } }) => maxTimeout && maxTimeout < timeoutOf(hook, source))?.fact;
   if (!fact || hook.background) return [];
   const message = `${target.label} ends a hook on ${fact.event} after ${fact.maxTimeout} s, not ${timeoutOf(hook, source)} s`;
   return [{ code: "timeout-capped", severity: "warning", message, help: "Have the script leave slow work to a detached process." }];
 }
 
-export function uncarriedFields({ hook, source, target }: Crossing): Note[] {
+export function uncarriedFields({ hook, source, target }: Translation): Note[] {
   if (!hook.extras || source === target) return [];
   const isCarried = (field: string): boolean =>
     field === "name" || (field === "once" && hook.once === true) || (field === "sequential" && hook.sequential === true);

@@ -9,7 +9,7 @@ import { type Hook, matches, selects, selectsAnyTool } from "../../ir/hook.ts";
 import type { ToolKind } from "../../ir/tool.ts";
 import { isMcpName, mcpGlobs, withPluginServers } from "../read/mcp-globs.ts";
 
-export interface Reach {
+export interface FilterMapping {
   /** What the target's matcher must let through. Without it, everything. */
   selection?: Selection;
   /** The selection is no wider than the filter. */
@@ -28,7 +28,7 @@ export interface Reach {
   tools: ToolFact[];
 }
 
-const everything: Reach = { exact: true, alive: true, dead: [], unheard: [], missing: [], unique: [], tools: [] };
+const everything: FilterMapping = { exact: true, alive: true, dead: [], unheard: [], missing: [], unique: [], tools: [] };
 const namesIn = ({ matcher }: Hook): string[] => (matcher && "names" in matcher ? matcher.names : []);
 
 const servedBy = (tool: ToolFact): ToolKind[] => kindsOf(tool).flatMap(kindsFor);
@@ -39,7 +39,7 @@ function mayBeTool(name: string, known: string[]): boolean {
   return /^[A-Za-z][\w.-]*$/.test(name) && !/^mcp/i.test(name) && !suggest(name, known) && !isElsewhere;
 }
 
-function toolReach(hook: Hook, source: Facts, target: Facts): Reach {
+function toolReach(hook: Hook, source: Facts, target: Facts): FilterMapping {
   const selected = source.tools.filter((tool) => selects(hook, namesOf(tool)));
   const shown = new Set(selected.filter(({ special }) => !special).flatMap(kindsOf));
   const tools = source === target ? selected : target.tools.filter((tool) => servedBy(tool).some((as) => shown.has(as)));
@@ -83,7 +83,7 @@ function toolReach(hook: Hook, source: Facts, target: Facts): Reach {
   };
 }
 
-function causeReach(hook: Hook, from: EventFact, to: EventFact): Reach {
+function causeReach(hook: Hook, from: EventFact, to: EventFact): FilterMapping {
   const all = Object.entries(from.causes ?? {});
   const selected = all.filter(([name]) => matches(hook.matcher, [name]));
   if (selected.length === all.length) return everything;
@@ -97,7 +97,7 @@ function causeReach(hook: Hook, from: EventFact, to: EventFact): Reach {
   };
 }
 
-function agentReach(hook: Hook, source: Facts, target: Facts): Reach {
+function agentReach(hook: Hook, source: Facts, target: Facts): FilterMapping {
   if (!hook.matcher || /^\^?\.[*+]\$?$/.test(hook.matcher.text)) return everything;
   if (!("names" in hook.matcher)) return { ...everything, exact: false, missing: [hook.matcher.text] };
   const { names } = hook.matcher;
@@ -109,7 +109,7 @@ function agentReach(hook: Hook, source: Facts, target: Facts): Reach {
   };
 }
 
-export function reachOf(hook: Hook, [source, from]: [Facts, EventFact], [target, to]: [Facts, EventFact]): Reach {
+export function reachOf(hook: Hook, [source, from]: [Facts, EventFact], [target, to]: [Facts, EventFact]): FilterMapping {
   if (from.matcher === "tool") return toolReach(hook, source, target);
   if (from.matcher === "agent") return agentReach(hook, source, target);
   return from.matcher === "cause" ? causeReach(hook, from, to) : everything;

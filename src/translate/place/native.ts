@@ -4,14 +4,14 @@ import type { Adapter } from "../../adapters/adapter.ts";
 import { eventFact, type Facts, startFolder, variableFor } from "../../adapters/facts.ts";
 import { adapters } from "../../adapters/index.ts";
 import { commandLine, grouped } from "../../formats/shell/quoting.ts";
-import { envOf, type Hook, isScript, type Matcher, matches, OWN_PLUGIN, type Site } from "../../ir/hook.ts";
-import type { Terms } from "./place.ts";
+import { type Destination, envOf, type Hook, isScript, type Matcher, matches, OWN_PLUGIN } from "../../ir/hook.ts";
+import type { PlacementOptions } from "./place.ts";
 
 /**
  * Ends a command at once on other hosts that load this host's file and have their own copy of the hook.
  * The host's own variable wins, since it may have been started from inside one of them.
  */
-export function standDown({ process: { variables } }: Facts, guests: string[]): string {
+export function skipOnOtherHosts({ process: { variables } }: Facts, guests: string[]): string {
   const own = Object.keys(variables).find((name) => typeof variables[name] === "object");
   return guests.length > 0 ? `[ -z "$${own}" ] && [ -n "${guests.map((name) => `$${name}`).join("")}" ] && exit 0; ` : "";
 }
@@ -31,12 +31,12 @@ function isExpressible(matcher: Matcher, { facts, readMatcher }: Adapter, { on }
   return Object.keys(fact.causes).every((cause) => matches(read, [cause]) === matcher.names.includes(cause));
 }
 
-function fitsEntry(hook: Hook, adapter: Adapter, site: Site): boolean {
+function fitsEntry(hook: Hook, adapter: Adapter, destination: Destination): boolean {
   const { facts } = adapter;
   const { action, plugin, matcher } = hook;
   const has = (field: Facts["fields"][number]): boolean => facts.fields.includes(field);
-  const folder = startFolder(facts, hook.on, site);
-  const hasRoot = site === "plugin" && plugin?.root === OWN_PLUGIN && (folder === OWN_PLUGIN || variableFor(facts, "pluginRoot"));
+  const folder = startFolder(facts, hook.on, destination);
+  const hasRoot = destination === "plugin" && plugin?.root === OWN_PLUGIN && (folder === OWN_PLUGIN || variableFor(facts, "pluginRoot"));
   return Boolean(
     !hook.once &&
       facts.handlers.includes(action.type) &&
@@ -48,21 +48,25 @@ function fitsEntry(hook: Hook, adapter: Adapter, site: Site): boolean {
       (hook.rounds === undefined || has("rounds")) &&
       (!hook.sequential || facts.sequential || has("sequential")) &&
       (!matcher || isExpressible(matcher, adapter, hook)) &&
-      (action.type !== "command" || (hook.cwd ?? ".") === folder || (has("cwd") && site !== "plugin")),
+      (action.type !== "command" || (hook.cwd ?? ".") === folder || (has("cwd") && destination !== "plugin")),
   );
 }
 
 /** The hook as its entry must be, or nothing if only the bridge can give it what it needs. */
-export function nativeHook(hook: Hook, adapter: Adapter, { site, guests, env }: Pick<Terms, "site" | "guests" | "env">): Hook | undefined {
+export function nativeHook(
+  hook: Hook,
+  adapter: Adapter,
+  { destination, guests, env }: Pick<PlacementOptions, "destination" | "guests" | "env">,
+): Hook | undefined {
   const { facts } = adapter;
   const { action } = hook;
   if (!isScript(action)) return hook;
-  if (!fitsEntry({ ...hook, env: envOf(hook, env) }, adapter, site) || adapter.refuses?.(action)) return undefined;
+  if (!fitsEntry({ ...hook, env: envOf(hook, env) }, adapter, destination) || adapter.refuses?.(action)) return undefined;
   if (action.type !== "command") return guests.length > 0 ? undefined : hook;
   const root = variableFor(facts, "root");
-  const isPinned = hook.cwd === "." && facts.process.drifts;
+  const isPinned = hook.cwd === "." && facts.process.cwdMayBeSubfolder;
   // Outside a project's own files, the project is wherever the host was started.
-  if (isPinned && !root && site !== "plugin" && site !== "user") return undefined;
-  const prefix = standDown(facts, guests) + (isPinned && root ? `cd "$${root}"; ` : "");
+  if (isPinned && !root && destination !== "plugin" && destination !== "user") return undefined;
+  const prefix = skipOnOtherHosts(facts, guests) + (isPinned && root ? `cd "$${root}"; ` : "");
   return prefix ? { ...hook, action: { type: "command", command: asEntry(prefix + commandLine(action), facts) } } : hook;
 }

@@ -1,23 +1,23 @@
 // What other files mean for a hook: those of other scopes, and those of another host that the target loads too.
 
-import type { Adapter, Listing } from "../../adapters/adapter.ts";
+import type { Adapter, FoundHandler } from "../../adapters/adapter.ts";
 import { eventFact } from "../../adapters/facts.ts";
 import { adapterOf, adapters } from "../../adapters/index.ts";
 import { mainFile, scopes } from "../../adapters/shared/files.ts";
-import type { Hook, Site } from "../../ir/hook.ts";
+import type { Destination, Hook } from "../../ir/hook.ts";
 import { InputError, type Project } from "../../ir/source.ts";
 import { readOnce } from "../read/readings.ts";
 import { unwrap } from "../read/unwrap.ts";
 import { identityOf } from "../store/identity.ts";
 import { recordsOf } from "../store/ledger.ts";
-import type { Draft } from "../write/pending-files.ts";
+import type { PendingFiles } from "../write/pending-files.ts";
 import type { Placement } from "./place.ts";
 import { lossSeverity, type Note } from "./route.ts";
 
 /** A neighbour that cannot be read is no reason to stop. */
-function listingsIn(adapter: Adapter, path: string, project: Project): Listing[] {
+function handlersIn(adapter: Adapter, path: string, project: Project): FoundHandler[] {
   try {
-    return readOnce(adapter, { path, text: project(path) ?? "{}" }, project).listings;
+    return readOnce(adapter, { path, text: project(path) ?? "{}" }, project).handlers;
   } catch (error) {
     if (error instanceof InputError) return [];
     throw error;
@@ -25,24 +25,29 @@ function listingsIn(adapter: Adapter, path: string, project: Project): Listing[]
 }
 
 /** The hosts that load this host's file in this scope. */
-export const guestsOf = ({ facts }: Adapter, site: Site): Adapter[] =>
-  adapters.filter(({ facts: { alsoLoads } }) => alsoLoads?.host === facts.id && alsoLoads.scopes.some((scope) => scope === site));
+export const guestsOf = ({ facts }: Adapter, destination: Destination): Adapter[] =>
+  adapters.filter(({ facts: { alsoLoads } }) => alsoLoads?.host === facts.id && alsoLoads.scopes.some((scope) => scope === destination));
 
 /** The variables of those that have their own copy of an owner's hooks. */
-export const guestsWithCopies = (adapter: Adapter, site: Site, owner: string, draft: Draft): string[] =>
-  guestsOf(adapter, site).flatMap(
-    (guest) => (recordsOf(draft.read, site, mainFile(guest, site), owner).length > 0 && guest.facts.alsoLoads?.variable) || [],
+export const guestsWithCopies = (adapter: Adapter, destination: Destination, owner: string, draft: PendingFiles): string[] =>
+  guestsOf(adapter, destination).flatMap(
+    (guest) =>
+      (recordsOf(draft.read, destination, mainFile(guest, destination), owner).length > 0 && guest.facts.alsoLoads?.variable) || [],
   );
 
-export function runsTwice({ facts: { alsoLoads, label }, skipsFile }: Adapter, site: Site, draft: Draft): (hook: Hook) => Note[] {
+export function runsTwice(
+  { facts: { alsoLoads, label }, skipsFile }: Adapter,
+  destination: Destination,
+  draft: PendingFiles,
+): (hook: Hook) => Note[] {
   const host = alsoLoads && adapterOf(alsoLoads.host);
-  const path = host && alsoLoads.scopes.some((scope) => scope === site) && mainFile(host, site);
+  const path = host && alsoLoads.scopes.some((scope) => scope === destination) && mainFile(host, destination);
   if (!host || !path) return () => [];
   const isRewritten = draft.read(path) !== draft.original(path);
-  const listings = listingsIn(host, path, isRewritten ? draft.read : draft.original);
-  if (skipsFile?.(listings)) return () => [];
-  const handWritten = unwrap(listings, path, draft.read).filter(({ owner }) => !owner);
-  const originals = new Set(handWritten.flatMap(({ listing: { hook } }) => (alsoLoads.events.includes(hook.on) ? hook : [])));
+  const handlers = handlersIn(host, path, isRewritten ? draft.read : draft.original);
+  if (skipsFile?.(handlers)) return () => [];
+  const handWritten = unwrap(handlers, path, draft.read).filter(({ owner }) => !owner);
+  const originals = new Set(handWritten.flatMap(({ found: { hook } }) => (alsoLoads.events.includes(hook.on) ? hook : [])));
   let identities: Set<string> | undefined;
   const note: Note = {
     code: "runs-twice",
@@ -59,20 +64,20 @@ export function runsTwice({ facts: { alsoLoads, label }, skipsFile }: Adapter, s
 }
 
 /** The events that have hooks in the scopes before and after this one, each with its file. Nothing else is taken from them. */
-export function overlaps(adapter: Adapter, site: Site, project: Project): Record<"earlier" | "later", Map<string, string>> {
+export function overlaps(adapter: Adapter, destination: Destination, project: Project): Record<"earlier" | "later", Map<string, string>> {
   const { facts } = adapter;
-  const place = (scopes as Site[]).indexOf(site);
+  const place = (scopes as Destination[]).indexOf(destination);
   const eventsIn = (among: typeof scopes): Map<string, string> => {
     const paths = facts.overrides && place >= 0 ? among.flatMap((scope) => facts.files[scope] ?? []) : [];
-    return new Map(paths.flatMap((path) => listingsIn(adapter, path, project).map(({ entry }): [string, string] => [entry.on, path])));
+    return new Map(paths.flatMap((path) => handlersIn(adapter, path, project).map(({ entry }): [string, string] => [entry.on, path])));
   };
   return { earlier: eventsIn(scopes.slice(0, place)), later: eventsIn(scopes.slice(place + 1)) };
 }
 
-export function overridden(adapter: Adapter, site: Site, draft: Draft): (hook: Hook, placement: Placement) => Note[] {
+export function overridden(adapter: Adapter, destination: Destination, draft: PendingFiles): (hook: Hook, placement: Placement) => Note[] {
   const { facts } = adapter;
   if (!facts.overrides) return () => [];
-  const { earlier, later } = overlaps(adapter, site, draft.read);
+  const { earlier, later } = overlaps(adapter, destination, draft.read);
   const help = "Keep all the hooks of an event in one scope.";
   const always: Note = {
     code: "scope-overrides",

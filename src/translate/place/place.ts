@@ -6,11 +6,11 @@ import { adapterOf } from "../../adapters/index.ts";
 import { mainFile } from "../../adapters/shared/files.ts";
 import { memo } from "../../formats/collections.ts";
 import type { Grade } from "../../ir/finding.ts";
-import { type Caveat, type Hook, isScript, type Site, type SourceHook } from "../../ir/hook.ts";
+import { type Caveat, type Destination, type Hook, isScript, type SourceHook } from "../../ir/hook.ts";
 import { cappedTimeout, differences, uncarriedFields } from "./differences.ts";
 import { nativeHook } from "./native.ts";
 import { plainHook } from "./plain.ts";
-import { type Crossing, lossSeverity, type Note, type Route, type Routing, route, unmapped } from "./route.ts";
+import { lossSeverity, type Note, type Route, type Routing, route, type Translation, unmapped } from "./route.ts";
 import { terminalCaveat } from "./terminal.ts";
 
 export interface Placement {
@@ -22,8 +22,8 @@ export interface Placement {
   routes?: Route[];
 }
 
-export interface Terms {
-  site: Site;
+export interface PlacementOptions {
+  destination: Destination;
   bridge: boolean;
   accept: readonly string[];
   /** The user's own keys for events, by their shared names. */
@@ -65,33 +65,33 @@ export class Placer {
 
   constructor(
     private readonly adapter: Adapter,
-    private readonly terms: Terms,
+    private readonly terms: PlacementOptions,
   ) {}
 
-  private cross(crossing: Crossing): Placement {
-    const { hook } = crossing;
+  private cross(translation: Translation): Placement {
+    const { hook } = translation;
     const key = routeKey(hook);
     let routing = this.routings.get(key);
     if (!routing) {
-      const found = route(crossing);
+      const found = route(translation);
       routing = {
         ...found,
-        bridged: withNotes({ grade: "bridged", notes: [], routes: found.routes }, [...found.notes, ...differences(crossing, found)]),
+        bridged: withNotes({ grade: "bridged", notes: [], routes: found.routes }, [...found.notes, ...differences(translation, found)]),
       };
       this.routings.set(key, routing);
     }
     if (routing.routes.length === 0) return dropped(...routing.notes);
-    const notes = cappedTimeout(crossing, routing).concat(uncarriedFields(crossing));
+    const notes = cappedTimeout(translation, routing).concat(uncarriedFields(translation));
     if (this.terms.bridge && isScript(hook.action)) return withNotes(routing.bridged, notes);
-    const plain = plainHook(crossing, routing, this.adapter);
+    const plain = plainHook(translation, routing, this.adapter);
     return plain.hook ? { grade: "approximate", notes: [plain.note, ...routing.notes, ...notes], direct: plain.hook } : dropped(plain.note);
   }
 
   private atHome({ hook, origin }: SourceHook, from?: EventFact): Placement | undefined {
-    const { site, guests, keys } = this.terms;
+    const { destination, guests, keys } = this.terms;
     const { facts } = this.adapter;
     // An original that returns to its own file is the user's again.
-    const direct = nativeHook(hook, this.adapter, { ...this.terms, guests: origin === mainFile(this.adapter, site) ? [] : guests });
+    const direct = nativeHook(hook, this.adapter, { ...this.terms, guests: origin === mainFile(this.adapter, destination) ? [] : guests });
     // These are about where the hook and its files are, and so hold on its own host too.
     const caveats = hook.caveats?.filter(({ code }) => ["bridge-data-missing", "path-outside", "private-secret"].includes(code)) ?? [];
     if (!direct || caveats.some(({ effect }) => effect === "unportable")) return undefined;
@@ -106,7 +106,7 @@ export class Placer {
 
   place(given: SourceHook): Placement {
     const { hook } = given;
-    const { site, accept, keys } = this.terms;
+    const { destination, accept, keys } = this.terms;
     const [source, target] = [adapterOf(hook.protocol).facts, this.adapter.facts];
     const from = eventFact(source, hook.on);
     const inert = hook.caveats?.find(({ effect }) => effect === "inert");
@@ -119,7 +119,7 @@ export class Placer {
         help: "Switch it on at its source, then convert again.",
       });
     }
-    if (!mainFile(this.adapter, site)) {
+    if (!mainFile(this.adapter, destination)) {
       const message = `${target.label} has no private file for a project's hooks`;
       return dropped({
         code: "no-local-file",

@@ -5,10 +5,10 @@ import { commandLine } from "../../formats/shell/quoting.ts";
 import { listed } from "../../formats/words.ts";
 import { guardsTools } from "../../ir/event.ts";
 import { envOf, type Hook, isScript } from "../../ir/hook.ts";
-import type { Reach } from "./filter-mapping.ts";
-import { type Crossing, lossSeverity, type Note, type Routing } from "./route.ts";
+import type { FilterMapping } from "./filter-mapping.ts";
+import { lossSeverity, type Note, type Routing, type Translation } from "./route.ts";
 
-function mustHandle({ hook, source, from, target }: Crossing, to: EventFact, tools: ToolFact[]): string {
+function mustHandle({ hook, source, from, target }: Translation, to: EventFact, tools: ToolFact[]): string {
   const shape = ({ name, fields }: ToolFact): string => `${name} {${Object.values(fields).join(", ")}}`;
   const isFamiliar = (tool: ToolFact): boolean =>
     source.tools.some(
@@ -40,10 +40,10 @@ function mustHandle({ hook, source, from, target }: Crossing, to: EventFact, too
 
 /** Why the hook cannot be written as a plain entry, if it cannot. */
 function obstacle(
-  { hook, source, from, target }: Crossing,
+  { hook, source, from, target }: Translation,
   to: EventFact,
   isExact: boolean,
-  reach?: Reach,
+  reach?: FilterMapping,
 ): Omit<Note, "severity"> | undefined {
   const { action } = hook;
   const help = isScript(action)
@@ -70,8 +70,8 @@ function obstacle(
 }
 
 /** The hook in the target's terms, unless that would widen or break it. */
-export function plainHook(crossing: Crossing, { routes, reach }: Routing, adapter: Adapter): { hook?: Hook; note: Note } {
-  const { hook, source, from, target } = crossing;
+export function plainHook(translation: Translation, { routes, reach }: Routing, adapter: Adapter): { hook?: Hook; note: Note } {
+  const { hook, source, from, target } = translation;
   const { fact: to, selection, key } = routes.find(({ fact }) => fact.event === from.event) ?? {};
   const severity = lossSeverity(hook, from);
   if (!to)
@@ -86,7 +86,7 @@ export function plainHook(crossing: Crossing, { routes, reach }: Routing, adapte
   const coversCauses = !selection || (to.causes !== undefined && selection.names.length === Object.keys(to.causes).length);
   const { text, exact } = to.matcher ? adapter.formatMatcher(selection, to) : { text: undefined, exact: coversCauses };
   const isSplit = selection && routes.filter(({ fact }) => fact.event === from.event).length > 1;
-  const problem = obstacle(crossing, to, exact && !isSplit && Boolean(reach?.exact), reach);
+  const problem = obstacle(translation, to, exact && !isSplit && Boolean(reach?.exact), reach);
   if (problem) return { note: { ...problem, severity } };
 
   const { action } = hook;
@@ -130,7 +130,7 @@ export function plainHook(crossing: Crossing, { routes, reach }: Routing, adapte
     ? {
         code: "port-by-hand",
         severity: "warning",
-        message: `The script must now handle this: ${mustHandle(crossing, to, reach?.tools ?? [])}`,
+        message: `The script must now handle this: ${mustHandle(translation, to, reach?.tools ?? [])}`,
         help: "Port it, or convert with the bridge.",
       }
     : {

@@ -7,7 +7,7 @@ import { listed, suggest } from "../../formats/words.ts";
 import { guardsTools } from "../../ir/event.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { type Hook, selectsAnyTool } from "../../ir/hook.ts";
-import { isEmpty, type Reach, reachOf } from "./filter-mapping.ts";
+import { type FilterMapping, isEmpty, reachOf } from "./filter-mapping.ts";
 
 /** A finding before it is tied to a hook and a host. Any but an `info` is a loss. */
 export interface Note extends Pick<Finding, "code" | "severity" | "message" | "help" | "source"> {
@@ -25,7 +25,7 @@ export interface Route {
   key?: string;
 }
 
-export interface Crossing {
+export interface Translation {
   hook: Hook;
   source: Facts;
   /** The hook's event on its own host. */
@@ -36,7 +36,7 @@ export interface Crossing {
 
 export interface Routing {
   routes: Route[];
-  reach?: Reach;
+  reach?: FilterMapping;
   notes: Note[];
 }
 
@@ -44,7 +44,7 @@ export interface Routing {
 export const lossSeverity = (hook: Hook, from?: EventFact): "error" | "warning" =>
   (from?.can.includes("block") ?? true) && !hook.background ? "error" : "warning";
 
-function deadMatcher({ hook, source, from }: Crossing, { alive, dead }: Reach): Note {
+function deadMatcher({ hook, source, from }: Translation, { alive, dead }: FilterMapping): Note {
   const known = from.causes ? Object.keys(from.causes) : [...source.tools.map(({ name }) => name), ...source.ownTools];
   const meant = dead.map((name) => suggest(name, known)).find(Boolean);
   const filter = listed(
@@ -66,7 +66,7 @@ function deadMatcher({ hook, source, from }: Crossing, { alive, dead }: Reach): 
   };
 }
 
-function missingTools({ hook, source, from, target }: Crossing, { missing, unique, selection }: Reach): Note[] {
+function missingTools({ hook, source, from, target }: Translation, { missing, unique, selection }: FilterMapping): Note[] {
   const isAll = selectsAnyTool(hook);
   const gone = isEmpty(selection);
   const named = unique.filter((name) => gone || hook.matcher?.text.includes(name));
@@ -88,8 +88,8 @@ function missingTools({ hook, source, from, target }: Crossing, { missing, uniqu
   ];
 }
 
-function missingCauses(crossing: Crossing, { missing }: Reach): Note[] {
-  const { hook, source, from, target } = crossing;
+function missingCauses(translation: Translation, { missing }: FilterMapping): Note[] {
+  const { hook, source, from, target } = translation;
   if (missing.length === 0 || source === target) return [];
   if (from.matcher === "agent") {
     const message = `On ${target.label} the hook runs only for a subagent whose type there is ${listed(missing, "or")}`;
@@ -102,7 +102,7 @@ function missingCauses(crossing: Crossing, { missing }: Reach): Note[] {
 
 const outcomeNames = { success: "a call that worked", nonzero: "a shell command that failed", error: "a tool error" };
 
-function missingOutcomes({ from, target }: Crossing, events: EventFact[]): Note[] {
+function missingOutcomes({ from, target }: Translation, events: EventFact[]): Note[] {
   const missing = (from.outcomes ?? []).filter((outcome) => !events.some(({ outcomes }) => outcomes?.includes(outcome)));
   if (missing.length === 0) return [];
   const lacking = target.unverified ? `It is not documented whether ${target.label} runs a hook` : `${target.label} runs no hook`;
@@ -120,7 +120,7 @@ export const unmapped = ({ label }: Facts, { event }: EventFact, severity: Note[
   help: `Look it up in the host's hook editor, and pass --map ${event}=KEY.`,
 });
 
-function counterparts({ from, target }: Crossing): EventFact[] {
+function counterparts({ from, target }: Translation): EventFact[] {
   const { event, outcomes } = from;
   const candidates = target.events.filter(({ role }) => role !== "source");
   return candidates.filter((to) => (outcomes ? to.outcomes?.some((outcome) => outcomes.includes(outcome)) : event && to.event === event));
@@ -133,9 +133,9 @@ function served({ serves }: EventFact, selection?: Selection): Selection | undef
 }
 
 /** No routes means that the hook cannot run on the target. */
-export function route(crossing: Crossing): Routing {
-  const { hook, source, from, target, keys } = crossing;
-  const all = counterparts(crossing);
+export function route(translation: Translation): Routing {
+  const { hook, source, from, target, keys } = translation;
+  const all = counterparts(translation);
   const events = all.filter(({ naming, event = "" }) => naming !== "unknown" || keys[event]);
   if (all[0] && !events[0]) return { routes: [], notes: [unmapped(target, all[0], lossSeverity(hook, from))] };
   if (!events[0]) {
@@ -154,7 +154,7 @@ export function route(crossing: Crossing): Routing {
   }
   const reach = reachOf(hook, [source, from], [target, events[0]]);
   const dead = reach.dead.filter((name) => !reach.unheard.includes(name));
-  if (!reach.alive && reach.unheard.length === 0) return { routes: [], notes: [deadMatcher(crossing, reach)] };
+  if (!reach.alive && reach.unheard.length === 0) return { routes: [], notes: [deadMatcher(translation, reach)] };
 
   const shells = { names: reach.tools.filter(({ kind, special }) => kind === "shell" && !special).map(({ name }) => name), mcp: [] };
   const guardsShell = guardsTools(from.event) && !hook.background && source !== target && shells.names.length > 0;
@@ -174,9 +174,9 @@ export function route(crossing: Crossing): Routing {
     })
     .filter(({ selection }) => !isEmpty(selection));
   const notes = [
-    ...(dead.length > 0 ? [deadMatcher(crossing, { ...reach, alive: true, dead })] : []),
-    ...(from.matcher === "tool" ? missingTools(crossing, reach) : missingCauses(crossing, reach)),
-    ...missingOutcomes(crossing, events),
+    ...(dead.length > 0 ? [deadMatcher(translation, { ...reach, alive: true, dead })] : []),
+    ...(from.matcher === "tool" ? missingTools(translation, reach) : missingCauses(translation, reach)),
+    ...missingOutcomes(translation, events),
     ...routes.flatMap(({ fact, key }): Note[] => {
       const message = `"${fact.key}" is a guess at what ${target.label} calls the ${fact.event} event, and a wrong name never fires`;
       return fact.naming === "guessed" && !key

@@ -1,5 +1,5 @@
 // Gives hooks the variables that their file gives them, but for those that must not be copied.
-import type { Reading } from "../../adapters/adapter.ts";
+import type { ParsedFile } from "../../adapters/adapter.ts";
 import { hasSecret, isSecretVariable } from "../../formats/secrets.ts";
 import { listed } from "../../formats/words.ts";
 import type { Caveat, SourceHook } from "../../ir/hook.ts";
@@ -47,7 +47,7 @@ export function sharedPartOf(given: Variables, isPublished: IsPublished, sharedE
   return { kept: isHidden ? sift({ ...sharedEnv, ...kept }, () => false).kept : kept, omissions };
 }
 
-export function withEnvironment(hooks: SourceHook[], { env, sharedEnv }: Reading, path: string, isPublished: IsPublished): SourceHook[] {
+export function withEnvironment(hooks: SourceHook[], { env, sharedEnv }: ParsedFile, path: string, isPublished: IsPublished): SourceHook[] {
   const carried = (given: Variables): ReturnType<typeof sift> => sharedPartOf(given, isPublished, sharedEnv);
   const ofFile = carried({ ...sharedEnv, ...env });
   return hooks.map((each) => {

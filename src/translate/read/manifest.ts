@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import deepmerge from "deepmerge";
-import type { Adapter, MatcherReading } from "../../adapters/adapter.ts";
+import type { Adapter, ParsedMatcher } from "../../adapters/adapter.ts";
 import { type EventFact, type Facts, kindsOf } from "../../adapters/facts.ts";
 import { adapterOf, adapters } from "../../adapters/index.ts";
 import { kindsFor, mcpName } from "../../adapters/shared/calls.ts";
@@ -12,7 +12,7 @@ import { listed, suggest } from "../../formats/words.ts";
 import { eventNames } from "../../ir/event.ts";
 import { type Action, type Hook, parseCondition, type SourceHook } from "../../ir/hook.ts";
 import type { JsonPath } from "../../ir/json.ts";
-import type { WrittenHook } from "../../ir/manifest.ts";
+import type { ManifestHook } from "../../ir/manifest.ts";
 import { InputError, type Project } from "../../ir/source.ts";
 import type { ManifestFile } from "./manifest-file.ts";
 import { withDetaching } from "./scripts/code.ts";
@@ -58,7 +58,7 @@ export function toolMatcher(tools: string[], adapter: Adapter, fact: EventFact, 
     : (adapter.formatMatcher({ names: distinct, mcp: [] }, fact).text ?? distinct.join("|"));
 }
 
-function filterOf({ tools, when, matcher }: WrittenHook, adapter: Adapter, fact: EventFact, fail: Fail): MatcherReading {
+function filterOf({ tools, when, matcher }: ManifestHook, adapter: Adapter, fact: EventFact, fail: Fail): ParsedMatcher {
   const causes = Object.entries(fact.causes ?? {});
   const unknown = when?.find((cause) => !causes.some(([, shared]) => shared === cause));
   if (fact.causes && unknown)
@@ -71,7 +71,7 @@ function filterOf({ tools, when, matcher }: WrittenHook, adapter: Adapter, fact:
   return fact.matcher ? adapter.readMatcher(text === "*" ? "" : (text ?? ""), fact) : {};
 }
 
-function actionOf({ run, args, http, mcp, prompt, agent = "" }: WrittenHook): Action {
+function actionOf({ run, args, http, mcp, prompt, agent = "" }: ManifestHook): Action {
   if (run !== undefined) return compact({ type: "command", command: run, args });
   if (http) return { type: "http", ...http };
   if (mcp) return { type: "mcp_tool", ...mcp };
@@ -88,7 +88,7 @@ function factOf(name: string, facts: Facts, fail: Fail): EventFact {
   return eventNamed(facts, name) ?? fail("on", `The ${facts.id} protocol has no event "${name}"`, help);
 }
 
-function check(written: WrittenHook, facts: Facts, events: EventFact[], fail: Fail): void {
+function check(written: ManifestHook, facts: Facts, events: EventFact[], fail: Fail): void {
   const { id, fields, handlers } = facts;
   const filters = filterKeys.filter((key) => written[key] !== undefined);
   if (filters.includes("matcher") && filters.length > 1) fail("matcher", `"matcher" and "${filters[0]}" both select calls`, "Keep one.");
@@ -126,22 +126,22 @@ function check(written: WrittenHook, facts: Facts, events: EventFact[], fail: Fa
   if (!handlers.includes(type)) fail("protocol", `The ${id} protocol has no ${type} handlers`, "Use another protocol.");
 }
 
-function callbacksOf({ name, module = "", options }: WrittenHook, project: Project, fail: Fail): Hook[] {
+function callbacksOf({ name, module = "", options }: ManifestHook, project: Project, fail: Fail): Hook[] {
   const path = posix.normalize(module);
   const text = project(path) ?? fail("module", `There is no file ${path}`, "Give its path from the project root.");
-  const listings = adapters.find(({ modules }) => modules)?.read({ path, text }, project).listings ?? [];
-  return listings.map(({ hook }) => ({
+  const handlers = adapters.find(({ modules }) => modules)?.read({ path, text }, project).handlers ?? [];
+  return handlers.map(({ hook }) => ({
     ...hook,
     name,
     action: hook.action.type === "module" ? { ...hook.action, options: options ?? hook.action.options } : hook.action,
   }));
 }
 
-const folderOf = ({ cwd = "." }: WrittenHook, facts: Facts): string | undefined =>
+const folderOf = ({ cwd = "." }: ManifestHook, facts: Facts): string | undefined =>
   cwd === null ? facts.process.folder?.project : posix.normalize(`${cwd}/`).slice(0, -1);
 
 /** One hook for each of its events. */
-function lowerHook(written: WrittenHook, project: Project, fail: Fail): Hook[] {
+function lowerHook(written: ManifestHook, project: Project, fail: Fail): Hook[] {
   const [kind, other] = actionKeys.filter((key) => written[key] !== undefined);
   if (!kind || other)
     fail(
@@ -186,11 +186,11 @@ function lowerHook(written: WrittenHook, project: Project, fail: Fail): Hook[] {
 }
 
 /** Lists are replaced, not joined. A layer's action or filter replaces the one below it, whatever its kind. */
-function layer(below: WrittenHook, above: Partial<WrittenHook>): WrittenHook {
+function layer(below: ManifestHook, above: Partial<ManifestHook>): ManifestHook {
   const replaced = [[...actionKeys, "args"], filterKeys].flatMap((keys) =>
     keys.some((key) => key !== "args" && key in above && !(key === "http" && below.http)) ? keys : [],
   );
-  return deepmerge<WrittenHook>(omit(below, replaced) ?? {}, above, { arrayMerge: (_, list) => list });
+  return deepmerge<ManifestHook>(omit(below, replaced) ?? {}, above, { arrayMerge: (_, list) => list });
 }
 
 /** The manifest's hooks for one target, or as written. The lists line up: a hook that the target does not get leaves a gap. */

@@ -60,7 +60,7 @@ export function normalizeFile(adapter: Adapter, file: SourceFile, project: Proje
     text = strictSyntax(adapter, { ...file, text }, project, note);
   }
 
-  const { faults, listings } = adapter.read({ ...file, text }, project);
+  const { faults, handlers } = adapter.read({ ...file, text }, project);
   const left = faults.find(({ unreadable, voidsFile }) => unreadable || voidsFile);
   if (left) {
     // Repairs move lines, so the place is taken from the file as it is, where it has the same fault.
@@ -71,7 +71,7 @@ export function normalizeFile(adapter: Adapter, file: SourceFile, project: Proje
       source,
     );
   }
-  for (const { hook, source } of listings) {
+  for (const { hook, source } of handlers) {
     for (const { code, message, help } of hook.caveats?.filter(({ effect }) => effect === "inert") ?? []) {
       findings.push({ code, severity: "warning", host, hook: hook.name, message, help, source: text === file.text ? source : undefined });
     }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Adapter, Reading } from "../../adapters/adapter.ts";
+import type { Adapter, ParsedFile } from "../../adapters/adapter.ts";
 import { eventFact, namesOf, variableFor } from "../../adapters/facts.ts";
 import { adapters } from "../../adapters/index.ts";
 import { scopeOf } from "../../adapters/shared/files.ts";
@@ -19,34 +19,34 @@ export function checkFilled({ path, text }: SourceFile): void {
 }
 
 /** Gives hooks under the user's own keys the events that those keys stand for. */
-function applyKeys({ facts }: Adapter, { listings }: Reading, keys: Record<string, string>): void {
-  for (const { hook } of Object.keys(keys).length > 0 ? listings : []) {
+function applyKeys({ facts }: Adapter, { handlers }: ParsedFile, keys: Record<string, string>): void {
+  for (const { hook } of Object.keys(keys).length > 0 ? handlers : []) {
     const fact = facts.events.find(({ naming, event = "" }) => naming && keys[event] === hook.on);
     if (fact) Object.assign(hook, { on: fact.key, key: hook.on, caveats: undefined });
   }
 }
 
-export function readFile(adapter: Adapter, file: SourceFile, project: Project, keys: Record<string, string> = {}): Reading {
+export function readFile(adapter: Adapter, file: SourceFile, project: Project, keys: Record<string, string> = {}): ParsedFile {
   if (file.text.length > limits.bytes) throw new InputError(`${file.path} is larger than 16 MB`, "Check that this is the right file.");
-  const reading = Object.keys(keys).length > 0 ? adapter.read(file, project) : readOnce(adapter, file, project);
-  if (reading.listings.length > limits.hooks) throw tooMany(file);
-  applyKeys(adapter, reading, keys);
-  return reading;
+  const parsed = Object.keys(keys).length > 0 ? adapter.read(file, project) : readOnce(adapter, file, project);
+  if (parsed.handlers.length > limits.hooks) throw tooMany(file);
+  applyKeys(adapter, parsed, keys);
+  return parsed;
 }
 
 /** Whether every event, tool and project variable in the file is this host's. */
 function readsCleanly(adapter: Adapter, file: SourceFile, project: Project): boolean {
   const { facts } = adapter;
   if (adapter.modules) return false;
-  const { listings, faults } = readFile(adapter, file, project);
+  const { handlers, faults } = readFile(adapter, file, project);
   const variables = adapters.map((other) => variableFor(other.facts, "root")).filter((name) => name && file.text.includes(name));
   const tools = [...facts.tools.map(namesOf), ...facts.ownTools.map((name) => [name])];
   const selectsTool = (hook: Hook): boolean => hook.matcher?.text.includes("mcp") || tools.some((names) => selects(hook, names));
   return (
-    listings.length > 0 &&
+    handlers.length > 0 &&
     faults.every(({ kind }) => kind === "tolerated") &&
     variables.every((name) => Object.hasOwn(facts.process.variables, name ?? "")) &&
-    listings.every(
+    handlers.every(
       ({ hook }) =>
         !hook.caveats?.some(({ effect }) => effect === "inert") && (eventFact(facts, hook.on)?.matcher !== "tool" || selectsTool(hook)),
     )
@@ -90,8 +90,8 @@ export function readSource(
   isPublished: IsPublished = () => false,
 ): { hooks: SourceHook[]; findings: Finding[] } {
   if (!file.path.endsWith(".md")) checkFilled(file);
-  const reading = readFile(adapter, file, project, keys);
-  const { listings, faults, switchedOff } = reading;
+  const parsed = readFile(adapter, file, project, keys);
+  const { handlers, faults, switchedOff } = parsed;
   const fatal = faults.find(({ unreadable }) => unreadable);
   if (fatal)
     throw new InputError(
@@ -100,8 +100,8 @@ export function readSource(
       fatal.source,
     );
 
-  const written = unwrap(listings, file.path, project).flatMap((unwrapped) => unwrapped.hooks);
-  const hooks = withEnvironment(withoutLeaks(written, isPublished), reading, file.path, isPublished);
+  const written = unwrap(handlers, file.path, project).flatMap((unwrapped) => unwrapped.hooks);
+  const hooks = withEnvironment(withoutLeaks(written, isPublished), parsed, file.path, isPublished);
   for (const each of hooks) if (each.origin === file.path) each.hook = withDetaching(each.hook, project);
   if (hooks.length > 0 && (switchedOff || isSwitchedOff(adapter, file.path, project)))
     for (const each of hooks) each.hook = { ...each.hook, disabled: true };

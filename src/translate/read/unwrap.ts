@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Listing } from "../../adapters/adapter.ts";
+import type { FoundHandler } from "../../adapters/adapter.ts";
 import { adapters } from "../../adapters/index.ts";
 import { pool } from "../../formats/collections.ts";
 import type { BridgeData } from "../../ir/bridge-data.ts";
@@ -9,7 +9,7 @@ import { digest, identityOf } from "../store/identity.ts";
 import { DATA_PATH, parseData, readLedger, storeFolders } from "../store/ledger.ts";
 
 export interface Unwrapped {
-  listing: Listing;
+  found: FoundHandler;
   /** The hooks that a person wrote: the entry itself, unless hookport made it from others. */
   hooks: SourceHook[];
   /** Set for an entry that hookport made. */
@@ -31,7 +31,7 @@ const lostData = (path: string): Caveat => ({
 });
 
 /** Looks through the entries that hookport wrote, so that a bridge is never put around a bridge. */
-export function unwrap(listings: Listing[], path: string, project: Project): Unwrapped[] {
+export function unwrap(handlers: FoundHandler[], path: string, project: Project): Unwrapped[] {
   const isLocal = adapters.some(({ facts }) => facts.files.local?.includes(path));
   const records = [...new Set(Object.values(storeFolders))]
     .filter((folder) => folder.startsWith("~") === /^[~/]/.test(path) && (folder !== storeFolders.local || isLocal))
@@ -41,22 +41,22 @@ export function unwrap(listings: Listing[], path: string, project: Project): Unw
   const takeRecord = pool(direct, ({ entry }) => entry);
   const owners = new Map(records.map(({ data, owner }) => [data, owner]));
   // A hook may stand behind entries on several events, and is listed with the first that is asked.
-  const seen = new Map<string, Listing>();
+  const seen = new Map<string, FoundHandler>();
 
-  function bridged(listing: Listing, name: string, root: string): Unwrapped {
-    const { hook, source } = listing;
+  function bridged(found: FoundHandler, name: string, root: string): Unwrapped {
+    const { hook, source } = found;
     const data = posix.join(root, name);
     const from = (origin: string): string => (root === "~" || /^[~/]/.test(origin) ? origin : posix.join(root, origin));
     const hooksIn = (stored?: BridgeData): SourceHook[] =>
       stored?.hooks.flatMap(({ origin, ...inner }) => {
         const key = `${stored.owner} ${origin} ${inner.name} ${identityOf(inner)}`;
-        seen.set(key, seen.get(key) ?? listing);
-        return seen.get(key) === listing
+        seen.set(key, seen.get(key) ?? found);
+        return seen.get(key) === found
           ? { hook: inner.plugin?.root === OWN_PLUGIN ? withPluginRoot(inner, root) : inner, source, origin: from(origin) }
           : [];
       }) ?? [{ hook: { ...hook, name: "bridge", caveats: [lostData(name)] }, source, origin: path }];
     return {
-      listing,
+      found,
       data,
       owner: owners.get(data) ?? parseData(project(data))?.owner,
       // An owner's own data is about to be replaced, and need not be read.
@@ -66,17 +66,17 @@ export function unwrap(listings: Listing[], path: string, project: Project): Unw
     };
   }
 
-  return listings.map((listing) => {
-    const { hook, source, entry } = listing;
+  return handlers.map((found) => {
+    const { hook, source, entry } = found;
     const command = hook.action.type === "command" ? hook.action.command : "";
     const name = command.includes("bridge.cjs") ? DATA_PATH.exec(command)?.[0] : undefined;
     if (name) {
       const roots = command.includes(`~/${name}`) ? ["~"] : rootsOf(path);
-      return bridged(listing, name, roots.find((candidate) => project(posix.join(candidate, name)) !== undefined) ?? roots[0] ?? ".");
+      return bridged(found, name, roots.find((candidate) => project(posix.join(candidate, name)) !== undefined) ?? roots[0] ?? ".");
     }
     const { owner, original } = (direct.length > 0 && takeRecord(digest(entry))) || {};
-    if (!original) return { listing, hooks: [{ hook, source, origin: path }] };
+    if (!original) return { found, hooks: [{ hook, source, origin: path }] };
     const { origin, ...written } = original;
-    return { listing, owner, hooks: [{ hook: written, source, origin }] };
+    return { found, owner, hooks: [{ hook: written, source, origin }] };
   });
 }

@@ -5,14 +5,14 @@ import { parseJson } from "../../formats/json.ts";
 import { describeIssue } from "../../formats/schema-issues.ts";
 import { tryParseJson } from "../../formats/values.ts";
 import type { BridgeData } from "../../ir/bridge-data.ts";
-import type { Hook, Site, SourceHook } from "../../ir/hook.ts";
+import type { Destination, Hook, SourceHook } from "../../ir/hook.ts";
 import { storedHook } from "../../ir/hook-schema.ts";
 import { InputError, type Project } from "../../ir/source.ts";
-import type { Draft } from "../write/pending-files.ts";
+import type { PendingFiles } from "../write/pending-files.ts";
 import { digestText, identityOf } from "./identity.ts";
 import { runtimeFor, runtimeNames } from "./runtime.ts";
 
-export const storeFolders: Record<Site, string> = {
+export const storeFolders: Record<Destination, string> = {
   plugin: ".hookport",
   project: ".hookport",
   local: ".hookport/local",
@@ -150,21 +150,21 @@ export const readLedger = (project: Project, folder: string): HostFileRecord[] =
   readWholeLedger(project, folder).filter((file) => isHere(project, file) && isInScope(folder, file.path));
 
 /** The entries in hosts' folders that are not in use now, as with another CODEX_HOME. */
-export const movedRecords = (project: Project, site: Site): EntryRecord[] =>
-  readWholeLedger(project, storeFolders[site]).flatMap((file) => (isHere(project, file) ? [] : file.entries));
+export const movedRecords = (project: Project, destination: Destination): EntryRecord[] =>
+  readWholeLedger(project, storeFolders[destination]).flatMap((file) => (isHere(project, file) ? [] : file.entries));
 
 /** What is known of one host file. It is a copy, to change and save. */
-export function fileRecord(project: Project, site: Site, path: string): HostFileRecord {
-  const known = readLedger(project, storeFolders[site]).find((file) => file.path === path);
+export function fileRecord(project: Project, destination: Destination, path: string): HostFileRecord {
+  const known = readLedger(project, storeFolders[destination]).find((file) => file.path === path);
   return { path, entries: [], ...known, empties: { ...known?.empties } };
 }
 
-export const recordsOf = (project: Project, site: Site, path: string | undefined, owner: string): EntryRecord[] =>
-  path ? fileRecord(project, site, path).entries.filter((each) => each.owner === owner) : [];
+export const recordsOf = (project: Project, destination: Destination, path: string | undefined, owner: string): EntryRecord[] =>
+  path ? fileRecord(project, destination, path).entries.filter((each) => each.owner === owner) : [];
 
 /** Saves one host file's record, and adds or removes the files that all entries of the scope share. */
-export function writeLedger(draft: Draft, site: Site, file: HostFileRecord): void {
-  const folder = storeFolders[site];
+export function writeLedger(draft: PendingFiles, destination: Destination, file: HostFileRecord): void {
+  const folder = storeFolders[destination];
   const others = readWholeLedger(draft.read, folder).filter((each) => each.path !== file.path || !isHere(draft.read, each));
   const { path, created, empties, entries, claims, taken } = file;
   const isNeeded = entries.length > 0 || claims?.length || taken?.length;
@@ -172,7 +172,7 @@ export function writeLedger(draft: Draft, site: Site, file: HostFileRecord): voi
     (a, b) => (a.path + a.at < b.path + b.at ? -1 : 1),
   );
   const needed = runtimeFor(files.flatMap(({ entries }) => entries.flatMap(({ uses = [] }) => uses)));
-  if (site === "local") draft.put("support", `${folder}/.gitignore`, files.length > 0 ? "*\n" : undefined);
+  if (destination === "local") draft.put("support", `${folder}/.gitignore`, files.length > 0 ? "*\n" : undefined);
   for (const name of runtimeNames()) draft.put("support", `${folder}/${name}`, needed[name]);
   const text = files.length > 0 ? formatJson({ version: 1, files }) : undefined;
   if (text) lastLedger = { text, files };

@@ -6,12 +6,12 @@ import { adapterOf } from "../../adapters/index.ts";
 import { mainFile } from "../../adapters/shared/files.ts";
 import { slug } from "../../formats/words.ts";
 import type { BridgeData } from "../../ir/bridge-data.ts";
-import { type Hook, mustBlock, type Site, type SourceHook } from "../../ir/hook.ts";
+import { type Destination, type Hook, mustBlock, type SourceHook } from "../../ir/hook.ts";
 import type { Project } from "../../ir/source.ts";
 import { unite } from "../place/filter-mapping.ts";
-import { asEntry, standDown } from "../place/native.ts";
+import { asEntry, skipOnOtherHosts } from "../place/native.ts";
 import { guestsOf } from "../place/neighbours.ts";
-import type { Placement, Terms } from "../place/place.ts";
+import type { Placement, PlacementOptions } from "../place/place.ts";
 import type { Route } from "../place/route.ts";
 import { digest } from "../store/identity.ts";
 import { dataDigest, type EntryRecord, formatData, storeFolders } from "../store/ledger.ts";
@@ -29,7 +29,7 @@ export interface Planned {
   data?: string;
 }
 
-interface Setting extends Pick<Terms, "site" | "guests"> {
+interface Setting extends Pick<PlacementOptions, "destination" | "guests"> {
   owner: string;
   adapter: Adapter;
   /** Where module hooks' sources are read. */
@@ -42,7 +42,7 @@ interface Group extends Pick<Route, "fact" | "key"> {
   removers: Set<string>;
 }
 
-const roots: Partial<Record<Site, string>> = { project: "..", local: "../.." };
+const roots: Partial<Record<Destination, string>> = { project: "..", local: "../.." };
 
 /** Seconds for Node to start and for the bridge to answer. */
 const MARGIN = 5;
@@ -76,7 +76,7 @@ function modulesOf(hooks: Hook[], project: Project): BridgeData["modules"] {
   return compiled.some(Boolean) ? Object.assign({}, ...compiled.filter(Boolean)) : undefined;
 }
 
-function bridged({ owner, site, guests, adapter, project }: Setting, { fact, key, members, selections, removers }: Group): Planned {
+function bridged({ owner, destination, guests, adapter, project }: Setting, { fact, key, members, selections, removers }: Group): Planned {
   const target = adapter.facts;
   const hooks = members.map(({ hook }) => hook);
   const selection = unite([...selections, { names: [...removers], mcp: [] }]);
@@ -89,30 +89,30 @@ function bridged({ owner, site, guests, adapter, project }: Setting, { fact, key
   const seconds = Math.ceil(secondsFor(hooks.filter((hook) => background || !hook.background)));
   const allPieces = splits ? Math.max(Math.min(seconds * PIECES, ALL_PIECES), seconds) : seconds;
   const timeout = Math.min(allPieces + MARGIN, fact.maxTimeout ?? DAY);
-  const visitors = guestsOf(adapter, site).flatMap(({ facts: { id, alsoLoads } }): [string, string][] =>
+  const visitors = guestsOf(adapter, destination).flatMap(({ facts: { id, alsoLoads } }): [string, string][] =>
     alsoLoads?.events.includes(fact.key) && !guests.includes(alsoLoads.variable) ? [[alsoLoads.variable, id]] : [],
   );
   const data: Omit<BridgeData, "hooks"> = {
     version: 1,
     owner,
-    root: roots[site],
+    root: roots[destination],
     deadline: timeout > MARGIN && !adapter.modules ? timeout - 2 : undefined,
     background: background || undefined,
     guests: visitors.length > 0 ? Object.fromEntries(visitors) : undefined,
     modules: modulesOf(hooks, project),
   };
   const stem = slug(owner.replace(/\.\w+$/, "")) || "hooks";
-  const path = `${storeFolders[site]}/${target.id}/${stem}.${fact.event}.${dataDigest(data, hooks)}.json`;
+  const path = `${storeFolders[destination]}/${target.id}/${stem}.${fact.event}.${dataDigest(data, hooks)}.json`;
   const guards = mustBlock(hooks, fact.event);
-  const launch = { target, fact, site, data: path, guards, hasModules: Boolean(data.modules), pluginName: hooks[0]?.plugin?.name };
+  const launch = { target, fact, destination, data: path, guards, hasModules: Boolean(data.modules), pluginName: hooks[0]?.plugin?.name };
   const text = fact.matcher && adapter.formatMatcher(selection, fact).text;
   const hook: Hook = {
-    name: `hookport-${stem}${site === "project" ? "" : `-${site}`}`,
+    name: `hookport-${stem}${destination === "project" ? "" : `-${destination}`}`,
     protocol: target.id,
     on: fact.key,
     key,
     matcher: text ? { text, names: [] } : undefined,
-    action: { type: "command", command: adapter.modules ? path : asEntry(standDown(target, guests) + launcher(launch), target) },
+    action: { type: "command", command: adapter.modules ? path : asEntry(skipOnOtherHosts(target, guests) + launcher(launch), target) },
     timeout,
     background: data.background,
     failClosed: guards || undefined,
@@ -150,7 +150,7 @@ function deliveriesFor(hook: Hook, { fact }: Route, { facts }: Adapter): EventFa
 
 /** One entry for each direct hook, and as a rule one for all the bridged hooks of an event. */
 export function planEntries(placed: Placed[], setting: Setting): Planned[] {
-  const { adapter, site, owner } = setting;
+  const { adapter, destination, owner } = setting;
   const direct: Planned[] = [];
   const groups = new Map<string, Group>();
   const lanes = new Map<EventFact, Map<string, number>>();
@@ -171,7 +171,7 @@ export function planEntries(placed: Placed[], setting: Setting): Planned[] {
     const { hook, origin } = each;
     if (each.direct) {
       const entry = adapter.entryFor(each.direct);
-      const isHome = each.direct === hook && site !== "plugin" && origin === mainFile(adapter, site);
+      const isHome = each.direct === hook && destination !== "plugin" && origin === mainFile(adapter, destination);
       direct.push({
         entry,
         hook: each.direct,

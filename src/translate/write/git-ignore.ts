@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import type { Draft } from "./pending-files.ts";
+import type { PendingFiles } from "./pending-files.ts";
 
 const MARK = "# Private hooks, written by hookport";
 
 /** Adds a local file to the .gitignore beside it, or takes it out again. One that hookport starts ignores itself too. */
-export function keepOutOfGit(draft: Draft, file: string, isNeeded: boolean): void {
+export function keepOutOfGit(draft: PendingFiles, file: string, isNeeded: boolean): void {
   const [path, name] = [`${posix.dirname(file)}/.gitignore`, posix.basename(file)];
   const [lines, text] = [`${MARK}\n/${name}\n`, draft.read(path)];
   const whole = `${lines}/.gitignore\n`;

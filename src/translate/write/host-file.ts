@@ -1,10 +1,10 @@
 // Replaces one owner's entries in a host's file, and nothing else.
 
-import type { Adapter, Fault, Listing, Reading } from "../../adapters/adapter.ts";
+import type { Adapter, Fault, FoundHandler, ParsedFile } from "../../adapters/adapter.ts";
 import { pool } from "../../formats/collections.ts";
 import { tryParseJson } from "../../formats/values.ts";
 import type { Finding } from "../../ir/finding.ts";
-import type { Hook, Site, SourceHook } from "../../ir/hook.ts";
+import type { Destination, Hook, SourceHook } from "../../ir/hook.ts";
 import { InputError, type Position } from "../../ir/source.ts";
 import { readFile } from "../read/sources.ts";
 import { type Unwrapped, unwrap } from "../read/unwrap.ts";
@@ -23,11 +23,11 @@ import {
 } from "../store/ledger.ts";
 import type { Planned } from "./entries.ts";
 import { keepOutOfGit } from "./git-ignore.ts";
-import type { Draft } from "./pending-files.ts";
+import type { PendingFiles } from "./pending-files.ts";
 
 export class HostFile {
   readonly text: string;
-  readonly listings: Listing[];
+  readonly handlers: FoundHandler[];
   readonly switchedOff?: Position;
   /** The variables that the file's hooks get from the host. */
   readonly env: Record<string, string>;
@@ -35,7 +35,7 @@ export class HostFile {
   readonly fatal?: Fault;
   /** The entries that are not this owner's. */
   readonly others: Unwrapped[];
-  private readonly site: Site;
+  private readonly destination: Destination;
   private readonly owner: string;
   private readonly edited?: boolean;
   private readonly ours: Unwrapped[];
@@ -47,32 +47,32 @@ export class HostFile {
   constructor(
     private readonly adapter: Adapter,
     readonly path: string,
-    { site, owner, keys }: { site: Site; owner: string; keys: Record<string, string> },
-    private readonly draft: Draft,
+    { destination, owner, keys }: { destination: Destination; owner: string; keys: Record<string, string> },
+    private readonly draft: PendingFiles,
   ) {
-    [this.site, this.owner] = [site, owner];
+    [this.destination, this.owner] = [destination, owner];
     this.text = draft.read(path) ?? "";
-    const reading: Reading = this.text.trim()
+    const parsed: ParsedFile = this.text.trim()
       ? readFile(adapter, { path, text: this.text }, draft.read, keys)
-      : { listings: [], faults: [] };
-    ({ listings: this.listings, switchedOff: this.switchedOff, edited: this.edited } = reading);
-    this.env = { ...reading.sharedEnv, ...reading.env };
-    this.fatal = reading.faults.find(({ voidsFile }) => voidsFile);
+      : { handlers: [], faults: [] };
+    ({ handlers: this.handlers, switchedOff: this.switchedOff, edited: this.edited } = parsed);
+    this.env = { ...parsed.sharedEnv, ...parsed.env };
+    this.fatal = parsed.faults.find(({ voidsFile }) => voidsFile);
 
     const isNew = draft.read(path) === undefined;
-    this.ledger = { ...fileRecord(draft.read, site, path), ...(isNew && { created: true }) };
+    this.ledger = { ...fileRecord(draft.read, destination, path), ...(isNew && { created: true }) };
     this.records = this.ledger.entries.filter((record) => record.owner === owner);
 
-    const all = unwrap(this.listings, path, draft.read);
+    const all = unwrap(this.handlers, path, draft.read);
     const takeExact = pool(
       all.filter((each) => each.owner === owner),
-      ({ listing }) => digest(listing.entry),
+      ({ found }) => digest(found.entry),
     );
     const found = this.records.map((record) => takeExact(record.entry));
     const ours = new Set([...found, ...all.filter((each) => each.data && each.owner === owner)]);
     for (const record of isNew ? [] : this.records.filter((_, index) => !found[index])) {
-      const isLike = ({ data, listing, owner }: Unwrapped): boolean =>
-        record.data ? data === record.data : !owner && listing.entry.on === record.on && digest(listing.hook.action) === record.runs;
+      const isLike = ({ data, found, owner }: Unwrapped): boolean =>
+        record.data ? data === record.data : !owner && found.entry.on === record.on && digest(found.hook.action) === record.runs;
       const now = all.find((each) => (each.data || !ours.has(each)) && isLike(each));
       this.altered.push({ record, now });
       ours.add(now);
@@ -97,9 +97,9 @@ export class HostFile {
         { ...entry, matcher: matcher && "names" in matcher && !hook.condition ? matcher.names.toSorted() : entry.matcher },
       ]);
     };
-    const take = pool(this.ours, ({ listing }) => meaning(listing.hook, names.get(digest(listing.entry))));
+    const take = pool(this.ours, ({ found }) => meaning(found.hook, names.get(digest(found.entry))));
     return planned.map((each) => {
-      const { entry } = (each.hook && each.record && take(meaning(each.hook, each.hook.name))?.listing) ?? {};
+      const { entry } = (each.hook && each.record && take(meaning(each.hook, each.hook.name))?.found) ?? {};
       return entry && each.record ? { ...each, entry, record: { ...each.record, entry: digest(entry) } } : each;
     });
   }
@@ -114,14 +114,14 @@ export class HostFile {
       source,
     });
     // After a run that was cut short, the file is ahead of the ledger.
-    const present = new Set(this.altered.length > 0 ? this.listings.map(({ entry }) => digest(entry)) : []);
+    const present = new Set(this.altered.length > 0 ? this.handlers.map(({ entry }) => digest(entry)) : []);
     const isAhead = planned.length > 0 && planned.every(({ entry }) => present.has(digest(entry)));
     const entries = this.altered
       .filter(({ now }) => now || !(isAhead || planned.length === 0))
       .map(({ record, now }) =>
         edit(
           `The ${record.on} entry that hookport wrote has been ${now ? "changed" : "changed or removed"} by hand`,
-          now?.listing.source ?? { file: this.path, line: 1, column: 1 },
+          now?.found.source ?? { file: this.path, line: 1, column: 1 },
         ),
       );
     const data = this.records.flatMap(({ data: file }) => {
@@ -145,36 +145,37 @@ export class HostFile {
     if (fatal && planned.length > 0)
       throw new InputError(`${fatal.message}, so ${this.adapter.facts.label} would run no hook in this file`, fatal.help, fatal.source);
 
-    const take = pool(this.ours, ({ listing }) => digest(listing.entry));
+    const take = pool(this.ours, ({ found }) => digest(found.entry));
     const kept = planned.map(({ entry, record }) => take(record?.entry ?? digest(entry)));
     const staying = new Set(kept);
-    const remove = this.ours.filter((each) => !staying.has(each)).map(({ listing }) => listing);
+    const remove = this.ours.filter((each) => !staying.has(each)).map(({ found }) => found);
     // An equal entry with no record may be the user's, so it is neither doubled nor claimed.
-    const unrecorded = pool(kept.includes(undefined) ? this.others.filter(({ owner }) => !owner) : [], ({ listing }) =>
-      digest(listing.entry),
-    );
+    const unrecorded = pool(kept.includes(undefined) ? this.others.filter(({ owner }) => !owner) : [], ({ found }) => digest(found.entry));
     const fresh = planned.filter((_, index) => !kept[index]);
     const theirs = new Set(fresh.filter(({ record }) => unrecorded(record?.entry ?? "")));
     const add = fresh.filter((each) => !theirs.has(each)).map(({ entry }) => entry);
-    const change = { listings: this.listings, remove, add, empties: ledger.empties, site: this.site };
+    const change = { handlers: this.handlers, remove, add, empties: ledger.empties, destination: this.destination };
     const blank = this.adapter.blank?.(path) ?? "{}\n";
     const text =
       remove.length + add.length > 0 || this.edited
         ? this.adapter.edit({ path, text: this.text.trim() ? this.text : blank }, change)
         : this.text;
     const isSpent = (ledger.created || !blank) && planned.length === 0 && (!text || formatJson(tryParseJson(text)) === blank);
-    if (this.site === "local") keepOutOfGit(draft, path, !isSpent);
+    if (this.destination === "local") keepOutOfGit(draft, path, !isSpent);
     draft.put("host", path, isSpent ? undefined : text);
 
     const records = planned.flatMap((each) => (!theirs.has(each) && each.record) || []);
-    const elsewhere = new Set(movedRecords(draft.read, this.site).map(({ data }) => data));
+    const elsewhere = new Set(movedRecords(draft.read, this.destination).map(({ data }) => data));
     for (const file of [...this.records, ...this.ours].flatMap(({ data }) => data ?? []))
-      if (!elsewhere.has(file) && file.startsWith(`${storeFolders[this.site]}/`)) draft.put("support", file, undefined);
+      if (!elsewhere.has(file) && file.startsWith(`${storeFolders[this.destination]}/`)) draft.put("support", file, undefined);
     for (const { record, data } of planned) {
       if (record?.data) draft.put("support", record.data, keepFormatting(draft.original(record.data), data));
     }
     const entries = [...ledger.entries.filter(({ owner }) => owner !== this.owner), ...records];
-    writeLedger(draft, this.site, { ...ledger, entries: entries.sort((a, b) => (a.owner < b.owner ? -1 : Number(a.owner > b.owner))) });
+    writeLedger(draft, this.destination, {
+      ...ledger,
+      entries: entries.sort((a, b) => (a.owner < b.owner ? -1 : Number(a.owner > b.owner))),
+    });
 
     if (this.records.every(({ entry }, index) => records[index]?.entry === entry)) return [];
     const hooksIn = (list: EntryRecord[]): { on: string; name: string }[] =>

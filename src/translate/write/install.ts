@@ -5,14 +5,14 @@ import type { Finding } from "../../ir/finding.ts";
 import type { SourceHook } from "../../ir/hook.ts";
 import { InputError, type Layout, type Position, type Project } from "../../ir/source.ts";
 import { guestsWithCopies, overridden, runsTwice } from "../place/neighbours.ts";
-import { type Placement, Placer, type Terms, withNotes } from "../place/place.ts";
+import { type Placement, type PlacementOptions, Placer, withNotes } from "../place/place.ts";
 import type { Note } from "../place/route.ts";
 import { identityOf } from "../store/identity.ts";
 import { type Placed, type Planned, planEntries } from "./entries.ts";
 import { HostFile } from "./host-file.ts";
-import type { Draft } from "./pending-files.ts";
+import type { PendingFiles } from "./pending-files.ts";
 
-export interface Installation extends Omit<Terms, "guests" | "env"> {
+export interface Installation extends Omit<PlacementOptions, "guests" | "env"> {
   owner: string;
   hooks: SourceHook[];
   force: boolean;
@@ -85,11 +85,11 @@ function settled(
 }
 
 /** The target's main file, then its others. One of those that cannot be read is not hookport's concern. */
-function hostFiles(adapter: Adapter, { site, owner, hooks, keys }: Installation, draft: Draft): HostFile[] {
-  const paths = filesOf(adapter, site, draft.list).slice(0, hooks.length > 0 ? undefined : 1);
+function hostFiles(adapter: Adapter, { destination, owner, hooks, keys }: Installation, draft: PendingFiles): HostFile[] {
+  const paths = filesOf(adapter, destination, draft.list).slice(0, hooks.length > 0 ? undefined : 1);
   return paths.flatMap((path, index) => {
     try {
-      return new HostFile(adapter, path, { site, owner, keys }, draft);
+      return new HostFile(adapter, path, { destination, owner, keys }, draft);
     } catch (error) {
       if (index === 0 || !(error instanceof InputError)) throw error;
       return [];
@@ -98,18 +98,18 @@ function hostFiles(adapter: Adapter, { site, owner, hooks, keys }: Installation,
 }
 
 /** Plans the edits in `draft`. */
-export function install(installation: Installation, adapter: Adapter, draft: Draft): Installed {
-  const { owner, site, hooks, force, sources = draft.read } = installation;
+export function install(installation: Installation, adapter: Adapter, draft: PendingFiles): Installed {
+  const { owner, destination, hooks, force, sources = draft.read } = installation;
   const { id: host, label } = adapter.facts;
   const files = hostFiles(adapter, installation, draft);
-  const guests = guestsWithCopies(adapter, site, owner, draft);
+  const guests = guestsWithCopies(adapter, destination, owner, draft);
   const placer = new Placer(adapter, { ...installation, guests, env: files[0]?.env });
   const [isSettled, twice, shadowed] = [
     settled(adapter, files, installation),
-    runsTwice(adapter, site, draft),
-    overridden(adapter, site, draft),
+    runsTwice(adapter, destination, draft),
+    overridden(adapter, destination, draft),
   ];
-  const isInProject = site === "project" || site === "local";
+  const isInProject = destination === "project" || destination === "local";
   const overlooked = isInProject && files[0] && installation.layout && adapter.overlooks?.(files[0].path, installation.layout);
   const unloaded: Note[] = overlooked ? [{ code: "hooks-off", severity: "error", ...overlooked }] : [];
   const placed = hooks.map((each): Placed => {
@@ -123,7 +123,7 @@ export function install(installation: Installation, adapter: Adapter, draft: Dra
   const [file] = files;
   if (!file) return { placed, planned: [], findings: [] };
 
-  const planned = file.asWritten(planEntries(placed, { owner, site, guests, adapter, project: sources }));
+  const planned = file.asWritten(planEntries(placed, { owner, destination, guests, adapter, project: sources }));
   const findings: Finding[] = force ? [] : file.handEdits(planned).map((finding) => ({ ...finding, host }));
   const removed = file.write(planned);
   for (const { on, name } of installation.isQuiet ? [] : removed) {
@@ -131,7 +131,7 @@ export function install(installation: Installation, adapter: Adapter, draft: Dra
     findings.push({ code: "entry-removed", severity: "info", host, message, help: "Put it back at its source to keep it." });
   }
   const names = new Set(planned.map(({ entry }) => entry.under));
-  const gated = file.listings.find(({ hook, entry }) => hook.disabled && entry.under && names.has(entry.under));
+  const gated = file.handlers.find(({ hook, entry }) => hook.disabled && entry.under && names.has(entry.under));
   const source = planned.length > 0 && (files.find(({ switchedOff }) => switchedOff)?.switchedOff ?? gated?.source);
   if (source) findings.push({ ...hooksOff(label, source), host });
   return { placed, planned, findings };

@@ -3,14 +3,14 @@ import { posix } from "node:path";
 import { type EventFact, type Facts, startFolder, variableFor } from "../../adapters/facts.ts";
 import { protocolOf } from "../../adapters/protocols.ts";
 import { shellWord } from "../../formats/shell/quoting.ts";
-import { OWN_PLUGIN, type Site } from "../../ir/hook.ts";
+import { type Destination, OWN_PLUGIN } from "../../ir/hook.ts";
 import { block } from "../../ir/verdict.ts";
 import { storeFolders } from "../store/ledger.ts";
 
-export interface Launch {
+export interface LauncherOptions {
   target: Facts;
   fact: EventFact;
-  site: Site;
+  destination: Destination;
   /** The data file's path. */
   data: string;
   guards: boolean;
@@ -20,9 +20,9 @@ export interface Launch {
 }
 
 /** What the shell answers in the bridge's place when Node or the bridge cannot start. */
-function fallback({ target, fact, site, guards }: Launch): string {
-  const cause = `hookport cannot start this hook: node is not on PATH, or files in ${storeFolders[site]}/ are missing.`;
-  const text = `${cause} Restore them, or remove the ${site === "plugin" ? "plugin" : `hook from ${target.files[site]?.[0]}`}.`;
+function fallback({ target, fact, destination, guards }: LauncherOptions): string {
+  const cause = `hookport cannot start this hook: node is not on PATH, or files in ${storeFolders[destination]}/ are missing.`;
+  const text = `${cause} Restore them, or remove the ${destination === "plugin" ? "plugin" : `hook from ${target.files[destination]?.[0]}`}.`;
   const { encodeVerdict } = protocolOf(target.id);
   const { status, stdout, stderr } = encodeVerdict(guards ? block(text) : { message: text }, { fact });
   const blocking = encodeVerdict(block(text), { fact }).status;
@@ -36,17 +36,17 @@ function fallback({ target, fact, site, guards }: Launch): string {
 }
 
 /** Shell text that finds the folder with `.hookport/` in it, and a word for a path in that folder. */
-function locating({ target, fact, site, data, pluginName }: Launch): [setup: string, word: (path: string) => string] {
-  const folder = startFolder(target, fact.key, site);
-  if (site === "user" || folder === OWN_PLUGIN) return ["", (path) => path];
-  if (site === "plugin") {
+function locating({ target, fact, destination, data, pluginName }: LauncherOptions): [setup: string, word: (path: string) => string] {
+  const folder = startFolder(target, fact.key, destination);
+  if (destination === "user" || folder === OWN_PLUGIN) return ["", (path) => path];
+  if (destination === "plugin") {
     const root = variableFor(target, "pluginRoot");
     if (root) return ["", (path) => `"\${${root}}/${path}"`];
     // The host does not tell a plugin where it is, so it must be where the install command puts it.
     const below = `${posix.dirname(target.files.project?.[0] ?? "")}/plugins/${pluginName}`;
     return [`hp_dir=${below}; [ -d $hp_dir ] || hp_dir=~/$hp_dir; `, (path) => `"$hp_dir/${path}"`];
   }
-  if (!target.process.drifts) return ["", (path) => posix.relative(`/${folder}`, `/${path}`)];
+  if (!target.process.cwdMayBeSubfolder) return ["", (path) => posix.relative(`/${folder}`, `/${path}`)];
   const root = variableFor(target, "root");
   const climb = 'while [ -n "$hp_dir" ] && [ ! -f "$hp_dir/$hp_data" ]; do hp_dir=${hp_dir%/*}; done';
   return [
@@ -55,9 +55,9 @@ function locating({ target, fact, site, data, pluginName }: Launch): [setup: str
   ];
 }
 
-export function launcher(launch: Launch): string {
-  const { target, fact, site, data, hasModules } = launch;
-  const [setup, word] = locating(launch);
-  const run = `node ${word(`${storeFolders[site]}/bridge.cjs`)} ${target.id} ${fact.key} ${word(data)}${hasModules ? " 3 3>&1 >&2" : ""}`;
-  return `${setup}${run} || ${fallback(launch)}`;
+export function launcher(options: LauncherOptions): string {
+  const { target, fact, destination, data, hasModules } = options;
+  const [setup, word] = locating(options);
+  const run = `node ${word(`${storeFolders[destination]}/bridge.cjs`)} ${target.id} ${fact.key} ${word(data)}${hasModules ? " 3 3>&1 >&2" : ""}`;
+  return `${setup}${run} || ${fallback(options)}`;
 }

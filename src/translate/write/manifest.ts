@@ -7,7 +7,7 @@ import { load } from "../../formats/lazy.ts";
 import { compact, omit } from "../../formats/values.ts";
 import { slug } from "../../formats/words.ts";
 import { envOf, followsSettings, type Hook } from "../../ir/hook.ts";
-import { type Manifest, toolNames, type WrittenHook } from "../../ir/manifest.ts";
+import { type Manifest, type ManifestHook, toolNames } from "../../ir/manifest.ts";
 import { terminalCaveat } from "../place/terminal.ts";
 import { DEFAULT_PROTOCOL, eventNamed, toolMatcher } from "../read/manifest.ts";
 import { identityOf } from "../store/identity.ts";
@@ -16,7 +16,7 @@ import { isManaged } from "./takeover.ts";
 class Inexpressible extends Error {}
 
 /** Shared names where they select just what the matcher does. */
-function filterOf({ matcher, protocol }: Hook, fact: EventFact): Partial<WrittenHook> {
+function filterOf({ matcher, protocol }: Hook, fact: EventFact): Partial<ManifestHook> {
   if (!matcher?.text) return {};
   const adapter = adapterOf(protocol);
   const names = "names" in matcher ? matcher.names : [];
@@ -39,7 +39,7 @@ function filterOf({ matcher, protocol }: Hook, fact: EventFact): Partial<Written
   return tools.length > 0 && namesFor(tools).length === names.length ? { tools } : { matcher: matcher.text };
 }
 
-function raise(hook: Hook): WrittenHook {
+function raise(hook: Hook): ManifestHook {
   const {
     name,
     protocol,
@@ -67,7 +67,7 @@ function raise(hook: Hook): WrittenHook {
         ? { [type]: action.prompt }
         : { [type === "http" ? "http" : "mcp"]: rest };
   // A manifest's hooks start in the root unless they say otherwise.
-  const follows = action.type === "command" && cwd === undefined && facts.process.drifts;
+  const follows = action.type === "command" && cwd === undefined && facts.process.cwdMayBeSubfolder;
   const folder = follows ? null : cwd === "." ? undefined : cwd;
   return compact({
     name,
@@ -98,27 +98,27 @@ function raise(hook: Hook): WrittenHook {
 }
 
 /** What an override must say to turn one hook into another, if it can. */
-function overrideFor(base: WrittenHook, other: WrittenHook): Partial<WrittenHook> | undefined {
+function overrideFor(base: ManifestHook, other: ManifestHook): Partial<ManifestHook> | undefined {
   const isFilter = (key: string): boolean => ["tools", "when", "matcher"].includes(key);
   const isMoot = (key: string): boolean => ["overrides", "protocol", "settingsEnv"].includes(key) || (key === "cwd" && base.cwd === null);
   const lacks = Object.keys(base).filter((key) => !(key in other) && !isMoot(key) && !isFilter(key));
   if (lacks.length > 0 || base.env || base.extra || base.extraGroup || base.spelling) return undefined;
   const differing = Object.entries(other).filter(
-    ([key, value]) => key !== "name" && JSON.stringify(value) !== JSON.stringify(base[key as keyof WrittenHook]),
+    ([key, value]) => key !== "name" && JSON.stringify(value) !== JSON.stringify(base[key as keyof ManifestHook]),
   );
   const filter = Object.keys(base).some(isFilter) && !Object.keys(other).some(isFilter) ? { matcher: "*" } : {};
   return { protocol: other.protocol ?? DEFAULT_PROTOCOL, ...filter, ...Object.fromEntries(differing) };
 }
 
 /** One script that was ported by hand stays one hook, which each host runs as it did. */
-function joinPorts(hooks: WrittenHook[]): WrittenHook[] {
-  const byScript = new Map<string, WrittenHook[]>();
+function joinPorts(hooks: ManifestHook[]): ManifestHook[] {
+  const byScript = new Map<string, ManifestHook[]>();
   for (const hook of hooks) {
     const key = JSON.stringify([hook.on, hook.run, hook.args, hook.run ? hook.enabled : byScript.size]);
     byScript.set(key, [...(byScript.get(key) ?? []), hook]);
   }
-  const protocolOf = ({ protocol = DEFAULT_PROTOCOL }: WrittenHook): string => protocol;
-  const joined = (ports: WrittenHook[]): [WrittenHook, WrittenHook][] => {
+  const protocolOf = ({ protocol = DEFAULT_PROTOCOL }: ManifestHook): string => protocol;
+  const joined = (ports: ManifestHook[]): [ManifestHook, ManifestHook][] => {
     const protocols = new Set(ports.map(protocolOf));
     if (protocols.size === 1) return ports.map((port) => [port, port]);
     for (const base of protocols.size === ports.length ? ports : []) {
@@ -126,7 +126,7 @@ function joinPorts(hooks: WrittenHook[]): WrittenHook[] {
       if (overrides.every(([, override]) => override)) return [[base, { ...base, overrides: Object.fromEntries(overrides) }]];
     }
     const [first = "", ...others] = protocols;
-    const barred = (port: WrittenHook): Partial<WrittenHook> =>
+    const barred = (port: ManifestHook): Partial<ManifestHook> =>
       protocolOf(port) === first
         ? { overrides: Object.fromEntries(others.map((id) => [id, { enabled: false }])) }
         : { only: [protocolOf(port)] };
@@ -137,8 +137,8 @@ function joinPorts(hooks: WrittenHook[]): WrittenHook[] {
 }
 
 /** Where hooks run in turn, none is moved ahead of another on its event. */
-function joinEvents(hooks: WrittenHook[]): WrittenHook[] {
-  const joined: WrittenHook[] = [];
+function joinEvents(hooks: ManifestHook[]): ManifestHook[] {
+  const joined: ManifestHook[] = [];
   const [places, lastOn] = [new Map<string, number>(), new Map<unknown, number>()];
   for (const hook of hooks) {
     const key = JSON.stringify({ ...hook, on: undefined });
@@ -153,7 +153,7 @@ function joinEvents(hooks: WrittenHook[]): WrittenHook[] {
   return joined;
 }
 
-function named(hooks: WrittenHook[]): WrittenHook[] {
+function named(hooks: ManifestHook[]): ManifestHook[] {
   const [counts, taken] = [new Map<string, number>(), new Set<string>()];
   for (const { name } of hooks) counts.set(name, (counts.get(name) ?? 0) + 1);
   return hooks.map((hook) => {

@@ -5,23 +5,23 @@ import { listed } from "../../formats/words.ts";
 import type { Scope } from "../../ir/hook.ts";
 import type { Plan } from "../plan.ts";
 import { type HostFileRecord, readLedger, recordsOf, storeFolders } from "../store/ledger.ts";
-import type { Draft } from "./pending-files.ts";
+import type { PendingFiles } from "./pending-files.ts";
 import { giveBack } from "./takeover.ts";
 
 export const ownersIn = ({ entries, taken = [] }: HostFileRecord): string[] => [...entries, ...taken].map(({ owner }) => owner);
 
 /** The hosts in whose files an owner has entries, or from which it has taken some. */
-export function hostsWith(owner: string, site: Scope, draft: Draft): Adapter[] {
-  const paths = readLedger(draft.read, storeFolders[site]).flatMap((file) => (ownersIn(file).includes(owner) ? file.path : []));
+export function hostsWith(owner: string, destination: Scope, draft: PendingFiles): Adapter[] {
+  const paths = readLedger(draft.read, storeFolders[destination]).flatMap((file) => (ownersIn(file).includes(owner) ? file.path : []));
   const list = (folder: string): string[] => paths.filter((path) => path.startsWith(`${folder}/`));
-  return adapters.filter((adapter) => filesOf(adapter, site, list).some((path) => paths.includes(path)));
+  return adapters.filter((adapter) => filesOf(adapter, destination, list).some((path) => paths.includes(path)));
 }
 
 /** Takes an owner's entries off a host, and puts back those that they stood in for. */
-export function release(host: Adapter, owner: string, site: Scope, plan: Plan): void {
-  const names = recordsOf(plan.draft.read, site, mainFile(host, site), owner).flatMap((record) => record.names);
-  plan.install(host, { owner, site, hooks: [], isQuiet: true }, []);
-  const restored = giveBack(host, { site, owner }, plan.draft);
+export function release(host: Adapter, owner: string, destination: Scope, plan: Plan): void {
+  const names = recordsOf(plan.draft.read, destination, mainFile(host, destination), owner).flatMap((record) => record.names);
+  plan.install(host, { owner, destination, hooks: [], isQuiet: true }, []);
+  const restored = giveBack(host, { destination, owner }, plan.draft);
   const { id, label } = host.facts;
   const say = (message: string): unknown =>
     plan.findings.push({ code: "entry-removed", severity: "info", host: id, message, help: "Nothing to do." });

@@ -13,7 +13,7 @@ const stages = ["support", "host", "ledger"] as const;
 type Stage = (typeof stages)[number];
 
 /** The project as it will be once the planned edits are made. */
-export class Draft {
+export class PendingFiles {
   private readonly originals = new Map<string, string | undefined>();
   private readonly planned = new Map<string, { text?: string; stage: Stage }>();
   /** The ledger holds the only copy of entries that are taken over, so it must be written before they go. */

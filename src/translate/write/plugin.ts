@@ -12,7 +12,7 @@ import type { Fields } from "../../ir/json.ts";
 import { FOLDER_INDEX, type Folder, type Project } from "../../ir/source.ts";
 import type { Batch } from "../batches.ts";
 import { draftOf, type Plan } from "../plan.ts";
-import type { Carrier } from "../read/scripts/collector.ts";
+import type { ScriptCollector } from "../read/scripts/collector.ts";
 import { PACKAGE } from "../read/scripts/module-type.ts";
 import { DATA_PATH, formatJson } from "../store/ledger.ts";
 
@@ -41,13 +41,13 @@ export function addPlugins(
   batch: Batch,
   targets: Adapter[],
   given: PluginInfo,
-  carrier: Carrier,
+  collector: ScriptCollector,
   folderFor: (target: Adapter) => string,
 ): void {
   const info = { ...given, name: pluginName(given.name), description: given.description ?? `The ${given.name} hooks` };
   const inPlugin = (each: SourceHook): SourceHook => {
     const variable = variableFor(adapterOf(each.hook.protocol).facts, "pluginRoot") ?? "PLUGIN_ROOT";
-    const carried = carrier.carry(each, `"\${${variable}}"`);
+    const carried = collector.carry(each, `"\${${variable}}"`);
     return { ...carried, hook: withPluginRoot(carried.hook, OWN_PLUGIN, info.name) };
   };
   const rows = batch.hooks.map((hook) => plan.addRow(hook));
@@ -55,8 +55,8 @@ export function addPlugins(
     const { id: host, label, trust, process } = target.facts;
     const draft = draftOf({});
     const hooks = batch.hooksFor(target).map((each) => each && inPlugin(each));
-    const { planned } = plan.install(target, { owner: info.name, site: "plugin", hooks, sources: plan.draft.read }, rows, draft);
-    const copies = carrier.copies();
+    const { planned } = plan.install(target, { owner: info.name, destination: "plugin", hooks, sources: plan.draft.read }, rows, draft);
+    const copies = collector.copies();
     const texts = [
       ...draft.edits().flatMap(({ path, text }) => (text === undefined || path.endsWith("owners.json") ? [] : [[path, { text }]])),
       ...Object.entries(target.plugin.files(info)).map(([path, value]) => [path, hostFile(path, value, copies, plan.draft.original)]),

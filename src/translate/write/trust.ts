@@ -1,14 +1,14 @@
-import type { Adapter, Listing } from "../../adapters/adapter.ts";
+import type { Adapter, FoundHandler } from "../../adapters/adapter.ts";
 import { scopeOf } from "../../adapters/shared/files.ts";
 import { listed } from "../../formats/words.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { type Unwrapped, unwrap } from "../read/unwrap.ts";
 import { digest } from "../store/identity.ts";
 import { fileRecord } from "../store/ledger.ts";
-import type { Draft } from "./pending-files.ts";
+import type { PendingFiles } from "./pending-files.ts";
 
 /** The handlers in a file that the host will skip after the planned write, until the user trusts them. */
-export function trustFindings(adapter: Adapter, path: string, draft: Draft, owners: string[]): Finding[] {
+export function trustFindings(adapter: Adapter, path: string, draft: PendingFiles, owners: string[]): Finding[] {
   const { id: host, label, trust } = adapter.facts;
   const [before, after] = [draft.original(path), draft.read(path)];
   if (!trust || before === after || after === undefined) return [];
@@ -18,26 +18,26 @@ export function trustFindings(adapter: Adapter, path: string, draft: Draft, owne
       ? []
       : [{ code: "trust-needed", severity: "info", host, message, help: trust.step }];
   }
-  const listingsIn = (text = ""): Listing[] => (text.trim() ? adapter.read({ path, text }, draft.read).listings : []);
-  const identity = ({ entry, path: place }: Listing): string => digest([entry, trust.byPosition && place]);
-  const earlier = listingsIn(before);
+  const handlersIn = (text = ""): FoundHandler[] => (text.trim() ? adapter.read({ path, text }, draft.read).handlers : []);
+  const identity = ({ entry, path: place }: FoundHandler): string => digest([entry, trust.byPosition && place]);
+  const earlier = handlersIn(before);
   const trusted = new Set(earlier.map(identity));
-  const untrusted = unwrap(listingsIn(after), path, draft.read).filter(({ listing }) => !trusted.has(identity(listing)));
+  const untrusted = unwrap(handlersIn(after), path, draft.read).filter(({ found }) => !trusted.has(identity(found)));
   const known = new Set(earlier.map(({ entry }) => digest(entry)));
-  const moved = untrusted.filter(({ listing, owner }) => known.has(digest(listing.entry)) && !owners.includes(owner ?? ""));
+  const moved = untrusted.filter(({ found, owner }) => known.has(digest(found.entry)) && !owners.includes(owner ?? ""));
 
   const recorded = new Map(fileRecord(draft.read, scopeOf(adapter, path), path).entries.map(({ data, names }) => [data, names]));
   const namesIn = (each: Unwrapped): string[] => (each.data && recorded.get(each.data)) || each.hooks.map(({ hook }) => hook.name);
   const findings = moved.map((each): Finding => {
-    const { listing } = each;
-    const message = `This write moves the ${listing.entry.on} handler ${listed(namesIn(each).slice(0, 20))}, and ${label} skips it until it is trusted again`;
-    return { code: "trust-lost", severity: "warning", host, message, help: trust.step, source: listing.source };
+    const { found } = each;
+    const message = `This write moves the ${found.entry.on} handler ${listed(namesIn(each).slice(0, 20))}, and ${label} skips it until it is trusted again`;
+    return { code: "trust-lost", severity: "warning", host, message, help: trust.step, source: found.source };
   });
   const byEvent = new Map<string, Set<string>>();
   for (const each of untrusted) {
-    const { listing } = each;
-    const names = byEvent.get(listing.entry.on) ?? new Set();
-    byEvent.set(listing.entry.on, names);
+    const { found } = each;
+    const names = byEvent.get(found.entry.on) ?? new Set();
+    byEvent.set(found.entry.on, names);
     for (const name of namesIn(each)) names.add(name);
   }
   const handlers = [...byEvent].map(([on, names]) => `${on} (${[...names].slice(0, 20).join(", ")}${names.size > 20 ? ", …" : ""})`);

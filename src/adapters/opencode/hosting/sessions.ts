@@ -1,5 +1,5 @@
 // Turns what either release line tells a plugin into the events that hookport offers.
-import type { Occurrence } from "../../../ir/event.ts";
+import type { HookEvent } from "../../../ir/event.ts";
 import type { Fields } from "../../../ir/json.ts";
 import type { ToolResult } from "../../../ir/tool.ts";
 import { joinTexts, type Verdict } from "../../../ir/verdict.ts";
@@ -49,7 +49,7 @@ export class Session {
     return this.info;
   }
 
-  private async fire(key: string, details: Partial<Occurrence> & { tool?: Call }): Promise<Verdict> {
+  private async fire(key: string, details: Partial<HookEvent> & { tool?: Call }): Promise<Verdict> {
     const { line, serve } = this.sessions;
     const { parentID, agent = "" } = (await this.about()) ?? {};
     const servers = details.tool?.tool.includes("_") ? await line.servers() : [];

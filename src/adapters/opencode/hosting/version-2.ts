@@ -8,7 +8,7 @@ import { textOf } from "../../shared/calls.ts";
 import { toVersion1, toVersion2, version1Name } from "../lines.ts";
 import { type Call, type SessionInfo, Sessions } from "./sessions.ts";
 
-interface HookEvent {
+interface CallbackEvent {
   sessionID: string;
   id: string;
   tool: string;
@@ -19,7 +19,7 @@ interface HookEvent {
   system: { type: "text"; text: string }[];
 }
 
-type Domain = { hook(name: string, callback: (event: HookEvent) => unknown): Promise<unknown> };
+type Domain = { hook(name: string, callback: (event: CallbackEvent) => unknown): Promise<unknown> };
 
 interface Context {
   location: { directory: string };
@@ -41,10 +41,10 @@ function withHome({ tool, args }: Omit<Call, "id">): Omit<Call, "id"> {
   return text === undefined ? { tool, args } : { tool, args: { ...args, [name]: text.replace(tilde, () => homedir()) } };
 }
 
-const callOf = ({ id, tool, input }: HookEvent): Call => ({ id, ...withHome(toVersion1({ tool, args: asFields(input) })) });
+const callOf = ({ id, tool, input }: CallbackEvent): Call => ({ id, ...withHome(toVersion1({ tool, args: asFields(input) })) });
 const textPart = (text: string): { type: "text"; text: string } => ({ type: "text", text });
 
-function resultOf({ result, error }: HookEvent): ToolResult {
+function resultOf({ result, error }: CallbackEvent): ToolResult {
   if (!result) return { outcome: "error", text: error?.message ?? "" };
   const exitCode = result.metadata?.exit;
   const printed = exitCode === undefined ? undefined : asText(asFields(result.output).output)?.replace(/^\(no output\)$/, "");

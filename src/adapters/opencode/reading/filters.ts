@@ -1,4 +1,5 @@
 // Works out for which tools, or types of event, a callback does anything at all.
+
 import type { Node, TryStatement } from "@babel/types";
 import type { Graph } from "./graph.ts";
 import { asCall, asMember, bare, childrenOf, descendants, isFunction, keyName, literalText, settle } from "./syntax.ts";

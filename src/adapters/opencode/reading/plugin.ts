@@ -7,7 +7,7 @@ import { guardsTools } from "../../../ir/event.ts";
 import type { Caveat, Hook, Matcher } from "../../../ir/hook.ts";
 import type { Fields } from "../../../ir/json.ts";
 import type { Project, SourceFile } from "../../../ir/source.ts";
-import type { Listing } from "../../adapter.ts";
+import type { FoundHandler } from "../../adapter.ts";
 import { eventFact } from "../../facts.ts";
 import { inert } from "../../shared/hook-map.ts";
 import { escapeRegex } from "../../shared/matchers.ts";
@@ -120,14 +120,14 @@ function hooksIn(graph: Graph, shapes: Shapes, factory: Factory, given: Callback
   return found.map((each) => ({ ...each, caveats: [dead || each.caveat || needs].flat() }));
 }
 
-function listingsOf(file: SourceFile, name: string, project: Project, options?: Fields): Listing[] {
+function handlersOf(file: SourceFile, name: string, project: Project, options?: Fields): FoundHandler[] {
   const graph = new Graph(project);
   const shapes = new Shapes(graph);
   const factories = shapes.factories(graph.add(file));
   const uncompiled = [...graph.modules.values()].flatMap((module) => compileProblem(module) ?? []);
   return factories.flatMap((factory) => {
     const action = { type: "module", path: file.path, export: factory.export, options } as const;
-    const byEvent = new Map<string, Listing>();
+    const byEvent = new Map<string, FoundHandler>();
     for (const { on, matcher, node, caveats } of factory.callbacks.flatMap((callback) => hooksIn(graph, shapes, factory, callback))) {
       // The runner calls all that a plugin registers for an event at once, so they are one hook.
       const twin = on === "unknown" ? undefined : byEvent.get(on)?.hook;
@@ -151,10 +151,10 @@ function listingsOf(file: SourceFile, name: string, project: Project, options?: 
   });
 }
 
-export function readPlugin(file: SourceFile, project: Project, options?: Fields): Listing[] {
+export function readPlugin(file: SourceFile, project: Project, options?: Fields): FoundHandler[] {
   const name = slug(posix.basename(file.path.replace(/\/index\.\w+$/, "")).replace(/\.\w+$/, "")) || "plugin";
   try {
-    return listingsOf(file, name, project, options);
+    return handlersOf(file, name, project, options);
   } catch (error) {
     // The parser and the reader recurse, and JavaScript has no limit on nesting.
     if (!(error instanceof RangeError)) throw error;

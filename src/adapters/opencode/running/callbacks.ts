@@ -1,15 +1,15 @@
 // The arguments that OpenCode gives each callback, and what the callback's changes to them mean.
 
 import { asFields, asList, asText, tryParseJson } from "../../../formats/values.ts";
-import type { Occurrence } from "../../../ir/event.ts";
+import type { HookEvent } from "../../../ir/event.ts";
 import type { Fields } from "../../../ir/json.ts";
 import { block, joinTexts, type Verdict } from "../../../ir/verdict.ts";
 import type { Protocol } from "../../protocol.ts";
 import { textOf } from "../../shared/calls.ts";
 import { toVersion1, toVersion2 } from "../lines.ts";
-import type { Outcome } from "./runner.ts";
+import type { CallbackResult } from "./runner.ts";
 
-function eventProperties(type: string, { session: sessionID, call, cwd, text }: Occurrence): Fields {
+function eventProperties(type: string, { session: sessionID, call, cwd, text }: HookEvent): Fields {
   const own: Record<string, Fields> = {
     "session.created": { info: { id: sessionID, directory: cwd } },
     "session.deleted": { info: { id: sessionID, directory: cwd } },
@@ -19,14 +19,14 @@ function eventProperties(type: string, { session: sessionID, call, cwd, text }: 
   return type === "file.edited" ? { file: call?.input.path } : { sessionID, ...own[type] };
 }
 
-function parametersOf(key: string, occurrence: Occurrence, root: string): Fields[] {
-  const { session: sessionID, call, result, text = "" } = occurrence;
+function parametersOf(key: string, hookEvent: HookEvent, root: string): Fields[] {
+  const { session: sessionID, call, result, text = "" } = hookEvent;
   const [, isVersion2, type] = /^(ctx\.)?event:(.*)/.exec(key) ?? [];
-  if (type) return [isVersion2 ? { type, data: { sessionID } } : { event: { type, properties: eventProperties(type, occurrence) } }];
+  if (type) return [isVersion2 ? { type, data: { sessionID } } : { event: { type, properties: eventProperties(type, hookEvent) } }];
 
   const [tool, args, id] = [
     call?.name ?? "",
-    { ...call?.args, ...(call?.kind === "shell" && occurrence.cwd !== root && { workdir: occurrence.cwd }) },
+    { ...call?.args, ...(call?.kind === "shell" && hookEvent.cwd !== root && { workdir: hookEvent.cwd }) },
     call?.id ?? "",
   ];
   const renamed = toVersion2({ tool, args });
@@ -46,7 +46,7 @@ function parametersOf(key: string, occurrence: Occurrence, root: string): Fields
       { sessionID },
       { message: { id: "msg_0", role: "user", sessionID }, parts: [{ id: "prt_0", sessionID, messageID: "msg_0", type: "text", text }] },
     ],
-    "experimental.chat.system.transform": [{ sessionID, model: { id: occurrence.model } }, { system: [] }],
+    "experimental.chat.system.transform": [{ sessionID, model: { id: hookEvent.model } }, { system: [] }],
     "experimental.session.compacting": [{ sessionID }, { context: [] }],
     "ctx.tool.execute.before": [event],
     "ctx.tool.execute.after": [{ ...event, ...ending }],
@@ -57,11 +57,11 @@ function parametersOf(key: string, occurrence: Occurrence, root: string): Fields
   return parameters[key] ?? [];
 }
 
-export const encodeEvent: Protocol["encodeEvent"] = (occurrence, { fact, root }) => {
-  const { result, cause } = occurrence;
+export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, root }) => {
+  const { result, cause } = hookEvent;
   if ((result && !fact.outcomes?.includes(result.outcome)) || (fact.key === "event:session.created" && cause !== "startup"))
     return undefined;
-  return { parameters: parametersOf(fact.key, occurrence, root) };
+  return { parameters: parametersOf(fact.key, hookEvent, root) };
 };
 
 /** What was added around a text, or nothing if the text itself was changed. */
@@ -71,8 +71,8 @@ const addedTo = (original: string, now: string): string | undefined =>
 function changes(
   key: string,
   event: string | undefined,
-  { after: [first = {}, second = {}], synthetic }: Outcome,
-  { call, result, cwd, text = "" }: Occurrence,
+  { after: [first = {}, second = {}], synthetic }: CallbackResult,
+  { call, result, cwd, text = "" }: HookEvent,
 ): Verdict {
   const isVersion2 = key.startsWith("ctx.");
   if (event === "before-tool") {
@@ -94,11 +94,11 @@ function changes(
   return { context: joinTexts(textOf(first.system), ...[...asList(second.system), ...asList(second.context), second.prompt].map(asText)) };
 }
 
-export const decodeVerdict: Protocol["decodeVerdict"] = ({ stdout }, { fact: { key, event, can }, hook, occurrence }) => {
-  const outcome = tryParseJson(stdout) as Outcome;
+export const decodeVerdict: Protocol["decodeVerdict"] = ({ stdout }, { fact: { key, event, can }, hook, hookEvent }) => {
+  const outcome = tryParseJson(stdout) as CallbackResult;
   const { thrown } = outcome;
   const message = joinTexts(...outcome.toasts);
-  if (thrown === undefined) return { ...(can.length > 0 && occurrence && changes(key, event, outcome, occurrence)), message };
+  if (thrown === undefined) return { ...(can.length > 0 && hookEvent && changes(key, event, outcome, hookEvent)), message };
   if (event === "before-tool" || event === "prompt") return { ...block(thrown || `Blocked by ${hook.name}`), message };
   return can.includes("replace") ? { output: thrown, message } : { message: joinTexts(message, `Hook ${hook.name} failed: ${thrown}`) };
 };

@@ -8,7 +8,7 @@ import { loadPlugin, locate } from "./loader.ts";
 import { makeShell } from "./shell.ts";
 
 /** What a callback did. The protocol turns this into a verdict. */
-export interface Outcome {
+export interface CallbackResult {
   /** Its arguments, as it left them. */
   after: Fields[];
   thrown?: string;
@@ -31,7 +31,12 @@ function api(name: string, supplied: Fields): unknown {
   });
 }
 
-async function fromFactory(factory: Callback, { on, action, root }: ModuleCall, shell: object, outcome: Outcome): Promise<Callback[]> {
+async function fromFactory(
+  factory: Callback,
+  { on, action, root }: ModuleCall,
+  shell: object,
+  outcome: CallbackResult,
+): Promise<Callback[]> {
   const log = async ({ body }: Fields = {}): Promise<Fields> => {
     console.error(asFields(body).message);
     return { data: true };
@@ -47,7 +52,7 @@ async function fromFactory(factory: Callback, { on, action, root }: ModuleCall, 
   return typeof callback === "function" ? [callback.bind(hooks)] : [];
 }
 
-async function fromSetup(setup: Callback, { on, action, root }: ModuleCall, outcome: Outcome): Promise<Callback[]> {
+async function fromSetup(setup: Callback, { on, action, root }: ModuleCall, outcome: CallbackResult): Promise<Callback[]> {
   const callbacks: Callback[] = [];
   const domain = (name: string): Fields => ({
     hook: async (event: string, callback: Callback) => void (`ctx.${name}.${event}` === on && callbacks.push(callback)),
@@ -98,7 +103,7 @@ function staleFiles({ files, base }: ModuleCall): string[] {
 export async function callModule(call: ModuleCall): Promise<Reply> {
   const { action, on, payload, root } = call;
   const after = structuredClone(asList(payload.parameters)) as Fields[];
-  const outcome: Outcome = {
+  const outcome: CallbackResult = {
     after,
     toasts: staleFiles(call).map((path) => `${path} has changed, and its old copy is still running. Run hookport again.`),
   };

@@ -8,7 +8,7 @@ import type { Caveat, Hook, SourceHook } from "../../../ir/hook.ts";
 import { type Folder, InputError } from "../../../ir/source.ts";
 import type { Folders } from "../../options.ts";
 import { formatJson } from "../../store/ledger.ts";
-import type { Draft } from "../../write/pending-files.ts";
+import type { PendingFiles } from "../../write/pending-files.ts";
 import { ignoredFiles } from "./ignored.ts";
 import { packagesFor } from "./module-type.ts";
 import { type Reference, referencesIn } from "./references.ts";
@@ -30,7 +30,7 @@ const leftBehind = (path: string, by: string): Caveat => ({
 
 const PACKAGE = /(?:\bfrom|\brequire\()\s*["']((?:@[\w-]+\/)?\w[\w.-]*)(?:\/[^"']*)?["']/g;
 
-interface CarryTerms {
+interface CollectorOptions {
   /** Files and folders that travel in any case. */
   wanted: string[];
   /** The copies are for other people, so not even a script that a hook runs goes along if git ignores it. */
@@ -47,7 +47,7 @@ const heldBack = (path: string, effect: Caveat["effect"]): Caveat => ({
   help: "If the plugin needs it, add it to git, or list it under plugin.files in hookport.yaml.",
 });
 
-export class Carrier {
+export class ScriptCollector {
   /** Paths from the source folder. */
   readonly files = new Set<string>();
   private readonly problems = new Map<string, Caveat[]>();
@@ -56,11 +56,11 @@ export class Carrier {
 
   constructor(
     readonly folder: string,
-    private readonly draft: Draft,
+    private readonly draft: PendingFiles,
     private readonly disk: Folders,
-    private readonly terms: CarryTerms,
+    private readonly options: CollectorOptions,
   ) {
-    const isIgnored = ignoredFiles(draft, disk, [...(folder === "." ? [] : [folder]), ...terms.wanted.map(this.full)]);
+    const isIgnored = ignoredFiles(draft, disk, [...(folder === "." ? [] : [folder]), ...options.wanted.map(this.full)]);
     this.isIgnored = (path) => isIgnored(this.full(path));
   }
 
@@ -94,7 +94,7 @@ export class Carrier {
     if (!found) return kind === "plugin" && !folder.startsWith(".") ? this.addAll(folder, true) : [];
     if (this.files.has(found)) return kind === "maybe" ? [] : this.add(found);
     if ((kind === "plain" || kind === "maybe") && (isSecret(found) || isClutter(found))) return [];
-    if (kind === "maybe" && !this.terms.isPlugin && !found.startsWith(`${posix.dirname(by)}/`)) return [leftBehind(found, by)];
+    if (kind === "maybe" && !this.options.isPlugin && !found.startsWith(`${posix.dirname(by)}/`)) return [leftBehind(found, by)];
     return isSecret(found) ? [leftBehind(found, by)] : this.add(found);
   }
 
@@ -103,7 +103,7 @@ export class Carrier {
     const known = this.problems.get(path);
     if (known) return known;
     if (!this.isInside(path)) return [this.outside(path, "approximate")];
-    if (this.terms.ships && this.isIgnored(path)) return [heldBack(path, "approximate")];
+    if (this.options.ships && this.isIgnored(path)) return [heldBack(path, "approximate")];
     this.files.add(path);
     this.problems.set(path, []);
     const text = this.textOf(path);
@@ -131,7 +131,7 @@ export class Carrier {
         !/(^|\/)\./.test(posix.relative(path, each)) &&
         !isSecret(each) &&
         !isClutter(each) &&
-        (isNeeded || !this.terms.isLeftOut?.(each)) &&
+        (isNeeded || !this.options.isLeftOut?.(each)) &&
         !this.isIgnored(each),
     );
     return (this.isFile(path) ? [path] : inside).flatMap((each) => this.add(each));
@@ -156,13 +156,13 @@ export class Carrier {
       const isPlugins = word.from === "plugin" || (runsInPlugin && word.from === "cwd");
       const base = word.from === "cwd" && !hook.plugin ? (hook.cwd ?? ".") : ".";
       const path = isPlugins ? word.path : posix.join(base, word.path);
-      const isWanted = this.terms.wanted.some((each) => `${path}/`.startsWith(`${posix.join(each, ".").replace(/\/$/, "")}/`));
+      const isWanted = this.options.wanted.some((each) => `${path}/`.startsWith(`${posix.join(each, ".").replace(/\/$/, "")}/`));
       // An existing plugin's other paths are the project's.
       if (!isPlugins && (hook.plugin || (word.role === "argument" && !isWanted))) continue;
       if (word.from === "elsewhere") {
         if (!/^\/(usr|bin|dev)\//.test(word.path)) caveats.push(this.outside(word.path, "approximate"));
       } else if (!this.isInside(path)) caveats.push(this.outside(path, "unportable"));
-      else if (this.terms.ships && this.isFile(path) && this.isIgnored(path))
+      else if (this.options.ships && this.isFile(path) && this.isIgnored(path))
         caveats.push(heldBack(path, word.role === "argument" ? "approximate" : "unportable"));
       else if (this.disk.exists(this.full(path)) && !path.startsWith("node_modules/")) {
         caveats.push(...(this.isFile(path) ? this.addScript(path) : this.addAll(path)));

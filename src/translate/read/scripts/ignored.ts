@@ -3,12 +3,12 @@ import { posix } from "node:path";
 import type ignore from "ignore";
 import { load } from "../../../formats/lazy.ts";
 import type { Folders } from "../../options.ts";
-import type { Draft } from "../../write/pending-files.ts";
+import type { PendingFiles } from "../../write/pending-files.ts";
 
 const isBelow = (folder: string, path: string): boolean => !posix.relative(folder, path).startsWith("../");
 
 /** `named` are the folders and files that the user has asked for. One that git ignores whole, such as a build's output, is meant all the same. */
-export function ignoredFiles(draft: Draft, disk: Folders, named: string[]): (path: string) => boolean {
+export function ignoredFiles(draft: PendingFiles, disk: Folders, named: string[]): (path: string) => boolean {
   const matchers = new Map<string, ignore.Ignore | undefined>();
   const rulesIn = (folder: string): ignore.Ignore | undefined => {
     if (!matchers.has(folder)) {
