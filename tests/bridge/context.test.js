@@ -35,7 +35,7 @@ describe("within a host's cap", () => {
   });
 
   test("Codex is told to take all of it", () => {
-    expect(bridged(geminiHooks(giving("SessionStart", "x")), "codex").entries[0].listing.entry.handler.additionalContextLimit).toBe(0);
+    expect(bridged(geminiHooks(giving("SessionStart", "x")), "codex").entries[0].found.entry.handler.additionalContextLimit).toBe(0);
   });
 
   test("where there is no other way, the model gets a file, and the rest at the next calls", async () => {
@@ -71,7 +71,7 @@ describe("from the background", () => {
 
   test("a host that has background hooks runs them itself, beside the others", () => {
     const box = bridged(claudeHooks({ on: "PostToolUse", async: true, command: "a" }, { on: "PostToolUse", command: "b" }), "codex");
-    expect(box.entries.map(({ listing }) => listing.entry.handler.async)).toEqual([true, undefined]);
+    expect(box.entries.map(({ found }) => found.entry.handler.async)).toEqual([true, undefined]);
   });
 
   test.each([

@@ -87,7 +87,7 @@ test("a missing shell blocks, but a missing program is the hook's own crash", as
 test("hooks that run out of file descriptors wait for each other", async () => {
   const hooks = Array.from({ length: 40 }, (_, index) => ({ on: "UserPromptSubmit", command: `echo R${index} >&2; exit 2` }));
   const box = bridged(claudeHooks(...hooks), "codex");
-  const command = `ulimit -n 48; ${box.entries[0].listing.hook.action.command}`;
+  const command = `ulimit -n 48; ${box.entries[0].found.hook.action.command}`;
   const { stdout } = await run("bash", ["-c", command], { cwd: box.project, env: box.env, input: '{"prompt":"go"}' });
   expect(JSON.parse(stdout).reason.split("\n")).toEqual(hooks.map((_, index) => `R${index}`));
 });

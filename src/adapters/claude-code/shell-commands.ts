@@ -1,5 +1,7 @@
 // Finds the simple commands in a shell script, as Claude Code does for `if: Bash(…)`.
 
+import type { Part, Token } from "../../formats/shell/lexer.ts";
+import { lex } from "../../formats/shell/lexer.ts";
 import { wrappedBy } from "./wrappers.ts";
 
 /** Stands in a word for an expansion whose value is not known. */
@@ -20,94 +22,56 @@ function withWrapped(words: string[]): string[][] {
   return [[name, ...rest], ...(typeof inner === "string" ? scan(inner) : withWrapped(inner))];
 }
 
-class Scanner {
-  readonly commands: string[][] = [];
-  private at = 0;
-  constructor(private readonly text: string) {}
+/** The usual way to pass a commit message: its text is known, and runs nothing. */
+const QUOTED_TEXT = /^\$\(cat <<-?'(\w+)'\n(.*?)\n\s*\1\n\s*\)$/s;
 
-  private take(pattern: RegExp): RegExpExecArray | null {
-    pattern.lastIndex = this.at;
-    const found = pattern.exec(this.text);
-    if (found) this.at = pattern.lastIndex;
-    return found;
+/** Adds the commands of a substitution to `commands`. */
+function partValue({ kind, text, tokens }: Part, commands: string[][]): string {
+  if (kind === "variable") {
+    if (/^\$\{.*[$`]/s.test(text)) throw new TooComplex();
+    return /^\$(HOME$|\{HOME\}$|\(\()/.test(text) ? text : UNKNOWN;
   }
+  if (!tokens) return text;
+  // Between backticks, a backslash can hide another substitution.
+  if (/^`.*\\/s.test(text)) throw new TooComplex();
+  const quoted = QUOTED_TEXT.exec(text)?.[2];
+  if (quoted === undefined) addCommands(tokens, commands);
+  return quoted ?? UNKNOWN;
+}
 
-  private expansion(): string | undefined {
-    // The usual way to pass a commit message: its text is known, and runs nothing.
-    const literal = this.take(/\$\(cat <<-?'(\w+)'\n(.*?)\n\s*\1\n\s*\)/sy);
-    if (literal) return literal[2];
-    const known = this.take(/\$HOME\b|\$\{HOME\}|\$\(\([^()$`]*\)\)/y);
-    if (known) return known[0];
-    if (this.take(/\$\(/y)) this.list(")");
-    else if (this.take(/`/y)) this.commands.push(...scan(this.need(/([^`]*)`/y)[1] ?? ""));
-    else if (this.take(/\$\{/y)) this.need(/[^}$`]*\}/y);
-    else if (!this.take(/\$[\w@*#?$!-]\w*/y)) return undefined;
-    return UNKNOWN;
-  }
+/** Whether a word holds `$'…'`, `$"…"` or a brace expansion. */
+function isExtended({ parts }: Token): boolean {
+  const bare = parts.map(({ kind, text }) => (kind === "plain" ? text : kind.endsWith("quoted") ? "'" : "x"));
+  return /\$'|\{[^{}]*(,|\.\.)[^{}]*\}/.test(bare.join(""));
+}
 
-  private need(pattern: RegExp): RegExpExecArray {
-    const found = this.take(pattern);
-    if (!found) throw new TooComplex();
-    return found;
-  }
+/** A function's definition, process substitution, and a here-document that is expanded. */
+function isBeyondHost(token: Token, next: Token | undefined, words: string[]): boolean {
+  if (token.text === "(") return words.some((word) => !keywords.has(word));
+  if (token.kind !== "redirection") return isExtended(token);
+  if (next?.kind !== "word") return true;
+  return /^\d*<<-?$/.test(token.text) && !/^(['"])\w+\1$/.test(next.text);
+}
 
-  private quoted(): string {
-    let text = "";
-    while (!this.take(/"/y)) text += this.take(/\\([$`"\\])|\\\n/y)?.[1] ?? this.expansion() ?? this.need(/[^"$`\\]+|[$\\]/y)[0];
-    return text;
+function addCommands(tokens: Token[], commands: string[][]): void {
+  let words: string[] = [];
+  for (const [index, token] of tokens.entries()) {
+    if (isBeyondHost(token, tokens[index + 1], words)) throw new TooComplex();
+    const word = token.parts.map((part) => partValue(part, commands)).join("");
+    if (token.kind === "word" && tokens[index - 1]?.kind !== "redirection") words.push(word);
+    if (token.kind !== "operator") continue;
+    commands.push(...withWrapped(words));
+    words = [];
   }
-
-  private word(): string | undefined {
-    let word: string | undefined;
-    for (;;) {
-      if (this.take(/\$['"]|\{[^\s{}]*(,|\.\.)[^\s{}]*\}/y)) throw new TooComplex();
-      const part =
-        (this.take(/'/y) ? this.need(/([^']*)'/y)[1] : undefined) ??
-        (this.take(/"/y) ? this.quoted() : undefined) ??
-        this.take(/\\(.?)/sy)?.[1]?.replace("\n", "") ??
-        this.expansion() ??
-        this.take(/[^\s;&|()<>'"\\$`{]+|[${]/y)?.[0];
-      if (part === undefined) return word;
-      word = (word ?? "") + part;
-    }
-  }
-
-  private skipHeredoc(delimiter: string): void {
-    this.need(new RegExp(`(?:.*\\n)*?\\t*${delimiter}(?:\\n|$)`, "y"));
-  }
-
-  /** Reads commands up to `closer`, or to the end of the text. */
-  list(closer?: ")"): void {
-    let words: string[] = [];
-    const heredocs: string[] = [];
-    for (;;) {
-      this.take(/(?:[ \t]|\\\n)*(?:#.*)?/y);
-      if (this.take(/[<>]\(/y)) throw new TooComplex();
-      if (this.take(/<<(?!<)-?[ \t]*/y)) heredocs.push(this.need(/(['"])(\w+)\1/y)[2] ?? "");
-      else if (this.take(/(?:\d*(?:<<<|>>|[<>]&|>\||[<>])|&>>?)[ \t]*/y)) this.word();
-      else {
-        const word = this.word();
-        if (word !== undefined) {
-          words.push(word);
-          continue;
-        }
-        const operator = this.need(/[;&|\n()]|$/y)[0];
-        if (operator === "(" && words.some((before) => !keywords.has(before))) throw new TooComplex();
-        this.commands.push(...withWrapped(words));
-        words = [];
-        if (operator === "\n") for (const delimiter of heredocs.splice(0)) this.skipHeredoc(delimiter);
-        else if (operator === "(") this.list(")");
-        else if (operator === (closer ?? "")) return;
-        else if (operator === "" || operator === ")") throw new TooComplex();
-      }
-    }
-  }
+  commands.push(...withWrapped(words));
 }
 
 function scan(script: string): string[][] {
-  const scanner = new Scanner(script);
-  scanner.list();
-  return scanner.commands;
+  const { tokens, isComplete } = lex(script);
+  if (!isComplete) throw new TooComplex();
+  const commands: string[][] = [];
+  addCommands(tokens, commands);
+  return commands;
 }
 
 /** Each command as its words, without quotes, assignments or redirections. Nothing if the script is beyond this. */

@@ -1,44 +1,49 @@
+import type { Part, Token } from "./lexer.ts";
+import { lex } from "./lexer.ts";
+
 /** Text as one word of a POSIX shell command. */
 export const shellWord = (text: string): string => (/^[\w./:@%+,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
 /** A list of commands as one, so that a pipe before it or a redirection after it applies to all of them. */
 export const grouped = (list: string): string => (/[#\n]|[;&]\s*$/.test(list) ? `{ ${list}\n}` : `{ ${list}; }`);
 
-/** For each character of a command: `.` for code, `'` or `"` inside such quotes, and `#` in a comment or a here-document. */
-export function quotingOf(command: string): string {
-  const open: string[] = [];
-  let [result, ending] = ["", ""];
-  while (result.length < command.length) {
-    const [at, inside] = [result.length, open.at(-1) === '"' ? '"' : "."];
-    const [mark, rest] = [command.charAt(at), command.slice(at, at + 80)];
-    const until = (text: string, from: number): number =>
-      (command.includes(text, from) ? command.indexOf(text, from) : command.length) - at;
-    if (mark === "\\") result += inside === '"' ? "''" : "'.";
-    else if (rest.startsWith("$(")) result += open.push("(") && `${inside}.`;
-    else if (mark === '"') result += (inside === '"' ? open.pop() : open.push('"')) && '"';
-    else if (inside === '"') result += '"';
-    else if (mark === "'") result += "'".repeat(until("'", at + 1) + 1);
-    else if (mark === "#" && !/\S/.test(command.charAt(at - 1))) result += "#".repeat(until("\n", at));
-    else if (mark === "\n" && ending) [result, ending] = [result + "#".repeat(until(`\n${ending}`, at) + ending.length + 1), ""];
-    else {
-      if (mark === "(") open.push("(");
-      if (mark === ")") open.pop();
-      if (command.charAt(at - 1) !== "<") ending = /^<<-? *["']?(\w+)/.exec(rest)?.[1] ?? ending;
-      result += ".";
+/** The tokens and the parts of words, those inside substitutions too, in order. */
+function* piecesOf(tokens: Token[]): Iterable<Token | Part> {
+  for (const token of tokens) {
+    yield token;
+    for (const part of token.parts) {
+      yield part;
+      yield* piecesOf(part.tokens ?? []);
     }
   }
-  return result.slice(0, command.length);
 }
 
-/** The command with the parts that are in any of these `kinds` of quoting blanked. Positions stay. */
-export function blanked(command: string, kinds: string): string {
-  const quoting = quotingOf(command);
-  return command.replace(/[^\n]/g, (character, at: number) => (kinds.includes(quoting.charAt(at)) ? " " : character));
+/** Puts blanks in place of some pieces, so that all positions stay. */
+function blanked(command: string, isHidden: (piece: Token | Part) => boolean): string {
+  let result = "";
+  for (const piece of piecesOf(lex(command).tokens)) {
+    if (!isHidden(piece)) continue;
+    const hidden = command.slice(piece.start, piece.end).replace(/[^\n]/g, " ");
+    result += command.slice(result.length, piece.start) + hidden;
+  }
+  return result + command.slice(result.length);
 }
+
+const isLiteral = ({ kind }: Token | Part): boolean =>
+  kind === "comment" || kind === "here-document" || kind === "single-quoted" || kind === "escaped";
+
+/** The command with blanks for all text in which the shell expands nothing. */
+export const withoutLiterals = (command: string): string => blanked(command, isLiteral);
+
+/** The command with blanks for all that is quoted, so that only its syntax and bare words are left. */
+export const withoutQuoted = (command: string): string =>
+  blanked(command, (piece) => isLiteral(piece) || piece.kind === "double-quoted" || (piece.kind === "variable" && piece.isQuoted === true));
+
+export const endsInSingleQuotes = (command: string): boolean => [...piecesOf(lex(`${command}x`).tokens)].at(-1)?.kind === "single-quoted";
 
 /** The commands of a script that are redirected to or from the terminal, with no `||` or `if` to catch a failure. */
 export function terminalUses(script: string): string[] {
-  const lines = script.includes("/dev/tty") ? blanked(script, "#'").split(/[\n;]/) : [];
+  const lines = script.includes("/dev/tty") ? withoutLiterals(script).split(/[\n;]/) : [];
   return lines.filter((line) => /[<>]\s*"?\/dev\/tty\b/.test(line) && !/\|\||^\s*if\b/.test(line));
 }
 

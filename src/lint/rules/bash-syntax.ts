@@ -1,4 +1,4 @@
-import { blanked } from "../../formats/shell/quoting.ts";
+import { withoutQuoted } from "../../formats/shell/quoting.ts";
 import { claudeExample, type Rule } from "../rule.ts";
 
 const BASH_ONLY = /(?<=^|[\s;&|(!])(\[\[(?= )|source(?= \S)(?<=(?:^|[;&|(]|then|do) *source))|<<<|(?<![&|>])&>|[<>]\((?=\S)/;
@@ -14,7 +14,7 @@ export const bashSyntax: Rule = {
     const found =
       facts.process.shell[0] === "/bin/sh" &&
       !hook.caveats?.some(({ code }) => code === "windows-only") &&
-      BASH_ONLY.exec(blanked(command, `#"'`))?.[0];
+      BASH_ONLY.exec(withoutQuoted(command))?.[0];
     if (!found) return undefined;
     const message = `${facts.label} runs this with /bin/sh, which on Debian and Ubuntu has no ${found}`;
     return {

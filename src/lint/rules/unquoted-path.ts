@@ -1,5 +1,5 @@
 import { redact } from "../../formats/secrets.ts";
-import { blanked } from "../../formats/shell/quoting.ts";
+import { withoutLiterals, withoutQuoted } from "../../formats/shell/quoting.ts";
 import { claudeExample, type Rule } from "../rule.ts";
 
 const script = { "guard.sh": "exit 0\n" };
@@ -13,7 +13,7 @@ export const unquotedPath: Rule = {
   good: { ...claudeExample("Stop", undefined, { command: 'sh "$CLAUDE_PROJECT_DIR"/guard.sh' }), ...script },
   checkHook({ command, commandKey, facts, field, path, entry }) {
     const { variables, inlinesVariables = [] } = facts.process;
-    const [outside, live] = [blanked(command, `#"'`), blanked(command, "#'")];
+    const [outside, live] = [withoutQuoted(command), withoutLiterals(command)];
     const value = command.replace(/\$(?:\{(\w+)\}|(\w+))/g, (whole, braced, bare, at: number) => {
       const isBare = outside[at] === "$";
       if (!/^(root|pluginRoot)$/.test(String(variables[braced ?? bare])) || live[at] !== "$") return whole;

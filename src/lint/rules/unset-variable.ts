@@ -1,5 +1,5 @@
 import { variableFor } from "../../adapters/facts.ts";
-import { blanked } from "../../formats/shell/quoting.ts";
+import { withoutLiterals } from "../../formats/shell/quoting.ts";
 import { claudeExample, type Problem, type Rule } from "../rule.ts";
 
 const PAYLOAD =
@@ -15,7 +15,9 @@ export const unsetVariable: Rule = {
   bad: claudeExample("PostToolUse", "Write", { command: 'prettier --write "$CLAUDE_FILE_PATH"' }),
   good: claudeExample("PostToolUse", "Write", { command: "jq -r .tool_input.file_path | xargs prettier --write" }),
   checkHook({ command, commandKey, hook, facts, field, file }) {
-    const uses = [...blanked(command, "#'").matchAll(/\$\{?(\w+)(:?-)?/g)].filter(([, name = ""]) => PAYLOAD.test(name) || ROOT.test(name));
+    const uses = [...withoutLiterals(command).matchAll(/\$\{?(\w+)(:?-)?/g)].filter(
+      ([, name = ""]) => PAYLOAD.test(name) || ROOT.test(name),
+    );
     const isOwnFile = Object.values(facts.files).flat().includes(file);
     const problems = uses.flatMap(([, name = "", hasDefault]): Problem[] => {
       const meaning = facts.process.variables[name];

@@ -1,11 +1,11 @@
 import type { Facts } from "../../adapters/facts.ts";
-import { blanked, terminalUses } from "../../formats/shell/quoting.ts";
+import { terminalUses, withoutLiterals } from "../../formats/shell/quoting.ts";
 import type { Caveat, Hook } from "../../ir/hook.ts";
 
 /** A hook that is one redirection to the terminal can only fail, and its shell may exit 2, which blocks. */
 export function terminalCaveat({ action }: Hook, { label, process }: Facts): Caveat | undefined {
   if (!process.hasNoTerminal || action.type !== "command" || action.args || terminalUses(action.command).length === 0) return undefined;
-  if (/[\n;|(`]|&&/.test(blanked(action.command.trim(), "#'"))) return undefined;
+  if (/[\n;|(`]|&&/.test(withoutLiterals(action.command.trim()))) return undefined;
   return {
     effect: "inert",
     code: "no-terminal",

@@ -1,7 +1,8 @@
 // The commonly used part of Bun's `$`, on bash.
+
 import { spawn } from "node:child_process";
 import type { Readable } from "node:stream";
-import { quotingOf, shellWord } from "../../../formats/shell/quoting.ts";
+import { endsInSingleQuotes, shellWord } from "../../../formats/shell/quoting.ts";
 import { asFields, asText } from "../../../formats/values.ts";
 
 const buffer = async (stream: Readable): Promise<Buffer> => Buffer.concat(await stream.toArray());
@@ -44,7 +45,7 @@ function compose(
     if (index >= values.length) return;
     const value = values[index];
     const isData = value instanceof Uint8Array || value instanceof Response || value instanceof Blob;
-    const quote = quotingOf(`${script}x`).endsWith("'") ? "'" : "";
+    const quote = endsInSingleQuotes(script) ? "'" : "";
     if (isData && /<\s*$/.test(script)) [script, input] = [script.replace(/<\s*$/, "<&3"), value];
     else script += quote + words(value) + quote;
   });
