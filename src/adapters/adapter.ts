@@ -1,9 +1,10 @@
 import type { Document, Empties } from "../formats/document.ts";
 import type { CompiledFile } from "../ir/bridge-data.ts";
-import type { Action, Caveat, Destination, Hook, Matcher } from "../ir/hook.ts";
+import type { Action, Caveat, Destination, Hook, Matcher, Scope } from "../ir/hook.ts";
 import type { Fields, JsonPath } from "../ir/json.ts";
 import type { Layout, Position, Project, SourceFile } from "../ir/source.ts";
 import type { EventFact, Facts } from "./facts.ts";
+import type { Protocol } from "./protocol.ts";
 
 /** One handler as it stands in a host's file. Two entries are the same if their JSON is. */
 export interface Entry {
@@ -100,19 +101,22 @@ export interface PluginFormat {
   /** The hooks file, and the manifests by which a folder is known to be this host's plugin. */
   hooks: string;
   manifests: string[];
-  /** Hooks that a manifest names replace those in the usual file. */
-  replacesDefault?: boolean;
+  /** Whether a plugin with this manifest gets the hooks in the usual file too, if not every one does. */
+  loadsUsualFile?(manifest: Fields): boolean;
   /** The other files that installing needs. */
   files(info: PluginInfo): Record<string, Fields>;
   /** The commands that install the plugin from `folder`, which is one shell word. */
   install(info: PluginInfo, folder: string): string[];
+  /** What is left for the user to do after those. */
+  afterInstall?: string;
   /** Those that update it, where the same commands do not. */
   update?(info: PluginInfo, folder: string): string[];
 }
 
-/** A host's files. Its payloads and replies are its `Protocol`. */
+/** One host: its facts, its files and its protocol. The optional methods are for its oddities. */
 export interface Adapter {
   facts: Facts;
+  protocol: Protocol;
   /** Paths that can only be this host's. */
   paths: RegExp;
   /** It loads files in Claude Code's form too. */
@@ -128,6 +132,20 @@ export interface Adapter {
   overlooks?(path: string, layout: Layout): { message: string; help: string } | undefined;
   /** Why an entry with this action would cost the host the whole file, if it would. */
   refuses?(action: Action): string | undefined;
+  /** Whether its entries can hold such a matcher, if not all can. */
+  acceptsMatcher?(matcher: Matcher): boolean;
+  /** Where a later scope's hooks on an event replace an earlier scope's: the scopes around this one. */
+  replacingScopes?(scope: Scope): { earlier: Scope[]; later: Scope[] };
+  /** Makes a list of commands fit to be an entry that this host runs, also in another host's file. */
+  wrapCommand?(list: string): string;
+  /** Whether a script is known to fail here for want of a terminal. */
+  lacksTerminalFor?(script: string): boolean;
+  /** Whether it waits on this event even for a background hook. */
+  alwaysWaits?(fact: EventFact): boolean;
+  /** Over how many entries the bridged hooks of this event are spread, if over more than one. */
+  maxEntries?(fact: EventFact): number;
+  /** For a host that trusts each handler by itself, and not a whole folder: what that trust is tied to. */
+  trustedPart?(found: FoundHandler): unknown;
   /** The file's new text. */
   edit(file: SourceFile, change: EntryChange): string;
   /** What a new file holds before any entry, if more than `{}`. */

@@ -20,16 +20,14 @@ export interface EventFact {
   can: Effect[];
   /** The characters of context that it takes from one entry, where the protocol has no other way in for more. */
   contextLimit?: number;
-  /** Each entry has that limit to itself, and the event is rare enough to start Node for each hook. */
-  limitsEach?: boolean;
   /** The default and the largest timeout in seconds, where they are not the host's usual ones. */
   timeout?: number;
   maxTimeout?: number;
   /** Handler types that the event skips. */
   skips?: Action["type"][];
-  foregroundOnly?: boolean;
-  /** A plugin's hooks on this event start in the project, though its others start in the plugin. */
-  startsInProject?: boolean;
+
+  /** The folder that its hooks start in, where that is not the host's usual one. */
+  folder?: Facts["process"]["folder"];
   /** What a hook from another host finds different here. */
   caveat?: string;
   /** The same, where most hooks would notice. */
@@ -55,13 +53,11 @@ export interface ToolFact {
   fields: Partial<Record<keyof ToolInput, string>>;
   /** Its calls differ so much that `tools` in a manifest does not select it. */
   rare?: boolean;
-  deletes?: boolean;
+
   /** Arguments that the host lets no hook change. */
   fixed?: (keyof ToolInput)[];
   /** Another kind of call that it is used for. */
   also?: ToolKind;
-  /** Its name and arguments are not documented. */
-  guessed?: boolean;
   /** Arguments that the host always sends. */
   defaults?: Fields;
   /** A special case of its kind, so other hosts' calls are never shown as this tool. */
@@ -81,16 +77,14 @@ export interface Facts {
   folders?: Record<string, RegExp>;
   /** The variable that moves the host's user folder, or the folder that it is `below`. */
   home?: { folder: string; variable: string; below?: string };
-  /** A later scope's hooks on an event replace an earlier scope's. */
-  overrides?: boolean;
   /** The host also runs these events from another host's files. Only its own hooks see `variable`. */
   alsoLoads?: { host: string; scopes: Scope[]; events: string[]; variable: string; beware: string };
-  /** Its entries select by exact names only. */
-  namesOnly?: boolean;
   /** Why no hook that is bridged to or from it can be vouched for. */
   unverified?: string;
   events: EventFact[];
   tools: ToolFact[];
+  /** The one among them that does nothing but delete a file. */
+  deleteTool?: string;
   /** Tools that no other host has. */
   ownTools: string[];
   /** Tools of older versions, which matchers still name. */
@@ -99,9 +93,8 @@ export interface Facts {
     prefix: string;
     /** Empty where names do not tell the server. */
     separator: string;
-    /** Every other mark in a name becomes `_`; with `dashes`, all but `-`. */
-    underscores?: boolean;
-    dashes?: boolean;
+    /** The marks in a name that become `_`. */
+    replaced?: RegExp;
     /** Matches the longer name of a plugin's server in a matcher, and captures the server's own. */
     pluginServer?: RegExp;
     /** The one tool through which most MCP calls go. */
@@ -122,16 +115,12 @@ export interface Facts {
   sequential?: boolean;
   /** Whether the host can run a handler in the background, and whether it is timed there. */
   background?: "timed" | "untimed";
-  /** How often stop hooks can send the agent back. With `resets`, tool use starts the count again. */
-  stopRounds?: { cap: number; resets?: boolean };
+  /** How often stop hooks can send the agent back: in one turn, or in a row with no tool use between. */
+  stopRounds?: { cap: number; counted: "in a turn" | "in a row" };
   /** The bridge can tell whether the agent has used a tool since it was sent back. */
   showsWork?: boolean;
   /** A stop hook's reason comes back as a prompt, and fires the prompt hooks. */
   stopEchoes?: boolean;
-  /** After tool use it forgets that the agent was sent back, but gives stop hooks all that the agent has said in the turn. */
-  stopForgets?: boolean;
-  /** The same action with the same condition runs once, however many groups list it. */
-  dedupes?: boolean;
   process: {
     shell: string[];
     /** Hooks may start in a subfolder of the project: where the agent now is, or where the host was launched. */
@@ -140,12 +129,8 @@ export interface Facts {
     folder?: Partial<Record<Destination, string>>;
     /** It pastes these variables into a command, already quoted, where they stand without braces. */
     inlinesVariables?: string[];
-    /** It adds the payload to a command's text, as a here-document or a pipe, so that only one command of a list would get it. */
-    splicesPayload?: boolean;
     /** Milliseconds that a hook must live on after writing, lest its answer be lost. */
     exitDelayMs?: number;
-    /** Hooks are known to have no terminal, so opening `/dev/tty` fails. */
-    hasNoTerminal?: boolean;
     /** Scripts can open `/dev/stdin` and `/dev/stderr`, which takes pipes rather than sockets. */
     pipes?: boolean;
     /** Milliseconds that the host waits, after a script's exit, for output from its children. Without it, until the timeout. */
@@ -153,8 +138,8 @@ export interface Facts {
     /** The variables that the host sets for a hook. */
     variables: Record<string, "root" | "session" | "pluginRoot" | "pluginData" | { value: string; on?: string }>;
   };
-  /** The step by which a user lets the host run new hooks. It trusts each handler at its position, or only the project's folder. */
-  trust?: { step: string; byPosition?: boolean; folderOnly?: boolean };
+  /** The step by which a user lets the host run new hooks. */
+  trustStep?: string;
 }
 
 /** Causes that the host calls by their shared names. */
@@ -190,4 +175,7 @@ export const roundsOf = ({ rounds }: Hook, facts: Facts): number =>
 
 /** The folder in which the host starts the hooks of an event, from the project's root. */
 export const startFolder = (facts: Facts, on: string, destination: Destination): string =>
-  (destination === "plugin" && eventFact(facts, on)?.startsInProject ? undefined : facts.process.folder?.[destination]) ?? ".";
+  eventFact(facts, on)?.folder?.[destination] ?? facts.process.folder?.[destination] ?? ".";
+
+/** Whether the host spells a `-` in an MCP name as `_`. */
+export const losesDashes = ({ mcp }: Facts): boolean => mcp.replaced !== undefined && "-".search(mcp.replaced) === 0;

@@ -9,6 +9,7 @@ import { copilotCli } from "./copilot-cli/index.ts";
 import { cursor } from "./cursor/index.ts";
 import { geminiCli } from "./gemini-cli/index.ts";
 import { opencode } from "./opencode/index.ts";
+import type { Protocol } from "./protocol.ts";
 
 const registry = {
   "claude-code": claudeCode,
@@ -30,3 +31,5 @@ export function adapterOf(id: string): Adapter {
   const meant = suggest(id, hostIds) ?? hostIds.find((known) => id.length > 2 && known.startsWith(id));
   throw new InputError(`There is no host "${id}"`, meant ? `Did you mean ${meant}?` : `The hosts are ${hostIds.join(", ")}.`);
 }
+
+export const protocolOf = (id: string): Protocol => adapterOf(id).protocol;

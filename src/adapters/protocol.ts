@@ -34,6 +34,13 @@ export interface Disk {
   linesFromEnd(path: string): Iterable<string>;
 }
 
+/** Texts that last from one call of an entry to the next in its session. */
+export interface EntryMemory {
+  put(name: string, text: string): void;
+  /** Reads and forgets. Empty for a name that was never put. */
+  take(name: string): string;
+}
+
 /** Runs all of hookport's entries on one event. */
 export type Serve = (key: string, payload: Fields) => Promise<Verdict>;
 
@@ -63,6 +70,12 @@ export interface Protocol {
   encodeVerdict(verdict: Verdict, around: { fact: EventFact; hookEvent?: HookEvent; background?: boolean }): Reply;
   /** For a host on which a script can send itself to the background: whether its first line does. */
   detaches?(firstLine: string): boolean;
+  /** For a host that runs equal hooks once, however often they are listed: what makes them equal. */
+  duplicateKey?(hook: Hook): unknown;
+  /** For a host whose payload leaves out what its earlier ones told: fills that in. */
+  completeEvent?(hookEvent: HookEvent, fact: EventFact, memory: EntryMemory): HookEvent;
+  /** Tells `completeEvent` that the bridge has sent the agent back. */
+  noteRefusedStop?(memory: EntryMemory): void;
   /** For a host that also runs another's entries: whether a payload that came through one is its own. */
   isOwnPayload?(payload: Fields): boolean;
   /** For a host whose hooks are callbacks: the plugin that it loads, and the way to call one of its plugins from elsewhere. */

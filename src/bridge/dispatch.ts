@@ -1,6 +1,7 @@
 // Runs hooks of any protocol for one firing of an event, and gives their joint verdict.
 
 import { causeName, type EventFact, eventFact, type Facts } from "../adapters/facts.ts";
+import type { Protocol } from "../adapters/protocol.ts";
 import { nativeAgent } from "../adapters/shared/calls.ts";
 import type { HookEvent } from "../ir/event.ts";
 import { type Hook, matches } from "../ir/hook.ts";
@@ -106,7 +107,7 @@ export class Dispatch {
     for (const translated of calls) {
       const hookEvent = { ...this.hookEvent, call: translated?.call, rounds };
       const encoded = protocol.encodeEvent(hookEvent, { ...job, ...disk, fact, hook });
-      if (!encoded || !this.isFirstRun(hook, label, protocol.facts, translated)) continue;
+      if (!encoded || !this.isFirstRun(hook, label, protocol, translated)) continue;
       const isUntouched = fact === job.fact && translated?.call.args === this.hookEvent.call?.args;
       const payload = (isUntouched && job.payload) || encoded;
       const started = Date.now();
@@ -121,19 +122,9 @@ export class Dispatch {
     return verdict.decision === "allow" && !(whole && grants === calls.length) ? { ...verdict, decision: undefined } : verdict;
   }
 
-  private isFirstRun(hook: Hook, label: string, source: Facts, translated?: TranslatedCall): boolean {
-    if (source.dedupes) {
-      const key = JSON.stringify([
-        hook.protocol,
-        hook.on,
-        hook.action,
-        hook.condition,
-        hook.plugin,
-        hook.cwd,
-        hook.env,
-        hook.background,
-        translated?.key,
-      ]);
+  private isFirstRun(hook: Hook, label: string, { duplicateKey }: Protocol, translated?: TranslatedCall): boolean {
+    if (duplicateKey) {
+      const key = JSON.stringify([hook.protocol, duplicateKey(hook), translated?.key]);
       if (this.started.has(key)) return false;
       this.started.add(key);
     }

@@ -1,7 +1,7 @@
 // Shows one host's tool call to another host's hooks, and carries their rewrites back.
 
 import { relative, resolve } from "node:path";
-import { type Facts, kindsOf, namesOf, type ToolFact } from "../adapters/facts.ts";
+import { type Facts, kindsOf, losesDashes, namesOf, type ToolFact } from "../adapters/facts.ts";
 import { argsFor, callOf, doneByShell, mcpName, pluginServersOf } from "../adapters/shared/calls.ts";
 import { formatPatch, type Patch, parsePatch } from "../formats/patch.ts";
 import { isInside } from "../formats/paths.ts";
@@ -81,8 +81,7 @@ export class ToolCallTranslator {
   /** The call as a patch, if its tool does nothing but delete a file. */
   private deletion(): Patch | undefined {
     const { name, input } = this.call;
-    const deletes = this.host.tools.some((tool) => tool.name === name && tool.deletes);
-    return deletes ? { changes: [{ type: "delete", path: this.spelled(input.path ?? "") }] } : undefined;
+    return name === this.host.deleteTool ? { changes: [{ type: "delete", path: this.spelled(input.path ?? "") }] } : undefined;
   }
 
   /** Where the hook's own host deletes and moves files through the shell, its shell guards are the ones that protect them. */
@@ -124,7 +123,7 @@ export class ToolCallTranslator {
       const pieces = this.split(
         source,
         toolFor,
-        source.tools.find((each) => each.deletes && selects(hook, namesOf(each))),
+        source.tools.find((each) => each.name === source.deleteTool && selects(hook, namesOf(each))),
       );
       // A guard may have its rules for files, for patches or for both.
       const patch = this.done ? undefined : whole();
@@ -156,8 +155,8 @@ export class ToolCallTranslator {
 
   /** Where a name can be split in several ways, the hook gets the first that it selects. */
   private asMcpCall(hook: Hook, source: Facts, readings: McpTool[]): TranslatedCall | undefined {
-    const { gateway, underscores } = source.mcp;
-    const spell = (reading: McpTool): string => (underscores ? mcpName(source, reading) : respell(mcpName(source, reading), hook));
+    const { gateway } = source.mcp;
+    const spell = (reading: McpTool): string => (losesDashes(source) ? mcpName(source, reading) : respell(mcpName(source, reading), hook));
     const loose = (server: string): string => server.replace(/\W/g, "_");
     const servers = pluginServersOf(hook, source);
     const inPlugins = readings.flatMap(({ server, tool }) =>

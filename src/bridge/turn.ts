@@ -1,23 +1,26 @@
 // What one call of the bridge leaves for a later one in the same turn.
 
 import { roundsOf } from "../adapters/facts.ts";
+import type { EntryMemory } from "../adapters/protocol.ts";
 import { fingerprint } from "../formats/fingerprint.ts";
 import { type HookEvent, isStop } from "../ir/event.ts";
 import { combine, type Verdict } from "../ir/verdict.ts";
 import type { Job } from "./job.ts";
 import type { Memory } from "./memory.ts";
 
+const entryMemory = ({ id }: Job, memory: Memory): EntryMemory => ({
+  put: (name, text) => memory.put(`${id}-${name}`, text),
+  take: (name) => memory.take(`${id}-${name}`),
+});
+
 /** Fills in what the host leaves out and hooks from other hosts rely on. */
-export function completed(hookEvent: HookEvent, { host, fact, id }: Job, memory: Memory): HookEvent {
-  const { call, text = "", continued } = hookEvent;
+export function completed(hookEvent: HookEvent, job: Job, memory: Memory): HookEvent {
+  const { call } = hookEvent;
   // Scripts pair a call's start and end by its id.
   if (call && !call.id)
     return { ...hookEvent, call: { ...call, id: `call_${fingerprint(call.name + JSON.stringify(call.args).slice(0, 4000))}` } };
-  if (!host.stopForgets || fact.event !== "stop") return hookEvent;
-  const earlier = memory.take(`${id}-said`);
-  memory.put(`${id}-said`, `\n${text}`);
-  const goesOn = memory.take(`${id}-sent-back`) !== "" && `\n${text}`.startsWith(earlier);
-  return goesOn ? { ...hookEvent, continued: true, worked: !continued, text: text.slice(earlier.length - 1).trim() } : hookEvent;
+  const { completeEvent } = job.system.protocolOf(job.host.id);
+  return completeEvent?.(hookEvent, job.fact, entryMemory(job, memory)) ?? hookEvent;
 }
 
 const roundsFile = ({ id }: Job, { agent }: HookEvent): string => `${id}-rounds-${agent?.id.replace(/\W/g, "") ?? ""}`;
@@ -40,11 +43,14 @@ export function withinStopCap(verdicts: Verdict[], job: Job, hookEvent: HookEven
       const hook = hooks[index];
       const source = hook && job.system.protocolOf(hook.protocol).facts;
       if (!hook || !source || (source === host && hook.rounds === undefined && !host.fields.includes("rounds"))) return each;
-      return (source.stopRounds?.resets ? inARow : total) >= roundsOf(hook, source) ? { ...each, decision: undefined } : each;
+      return (source.stopRounds?.counted === "in a row" ? inARow : total) >= roundsOf(hook, source)
+        ? { ...each, decision: undefined }
+        : each;
     }),
   );
-  if (host.stopForgets && verdict.decision === "block") memory.put(`${job.id}-sent-back`, "yes");
-  if (host.stopEchoes && verdict.decision === "block") memory.put("echo", verdict.reason ?? "");
+  if (verdict.decision !== "block") return verdict;
+  job.system.protocolOf(host.id).noteRefusedStop?.(entryMemory(job, memory));
+  if (host.stopEchoes) memory.put("echo", verdict.reason ?? "");
   return verdict;
 }
 

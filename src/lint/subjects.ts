@@ -50,7 +50,7 @@ export function subjectsOf(all: WrittenHandler[], project: Project, disk: Subjec
       const list = alike.get(keyOf(written))?.slice(0, 50) ?? [];
       const isOwn = (other: WrittenHandler, index: number): boolean =>
         other.adapter === adapter &&
-        !facts.dedupes &&
+        !adapter.protocol.duplicateKey &&
         index < list.indexOf(written) &&
         (other.file === file || (isLoaded(other) && isPlaced));
       const isLoadedToo = (other: WrittenHandler): boolean =>

@@ -40,9 +40,10 @@ function hostOf(folder: string, from: HostId | undefined, read: Project): { host
   return { host, manifest: manifestOf(host) };
 }
 
-function hookFiles({ plugin }: Adapter, folder: string, manifest: SourceFile | undefined, { hooks }: Fields, read: Project): SourceFile[] {
+function hookFiles({ plugin }: Adapter, folder: string, manifest: SourceFile | undefined, about: Fields, read: Project): SourceFile[] {
+  const { hooks } = about;
   const named = [hooks].flat().flatMap((each) => asText(each) ?? []);
-  const isReplaced = plugin.replacesDefault && hooks !== undefined;
+  const isReplaced = plugin.loadsUsualFile?.(about) === false;
   const paths = new Set([...(isReplaced ? [] : [plugin.hooks]), ...named].map((path) => posix.join(folder, path)));
   return [
     ...[...paths].map((path) => ({ path, text: read(path) ?? "" })).filter(({ text }) => text),

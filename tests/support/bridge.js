@@ -1,8 +1,7 @@
 // Runs converted hooks through the bridge in this process: no build, no host and, unless a hook names a real command, no script.
 import { posix } from "node:path";
 import { eventFact } from "../../src/adapters/facts.ts";
-import { adapterOf } from "../../src/adapters/index.ts";
-import { protocolOf } from "../../src/adapters/protocols.ts";
+import { adapterOf, protocolOf } from "../../src/adapters/index.ts";
 import { Answer } from "../../src/bridge/answer.ts";
 import { runCommand } from "../../src/bridge/command.ts";
 import { convert, generate } from "../../src/index.ts";

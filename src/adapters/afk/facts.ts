@@ -20,8 +20,7 @@ export const facts: Facts = {
     local: [".afk/hooks.local.json", ".afk/settings.local.json"],
     user: ["~/.afk/hooks.json", "~/.afk/settings.json"],
   },
-  overrides: true,
-  namesOnly: true,
+
   events: [
     { key: "SessionStart", event: "session-start", matcher: "cause", causes: { spawn: "startup", resume: "resume" }, can: [] },
     {
@@ -46,18 +45,19 @@ export const facts: Facts = {
   ],
   tools: [
     { name: "bash", kind: "shell", fields: { command: "command" } },
-    { name: "read", kind: "read", guessed: true, aliases: ["read_file", "view"], fields: { path: "file_path" } },
+    // These names and their arguments are not documented.
+    { name: "read", kind: "read", aliases: ["read_file", "view"], fields: { path: "file_path" } },
     {
       name: "write",
       kind: "write",
-      guessed: true,
+
       aliases: ["write_file", "create", "create_file"],
       fields: { path: "file_path", content: "content" },
     },
     {
       name: "edit",
       kind: "edit",
-      guessed: true,
+
       aliases: ["edit_file", "str_replace", "replace"],
       fields: { path: "file_path", oldText: "old_string", newText: "new_string" },
     },

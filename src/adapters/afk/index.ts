@@ -3,11 +3,13 @@ import { asFields, compact } from "../../formats/values.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import type { Adapter, Entry, EntryChange, FoundHandler } from "../adapter.ts";
+import { scopes } from "../shared/files.ts";
 import { mapEntry } from "../shared/hook-map.ts";
 import { copyCommand, withPlugin } from "../shared/plugins.ts";
 import { qualifiers } from "./definitions.ts";
 import { facts } from "./facts.ts";
 import { normalize } from "./normalize.ts";
+import { protocol } from "./protocol.ts";
 import { read, readMatcher } from "./read.ts";
 
 /** Entries with the same handler become one definition with several keys. */
@@ -40,6 +42,7 @@ function edit(file: SourceFile, { handlers, remove, add, empties }: EntryChange)
 
 export const afk: Adapter = {
   facts,
+  protocol,
   isLenient: true,
   paths: /(^|\/)\.afk\//,
   read: (file, project) => withPlugin(read(file), file.path, project, facts, [], "hooks.json"),
@@ -63,6 +66,11 @@ export const afk: Adapter = {
       }),
       on: key ?? on,
     };
+  },
+  acceptsMatcher: (matcher) => "names" in matcher,
+  replacingScopes(scope) {
+    const place = scopes.indexOf(scope);
+    return { earlier: scopes.slice(0, place), later: scopes.slice(place + 1) };
   },
   edit,
   normalize,

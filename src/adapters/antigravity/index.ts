@@ -12,6 +12,7 @@ import { escapeRegex, needsBacktracking, wholeMatcher } from "../shared/matchers
 import { withPlugin } from "../shared/plugins.ts";
 import { repairEvents, strayEvents } from "../shared/repairs.ts";
 import { facts } from "./facts.ts";
+import { protocol } from "./protocol.ts";
 
 const manifests = [".antigravity-plugin/plugin.json", "plugin.json"];
 const timeout = z.optional(z.int().check(z.minimum(0)));
@@ -83,6 +84,7 @@ function normalize(value: unknown, repairs: Repairs): unknown {
 
 export const antigravity: Adapter = {
   facts,
+  protocol,
   isLenient: true,
   paths: /(^|\/)([._]agents?|\.gemini\/config|\.antigravity-plugin)\/(?!.*\.md$)/,
   read(file, project) {

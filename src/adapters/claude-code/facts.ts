@@ -5,7 +5,6 @@ const blocking = (key: string, rest: Partial<EventFact> = {}): EventFact => ({ k
 
 /** More context from one hook is replaced by a preview and a file. */
 export const CONTEXT_LIMIT = 10_000;
-const limited = { contextLimit: CONTEXT_LIMIT, limitsEach: true };
 
 // https://code.claude.com/docs/en/hooks
 export const facts: Facts = {
@@ -23,9 +22,9 @@ export const facts: Facts = {
       causes: causes("startup", "resume", "compact", "clear", "fork"),
       can: ["context"],
       skips: ["http", "prompt"],
-      ...limited,
+      contextLimit: CONTEXT_LIMIT,
     },
-    { key: "UserPromptSubmit", event: "prompt", can: ["block", "context", "halt"], timeout: 30, ...limited },
+    { key: "UserPromptSubmit", event: "prompt", can: ["block", "context", "halt"], timeout: 30, contextLimit: CONTEXT_LIMIT },
     {
       key: "PreToolUse",
       event: "before-tool",
@@ -37,7 +36,7 @@ export const facts: Facts = {
     { key: "PostToolUse", event: "after-tool", matcher: "tool", outcomes: ["success"], can: ["context", "replace", "halt"] },
     { key: "PostToolUseFailure", event: "tool-failure", matcher: "tool", outcomes: ["nonzero", "error"], can: ["context"] },
     { key: "Stop", event: "stop", can: ["block", "halt"] },
-    { key: "SubagentStart", event: "subagent-start", matcher: "agent", can: ["context"], ...limited },
+    { key: "SubagentStart", event: "subagent-start", matcher: "agent", can: ["context"], contextLimit: CONTEXT_LIMIT },
     { key: "SubagentStop", event: "subagent-stop", matcher: "agent", can: ["block", "halt"] },
     { key: "PreCompact", event: "before-compact", matcher: "cause", causes: causes("manual", "auto"), can: ["block", "context"] },
     { key: "PostCompact", event: "after-compact", matcher: "cause", causes: causes("manual", "auto"), can: [] },
@@ -132,12 +131,12 @@ export const facts: Facts = {
   timeouts: { prompt: 30, agent: 60 },
   prompts: { reading: "the model must answer {ok, reason}, and any other answer passes", fields: { continueOnBlock: true } },
   background: "untimed",
-  stopRounds: { cap: 8, resets: true },
-  dedupes: true,
+  stopRounds: { cap: 8, counted: "in a row" },
+
   process: {
     shell: ["/bin/sh", "-c"],
     cwdMayBeSubfolder: "agent",
-    hasNoTerminal: true,
+
     outputWaitMs: 500,
     variables: {
       CLAUDE_PROJECT_DIR: "root",

@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import type { Document } from "../../formats/document.ts";
 import { parseJson } from "../../formats/json.ts";
 import { describeIssue } from "../../formats/schema-issues.ts";
+import { terminalUses } from "../../formats/shell/quoting.ts";
 import { asFields, asText, isFields, tryParseJson } from "../../formats/values.ts";
 import { parseFrontmatterKey } from "../../formats/yaml.ts";
 import { InputError, type Project, type SourceFile } from "../../ir/source.ts";
@@ -15,6 +16,7 @@ import { repairHookMap } from "../shared/repairs.ts";
 import { facts } from "./facts.ts";
 import { dialect, entryFor } from "./handlers.ts";
 import { withPluginParts } from "./plugin.ts";
+import { protocol } from "./protocol.ts";
 
 const MANIFEST = ".claude-plugin/plugin.json";
 
@@ -80,6 +82,7 @@ function readJson(file: SourceFile): ParsedFile {
 
 export const claudeCode: Adapter = {
   facts,
+  protocol,
   paths: /(^|\/)\.claude(-plugin)?\/|\.md$/,
   read(file: SourceFile, project: Project) {
     const parsed = withPlugin(file.path.endsWith(".md") ? readFrontmatter(file) : readJson(file), file.path, project, facts, [MANIFEST]);
@@ -89,6 +92,9 @@ export const claudeCode: Adapter = {
   formatMatcher: (selection) => searchingMatcher(selection, facts, true),
   entryFor,
   edit: editHookMap,
+  lacksTerminalFor: (script) => terminalUses(script).length > 0,
+  // Each entry has the cap on context to itself. Tool events are too frequent to start Node for each hook.
+  maxEntries: ({ contextLimit, matcher }) => (contextLimit && matcher !== "tool" ? 10 : 1),
   normalize: (value, repairs) => repairHookMap(value, dialect, repairs),
   plugin: {
     hooks: "hooks/hooks.json",

@@ -41,7 +41,6 @@ export const facts: Facts = {
       timeout: 1,
       maxTimeout: 3,
       skips: ["mcp_tool"],
-      foregroundOnly: true,
     },
     { key: "PreModelRequest", can: [] },
     { key: "PostModelRequest", can: [] },
@@ -58,7 +57,7 @@ export const facts: Facts = {
     { name: "collaborationspawn_agent", kind: "agent", fields: { prompt: "message", description: "task_name" } },
   ],
   ownTools: ["view_image"],
-  mcp: { prefix: "mcp__", separator: "__", underscores: true },
+  mcp: { prefix: "mcp__", separator: "__", replaced: /\W/g },
   generalAgent: "default",
   handlers: ["command", "mcp_tool"],
   handlerKeys:
@@ -75,5 +74,5 @@ export const facts: Facts = {
     pipes: true,
     variables: { PLUGIN_ROOT: "pluginRoot", CLAUDE_PLUGIN_ROOT: "pluginRoot", PLUGIN_DATA: "pluginData", CLAUDE_PLUGIN_DATA: "pluginData" },
   },
-  trust: { step: "Start codex, trust the project if it asks, then open /hooks and trust each of them.", byPosition: true },
+  trustStep: "Start codex, trust the project if it asks, then open /hooks and trust each of them.",
 };

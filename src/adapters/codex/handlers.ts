@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { compact, omit } from "../../formats/values.ts";
 import type { Action, Caveat, Hook } from "../../ir/hook.ts";
 import type { Entry } from "../adapter.ts";
+import type { EventFact } from "../facts.ts";
 import { eventFact } from "../facts.ts";
 import { type Dialect, mapEntry } from "../shared/hook-map.ts";
 import { needsBacktracking, patternMatcher } from "../shared/matchers.ts";
@@ -34,6 +35,8 @@ const rustOnly: Caveat = {
   help: "Write it without inline flags, \\p{…}, [[:…:]] or nested classes.",
 };
 
+export const alwaysWaits = (fact?: EventFact): boolean => fact?.event === "session-end";
+
 export const dialect: Dialect = {
   facts,
   handlers,
@@ -59,13 +62,13 @@ export const dialect: Dialect = {
     return {
       action: compact(Object.fromEntries(["type", ...own].map((field) => [field, raw[field]]))) as Action,
       timeout: typeof handler.timeout === "number" ? Math.max(handler.timeout, 1) : undefined,
-      background: (handler.async === true && !fact?.foregroundOnly) || undefined,
+      background: (handler.async === true && !alwaysWaits(fact)) || undefined,
       failClosed,
       statusMessage: handler.statusMessage ?? undefined,
       caveats: [
         (!facts.handlers.includes(handler.type) || fact?.skips?.includes(handler.type)) &&
           skipped(`${handler.type} handlers here`, "Use a command."),
-        failClosed && (handler.async || fact?.foregroundOnly) && skipped("a hook with onFailure that cannot block", 'Remove "onFailure".'),
+        failClosed && (handler.async || alwaysWaits(fact)) && skipped("a hook with onFailure that cannot block", 'Remove "onFailure".'),
       ].filter((caveat) => typeof caveat === "object"),
       extras: { handler: omit(raw, ["type", ...own, "timeout", "async", "onFailure", "statusMessage"]) },
     };

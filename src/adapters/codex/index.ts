@@ -11,7 +11,8 @@ import { searchingMatcher } from "../shared/matchers.ts";
 import { isPluginManifest, withPlugin } from "../shared/plugins.ts";
 import { repairHookMap } from "../shared/repairs.ts";
 import { facts } from "./facts.ts";
-import { dialect, entryFor } from "./handlers.ts";
+import { alwaysWaits, dialect, entryFor } from "./handlers.ts";
+import { protocol } from "./protocol.ts";
 import { isTrusted } from "./trust.ts";
 
 function readToml(file: SourceFile): ParsedFile {
@@ -64,18 +65,23 @@ const manifests = [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"];
 
 export const codex: Adapter = {
   facts,
+  protocol,
   paths: /(^|\/)\.codex(-plugin)?\/|\.toml$/,
   read: (file, project) => withPlugin(read(file), file.path, project, facts, manifests),
   readMatcher: (text, fact) => (text ? dialect.readMatcher(text, fact) : {}),
   formatMatcher: (selection) => searchingMatcher(selection, facts, true),
   entryFor,
   edit: editHookMap,
+  alwaysWaits,
+  // Trust is stored by position, so a handler that moves loses it.
+  trustedPart: ({ entry, path }) => [entry, path],
   isTrusted,
   normalize: (value, repairs) => repairHookMap(value, dialect, repairs),
   plugin: {
     hooks: "hooks/hooks.json",
     manifests: manifests.slice(0, 1),
-    replacesDefault: true,
+    loadsUsualFile: ({ hooks }) => hooks === undefined,
+    afterInstall: "trust its hooks under /hooks",
     files: ({ name, version, description }) => ({
       ".codex-plugin/plugin.json": { name, version, description },
       ".agents/plugins/marketplace.json": { name, plugins: [{ name, source: { source: "local", path: "./" } }] },

@@ -111,7 +111,7 @@ export const facts: Facts = {
   fields: ["args", "cwd", "env"],
   timeout: 30,
   sequential: true,
-  stopRounds: { cap: 8 },
+  stopRounds: { cap: 8, counted: "in a turn" },
   stopEchoes: true,
   process: {
     shell: ["/bin/bash", "-c"],
@@ -128,5 +128,5 @@ export const facts: Facts = {
       COPILOT_CLI: { value: "1" },
     },
   },
-  trust: { step: "Start copilot in the repository, and trust the folder; with -p, pass --trust-folder.", folderOnly: true },
+  trustStep: "Start copilot in the repository, and trust the folder; with -p, pass --trust-folder.",
 };

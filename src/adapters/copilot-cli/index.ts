@@ -11,6 +11,7 @@ import { withPlugin } from "../shared/plugins.ts";
 import { repairHookMap, withVersion } from "../shared/repairs.ts";
 import { facts } from "./facts.ts";
 import { dialect, entryFor } from "./handlers.ts";
+import { protocol } from "./protocol.ts";
 
 const manifests = [".github/plugin/plugin.json", ".plugin/plugin.json", "plugin.json", ".claude-plugin/plugin.json"];
 
@@ -38,6 +39,7 @@ function read(file: SourceFile): ParsedFile {
 
 export const copilotCli: Adapter = {
   facts,
+  protocol,
   isLenient: true,
   paths: /(^|\/)(\.github\/(hooks|copilot)|\.copilot)\//,
   read: (file, project) => withPlugin(read(file), file.path, project, facts, manifests),

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { parseJson } from "../../formats/json.ts";
+import { grouped } from "../../formats/shell/quoting.ts";
 import { asFields, asText, isFields, omit } from "../../formats/values.ts";
 import { type Hook, matches } from "../../ir/hook.ts";
 import type { JsonPath } from "../../ir/json.ts";
@@ -13,6 +14,7 @@ import { copyCommand, withPlugin } from "../shared/plugins.ts";
 import { repairHookMap, withVersion } from "../shared/repairs.ts";
 import { commentFaults, withoutCommentMarks } from "./comments.ts";
 import { facts } from "./facts.ts";
+import { protocol } from "./protocol.ts";
 
 const MANIFEST = ".cursor-plugin/plugin.json";
 
@@ -103,6 +105,7 @@ function read(file: SourceFile): ParsedFile {
 
 export const cursor: Adapter = {
   facts,
+  protocol,
   paths: /(^|\/)\.cursor(-plugin)?\//,
   read: (file, project) => withPlugin(read(file), file.path, project, facts, [MANIFEST]),
   readMatcher: (text, fact) => ({ matcher: text ? patternMatcher(text) : undefined, ...impliedFilter(fact?.key ?? "", text) }),
@@ -123,6 +126,8 @@ export const cursor: Adapter = {
     });
   },
   refuses,
+  // Cursor adds the payload to the command's text, where only one command of a list would get it.
+  wrapCommand: grouped,
   overlooks(path, { linkOn }) {
     const link = linkOn?.(path);
     return link

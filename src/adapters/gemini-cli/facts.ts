@@ -68,7 +68,7 @@ export const facts: Facts = {
   fields: ["env", "sequential"],
   timeout: 60,
   stopEchoes: true,
-  stopForgets: true,
+
   showsWork: true,
   process: {
     shell: ["bash", "-c"],
@@ -83,5 +83,5 @@ export const facts: Facts = {
       workspacePath: "root",
     },
   },
-  trust: { step: "Start gemini in the project's root, and trust the folder if it asks.", folderOnly: true },
+  trustStep: "Start gemini in the project's root, and trust the folder if it asks.",
 };

@@ -10,6 +10,7 @@ import { patternMatcher, searchingMatcher } from "../shared/matchers.ts";
 import { optionCaveats, withPlugin } from "../shared/plugins.ts";
 import { repairHookMap } from "../shared/repairs.ts";
 import { facts } from "./facts.ts";
+import { protocol } from "./protocol.ts";
 
 const MANIFEST = "gemini-extension.json";
 
@@ -62,6 +63,7 @@ function withSettings(parsed: ParsedFile, project: Project): ParsedFile {
 
 export const geminiCli: Adapter = {
   facts,
+  protocol,
   paths: /(^|\/)\.gemini\/(?!config\/)/,
   read: (file, project) => withSettings(withPlugin(read(file), file.path, project, facts, [MANIFEST]), project),
   readMatcher: (text, fact) => (text ? dialect.readMatcher(text, fact) : {}),

@@ -9,6 +9,7 @@ import { textOf } from "../shared/calls.ts";
 import { crashOf, decodeCommon, encodeReply } from "../shared/snake-case.ts";
 import { facts } from "./facts.ts";
 import { realTarget } from "./paths.ts";
+import { completeEvent, noteRefusedStop } from "./stops.ts";
 
 /** A shell command's output and status are only in the text for the model. */
 function decodeResult({ llmContent, error }: Fields, { kind }: ToolCall): ToolResult {
@@ -113,4 +114,4 @@ const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact }) => {
   );
 };
 
-export const protocol: Protocol = { facts, decodeEvent, encodeEvent, decodeVerdict, encodeVerdict };
+export const protocol: Protocol = { facts, decodeEvent, encodeEvent, decodeVerdict, encodeVerdict, completeEvent, noteRefusedStop };

@@ -108,7 +108,7 @@ export const facts: Facts = {
   ],
   ownTools: ["skill", "todowrite", "question", "execute"],
   retiredTools: ["patch", "multiedit", "list", "todoread"],
-  mcp: { prefix: "", separator: "_", dashes: true },
+  mcp: { prefix: "", separator: "_", replaced: /[^\w-]/g },
   generalAgent: "general",
   handlers: ["module"],
   handlerKeys: [],

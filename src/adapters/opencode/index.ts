@@ -12,6 +12,7 @@ import { wholeMatcher } from "../shared/matchers.ts";
 import { copyCommand } from "../shared/plugins.ts";
 import { facts } from "./facts.ts";
 import { editGenerated, entryFor, inlineData, isGenerated, readGenerated, standalone } from "./module.ts";
+import { protocol } from "./protocol.ts";
 import { compile } from "./reading/compile.ts";
 import { Graph } from "./reading/graph.ts";
 import { readPlugin } from "./reading/plugin.ts";
@@ -87,6 +88,7 @@ const MAIN = "hookport.mjs";
 
 export const opencode: Adapter = {
   facts,
+  protocol,
   paths: /(^|\/)(\.opencode\/|opencode\.jsonc?$)|\.[cm]?[jt]s$/,
   read,
   readMatcher: (text) => ({ matcher: wholeMatcher(text) }),

@@ -60,9 +60,9 @@ export function argsFor(facts: Facts, tool: ToolFact, input: ToolInput): Fields 
   );
 }
 
-export function mcpName({ mcp: { prefix, separator, underscores, dashes } }: Facts, { server, tool }: McpTool): string {
+export function mcpName({ mcp: { prefix, separator, replaced } }: Facts, { server, tool }: McpTool): string {
   const name = prefix + (separator && server + separator) + tool;
-  return underscores ? name.replace(/\W/g, "_") : dashes ? name.replace(/[^\w-]/g, "_") : name;
+  return replaced ? name.replace(replaced, "_") : name;
 }
 
 /** The text in a string or in a list of content blocks. */
@@ -82,9 +82,9 @@ export function kindsFor(kind: ToolKind): ToolKind[] {
 }
 
 /** The changes to files that a host's models can make only by a shell command. */
-export function doneByShell({ tools }: Facts): ("delete" | "move")[] {
+export function doneByShell({ tools, deleteTool }: Facts): ("delete" | "move")[] {
   if (!tools.some(({ kind }) => kind === "write")) return [];
-  return tools.some(({ deletes }) => deletes) ? ["move"] : ["delete", "move"];
+  return deleteTool ? ["move"] : ["delete", "move"];
 }
 
 /** The servers that a hook knows by a plugin's name for them. On another host the user adds them under their own. */

@@ -63,7 +63,7 @@ function trustNote({ facts, isTrusted }: Adapter, hooks: InstalledHook[], { work
   const untrusted = hooks.filter(({ found }) => isTrusted?.(found, around) === false);
   return untrusted.length > 0
     ? [
-        `${untrusted.length < hooks.length ? `${untrusted.length} of these hooks` : "These hooks"} would be skipped, as they are not trusted yet. ${facts.trust?.step}`,
+        `${untrusted.length < hooks.length ? `${untrusted.length} of these hooks` : "These hooks"} would be skipped, as they are not trusted yet. ${facts.trustStep}`,
       ]
     : [];
 }

@@ -1,4 +1,4 @@
-import { type Facts, namesOf } from "../../adapters/facts.ts";
+import { type Facts, losesDashes, namesOf } from "../../adapters/facts.ts";
 import { adapters } from "../../adapters/index.ts";
 import { needsBacktracking, patternMatcher } from "../../adapters/shared/matchers.ts";
 import { suggest } from "../../formats/words.ts";
@@ -26,10 +26,10 @@ function syntaxMistake(text: string, { label }: Facts, hasNoPattern: boolean): [
 function nameMistake(name: string, known: string[], facts: Facts): [string, string] | undefined {
   const spelled = known.find((each) => each.toLowerCase() === name.toLowerCase());
   if (spelled) return [`"${name}" has the wrong case`, `Write "${spelled}".`];
-  const { prefix, separator, underscores } = facts.mcp;
+  const { prefix, separator } = facts.mcp;
   if (prefix && name.startsWith(prefix) && !name.slice(prefix.length).includes(separator))
     return [`"${name}" names an MCP server but no tool`, `Write "${name}${separator}.*".`];
-  if (underscores && name.startsWith(prefix) && name.includes("-"))
+  if (losesDashes(facts) && name.startsWith(prefix) && name.includes("-"))
     return [`${facts.label} spells MCP names without "-"`, `Write "${name.replaceAll("-", "_")}".`];
   const other = adapters.find((adapter) => !adapter.facts.unverified && toolsOf(adapter.facts).includes(name))?.facts;
   const kind = other?.tools.find((tool) => namesOf(tool).includes(name))?.kind;

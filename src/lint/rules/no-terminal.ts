@@ -1,4 +1,3 @@
-import { terminalUses } from "../../formats/shell/quoting.ts";
 import { claudeExample, type Rule } from "../rule.ts";
 
 export const noTerminal: Rule = {
@@ -8,10 +7,12 @@ export const noTerminal: Rule = {
     "Claude Code starts hooks without a terminal. The redirection fails, and dash then exits 2: that blocks a call, or sends the agent back eight times.",
   bad: claudeExample("Stop", undefined, { command: "printf '\\a' > /dev/tty" }),
   good: claudeExample("Stop", undefined, { command: "notify-send Done || true" }),
-  checkHook({ command, commandKey, scripts, facts, field }) {
-    const inCommand = terminalUses(command).length > 0;
-    const script = scripts.find(({ path, code }) => (/\.(ba|z)?sh$/.test(path) || /^#!.*sh\b/.test(code)) && terminalUses(code).length > 0);
-    if (!facts.process.hasNoTerminal || !(inCommand || script)) return undefined;
+  checkHook({ command, commandKey, scripts, facts, field, adapter }) {
+    const inCommand = adapter.lacksTerminalFor?.(command);
+    const script = scripts.find(
+      ({ path, code }) => (/\.(ba|z)?sh$/.test(path) || /^#!.*sh\b/.test(code)) && adapter.lacksTerminalFor?.(code),
+    );
+    if (!inCommand && !script) return undefined;
     return {
       severity: inCommand ? "error" : "warning",
       message: `${inCommand ? "This command" : script?.file} opens /dev/tty, but hooks have no terminal on ${facts.label}`,

@@ -1,5 +1,5 @@
 // How a bridged hook can still behave differently. What only some scripts would notice is an `info`.
-import { type EventFact, type Facts, roundsOf, timeoutOf } from "../../adapters/facts.ts";
+import { type EventFact, type Facts, losesDashes, roundsOf, timeoutOf } from "../../adapters/facts.ts";
 import { listed } from "../../formats/words.ts";
 import { guardsTools } from "../../ir/event.ts";
 import type { Effect } from "../../ir/verdict.ts";
@@ -67,7 +67,7 @@ function hostQuirks({ hook, source, from, target }: Translation, { routes, reach
     ([, meaning]) => typeof meaning === "object" && meaning.on === from.key,
   )?.[0];
   const cap = from.event === "stop" && !target.fields.includes("rounds") ? target.stopRounds?.cap : undefined;
-  const losesCount = from.event === "stop" && source.stopRounds?.resets && !target.showsWork;
+  const losesCount = from.event === "stop" && source.stopRounds?.counted === "in a row" && !target.showsWork;
   const limit = routes.find(({ fact }) => fact.contextLimit)?.fact.contextLimit;
   const unsent = Object.values(from.causes ?? {}).filter(
     (cause) => !routes.some(({ fact }) => Object.values(fact.causes ?? {}).includes(cause)),
@@ -87,8 +87,8 @@ function hostQuirks({ hook, source, from, target }: Translation, { routes, reach
     ),
     ...differs(
       seesMcpByWildcard &&
-        target.mcp.underscores &&
-        !source.mcp.underscores &&
+        losesDashes(target) &&
+        !losesDashes(source) &&
         `MCP names reach scripts with "_" for "-", unless the matcher spells them out`,
       "Have scripts that compare MCP names accept both.",
     ),

@@ -35,7 +35,7 @@ const servedBy = (tool: ToolFact): ToolKind[] => kindsOf(tool).flatMap(kindsFor)
 
 /** Hosts gain tools with every release, so only a near miss or another host's name is taken for a mistake. */
 function mayBeTool(name: string, known: string[]): boolean {
-  const isElsewhere = adapters.some(({ facts }) => facts.tools.some((tool) => !tool.guessed && namesOf(tool).includes(name)));
+  const isElsewhere = adapters.some(({ facts }) => !facts.unverified && facts.tools.some((tool) => namesOf(tool).includes(name)));
   return /^[A-Za-z][\w.-]*$/.test(name) && !/^mcp/i.test(name) && !suggest(name, known) && !isElsewhere;
 }
 

@@ -3,7 +3,7 @@
 import type { Adapter } from "../../adapters/adapter.ts";
 import { eventFact, type Facts, startFolder, variableFor } from "../../adapters/facts.ts";
 import { adapters } from "../../adapters/index.ts";
-import { commandLine, grouped } from "../../formats/shell/quoting.ts";
+import { commandLine } from "../../formats/shell/quoting.ts";
 import { type Destination, envOf, type Hook, isScript, type Matcher, matches, OWN_PLUGIN } from "../../ir/hook.ts";
 import type { PlacementOptions } from "./place.ts";
 
@@ -18,14 +18,14 @@ export function skipOnOtherHosts({ process: { variables } }: Facts, guests: stri
 
 /** A command that hookport has put together, in a form that gets the payload on every host that loads this host's file. */
 export function asEntry(list: string, { id }: Facts): string {
-  const isSpliced = adapters.some(({ facts }) => facts.process.splicesPayload && [facts.id, facts.alsoLoads?.host].includes(id));
-  return isSpliced ? grouped(list) : list;
+  const runners = adapters.filter(({ facts }) => facts.id === id || facts.alsoLoads?.host === id);
+  return runners.reduce((command, { wrapCommand }) => wrapCommand?.(command) ?? command, list);
 }
 
 /** A manifest can ask for a filter that the host's matchers cannot say. */
-function isExpressible(matcher: Matcher, { facts, readMatcher }: Adapter, { on }: Hook): boolean {
+function isExpressible(matcher: Matcher, { facts, readMatcher, acceptsMatcher }: Adapter, { on }: Hook): boolean {
   const fact = eventFact(facts, on);
-  if (!("names" in matcher)) return !facts.namesOnly;
+  if (!("names" in matcher)) return acceptsMatcher?.(matcher) ?? true;
   if (!fact?.causes || !matcher.text) return true;
   const { matcher: read } = fact.matcher ? readMatcher(matcher.text, fact) : {};
   return Object.keys(fact.causes).every((cause) => matches(read, [cause]) === matcher.names.includes(cause));

@@ -3,8 +3,8 @@
 import type { Adapter, FoundHandler } from "../../adapters/adapter.ts";
 import { eventFact } from "../../adapters/facts.ts";
 import { adapterOf, adapters } from "../../adapters/index.ts";
-import { mainFile, scopes } from "../../adapters/shared/files.ts";
-import type { Destination, Hook } from "../../ir/hook.ts";
+import { mainFile } from "../../adapters/shared/files.ts";
+import type { Destination, Hook, Scope } from "../../ir/hook.ts";
 import { InputError, type Project } from "../../ir/source.ts";
 import { readOnce } from "../read/readings.ts";
 import { unwrap } from "../read/unwrap.ts";
@@ -66,17 +66,17 @@ export function runsTwice(
 /** The events that have hooks in the scopes before and after this one, each with its file. Nothing else is taken from them. */
 export function overlaps(adapter: Adapter, destination: Destination, project: Project): Record<"earlier" | "later", Map<string, string>> {
   const { facts } = adapter;
-  const place = (scopes as Destination[]).indexOf(destination);
-  const eventsIn = (among: typeof scopes): Map<string, string> => {
-    const paths = facts.overrides && place >= 0 ? among.flatMap((scope) => facts.files[scope] ?? []) : [];
+  const { earlier = [], later = [] } = (destination !== "plugin" && adapter.replacingScopes?.(destination)) || {};
+  const eventsIn = (among: Scope[]): Map<string, string> => {
+    const paths = among.flatMap((scope) => facts.files[scope] ?? []);
     return new Map(paths.flatMap((path) => handlersIn(adapter, path, project).map(({ entry }): [string, string] => [entry.on, path])));
   };
-  return { earlier: eventsIn(scopes.slice(0, place)), later: eventsIn(scopes.slice(place + 1)) };
+  return { earlier: eventsIn(earlier), later: eventsIn(later) };
 }
 
 export function overridden(adapter: Adapter, destination: Destination, draft: PendingFiles): (hook: Hook, placement: Placement) => Note[] {
   const { facts } = adapter;
-  if (!facts.overrides) return () => [];
+  if (!adapter.replacingScopes) return () => [];
   const { earlier, later } = overlaps(adapter, destination, draft.read);
   const help = "Keep all the hooks of an event in one scope.";
   const always: Note = {

@@ -128,7 +128,7 @@ export class Placer {
         help: "Pass --scope project to share the hook with everyone on the project.",
       });
     }
-    const hopeless = terminalCaveat(hook, source);
+    const hopeless = terminalCaveat(hook, adapterOf(hook.protocol));
     if (hopeless) return dropped(noteOf(hopeless, "warning"));
     const widened: Note[] = [];
     if (hook.confinedTo) {

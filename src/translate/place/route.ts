@@ -159,8 +159,8 @@ export function route(translation: Translation): Routing {
   const shells = { names: reach.tools.filter(({ kind, special }) => kind === "shell" && !special).map(({ name }) => name), mcp: [] };
   const guardsShell = guardsTools(from.event) && !hook.background && source !== target && shells.names.length > 0;
   const byShell = guardsShell ? doneByShell(source) : [];
-  const removers = target.tools.filter(({ kind, deletes }) =>
-    deletes ? byShell.includes("delete") : kind === "patch" && byShell.length > 0,
+  const removers = target.tools.filter(({ kind, name }) =>
+    name === target.deleteTool ? byShell.includes("delete") : kind === "patch" && byShell.length > 0,
   );
   const routes = events
     .map((fact) => {

@@ -1,10 +1,10 @@
-import type { Facts } from "../../adapters/facts.ts";
-import { terminalUses, withoutLiterals } from "../../formats/shell/quoting.ts";
+import type { Adapter } from "../../adapters/adapter.ts";
+import { withoutLiterals } from "../../formats/shell/quoting.ts";
 import type { Caveat, Hook } from "../../ir/hook.ts";
 
 /** A hook that is one redirection to the terminal can only fail, and its shell may exit 2, which blocks. */
-export function terminalCaveat({ action }: Hook, { label, process }: Facts): Caveat | undefined {
-  if (!process.hasNoTerminal || action.type !== "command" || action.args || terminalUses(action.command).length === 0) return undefined;
+export function terminalCaveat({ action }: Hook, { facts: { label }, lacksTerminalFor }: Adapter): Caveat | undefined {
+  if (action.type !== "command" || action.args || !lacksTerminalFor?.(action.command)) return undefined;
   if (/[\n;|(`]|&&/.test(withoutLiterals(action.command.trim()))) return undefined;
   return {
     effect: "inert",

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type * as z from "zod/mini";
-import { hostIds } from "../../adapters/index.ts";
+import { adapters, hostIds } from "../../adapters/index.ts";
 import type { Document } from "../../formats/document.ts";
 import { limits, tooMany } from "../../formats/document.ts";
 import { parseJson } from "../../formats/json.ts";
@@ -23,7 +23,8 @@ export interface ManifestFile {
 /** By its name, or else by its shape: no host's file has `targets` at the top beside a list of hooks. */
 export function isManifest(file: SourceFile): boolean {
   const { path, text } = file;
-  if (path.includes(".github/hooks/") || path.startsWith("~/.copilot/")) return false;
+  // A host that loads a whole folder takes any name there, hookport.json too.
+  if (adapters.some(({ facts }) => Object.keys(facts.folders ?? {}).some((folder) => path.includes(`${folder}/`)))) return false;
   if (manifestNames.includes(posix.basename(path))) return true;
   const isYaml = /\.ya?ml$/.test(path) || (!posix.extname(path) && !/^\s*[{/]/.test(text));
   if (isYaml) return /^\W?targets\W?\s*:/m.test(text);

@@ -1,5 +1,7 @@
 // Which MCP tools a matcher can select, as globs that any host's matcher can express.
+
 import type { Facts } from "../../adapters/facts.ts";
+import { losesDashes } from "../../adapters/facts.ts";
 import type { Matcher } from "../../ir/hook.ts";
 
 export interface McpGlob {
@@ -43,18 +45,19 @@ function globsOfOption(option: string, prefix: string, budget: { left: number })
 }
 
 /** Whether the host could give an MCP tool this name. */
-export function isMcpName(name: string, { mcp, tools, ownTools, retiredTools }: Facts): boolean {
+export function isMcpName(name: string, facts: Facts): boolean {
+  const { mcp, tools, ownTools, retiredTools } = facts;
   if (ownTools.includes(name) || retiredTools?.includes(name) || tools.some((tool) => tool.name === name)) return false;
   return (
     name.startsWith(mcp.prefix) &&
     name.slice(mcp.prefix.length + 1).includes(mcp.separator) &&
-    (mcp.underscores ? /^\w+$/ : /^[\w.:-]+$/).test(name)
+    (losesDashes(facts) ? /^\w+$/ : /^[\w.:-]+$/).test(name)
   );
 }
 
 /** Never fewer tools than the matcher selects. */
 export function mcpGlobs(matcher: Matcher, facts: Facts): McpGlob[] {
-  const { prefix, separator, underscores } = facts.mcp;
+  const { prefix, separator } = facts.mcp;
   const budget = { left: 64 };
   const globs =
     "names" in matcher
@@ -62,7 +65,7 @@ export function mcpGlobs(matcher: Matcher, facts: Facts): McpGlob[] {
       : matcher.flags
         ? [ANY]
         : alternatives(matcher.pattern)
-            .options.filter((option) => !(underscores && /^\^?\w*-/.test(option)))
+            .options.filter((option) => !(losesDashes(facts) && /^\^?\w*-/.test(option)))
             .flatMap((option) => globsOfOption(option, prefix, budget));
   // Where names have no server, any server's tool is meant. Where they have no prefix, a built-in tool's name is not one.
   if (!separator) return globs.map(({ glob, exact }) => ({ glob: glob.startsWith("*") ? glob : `*_${glob}`, exact }));

@@ -80,7 +80,8 @@ function bridged({ owner, destination, guests, adapter, project }: Setting, { fa
   const target = adapter.facts;
   const hooks = members.map(({ hook }) => hook);
   const selection = unite([...selections, { names: [...removers], mcp: [] }]);
-  const background = Boolean(target.background) && !fact.foregroundOnly && hooks.length > 0 && hooks.every((hook) => hook.background);
+  const background =
+    Boolean(target.background) && !adapter.alwaysWaits?.(fact) && hooks.length > 0 && hooks.every((hook) => hook.background);
   const splits =
     fact.matcher === "tool" &&
     target.tools.some(
@@ -136,9 +137,6 @@ function bridged({ owner, destination, guests, adapter, project }: Setting, { fa
   };
 }
 
-/** How many entries the hooks of one event are spread over, at most. */
-const LANES = 10;
-
 /** The target's events that must have an entry, so that what a hook says too late or to no effect still reaches the model. */
 function deliveriesFor(hook: Hook, { fact }: Route, { facts }: Adapter): EventFact[] {
   const isDetached = hook.mayDetach || (hook.background && !facts.background);
@@ -161,10 +159,11 @@ export function planEntries(placed: Placed[], setting: Setting): Planned[] {
   };
   // A hook has its host's cap on context to itself. Hooks that run in turn stay together, as do those that run only once.
   const laneFor = (hook: Hook, { fact }: Route): number => {
-    if (!fact.limitsEach) return 0;
+    const count = adapter.maxEntries?.(fact) ?? 1;
+    if (count === 1) return 0;
     const known = lanes.get(fact) ?? new Map<string, number>();
     const key = runsInTurn(hook) ? "" : JSON.stringify(hook.action);
-    lanes.set(fact, known.set(key, known.get(key) ?? known.size % LANES));
+    lanes.set(fact, known.set(key, known.get(key) ?? known.size % count));
     return known.get(key) ?? 0;
   };
   for (const each of placed) {

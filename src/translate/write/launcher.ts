@@ -1,7 +1,7 @@
 // The command of a bridged entry. It holds no absolute path, and does not need git.
 import { posix } from "node:path";
 import { type EventFact, type Facts, startFolder, variableFor } from "../../adapters/facts.ts";
-import { protocolOf } from "../../adapters/protocols.ts";
+import { protocolOf } from "../../adapters/index.ts";
 import { shellWord } from "../../formats/shell/quoting.ts";
 import { type Destination, OWN_PLUGIN } from "../../ir/hook.ts";
 import { block } from "../../ir/verdict.ts";

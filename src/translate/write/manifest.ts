@@ -178,7 +178,7 @@ export function obstacleTo(hook: Hook): string | undefined {
       ? code === "module-unresolved" && !hook.action.path.includes("/")
       : effect !== "approximate" || code === "background-differs",
   );
-  return (caveat ?? terminalCaveat(hook, adapterOf(hook.protocol).facts))?.message;
+  return (caveat ?? terminalCaveat(hook, adapterOf(hook.protocol)))?.message;
 }
 
 export function formatManifest(name: string, targets: string[], hooks: Hook[], header = ""): string {

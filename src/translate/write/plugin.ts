@@ -52,7 +52,7 @@ export function addPlugins(
   };
   const rows = batch.hooks.map((hook) => plan.addRow(hook));
   for (const target of targets) {
-    const { id: host, label, trust, process } = target.facts;
+    const { id: host, label, process } = target.facts;
     const draft = draftOf({});
     const hooks = batch.hooksFor(target).map((each) => each && inPlugin(each));
     const { planned } = plan.install(target, { owner: info.name, destination: "plugin", hooks, sources: plan.draft.read }, rows, draft);
@@ -65,7 +65,7 @@ export function addPlugins(
     plan.folders.push({ path, files: planned.length > 0 ? { ...copies, ...Object.fromEntries(texts) } : {} });
     if (planned.length === 0) continue;
     const word = shellWord(/^[./]/.test(path) ? path : `./${path}`);
-    const title = `Install on ${label}${trust?.byPosition ? ", then trust its hooks under /hooks" : ""}`;
+    const title = `Install on ${label}${target.plugin.afterInstall ? `, then ${target.plugin.afterInstall}` : ""}`;
     plan.steps.push({ host, title, commands: target.plugin.install(info, word) });
     if (target.plugin.update)
       plan.steps.push({ host, title: `Or, if it is installed, update it on ${label}`, commands: target.plugin.update(info, word) });

@@ -9,17 +9,18 @@ import type { PendingFiles } from "./pending-files.ts";
 
 /** The handlers in a file that the host will skip after the planned write, until the user trusts them. */
 export function trustFindings(adapter: Adapter, path: string, draft: PendingFiles, owners: string[]): Finding[] {
-  const { id: host, label, trust } = adapter.facts;
+  const { id: host, label, trustStep } = adapter.facts;
+  const { trustedPart } = adapter;
   const [before, after] = [draft.original(path), draft.read(path)];
-  if (!trust || before === after || after === undefined) return [];
-  if (trust.folderOnly) {
+  if (!trustStep || before === after || after === undefined) return [];
+  if (!trustedPart) {
     const message = `${label} silently skips a project's hooks until its folder is trusted`;
     return path.startsWith("~/") || before !== undefined
       ? []
-      : [{ code: "trust-needed", severity: "info", host, message, help: trust.step }];
+      : [{ code: "trust-needed", severity: "info", host, message, help: trustStep }];
   }
   const handlersIn = (text = ""): FoundHandler[] => (text.trim() ? adapter.read({ path, text }, draft.read).handlers : []);
-  const identity = ({ entry, path: place }: FoundHandler): string => digest([entry, trust.byPosition && place]);
+  const identity = (found: FoundHandler): string => digest(trustedPart(found));
   const earlier = handlersIn(before);
   const trusted = new Set(earlier.map(identity));
   const untrusted = unwrap(handlersIn(after), path, draft.read).filter(({ found }) => !trusted.has(identity(found)));
@@ -31,7 +32,7 @@ export function trustFindings(adapter: Adapter, path: string, draft: PendingFile
   const findings = moved.map((each): Finding => {
     const { found } = each;
     const message = `This write moves the ${found.entry.on} handler ${listed(namesIn(each).slice(0, 20))}, and ${label} skips it until it is trusted again`;
-    return { code: "trust-lost", severity: "warning", host, message, help: trust.step, source: found.source };
+    return { code: "trust-lost", severity: "warning", host, message, help: trustStep, source: found.source };
   });
   const byEvent = new Map<string, Set<string>>();
   for (const each of untrusted) {
@@ -42,5 +43,5 @@ export function trustFindings(adapter: Adapter, path: string, draft: PendingFile
   }
   const handlers = [...byEvent].map(([on, names]) => `${on} (${[...names].slice(0, 20).join(", ")}${names.size > 20 ? ", …" : ""})`);
   const message = `${label} silently skips these hooks until you trust them: ${handlers.join(", ")}`;
-  return handlers.length > 0 ? [...findings, { code: "trust-needed", severity: "info", host, message, help: trust.step }] : [];
+  return handlers.length > 0 ? [...findings, { code: "trust-needed", severity: "info", host, message, help: trustStep }] : [];
 }

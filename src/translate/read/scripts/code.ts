@@ -1,7 +1,7 @@
 // Reads the scripts that a hook runs, and runs none of them.
 import { posix } from "node:path";
 import { eventFact } from "../../../adapters/facts.ts";
-import { protocolOf } from "../../../adapters/protocols.ts";
+import { protocolOf } from "../../../adapters/index.ts";
 import { type PathWord, pathWords } from "../../../formats/shell/path-words.ts";
 import { commandLine } from "../../../formats/shell/quoting.ts";
 import type { Hook } from "../../../ir/hook.ts";
