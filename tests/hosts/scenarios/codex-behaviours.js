@@ -68,7 +68,10 @@ export default [
       rewrites: (run) => expect([run.read("new.txt"), run.read("a.txt")]).toEqual(["masked\n", "new\n"]),
       blocks: (run) => expect([run.has("locked"), run.told.includes("REASON")]).toEqual([false, true]),
     },
-    differs: { "sees patches": { cursor: ["shows an edit as a Write", ({ log }) => expect(log[1][1]).toContain("Add File: a.txt")] } },
+    differs: {
+      "sees patches": { cursor: ["shows an edit as a Write", ({ log }) => expect(log[1][1]).toContain("Add File: a.txt")] },
+      rewrites: { cursor: ["rewrite-becomes-block", (run) => expect([run.has("new.txt"), run.read("a.txt")]).toEqual([false, "new\n"])] },
+    },
   },
   {
     name: "an MCP guard",
