@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     // Most tests wait for a child process, so every core gets a worker.
     maxWorkers: "100%",
+    globalSetup: "scripts/assets.js",
     projects: [
       { test: { name: "unit", include: ["tests/*.test.js", "tests/bridge/*.test.js"], testTimeout: 60_000 } },
       { test: { name: "hosts", include: ["tests/hosts/*.test.js"], testTimeout: 600_000, maxConcurrency: 2 } },

@@ -1,33 +1,34 @@
-// What the source imports as `#assets`. It is computed on import, so that tests need no build; the build inlines the values.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join, relative } from "node:path";
-import { fileURLToPath } from "node:url";
+// Writes the module that the source imports as `#assets`: the version, and the bridge as text.
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { relative } from "node:path";
 import { buildSync } from "esbuild";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
+function bundleRuntime() {
+  const protocols = readdirSync("src/adapters")
+    .map((id) => [`protocols/${id}`, `src/adapters/${id}/protocol.ts`])
+    .filter(([, path]) => existsSync(path));
+  const { outputFiles, metafile } = buildSync({
+    entryPoints: { bridge: "src/bridge/main.ts", ...Object.fromEntries(protocols) },
+    bundle: true,
+    platform: "node",
+    // A hook starts whichever Node is first on the agent's PATH, and a guard must hold on an old one too.
+    target: "node16",
+    format: "cjs",
+    outdir: "runtime",
+    outExtension: { ".js": ".cjs" },
+    write: false,
+    metafile: true,
+    banner: { js: "// Written by hookport (MIT licence), which overwrites edits. It runs hooks that were made for another coding agent." },
+  });
+  const foreign = Object.keys(metafile.inputs).find((path) => !path.startsWith("src/"));
+  if (foreign) throw new Error(`The bridge must hold no third-party code, but imports ${foreign}`);
+  return Object.fromEntries(outputFiles.map(({ path, text }) => [relative("runtime", path), text]));
+}
 
-export const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-
-const protocols = readdirSync(join(root, "src/adapters"))
-  .map((id) => [`protocols/${id}`, `src/adapters/${id}/protocol.ts`])
-  .filter(([, path]) => existsSync(join(root, path)));
-
-const { outputFiles, metafile } = buildSync({
-  absWorkingDir: root,
-  entryPoints: { bridge: "src/bridge/main.ts", ...Object.fromEntries(protocols) },
-  bundle: true,
-  platform: "node",
-  // A hook starts whichever Node is first on the agent's PATH, and a guard must hold on an old one too.
-  target: "node16",
-  format: "cjs",
-  outdir: "runtime",
-  outExtension: { ".js": ".cjs" },
-  write: false,
-  metafile: true,
-  banner: { js: "// Written by hookport (MIT licence), which overwrites edits. It runs hooks that were made for another coding agent." },
-});
-
-const foreign = Object.keys(metafile.inputs).find((path) => !path.startsWith("src/"));
-if (foreign) throw new Error(`The bridge must hold no third-party code, but imports ${foreign}`);
-
-export const runtimeFiles = Object.fromEntries(outputFiles.map(({ path, text }) => [relative(join(root, "runtime"), path), text]));
+/** The build and vitest both call this first. */
+export default function writeAssets() {
+  const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+  const values = Object.entries({ version, runtimeFiles: bundleRuntime() });
+  mkdirSync("dist", { recursive: true });
+  writeFileSync("dist/assets.js", values.map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`).join(""));
+}

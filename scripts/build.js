@@ -1,59 +1,44 @@
-// Bundles the library and the command, which both carry the bridge as text.
-
+// Bundles the library and the command. Both carry the bridge as text.
 import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
-import * as assets from "./assets.js";
+import writeAssets from "./assets.js";
 import { notices } from "./notices.js";
 
-const common = { bundle: true, platform: "node", target: "node20.19", mainFields: ["module", "main"], logLevel: "warning", metafile: true };
+const bundle = (entry, outfile, options) =>
+  build({
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    platform: "node",
+    target: "node20.19",
+    logLevel: "warning",
+    metafile: true,
+    ...options,
+  });
 
 rmSync("dist", { recursive: true, force: true });
+writeAssets();
 
-const withAssets = {
-  name: "with-assets",
-  setup: ({ onLoad }) => onLoad({ filter: /scripts[/\\]assets\.js$/ }, () => ({ contents: JSON.stringify(assets), loader: "json" })),
-};
-/** The command has yaml inside, where it is in the code cache. It still runs only on first use. */
-const withYaml = {
-  name: "with-yaml",
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /formats\/lazy\.ts$/ }, ({ path }) => ({
-      contents: `${readFileSync(path, "utf8").replace("export const load", "const loadFile")}
-export const load = (name) => (name === "yaml" ? require("yaml") : loadFile(name));`,
-      loader: "ts",
-    })),
-};
-const start = (outfile, FILLS_CACHE) =>
-  build({ ...common, define: { FILLS_CACHE }, entryPoints: ["src/cli/start.ts"], outfile, banner: { js: "#!/usr/bin/env node" } });
-const bundles = await Promise.all([
-  build({ ...common, entryPoints: ["src/index.ts"], outfile: "dist/index.js", format: "esm", plugins: [withAssets] }),
-  build({
-    ...common,
-    define: { "import.meta.url": "__filename" },
-    entryPoints: ["src/cli/main.ts"],
-    outfile: "dist/cli.cjs",
-    format: "cjs",
+const [command] = await Promise.all([
+  // The command has its everyday libraries inside, where they start from the code cache.
+  bundle("src/cli/main.ts", "dist/cli.cjs", {
+    external: ["@babel/parser", "ignore", "sucrase", "toml-eslint-parser"],
     minifyWhitespace: true,
-    alias: {
-      "yargs/yargs": "./node_modules/yargs/index.cjs",
-      assert: "./scripts/shims/assert.cjs",
-      worker_threads: "./scripts/shims/worker-threads.cjs",
-    },
-    plugins: [withAssets, withYaml],
-    banner: { js: "(function (require, __filename, __dirname) {" },
-    footer: { js: "})" },
   }),
-  start("dist/hookport.cjs", "false"),
-  start("dist/fill-cache.cjs", "true"),
+  bundle("src/cli/start.ts", "dist/hookport.cjs", { banner: { js: "#!/usr/bin/env node" } }),
+  bundle("src/index.ts", "dist/index.js", { format: "esm", packages: "external", external: ["#jsonc", "#lazy"] }),
+  bundle("scripts/fill-cache.ts", "dist/fill-cache.cjs"),
+  bundle("scripts/schemas.ts", "dist/schemas.cjs"),
 ]);
-
-writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices(bundles.map(({ metafile }) => metafile)));
-
-// The bin reads the command as Latin-1, which is faster, and right only for ASCII.
-if (/\P{ASCII}/u.test(readFileSync("dist/cli.cjs", "latin1")))
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices(command.metafile));
+if (/\P{ASCII}/u.test(readFileSync("dist/cli.cjs", "latin1"))) {
   throw new Error("dist/cli.cjs must be ASCII: escape the character in its source");
-// Each run starts from the cache of the one before, and adds what it has compiled.
+}
+
+execFileSync(process.execPath, ["dist/schemas.cjs"]);
+rmSync("dist/schemas.cjs");
+
 for (const line of [
   "--help",
   "lint -C examples/toolkit",
@@ -65,6 +50,3 @@ for (const line of [
   if (status > 1) throw new Error(`hookport ${line} failed: ${stderr}`);
 }
 rmSync("dist/fill-cache.cjs");
-
-const schema = await build({ ...common, entryPoints: ["scripts/schema.ts"], format: "esm", write: false });
-writeFileSync("dist/hookport.schema.json", execFileSync(process.execPath, ["--input-type=module"], { input: schema.outputFiles[0].text }));

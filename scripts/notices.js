@@ -9,9 +9,9 @@ function noticeOf(folder) {
   return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(join(folder, file), "utf8").trim())].join("\n\n");
 }
 
-/** `metafiles` are esbuild's. */
-export function notices(metafiles) {
-  const inputs = metafiles.flatMap((metafile) => Object.keys(metafile.inputs));
+/** `metafile` is esbuild's. */
+export function notices(metafile) {
+  const inputs = Object.keys(metafile.inputs);
   const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
   const all = new Set([...folders].map(noticeOf).sort());
   return `${["hookport's bundles hold code from these packages.", ...all].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;

@@ -11,7 +11,9 @@ describe.skipIf(corpus.length === 0)("the corpus", () => {
     expect(report.hooks).toHaveLength(file.handlers);
     for (const { name, targets } of report.hooks) {
       for (const [host, { grade }] of Object.entries(targets)) {
-        const explained = report.findings.some((finding) => finding.hook === name && finding.host === host && finding.severity !== "info");
+        const explained = report.findings.some(
+          (finding) => finding.hooks.includes(name) && finding.host === host && finding.severity !== "info",
+        );
         const isUnverified = host === "afk" && grade === "approximate" && report.findings.some(({ code }) => code === "unverified");
         expect(explained || isUnverified, `${name} on ${host} is ${grade}`).toBe(grade === "dropped" || grade === "approximate");
       }

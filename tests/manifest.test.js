@@ -26,7 +26,7 @@ describe("the file", () => {
     [guard.replace("before-tool", "befor-tool"), 6, /Did you mean "before-tool"/],
     [`${guard}    timeout: soon`, 9, /must be a number/],
     [guard.replace("before-tool", "stop"), 7, /"tools" selects nothing on stop/],
-    [`${guard.replace("shell", "read")}    protocol: codex`, 7, /no read tool/],
+    [`${guard.replace("tools: [shell]", "matcher: Bash")}    protocol: codex\n    if: Bash(x *)`, 10, /syntax of different hosts/],
     [`${guard}    overrides:\n      codx: {timeout: 1}`, 10, /Did you mean "codex"/],
     [guard + guard, 9, /Another hook is called/],
     ["  - name: a\n    on: stop", 5, /nothing to run/],

@@ -21,7 +21,7 @@ describe.each(hostIds.filter((id) => id !== "claude-code"))("to %s", (to) => {
     const files = filesWith({ ...guard, odd: 1 }, { on: "TaskCreated", command: "gate" }, { on: "CwdChanged", command: "log" });
     const { hooks, findings } = plan(files, CLAUDE, to);
     expect(hooks.map(({ name }) => name)).toEqual(["guard", "gate", "log"]);
-    expect(findings.map(({ hook, code, severity }) => `${hook} ${code} ${severity}`)).toEqual(
+    expect(findings.map(({ hooks, code, severity }) => `${hooks} ${code} ${severity}`)).toEqual(
       expect.arrayContaining(["guard field-not-carried info", "gate event-missing error", "log event-missing warning"]),
     );
   });

@@ -136,7 +136,7 @@ describe.each(hostIds)("from %s", (from) => {
         const there = convert({ sources: [source], to: [to] });
         const carried = there.hooks.filter(({ targets }) => targets[to].grade !== "dropped");
         for (const { name } of there.hooks.filter((row) => !carried.includes(row))) {
-          expect(there.findings.some(({ hook, severity }) => hook === name && severity !== "info")).toBe(true);
+          expect(there.findings.some(({ hooks, severity }) => hooks.includes(name) && severity !== "info")).toBe(true);
         }
         if (carried.length === 0) return;
         const files = applied({ [source.path]: source.text }, there);

@@ -1,6 +1,7 @@
 import type { Document, Empties } from "../formats/document.ts";
 import type { CompiledFile } from "../ir/bridge-data.ts";
-import type { Action, Caveat, Destination, Hook, Matcher, Scope } from "../ir/hook.ts";
+import type { Finding } from "../ir/finding.ts";
+import type { Action, Destination, HostHook, Matcher, Scope } from "../ir/hook.ts";
 import type { Fields, JsonPath } from "../ir/json.ts";
 import type { Layout, Position, Project, SourceFile } from "../ir/source.ts";
 import type { EventFact, Facts } from "./facts.ts";
@@ -18,7 +19,7 @@ export interface Entry {
 }
 
 export interface FoundHandler {
-  hook: Hook;
+  hook: HostHook;
   entry: Entry;
   source: Position;
   path: JsonPath;
@@ -28,24 +29,10 @@ export interface FoundHandler {
   at?: Document["at"];
 }
 
-/** Something wrong with a file. */
-export interface Fault {
-  message: string;
-  help: string;
-  source: Position;
-  /** What the author meant is not certain, so the file cannot be converted. */
-  unreadable?: boolean;
-  /** The host ignores the whole file. */
-  voidsFile?: boolean;
-  /** The loose syntax that the host does not accept. */
-  quirk?: Document["quirks"][number]["kind"];
-  /** `tolerated` is against the documentation, but works. */
-  kind?: "duplicate-key" | "unknown-event" | "tolerated";
-}
-
 export interface ParsedFile {
   handlers: FoundHandler[];
-  faults: Fault[];
+  /** What is wrong with the file, under the codes of lint's rules. */
+  faults: Finding[];
   /** The setting that switches all of the host's hooks off. */
   switchedOff?: Position;
   /** The variables that the file gives its hooks, and those that the project's shared file gives them too. */
@@ -72,8 +59,8 @@ export interface EntryChange {
 
 export interface ParsedMatcher {
   matcher?: Matcher;
-  condition?: Hook["condition"];
-  caveat?: Caveat;
+  condition?: HostHook["condition"];
+  finding?: Finding;
 }
 
 /** A matcher for a selection. Without `text` it lets everything through; unless `exact`, more than was selected. */
@@ -87,7 +74,7 @@ export interface Repairs {
   note(path: JsonPath, message: string): void;
   refuse(path: JsonPath, message: string, help: string): never;
   /** The user's own keys for events. */
-  keys: Record<string, string>;
+  eventKeys: Record<string, string>;
 }
 
 export interface PluginInfo {
@@ -114,8 +101,8 @@ export interface PluginFormat {
 }
 
 /** One host: its facts, its files and its protocol. The optional methods are for its oddities. */
-export interface Adapter {
-  facts: Facts;
+export interface Adapter<Id extends string = string> {
+  facts: Facts<Id>;
   protocol: Protocol;
   /** Paths that can only be this host's. */
   paths: RegExp;
@@ -127,7 +114,7 @@ export interface Adapter {
   readMatcher(text: string, fact?: EventFact): ParsedMatcher;
   formatMatcher(selection: Selection | undefined, fact: EventFact): MatcherText;
   /** The entry for a hook in this host's protocol. `carries` counts the hooks behind it when it calls the bridge. */
-  entryFor(hook: Hook, carries?: number): Entry;
+  entryFor(hook: HostHook, carries?: number): Entry;
   /** Why the host does not load a project's file, for where it lies on the disk. */
   overlooks?(path: string, layout: Layout): { message: string; help: string } | undefined;
   /** Why an entry with this action would cost the host the whole file, if it would. */
@@ -154,9 +141,9 @@ export interface Adapter {
   normalize?(value: unknown, repairs: Repairs, path: string): unknown;
   plugin: PluginFormat;
   /** What it makes of the entries in the other host's file that it loads: one hook for each. */
-  guestHooks?(handlers: FoundHandler[]): Hook[];
+  borrowedHooks?(handlers: FoundHandler[]): HostHook[];
   /** Whether it is known to pass over that file, with these entries in it. */
-  skipsFile?(handlers: FoundHandler[]): boolean;
+  skipsFile?(entries: Entry[]): boolean;
   /** Whether the user has let the host run this entry. `read` gives an empty text for a missing file. */
   isTrusted?(found: FoundHandler, around: { root: string; read(path: string): string; locate(path: string): string }): boolean;
   /** For a host whose hooks are callbacks, and that imports the bridge instead of starting it. */

@@ -1,5 +1,6 @@
+import type { Document } from "../formats/document.ts";
 import type { EventName } from "../ir/event.ts";
-import type { Action, Destination, Hook, Scope } from "../ir/hook.ts";
+import type { Action, Destination, Hook, RunOptions, Scope } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import type { Outcome, ToolInput, ToolKind } from "../ir/tool.ts";
 import type { Effect } from "../ir/verdict.ts";
@@ -30,7 +31,7 @@ export interface EventFact {
   folder?: Facts["process"]["folder"];
   /** What a hook from another host finds different here. */
   caveat?: string;
-  /** The same, where most hooks would notice. */
+  /** A difference that most hooks from other hosts would notice here, and so a loss. */
   loss?: string;
   /** What a hook that was written for this event finds different on other hosts. */
   lossElsewhere?: string;
@@ -67,8 +68,8 @@ export interface ToolFact {
 }
 
 /** All that hookport knows about a host, apart from the syntax of its files and replies. */
-export interface Facts {
-  id: string;
+export interface Facts<Id extends string = string> {
+  id: Id;
   label: string;
   evidence: { version: string; checked: "real binary" | "documents" };
   /** The files that the host loads. hookport writes to the first of each scope. */
@@ -100,6 +101,8 @@ export interface Facts {
     /** The one tool through which most MCP calls go. */
     gateway?: string;
   };
+  /** Loose syntax for which it drops a whole JSON file. */
+  rejectedSyntax: Document["quirks"][number]["kind"][];
   generalAgent: string;
   handlers: Action["type"][];
   /** The keys that a handler may have. */
@@ -153,15 +156,27 @@ export const namesOf = (tool: ToolFact): string[] => [tool.name, ...(tool.aliase
 export const causeName = (fact: EventFact, cause = ""): string =>
   Object.entries(fact.causes ?? {}).find(([, shared]) => shared === cause)?.[0] ?? cause;
 
-/** The seconds that a hook gets on its own host. */
-export function timeoutOf(hook: Hook, facts: Facts): number {
-  const fact = eventFact(facts, hook.on);
-  if (hook.background && facts.background === "untimed") return Number.POSITIVE_INFINITY;
-  return Math.min(
-    hook.timeout ?? facts.timeouts?.[hook.action.type] ?? fact?.timeout ?? facts.timeout,
-    fact?.maxTimeout ?? Number.POSITIVE_INFINITY,
-  );
+/** The host's event for a shared name, or for one of its own. */
+export const eventNamed = ({ events }: Facts, name: string): EventFact | undefined =>
+  events.find(({ event, role }) => event === name && !role) ?? events.find(({ key, role }) => key === name && role !== "target");
+
+/** The name of the event whose payload a hook's script reads. `facts` are its protocol's. */
+export function eventKeyOf({ event, native }: Hook, facts: Facts): string {
+  if (native) return native.on;
+  return typeof event === "string" ? (eventNamed(facts, event)?.key ?? event) : event.key;
 }
+
+export const eventOf = (hook: Hook, facts: Facts): EventFact | undefined => eventFact(facts, eventKeyOf(hook, facts));
+
+/** The seconds that a hook gets on this host and event. */
+export function timeoutOn(facts: Facts, fact: EventFact | undefined, { type }: Action, { timeout, background }: RunOptions): number {
+  if (background && facts.background === "untimed") return Number.POSITIVE_INFINITY;
+  const wanted = timeout ?? facts.timeouts?.[type] ?? fact?.timeout ?? facts.timeout;
+  return Math.min(wanted, fact?.maxTimeout ?? Number.POSITIVE_INFINITY);
+}
+
+/** The seconds that a hook gets on its own host. */
+export const timeoutOf = (hook: Hook, facts: Facts): number => timeoutOn(facts, eventOf(hook, facts), hook.action, hook.run);
 
 export const variableFor = (facts: Facts, wanted: "root" | "pluginRoot"): string | undefined =>
   Object.entries(facts.process.variables).find(([, meaning]) => meaning === wanted)?.[0];
@@ -170,7 +185,7 @@ export const variableFor = (facts: Facts, wanted: "root" | "pluginRoot"): string
 export const kindsOf = ({ kind, also }: ToolFact): ToolKind[] => (also ? [kind, also] : [kind]);
 
 /** How often a stop hook may send the agent back on its own host. */
-export const roundsOf = ({ rounds }: Hook, facts: Facts): number =>
+export const roundsOf = ({ rounds }: RunOptions, facts: Facts): number =>
   (rounds === undefined ? facts.stopRounds?.cap : rounds) ?? Number.POSITIVE_INFINITY;
 
 /** The folder in which the host starts the hooks of an event, from the project's root. */
@@ -179,3 +194,7 @@ export const startFolder = (facts: Facts, on: string, destination: Destination):
 
 /** Whether the host spells a `-` in an MCP name as `_`. */
 export const losesDashes = ({ mcp }: Facts): boolean => mcp.replaced !== undefined && "-".search(mcp.replaced) === 0;
+
+/** Whether a hook runs for this cause: its own host reports it, or the hook's filter asks for it. */
+export const runsForCause = ({ filter }: Hook, { causes }: EventFact, cause = ""): boolean =>
+  !causes || [...Object.values(causes), ...(filter.causes ?? [])].includes(cause);

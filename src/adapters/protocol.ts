@@ -2,6 +2,7 @@ import type { CompiledFile } from "../ir/bridge-data.ts";
 import type { HookEvent } from "../ir/event.ts";
 import type { Action, Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
+import type { ToolCall } from "../ir/tool.ts";
 import type { Verdict } from "../ir/verdict.ts";
 import type { EventFact, Facts } from "./facts.ts";
 
@@ -68,6 +69,8 @@ export interface Protocol {
   decodeVerdict(reply: Reply, around: { fact: EventFact; hook: Hook; hookEvent?: HookEvent }): Verdict;
   /** The verdict holds only effects that the event `can` have. */
   encodeVerdict(verdict: Verdict, around: { fact: EventFact; hookEvent?: HookEvent; background?: boolean }): Reply;
+  /** For a host whose filters have rules: whether a call of the rule's tool meets it. */
+  meetsRule?(rule: string, call: ToolCall, around: Surroundings & Disk): boolean;
   /** For a host on which a script can send itself to the background: whether its first line does. */
   detaches?(firstLine: string): boolean;
   /** For a host that runs equal hooks once, however often they are listed: what makes them equal. */

@@ -2,7 +2,7 @@
 
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Readable } from "node:stream";
-import { eventFact } from "../adapters/facts.ts";
+import { eventOf } from "../adapters/facts.ts";
 import { tryParseJson } from "../formats/values.ts";
 import type { Hook } from "../ir/hook.ts";
 import type { Verdict } from "../ir/verdict.ts";
@@ -25,11 +25,11 @@ const PREFIX = "late.";
 let started = 0;
 
 /** Returns the path that the job's files start with, if they can be written. */
-function newJob(memory: Memory, { name, protocol, on, action }: Hook, files: Record<string, string>): string | undefined {
+function newJob(memory: Memory, hook: Hook, files: Record<string, string>): string | undefined {
   const job = `${PREFIX}${Date.now()}.${process.pid}.${started++}`;
   for (const [ending, text] of Object.entries(files)) if (!memory.put(`${job}.${ending}`, text)) return undefined;
-  const hook: Hook = { name, protocol, on, action, background: true };
-  return memory.put(`${job}.hook`, JSON.stringify(hook))?.replace(/\.hook$/, "");
+  const kept: Hook = { ...hook, run: { background: true } };
+  return memory.put(`${job}.hook`, JSON.stringify(kept))?.replace(/\.hook$/, "");
 }
 
 function detach(script: string, args: string[], { cwd, env }: Partial<Launch>, input: Readable | "ignore" = "ignore"): void {
@@ -68,7 +68,7 @@ export function lateVerdicts(memory: Memory, { protocolOf }: System): Verdict[] 
     // Another call may have been quicker.
     const hook = tryParseJson(stored) as Hook | undefined;
     const protocol = hook && protocolOf(hook.protocol);
-    const fact = protocol && eventFact(protocol.facts, hook.on);
+    const fact = protocol && eventOf(hook, protocol.facts);
     if (!fact) return [];
     const { context, message } = protocol.decodeVerdict({ status: Number(status), stdout, stderr }, { fact, hook });
     return { context, message };

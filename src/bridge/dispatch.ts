@@ -1,10 +1,11 @@
 // Runs hooks of any protocol for one firing of an event, and gives their joint verdict.
 
-import { causeName, type EventFact, eventFact, type Facts } from "../adapters/facts.ts";
+import type { EventFact } from "../adapters/facts.ts";
+import { eventKeyOf, eventOf } from "../adapters/facts.ts";
 import type { Protocol } from "../adapters/protocol.ts";
-import { nativeAgent } from "../adapters/shared/calls.ts";
+import { selectsEvent } from "../adapters/shared/filters.ts";
 import type { HookEvent } from "../ir/event.ts";
-import { type Hook, matches } from "../ir/hook.ts";
+import type { Hook } from "../ir/hook.ts";
 import { block, combine, joinTexts, type Verdict } from "../ir/verdict.ts";
 import { withContext } from "./context.ts";
 import { disk } from "./disk.ts";
@@ -13,10 +14,20 @@ import type { Job } from "./job.ts";
 import { Memory } from "./memory.ts";
 import { perform } from "./perform.ts";
 import { withOneRoot } from "./root.ts";
+import { selectedCalls } from "./select.ts";
 import { sendable } from "./sendable.ts";
-import { ToolCallTranslator, type TranslatedCall, type TranslatedCalls } from "./tool-call-translator.ts";
+import { ToolCallTranslator, type TranslatedCall } from "./tool-call-translator.ts";
 import { breakdown } from "./trouble.ts";
 import { completed, isEcho, roundsSoFar, withinStopCap } from "./turn.ts";
+
+/** A hook with its protocol, and its event there. */
+interface Script {
+  hook: Hook;
+  protocol: Protocol;
+  fact: EventFact;
+  /** Names it in the session's memory. */
+  label: string;
+}
 
 export class Dispatch {
   readonly memory: Memory;
@@ -53,7 +64,7 @@ export class Dispatch {
     const due = [...hooks.entries()].filter(([, hook]) => !ownOnly || hook.protocol === host.id);
     if (hookEvent.notice && due.length > 0) this.warnings.push(`hookport: ${hookEvent.notice}`);
     const isInTurn = (hook: Hook): boolean =>
-      !hook.background && Boolean(hook.sequential || job.system.protocolOf(hook.protocol).facts.sequential);
+      !hook.run.background && Boolean(hook.run.sequential || job.system.protocolOf(hook.protocol).facts.sequential);
 
     const shared = present();
     const together = due.filter(([, hook]) => !isInTurn(hook)).map(([index, hook]) => this.settle(hook, index, shared));
@@ -61,7 +72,7 @@ export class Dispatch {
       let [translator, args] = [present(), undefined as Verdict["args"]];
       for (const [index, hook] of due.filter(([, each]) => isInTurn(each))) {
         const { decision } = await this.settle(hook, index, translator);
-        if (decision === "block" && call && !hook.sequential) break;
+        if (decision === "block" && call && !hook.run.sequential) break;
         args = translator?.rewritten() ?? args;
         if (args) translator = translator?.withArguments(args);
       }
@@ -82,44 +93,45 @@ export class Dispatch {
   /** One hook's trouble is its own, and leaves the others' verdicts standing. A background hook only tells the model or the user. */
   private async settle(hook: Hook, index: number, translator?: ToolCallTranslator): Promise<Verdict> {
     const verdict = await this.verdictOf(hook, index, translator).catch((error) => breakdown(error, this.job.fact, [hook], this.hookEvent));
-    this.verdicts[index] = hook.background ? { context: verdict.context, message: verdict.message } : verdict;
+    this.verdicts[index] = hook.run.background ? { context: verdict.context, message: verdict.message } : verdict;
     return verdict;
-  }
-
-  private viewsOfEvent(hook: Hook, source: Facts, fact: EventFact): TranslatedCalls<undefined> {
-    const { agent, cause } = this.hookEvent;
-    const subject = fact.matcher === "agent" ? nativeAgent(source, agent?.type ?? "") : causeName(fact, cause);
-    return { calls: matches(hook.matcher, [subject]) ? [undefined] : [], whole: true };
   }
 
   /** One piece after another, as a host without patches would have made the calls. */
   private async verdictOf(hook: Hook, index: number, translator?: ToolCallTranslator): Promise<Verdict> {
-    const { job, memory } = this;
+    const { job, hookEvent } = this;
     const protocol = job.system.protocolOf(hook.protocol);
-    const fact = eventFact(protocol.facts, hook.on);
-    if (!fact) throw new Error(`${protocol.facts.label} has no event ${hook.on}`);
-    const label = `${job.id}.${index}`;
-    const verdicts: Verdict[] = [];
+    const { facts } = protocol;
+    const fact = eventOf(hook, facts);
+    if (!fact) throw new Error(`${facts.label} has no event ${eventKeyOf(hook, facts)}`);
+    const script = { hook, protocol, fact, label: `${job.id}.${index}` };
+    if (!translator) return selectsEvent(hook.filter, facts, fact, hookEvent) ? this.ask(script) : {};
 
-    const { calls, whole } = translator?.translate(hook, protocol.facts) ?? this.viewsOfEvent(hook, protocol.facts, fact);
-    const rounds = roundsSoFar(job, this.hookEvent, memory).total || Number(this.hookEvent.continued ?? false);
-    let grants = 0;
+    const { calls, whole } = selectedCalls(hook, translator, job);
+    const verdicts: Verdict[] = [];
     for (const translated of calls) {
-      const hookEvent = { ...this.hookEvent, call: translated?.call, rounds };
-      const encoded = protocol.encodeEvent(hookEvent, { ...job, ...disk, fact, hook });
-      if (!encoded || !this.isFirstRun(hook, label, protocol, translated)) continue;
-      const isUntouched = fact === job.fact && translated?.call.args === this.hookEvent.call?.args;
-      const payload = (isUntouched && job.payload) || encoded;
-      const started = Date.now();
-      const reply = await perform(hook, payload, this);
-      const verdict = protocol.decodeVerdict(reply, { fact, hook, hookEvent });
-      this.attempt(() => job.watch?.({ hook: hook.name, milliseconds: Date.now() - started, payload, reply, verdict }));
-      verdicts.push(verdict.args && !hook.background ? this.rewrite(verdict, translated, hook) : verdict);
-      if (verdict.decision === "allow") grants++;
-      if (verdict.decision === "block") break;
+      verdicts.push(await this.ask(script, translated));
+      if (verdicts.at(-1)?.decision === "block") break;
     }
     const verdict = combine(verdicts);
-    return verdict.decision === "allow" && !(whole && grants === calls.length) ? { ...verdict, decision: undefined } : verdict;
+    const isGranted = whole && verdicts.every(({ decision }) => decision === "allow");
+    return verdict.decision === "allow" && !isGranted ? { ...verdict, decision: undefined } : verdict;
+  }
+
+  /** Runs a script once, unless its own host would not. */
+  private async ask({ hook, protocol, fact, label }: Script, translated?: TranslatedCall): Promise<Verdict> {
+    const { job, memory } = this;
+    const rounds = roundsSoFar(job, this.hookEvent, memory).total || Number(this.hookEvent.continued ?? false);
+    const hookEvent = { ...this.hookEvent, call: translated?.call, rounds };
+    const encoded = protocol.encodeEvent(hookEvent, { ...job, ...disk, fact, hook });
+    if (!encoded || !this.isFirstRun(hook, label, protocol, translated)) return {};
+    const isUntouched = fact === job.fact && translated?.call.args === this.hookEvent.call?.args;
+    const payload = (isUntouched && job.payload) || encoded;
+    const started = Date.now();
+    const reply = await perform(hook, payload, this);
+    const verdict = protocol.decodeVerdict(reply, { fact, hook, hookEvent });
+    this.attempt(() => job.watch?.({ hook: hook.name, milliseconds: Date.now() - started, payload, reply, verdict }));
+    return verdict.args && !hook.run.background ? this.rewrite(verdict, translated, hook) : verdict;
   }
 
   private isFirstRun(hook: Hook, label: string, { duplicateKey }: Protocol, translated?: TranslatedCall): boolean {
@@ -128,8 +140,8 @@ export class Dispatch {
       if (this.started.has(key)) return false;
       this.started.add(key);
     }
-    if (hook.once && this.memory.get(`${label}-once`)) return false;
-    if (hook.once) this.memory.put(`${label}-once`, "ran");
+    if (hook.run.once && this.memory.get(`${label}-once`)) return false;
+    if (hook.run.once) this.memory.put(`${label}-once`, "ran");
     return true;
   }
 

@@ -38,7 +38,7 @@ export function startingFolder(
   hookEvent: HookEvent,
 ): string {
   const { root, host, system } = place;
-  if (hook.cwd !== undefined || !source.process.cwdMayBeSubfolder) return folderOf(hook.cwd ?? ".", place);
+  if (hook.run.cwd !== undefined || !source.process.cwdMayBeSubfolder) return folderOf(hook.run.cwd ?? ".", place);
   const launchedIn = host.process.cwdMayBeSubfolder === "launch" ? system.cwd : (hookEvent.launchedIn ?? root);
   const usual = source.process.cwdMayBeSubfolder === "agent" ? hookEvent.cwd : launchedIn;
   if (usual === root || !disk.exists(`${usual}/.`)) return root;

@@ -2,6 +2,7 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { type EventFact, type Facts, variableFor } from "../adapters/facts.ts";
 import type { Reply, Surroundings } from "../adapters/protocol.ts";
+import { asHook, fromStored } from "../adapters/shared/host-hook.ts";
 import type { BridgeData } from "../ir/bridge-data.ts";
 import type { HookEvent } from "../ir/event.ts";
 import type { Hook } from "../ir/hook.ts";
@@ -49,6 +50,7 @@ export function loadJob(file: string, host: Facts, fact: EventFact, system: Syst
   const watch = traceFile ? (trace: Trace) => appendFileSync(traceFile, `${JSON.stringify(trace)}\n`, { mode: 0o600 }) : undefined;
   return {
     ...data,
+    hooks: data.hooks.map((stored) => asHook(fromStored(stored))),
     id: basename(file, ".json"),
     host,
     fact,

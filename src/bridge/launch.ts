@@ -1,7 +1,7 @@
 // The process that a hook would get on its own host.
 
 import { resolve } from "node:path";
-import { type Facts, variableFor } from "../adapters/facts.ts";
+import { eventKeyOf, type Facts, variableFor } from "../adapters/facts.ts";
 import { shellWord } from "../formats/shell/quoting.ts";
 import type { HookEvent } from "../ir/event.ts";
 import type { Action, Hook } from "../ir/hook.ts";
@@ -31,11 +31,12 @@ export interface Launch {
 /** Node gives a child sockets, on which opening `/dev/stdin` or `/dev/stderr` fails. */
 const THROUGH_PIPES = ["/bin/bash", "-c", 'exec "$@" < <(exec cat) > >(exec cat) 2> >(exec cat >&2)', "hookport"];
 
-const dataFolderOf = ({ plugin }: Hook, { home }: Place): string | undefined =>
+const dataFolderOf = ({ run: { plugin } }: Hook, { home }: Place): string | undefined =>
   plugin && resolve(home, ".hookport/plugin-data", plugin.name.replace(/[^\w-]/g, "-"));
 
 function variablesFor(hook: Hook, source: Facts, place: Place, session: string): Record<string, string> {
-  const { on, plugin } = hook;
+  const { plugin } = hook.run;
+  const on = eventKeyOf(hook, source);
   const values = {
     root: place.root,
     session,
@@ -54,13 +55,13 @@ function variablesFor(hook: Hook, source: Facts, place: Place, session: string):
 }
 
 /** A plugin's options, as the user has set their variables, or else by default. */
-function optionsOf({ plugin }: Hook, env: NodeJS.ProcessEnv): Record<string, string> {
+function optionsOf({ run: { plugin } }: Hook, env: NodeJS.ProcessEnv): Record<string, string> {
   const values = Object.entries(plugin?.options ?? {}).map(([name, byDefault]) => [name, env[name] ?? byDefault]);
   return Object.fromEntries(values.filter(([, value]) => value !== null));
 }
 
 /** Why the hook's own host would not start it, if so. */
-export function unsetOption({ plugin, action }: Hook, env: NodeJS.ProcessEnv): string | undefined {
+export function unsetOption({ run: { plugin }, action }: Hook, env: NodeJS.ProcessEnv): string | undefined {
   const words = action.type === "command" && action.args ? [action.command, ...action.args] : [];
   const isNeeded = (name: string): boolean => words.some((word) => word.includes(`\${${name}}`));
   const [name] =
@@ -82,7 +83,7 @@ export function launchOf(hook: Hook, action: Action & { type: "command" }, sourc
   return {
     argv: source.process.pipes ? [...THROUGH_PIPES, ...argv] : argv,
     cwd,
-    env: Object.assign(env, hook.inheritedEnv, variables, hook.env, { PWD: cwd }),
+    env: Object.assign(env, hook.run.inheritedEnv, variables, hook.run.env, { PWD: cwd }),
     isUsersProgram: args !== undefined && !source.process.pipes,
     dataFolder: dataFolderOf(hook, place),
   };

@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { timeoutOf } from "../adapters/facts.ts";
+import { eventKeyOf, timeoutOf } from "../adapters/facts.ts";
 import type { Reply } from "../adapters/protocol.ts";
 import type { HookEvent } from "../ir/event.ts";
 import type { Hook } from "../ir/hook.ts";
@@ -21,12 +21,12 @@ export interface Circumstances {
 
 /** Does a hook's work. A background command that the host would wait for is left running, and answers at a later call. */
 export async function perform(hook: Hook, payload: Fields, { job, hookEvent, memory, attempt }: Circumstances): Promise<Reply> {
-  const { action, on } = hook;
+  const { action } = hook;
   const { facts, callModule, detaches } = job.system.protocolOf(hook.protocol);
   if (action.type === "module" && callModule) {
     return callModule({
       action,
-      on,
+      on: eventKeyOf(hook, facts),
       payload,
       files: job.modules ?? {},
       root: job.root,
@@ -35,18 +35,18 @@ export async function perform(hook: Hook, payload: Fields, { job, hookEvent, mem
   }
   const [input, timeout] = [`${JSON.stringify(payload)}\n`, timeoutOf(hook, facts)];
   if (action.type === "http")
-    return post(action, input, timeout, { ...job.system, env: { ...job.system.env, ...hook.inheritedEnv, ...hook.env } });
+    return post(action, input, timeout, { ...job.system, env: { ...job.system.env, ...hook.run.inheritedEnv, ...hook.run.env } });
   if (action.type !== "command") throw new Error(`the bridge cannot run a ${action.type} handler`);
   const failure = unsetOption(hook, job.system.env);
   if (failure) return { status: 1, stdout: "", stderr: "", failure };
   const launch = launchOf(hook, action, facts, job, hookEvent);
   attempt(() => launch.dataFolder && mkdirSync(launch.dataFolder, { recursive: true }));
-  if (hook.background && !job.background) {
+  if (hook.run.background && !job.background) {
     startJob(memory, hook, launch, input, timeout);
     return { status: 0, stdout: "", stderr: "" };
   }
   const takeOver: Waiting["takeOver"] = (child, printed) => {
-    if (hook.background || !detaches?.(printed.split("\n", 1).join())) return false;
+    if (hook.run.background || !detaches?.(printed.split("\n", 1).join())) return false;
     attempt(() => (job.system.isResident ? followJob : adoptJob)(memory, hook, child, printed));
     return true;
   };

@@ -3,9 +3,10 @@
 import { relative, resolve } from "node:path";
 import { type Facts, kindsOf, losesDashes, namesOf, type ToolFact } from "../adapters/facts.ts";
 import { argsFor, callOf, doneByShell, mcpName, pluginServersOf } from "../adapters/shared/calls.ts";
+import { selectedTools, selects, selectsAnyTool } from "../adapters/shared/filters.ts";
 import { formatPatch, type Patch, parsePatch } from "../formats/patch.ts";
 import { isInside } from "../formats/paths.ts";
-import { type Hook, selects, selectsAnyTool } from "../ir/hook.ts";
+import type { Filter, Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import type { McpTool, ToolCall, ToolInput } from "../ir/tool.ts";
 import { asPatch, fromPatch, partsOf, shellCommandsOf } from "./file-changes.ts";
@@ -29,10 +30,16 @@ export interface TranslatedCalls<Each = TranslatedCall> {
 const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 /** Some hosts turn `-` and `.` into `_`. The hook's own filter tells how its host spelled the name. */
-function respell(name: string, { matcher, condition }: Hook): string {
-  const words = `${matcher?.text ?? ""} ${condition?.tool ?? ""}`.match(/\w+(?:-\w+)+/g) ?? [];
+function respell(name: string, { filter: { residue, mcp } }: Hook): string {
+  const words = `${residue?.matcher} ${residue?.tool} ${mcp}`.match(/\w+(?:-\w+)+/g) ?? [];
   return words.reduce((spelled, word) => spelled.replace(new RegExp(word.replaceAll("-", "[-_]")), word), name);
 }
+
+const only = (call: TranslatedCall | undefined | false): TranslatedCalls => ({ calls: call ? [call] : [], whole: true });
+
+/** The tool among these as which a call of this kind is shown. */
+const toolFor = (tools: ToolFact[], kind: string): ToolFact | undefined =>
+  tools.find((tool) => !tool.special && kindsOf(tool).some((each) => each === kind));
 
 export class ToolCallTranslator {
   private args?: Fields;
@@ -88,7 +95,15 @@ export class ToolCallTranslator {
   private asShellCommands(hook: Hook, source: Facts): TranslatedCall[] {
     const shell = source.tools.find(({ kind, special }) => kind === "shell" && !special);
     const kinds = doneByShell(source);
-    if (!shell || kinds.length === 0 || source === this.host || this.done || hook.background || !selects(hook, namesOf(shell))) return [];
+    if (
+      !shell ||
+      kinds.length === 0 ||
+      source === this.host ||
+      this.done ||
+      hook.run.background ||
+      !selects(hook.filter, source, namesOf(shell))
+    )
+      return [];
     const patch = this.call.kind === "patch" ? parsePatch(this.call.input.patch ?? "") : this.deletion();
     return (patch ? shellCommandsOf(patch, kinds, this.spelled) : []).map((command) =>
       this.asTool(command, source, shell, { command }, (next, changed) => {
@@ -100,57 +115,58 @@ export class ToolCallTranslator {
   /** The call as the tools of its own kind would have shown it. */
   private asOwnKind(hook: Hook, source: Facts): TranslatedCalls {
     const { call } = this;
-    const toolFor = (kind?: string): ToolFact | undefined =>
-      source.tools.find((tool) => kindsOf(tool).some((each) => each === kind) && !tool.special && selects(hook, namesOf(tool)));
-    const only = (translated: TranslatedCall | undefined | false): TranslatedCalls => ({
-      calls: translated ? [translated] : [],
-      whole: true,
-    });
-
+    const { filter } = hook;
     if (call.mcp) return only(this.asMcpCall(hook, source, call.mcp));
     if (source === this.host) {
       const own = source.tools.find(({ name }) => name === call.name);
-      return only(selects(hook, own ? namesOf(own) : [call.name]) && this.unchanged(call.name));
+      return only(selects(filter, source, own ? namesOf(own) : [call.name]) && this.unchanged(call.name));
     }
-    const [writes, edits] = [toolFor("write"), toolFor("edit")];
-    const tool = toolFor(call.kind);
-    const whole = (): TranslatedCall | undefined =>
-      tool &&
-      this.asTool("", source, tool, call.kind === "write" ? { content: "", ...call.input } : call.input, (input, changed) =>
-        this.apply(input, changed),
-      );
-    if (call.kind === "patch" && (tool ? writes && edits : writes || edits)) {
-      const pieces = this.split(
-        source,
-        toolFor,
-        source.tools.find((each) => each.name === source.deleteTool && selects(hook, namesOf(each))),
-      );
-      // A guard may have its rules for files, for patches or for both.
-      const patch = this.done ? undefined : whole();
-      return patch ? { ...pieces, calls: [...pieces.calls, patch] } : pieces;
-    }
-    if (call.pieces && tool) {
-      const refuse = (): never => {
-        throw new Error(`${call.name} does several things at once`);
-      };
-      return { calls: call.pieces.map((input, index) => this.asTool(String(index), source, tool, input, refuse)), whole: true };
-    }
-    if (tool) return only(whole());
-    if (edits && this.host.tools.some(({ name, also }) => name === call.name && also === "edit")) {
-      const input = { path: call.input.path, oldText: "", newText: call.input.content ?? "" };
-      return only(
-        this.asTool("", source, edits, input, (next, changed) =>
-          this.apply(
-            { ...next, content: next.newText },
-            changed.map((name) => (name === "newText" ? "content" : name)),
-          ),
-        ),
-      );
-    }
-    const patchTool = (call.kind === "write" || call.kind === "edit") && toolFor("patch");
-    if (patchTool) return only(this.joined(source, patchTool));
-    const isForeign = !source.tools.some(({ kind }) => kind === call.kind) && !["write", "edit", "patch"].includes(call.kind);
-    return only(isForeign && selectsAnyTool(hook) && selects(hook, [call.name]) && this.unchanged(call.name));
+    const selected = selectedTools(filter, source);
+    if (call.kind === "patch") return this.fromPatchCall(source, selected);
+    const tool = toolFor(selected, call.kind);
+    if (tool) return this.asOneTool(source, tool);
+    if (call.kind === "write" || call.kind === "edit") return only(this.asOtherChange(source, selected));
+    return only(this.isWantedAsItIs(filter, source) && this.unchanged(call.name));
+  }
+
+  /** A tool that the hook's own host lacks goes to hooks for every tool, and to those that name its kind. */
+  private isWantedAsItIs(filter: Filter, source: Facts): boolean {
+    const { kind, name } = this.call;
+    if (source.tools.some((tool) => tool.kind === kind)) return false;
+    if (filter.tools?.some((wanted) => wanted === kind)) return true;
+    return selectsAnyTool(filter, source) && selects(filter, source, [name]);
+  }
+
+  private asOneTool(source: Facts, tool: ToolFact): TranslatedCalls {
+    const { kind, name, input, pieces } = this.call;
+    if (!pieces) return only(this.asTool("", source, tool, kind === "write" ? { content: "", ...input } : input, this.apply));
+    const refuse = (): never => {
+      throw new Error(`${name} does several things at once`);
+    };
+    return { calls: pieces.map((piece, index) => this.asTool(String(index), source, tool, piece, refuse)), whole: true };
+  }
+
+  /** A guard may have its rules for files, for patches or for both. */
+  private fromPatchCall(source: Facts, selected: ToolFact[]): TranslatedCalls {
+    const [writes, edits, patches] = ["write", "edit", "patch"].map((kind) => toolFor(selected, kind));
+    if (patches && !(writes && edits)) return this.asOneTool(source, patches);
+    if (!writes && !edits) return only(undefined);
+    const pieces = this.split(source, selected);
+    if (!patches || this.done) return pieces;
+    return { ...pieces, calls: [...pieces.calls, ...this.asOneTool(source, patches).calls] };
+  }
+
+  /** A write that may really be an edit is shown as one. Otherwise a write or an edit is shown as a patch. */
+  private asOtherChange(source: Facts, selected: ToolFact[]): TranslatedCall | undefined {
+    const { name, input } = this.call;
+    const [edits, patches] = [toolFor(selected, "edit"), toolFor(selected, "patch")];
+    const mayBeEdit = this.host.tools.some((tool) => tool.name === name && tool.also === "edit");
+    if (!edits || !mayBeEdit) return patches && this.joined(source, patches);
+    const edit = { path: input.path, oldText: "", newText: input.content ?? "" };
+    return this.asTool("", source, edits, edit, (next, changed) => {
+      const fields = changed.map((field) => (field === "newText" ? "content" : field));
+      this.apply({ ...next, content: next.newText }, fields);
+    });
   }
 
   /** Where a name can be split in several ways, the hook gets the first that it selects. */
@@ -164,7 +180,7 @@ export class ToolCallTranslator {
     );
     for (const reading of [...inPlugins, ...readings]) {
       const name = (source === this.host && !inPlugins.includes(reading) ? [this.call.name] : [gateway, spell(reading)]).find(
-        (each) => each && selects(hook, [each]),
+        (each) => each && selects(hook.filter, source, [each], reading),
       );
       if (name) return this.unchanged(name, [reading]);
     }
@@ -204,7 +220,7 @@ export class ToolCallTranslator {
     };
   }
 
-  private apply(input: ToolInput, changed: string[]): void {
+  private readonly apply = (input: ToolInput, changed: string[]): void => {
     const tool = this.host.tools.find(({ name }) => name === this.call.name);
     if (!tool) throw new Error(`${this.call.name} takes no such arguments`);
     const fields = new Map(Object.entries(tool.fields));
@@ -217,14 +233,15 @@ export class ToolCallTranslator {
       else if (name !== "description") throw new Error(`${this.call.name} has no argument for "${name}"`);
     }
     this.args = args;
-  }
+  };
 
-  private split(source: Facts, toolFor: (kind: string) => ToolFact | undefined, deleter?: ToolFact): TranslatedCalls {
+  private split(source: Facts, selected: ToolFact[]): TranslatedCalls {
+    const deleter = selected.find(({ name }) => name === source.deleteTool);
     const text = this.call.input.patch ?? "";
     this.patch ??= { original: parsePatch(text), draft: parsePatch(text) };
     const parts = partsOf(this.patch.original, this.patch.draft, this.absolute, this.done);
     const calls = parts.flatMap(({ kinds, input, apply, deletes }, index) => {
-      const tool = (deletes && deleter) || kinds.map(toolFor).find(Boolean);
+      const tool = (deletes && deleter) || kinds.map((kind) => toolFor(selected, kind)).find(Boolean);
       return tool ? [this.asTool(`${index} ${tool.name}`, source, tool, input, apply)] : [];
     });
     return { calls, whole: calls.length === parts.length };

@@ -27,7 +27,7 @@ function causeOf(error: unknown): string {
  */
 export function breakdown(error: unknown, { event }: EventFact, hooks?: Hook[], hookEvent?: HookEvent): Verdict {
   const canWait = event === "prompt" || (isStop(event) && !hookEvent?.continued);
-  const holds = canWait && (shortageIn(error) || isOldNode) && hooks?.some(({ background }) => !background);
+  const holds = canWait && (shortageIn(error) || isOldNode) && hooks?.some(({ run }) => !run.background);
   if (!holds && !(hooks ? mustBlock(hooks, event) : guardsTools(event))) return { message: `${causeOf(error)} A hook was skipped.` };
   return block(
     `${causeOf(error)} This is blocked because a guard could not check it. If that persists, the user can take the entry out of the hook settings.`,

@@ -42,8 +42,8 @@ export function withinStopCap(verdicts: Verdict[], job: Job, hookEvent: HookEven
     verdicts.map((each, index) => {
       const hook = hooks[index];
       const source = hook && job.system.protocolOf(hook.protocol).facts;
-      if (!hook || !source || (source === host && hook.rounds === undefined && !host.fields.includes("rounds"))) return each;
-      return (source.stopRounds?.counted === "in a row" ? inARow : total) >= roundsOf(hook, source)
+      if (!hook || !source || (source === host && hook.run.rounds === undefined && !host.fields.includes("rounds"))) return each;
+      return (source.stopRounds?.counted === "in a row" ? inARow : total) >= roundsOf(hook.run, source)
         ? { ...each, decision: undefined }
         : each;
     }),

@@ -1,11 +1,12 @@
 import type { Adapter } from "../adapters/adapter.ts";
 import { adapters, type HostId } from "../adapters/index.ts";
+import { isUnreadable } from "../adapters/shared/faults.ts";
 import { filesOf } from "../adapters/shared/files.ts";
 import type { Finding } from "../ir/finding.ts";
 import type { Scope } from "../ir/hook.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
-import { readFile } from "../translate/read/sources.ts";
-import { unwrap } from "../translate/read/unwrap.ts";
+import { ProjectReader } from "../translate/read/project.ts";
+import { withOwners } from "../translate/read/unwrap.ts";
 import type { Session } from "./session.ts";
 
 /** The paths of a host's existing files in one scope. It opens none of them. */
@@ -19,11 +20,11 @@ export const sourcesOf = (session: Session, host: Adapter, scope: Scope): Source
 
 /** Of several hosts with files, those on which somebody has written hooks. */
 function withOwnHooks(session: Session, hosts: Adapter[], scope: Scope): Adapter[] {
+  const project = new ProjectReader(session.planOptions);
   return hosts.filter((host) =>
     discover(session, host, scope).some((path) => {
-      const file = session.source(path);
-      const { handlers, faults } = file.text.trim() ? readFile(host, file, session.read) : { handlers: [], faults: [] };
-      return faults.some(({ unreadable }) => unreadable) || unwrap(handlers, path, session.read).some(({ owner }) => !owner);
+      const { handlers, faults } = project.parse(host, path);
+      return faults.some(isUnreadable) || withOwners(handlers, path, project).some(({ owner }) => !owner);
     }),
   );
 }
@@ -67,6 +68,7 @@ export function findSources(
       (path): Finding => ({
         code: "file-skipped",
         severity: "info",
+        hooks: [],
         message: `Skipped ${path}; --scope ${other} converts it`,
         help: `Pass --scope ${other}.`,
       }),

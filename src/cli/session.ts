@@ -6,14 +6,13 @@ import { InputError, type Project, type SourceFile } from "../ir/source.ts";
 import type { PlanOptions } from "../translate/options.ts";
 import { manifestNames } from "../translate/read/manifest-file.ts";
 import { isError, type Report } from "../translate/report.ts";
-import { storeFolders } from "../translate/store/ledger.ts";
-import { apply, Conflict, type Edit } from "../workspace/apply.ts";
-import { linkFindings } from "../workspace/confine.ts";
-import { mirror } from "../workspace/mirror.ts";
+import { apply, Conflict } from "../workspace/apply.ts";
 import { causeOf, Workspace } from "../workspace/workspace.ts";
+import { withAllEdits } from "../workspace/write-report.ts";
 import { formatDiffs } from "./report/diff.ts";
 import { formatError } from "./report/error.ts";
 import { terminal, write } from "./report/style.ts";
+import type { TextOptions } from "./report/text.ts";
 import { formatText, type Shown } from "./report/text.ts";
 
 export interface CommonOptions extends Pick<PlanOptions, "accept" | "strict" | "force" | "map"> {
@@ -63,45 +62,23 @@ export class Session {
   }
 
   /** Frames show a file as it was before the report's edits, when its positions were taken. */
-  print(report: Shown, stream: "stdout" | "stderr", files?: "written" | "planned"): void {
+  print(report: Shown, stream: "stdout" | "stderr", options: TextOptions = {}): void {
     const { format, verbose } = this.options;
     const asJson = (): string =>
       `${JSON.stringify({ ...report, folders: undefined, files: report.files.map(({ path, change }) => ({ path, change })) }, null, 2)}\n`;
     const before = new Map(report.files.map(({ path, before, text }) => [path, before ?? text]));
     const read: Project = (path) => before.get(path)?.toString() ?? this.read(path);
-    write(stream, format === "json" ? asJson() : formatText(report, read, terminal(stream), files, verbose));
-  }
-
-  /** The report with all its edits, or with none if one would follow a link. Only the command line can accept that, since a manifest comes with the repository. */
-  confined(report: Report): Shown {
-    const { force, accept } = this.options;
-    const { folders = [] } = report;
-    const mirrored = folders.flatMap((folder) => mirror(this.workspace, folder, force));
-    // No entry may point at a script that is not there yet, or any more.
-    const files: Edit[] = [...mirrored.filter(({ text }) => text), ...report.files, ...mirrored.filter(({ text }) => !text)];
-    const own = [storeFolders.project, ...folders.map(({ path }) => path)];
-    const links = accept?.includes("linked-file") ? [] : linkFindings(this.workspace, files, own);
-    if (links.length === 0) return { ...report, files };
-    return { hooks: report.hooks, findings: [...links, ...report.findings], files: [], withheld: "linked-file" };
-  }
-
-  /** Hosts read the home folder's files as the user's, where a project's entries would run the `.hookport/` of any project. */
-  refuseHome({ files }: Pick<Report, "files">): void {
-    if (!this.workspace.isHome() || files.every(({ path }) => path.startsWith("~/"))) return;
-    throw new InputError(
-      "Your home folder is not a project",
-      "Pass --scope user for hooks that run in all your projects, or choose a project with -C DIR.",
-    );
+    write(stream, format === "json" ? asJson() : formatText(report, read, terminal(stream), { ...options, verbose }));
   }
 
   /** Writes the report's files, unless asked not to, prints it, and returns the exit status. */
   conclude(planned: Report): number {
     const { dryRun, check, format } = this.options;
-    const report = this.confined(planned);
+    const report = withAllEdits(planned, this.workspace, this.options);
     const { files } = report;
     if (!dryRun && !check) apply(this.workspace, files);
     if (dryRun && format !== "json") write("stdout", formatDiffs(files, terminal("stdout")));
-    this.print(report, "stdout", dryRun || check ? "planned" : "written");
+    this.print(report, "stdout", { files: dryRun || check ? "planned" : "written" });
     const drifts = check && files.some(({ change }) => change !== "unchanged");
     return Number(Boolean(report.withheld || drifts || report.findings.some(isError)));
   }
@@ -133,8 +110,8 @@ function unexpected(error: unknown): InputError {
 }
 
 export function asInputError(error: unknown): InputError {
-  if (error instanceof InputError) return error;
   if (error instanceof Conflict) return new InputError("The files keep changing", "Run hookport again when nothing else writes to them.");
+  if (error instanceof InputError) return error;
   const { syscall, path = "a file" } = Object(error) as NodeJS.ErrnoException;
   if (!syscall) return unexpected(error);
   return new InputError(`Cannot use ${path}: ${causeOf(error)}`);

@@ -10,10 +10,17 @@ export function memo<Key extends object, Result>(compute: (key: Key) => Result):
 
 /** Takes an item out of a pool of equals. */
 export function pool<Item>(items: Item[], keyOf: (item: Item) => string): (key: string) => Item | undefined {
-  const byKey = new Map<string, Item[]>();
-  for (const item of items.toReversed()) {
-    const key = keyOf(item);
-    if (!byKey.get(key)?.push(item)) byKey.set(key, [item]);
-  }
+  const byKey = groupBy(items.toReversed(), keyOf);
   return (key) => byKey.get(key)?.pop();
 }
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
+  const groups = new Map<Key, [Item, ...Item[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export const distinct = <Item>(items: Iterable<Item>): Item[] => [...new Set(items)];

@@ -1,4 +1,4 @@
-import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "#jsonc";
 import type { Fields, JsonPath } from "../ir/json.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
 import { checkBrackets, type Document, limits, tooDeep } from "./document.ts";

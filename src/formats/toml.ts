@@ -1,12 +1,12 @@
 import type * as Toml from "toml-eslint-parser";
+import lazy from "#lazy";
 import type { JsonPath } from "../ir/json.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
 import { checkBrackets, type Document, limits, tooDeep, tooMany } from "./document.ts";
-import { load } from "./lazy.ts";
 import { locator } from "./locator.ts";
 
 export function parseToml(file: SourceFile): Document {
-  const { parseTOML, getStaticTOMLValue, ParseError } = load<typeof Toml>("toml-eslint-parser");
+  const { parseTOML, getStaticTOMLValue, ParseError } = lazy.toml();
   const locate = locator(file);
   const offsets = new Map<string, number>();
   const mark = (path: JsonPath, offset: number): void => {

@@ -29,3 +29,5 @@ export function tryParseJson(text: string): unknown {
     return undefined;
   }
 }
+
+export const formatJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;

@@ -1,12 +1,11 @@
-import type * as Yaml from "yaml";
+import lazy from "#lazy";
 import { InputError, type SourceFile } from "../ir/source.ts";
 import { checkBrackets, checkDepth, type Document, limits, tooMany } from "./document.ts";
-import { load } from "./lazy.ts";
 import { locator } from "./locator.ts";
 
 /** Parses the file, or only the part from `start` to `end`. */
 export function parseYaml(file: SourceFile, start = 0, end = file.text.length): Document {
-  const { parseDocument, isCollection, isMap, isNode, isScalar } = load<typeof Yaml>("yaml");
+  const { parseDocument, isCollection, isMap, isNode, isScalar } = lazy.yaml();
   const locate = locator(file);
   const invalid = (cause: string, offset: number): InputError =>
     new InputError(`This is not valid YAML: ${cause}`, "Mend the syntax here, then run the command again.", locate(start + offset));

@@ -1,4 +1,4 @@
-import type { Hook } from "./hook.ts";
+import type { StoredHook } from "./stored-hook.ts";
 
 /** A source file of a module hook, in a form that Node runs without a compiler. */
 export interface CompiledFile {
@@ -23,7 +23,7 @@ export interface BridgeData {
   background?: boolean;
   /** The other hosts that may run this entry, each under a variable that it sets. */
   guests?: Record<string, string>;
-  hooks: (Hook & { origin: string })[];
+  hooks: StoredHook[];
   /** The files behind its module hooks, by path. */
   modules?: Record<string, CompiledFile>;
 }

@@ -1,7 +1,9 @@
-import type { Position } from "./source.ts";
+import type * as z from "zod/mini";
+import type { findingSchema } from "./schema.ts";
 
 export type Grade = "native" | "bridged" | "approximate" | "dropped";
-export type Severity = "error" | "warning" | "info";
+export type Finding = z.output<ReturnType<typeof findingSchema>>;
+export type Severity = Finding["severity"];
 
 /** Every code that a conversion can report, with what it means. */
 export const codes = {
@@ -94,14 +96,18 @@ export const ruleCodes = [
 
 export type Code = keyof typeof codes | (typeof ruleCodes)[number];
 
-export interface Finding {
-  code: Code;
-  severity: Severity;
-  host?: string;
-  hook?: string;
-  message: string;
-  help: string;
-  source?: Position;
-  /** The user has accepted this code, so it affects neither the exit status nor `--strict`. */
-  accepted?: boolean;
-}
+export const allCodes = [...new Set([...Object.keys(codes), ...ruleCodes])] as Code[];
+
+type Maker = (code: Code, message: string, help: string) => Finding;
+
+/** For what only some scripts would notice. */
+export const note: Maker = (code, message, help) => ({ code, severity: "info", message, help });
+export const warning: Maker = (code, message, help) => ({ code, severity: "warning", message, help });
+
+/** For a hook that never runs, even on its own host. */
+export const inert: Maker = (...parts) => ({ ...warning(...parts), effect: "inert" });
+
+/** For a hook that runs only on its own host. It is reported as a warning if the hook could not block. */
+export const unportable: Maker = (code, message, help) => ({ code, severity: "error", effect: "unportable", message, help });
+
+export const isInert = ({ findings }: { findings?: Finding[] }): boolean => findings?.some(({ effect }) => effect === "inert") ?? false;

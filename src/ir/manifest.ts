@@ -2,32 +2,45 @@
 
 import * as z from "zod/mini";
 import { eventNames } from "./event.ts";
-import { codes, ruleCodes } from "./finding.ts";
-import { pluginParts } from "./hook-schema.ts";
+import { allCodes } from "./finding.ts";
+import { about, pluginSchema, runSchema } from "./schema.ts";
 
-const about = <Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> =>
-  z.optional(schema).check(z.describe(description));
 const filled = z.string().check(z.minLength(1));
 const texts = z.record(z.string(), z.string());
 const fields = z.record(z.string(), z.unknown());
 
 export const toolNames = ["shell", "read", "write", "edit", "search", "fetch", "web-search", "agent"] as const;
 
+/** The keys of a hook that are its run options, in the order in which they are written. */
+export const runKeys = [
+  "timeout",
+  "background",
+  "failClosed",
+  "cwd",
+  "env",
+  "statusMessage",
+  "sequential",
+  "rounds",
+  "jsonOutput",
+  "plugin",
+] as const;
+
 /** Built on demand, since most runs read no manifest. */
 export function manifestSchema(hostIds: readonly string[]) {
+  const run = runSchema().shape;
   const host = z.enum(hostIds as [string]);
-  const codeList = z.array(z.enum([...new Set([...Object.keys(codes), ...ruleCodes])] as [string]));
+  const codeList = z.array(z.enum(allCodes));
 
   const settings = {
     protocol: about(host, "The host whose payloads and replies the script speaks. The default is claude-code."),
-    timeout: about(z.number().check(z.positive()), "Seconds."),
-    background: about(z.boolean(), "The agent does not wait, so the hook cannot block."),
-    failClosed: about(z.boolean(), "A crash or a timeout blocks."),
+    timeout: run.timeout,
+    background: run.background,
+    failClosed: run.failClosed,
     cwd: about(
       z.nullable(filled),
       "The folder that the script runs in, from the project root. With null, wherever the protocol's own host starts hooks.",
     ),
-    env: about(texts, "More variables for the script."),
+    env: run.env,
     settingsEnv: about(z.boolean(), 'With true, the script gets the "env" of its protocol\'s project settings, on every host.'),
     enabled: about(z.boolean(), "With false, the hook is written nowhere."),
     accept: about(codeList, "Findings and lint rules that do not count for this hook."),
@@ -52,14 +65,11 @@ export function manifestSchema(hostIds: readonly string[]) {
     agent: about(filled, "Asks a subagent."),
     module: about(filled, "An OpenCode plugin. Each of its callbacks becomes a hook."),
     options: about(fields, "The module's options."),
-    statusMessage: about(z.string(), "Shown while it runs."),
-    sequential: about(z.boolean(), "It runs after the hooks before it, and sees their rewrites."),
+    statusMessage: run.statusMessage,
+    sequential: run.sequential,
     rounds: about(z.nullable(z.int().check(z.positive())), "How often a stop hook may send the agent back; null for no cap."),
-    jsonOutput: about(z.boolean(), "AFK's json_output."),
-    plugin: about(
-      z.strictObject({ name: filled, root: filled, ...pluginParts }),
-      "The plugin whose root, options and MCP servers the hook refers to.",
-    ),
+    jsonOutput: run.jsonOutput,
+    plugin: about(pluginSchema(filled), "The plugin whose root, options and MCP servers the hook refers to."),
     extra: about(fields, "Other fields for the entry on the protocol's own host."),
     extraGroup: about(fields, "Other fields for the entry's matcher group on that host."),
     spelling: about(texts, "Where a field of that entry has several names, the one to write, as in {bash: command}."),

@@ -48,3 +48,13 @@ export class InputError extends Error {
     super(message);
   }
 }
+
+/** The result of some work, or nothing if its input is bad. */
+export function unlessBadInput<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}

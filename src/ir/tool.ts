@@ -1,6 +1,12 @@
 import type { Fields } from "./json.ts";
 
-export type ToolKind = "shell" | "read" | "write" | "edit" | "patch" | "grep" | "glob" | "fetch" | "web-search" | "agent";
+/** The kinds of call that a filter can select. */
+export const filterKinds = ["shell", "read", "write", "edit", "grep", "glob", "fetch", "web-search", "agent"] as const;
+
+export type FilterKind = (typeof filterKinds)[number];
+
+/** A patch is selected as the writes and edits that it makes. */
+export type ToolKind = FilterKind | "patch";
 
 /** A call's arguments under the names that all hosts share. */
 export interface ToolInput {

@@ -1,25 +1,23 @@
 import type { Adapter } from "../adapters/adapter.ts";
 import { parseJson } from "../formats/json.ts";
 import { syncJson } from "../formats/json-sync.ts";
-
 import { asFields, valueAt } from "../formats/values.ts";
-import { InputError, type Project, type SourceFile } from "../ir/source.ts";
+import type { Project, SourceFile } from "../ir/source.ts";
+import { unlessBadInput } from "../ir/source.ts";
 import { normalizeFile } from "../translate/read/repair.ts";
-import type { Problem } from "./rule.ts";
+import type { Fix } from "./rule.ts";
 
 /** The file with its shape repaired, if that can be done without a guess. AFK's older forms are valid, and stay. */
 export function reshaped(adapter: Adapter, file: SourceFile, project: Project): string {
-  try {
+  const repaired = unlessBadInput(() => {
     const { faults, handlers } = adapter.read(file, project);
-    const isBroken = faults.length > 0 || handlers.some(({ hook }) => hook.caveats?.some(({ code }) => code === "unknown-event"));
-    return isBroken ? normalizeFile(adapter, file, project).text : file.text;
-  } catch (error) {
-    if (error instanceof InputError) return file.text;
-    throw error;
-  }
+    const isBroken = faults.length > 0 || handlers.some(({ hook }) => hook.findings?.some(({ code }) => code === "unknown-event"));
+    return isBroken ? normalizeFile(adapter, file, project).text : undefined;
+  });
+  return repaired ?? file.text;
 }
 
-export function withFixes(file: SourceFile, fixes: NonNullable<Problem["fix"]>[]): string {
+export function withFixes(file: SourceFile, fixes: Fix[]): string {
   if (fixes.length === 0 || !/\.jsonc?$/.test(file.path)) return file.text;
   const { value, quirks } = parseJson(file);
   if (quirks.some(({ kind }) => kind === "duplicate key")) return file.text;

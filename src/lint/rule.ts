@@ -1,27 +1,26 @@
-import type { Adapter, Fault, FoundHandler } from "../adapters/adapter.ts";
+import type { Adapter, FoundHandler } from "../adapters/adapter.ts";
 import type { EventFact, Facts } from "../adapters/facts.ts";
-import type { ruleCodes, Severity } from "../ir/finding.ts";
-import type { Hook } from "../ir/hook.ts";
+import type { Finding, ruleCodes } from "../ir/finding.ts";
+import type { Filter, HostHook } from "../ir/hook.ts";
 import type { Fields, JsonPath } from "../ir/json.ts";
 import type { Position } from "../ir/source.ts";
 import type { Script } from "../translate/read/scripts/code.ts";
 
-export interface Problem {
-  /** An error means that the hook does not work as written. */
-  severity: Severity;
-  message: string;
-  help: string;
-  /** By default, the handler's place. */
-  source?: Position;
-  /** Only where the author's intent is certain. */
-  fix?: { path: JsonPath; value: unknown } | { path: JsonPath; key: string };
-}
+/** An edit to a JSON file: a new value, or a new name for a key. */
+export type Fix = { path: JsonPath; value: unknown } | { path: JsonPath; key: string };
+
+/**
+ * A finding, less what the linter fills in. An error means that the hook does not work as written.
+ * `source` is by default the handler's place, and `fix` is only for where the author's intent is certain.
+ */
+export type RuleFinding = Pick<Finding, "severity" | "message" | "help" | "source"> & { fix?: Fix };
 
 /** One hook, with what rules need to know of it. */
 export interface Subject extends FoundHandler {
   adapter: Adapter;
   facts: Facts;
   fact?: EventFact;
+  filter: Filter;
   file: string;
   /** The shell command, or nothing for other handlers and for commands with `args`. */
   command: string;
@@ -34,7 +33,7 @@ export interface Subject extends FoundHandler {
   field(name: string): Position;
   matcherSource: Position;
   /** The same hook in another hand-written entry that its host runs, or that a host runs beside it. */
-  twins(): { hook: Hook; source: Position; host: Facts }[];
+  twins(): { source: Position; host: Facts }[];
   /** The file of a later scope that replaces the hooks of this event. */
   overriddenBy?: string;
   /** Absent when the files around the config are not at hand. */
@@ -50,8 +49,8 @@ export interface Rule {
   explanation: string;
   bad: Example;
   good: Example;
-  checkHook?(subject: Subject): Problem[] | Problem | undefined | false;
-  checkFault?(fault: Fault, facts: Facts): Problem | undefined | false;
+  /** A rule without it only explains a fault that readers find. */
+  checkHook?(subject: Subject): RuleFinding[] | RuleFinding | undefined | false;
 }
 
 /** Examples have one handler. */
@@ -63,8 +62,6 @@ export const codexExample = (...given: Parameters<typeof claudeExample>): Exampl
   ".codex/hooks.json": Object.values(claudeExample(...given))[0] ?? {},
 });
 
-/** The caveats of a hook that its host never runs, for this cause. */
-export const inertFor = ({ caveats = [] }: Hook, code: string): Problem[] =>
-  caveats.flatMap((caveat) =>
-    caveat.effect === "inert" && caveat.code === code ? { severity: "error", message: caveat.message, help: caveat.help } : [],
-  );
+/** What says that a hook's host never runs it, for this cause. */
+export const inertFor = ({ findings = [] }: HostHook, cause: string): RuleFinding[] =>
+  findings.flatMap(({ effect, code, message, help }) => (effect === "inert" && code === cause ? { severity: "error", message, help } : []));

@@ -1,14 +1,16 @@
 // The hooks that a host would really load.
 
-import type { Adapter, FoundHandler, ParsedFile } from "../adapters/adapter.ts";
-import { adapterOf } from "../adapters/index.ts";
+import type { Adapter, FoundHandler } from "../adapters/adapter.ts";
+import { borrowedHost } from "../adapters/index.ts";
+import { dropsFile } from "../adapters/shared/faults.ts";
 import { filesOf, mainFile } from "../adapters/shared/files.ts";
+import { asHook } from "../adapters/shared/host-hook.ts";
+import { isInert } from "../ir/finding.ts";
 import type { Hook, Scope } from "../ir/hook.ts";
-import { InputError, type Layout } from "../ir/source.ts";
-import { readFile } from "../translate/read/sources.ts";
-import { unwrap } from "../translate/read/unwrap.ts";
-import { recordsOf } from "../translate/store/ledger.ts";
-import type { PendingFiles } from "../translate/write/pending-files.ts";
+import { InputError } from "../ir/source.ts";
+import { variablesOf } from "../translate/read/host-file.ts";
+import type { ProjectReader } from "../translate/read/project.ts";
+import { withOwners } from "../translate/read/unwrap.ts";
 
 export interface InstalledHook {
   hook: Hook;
@@ -17,54 +19,54 @@ export interface InstalledHook {
   data?: string;
 }
 
-/** A file that the host drops gives no hooks, and a note. */
-function load(adapter: Adapter, path: string, draft: PendingFiles, keys: Record<string, string>, notes: string[]): FoundHandler[] | "off" {
-  const text = draft.read(path);
+/** What a host makes of one file. */
+interface Loaded {
+  handlers: (InstalledHook & { owner?: string })[];
+  /** Why it runs none of them. */
+  note?: string;
+  switchesAllOff?: boolean;
+}
+
+function load(adapter: Adapter, path: string, project: ProjectReader): Loaded {
   try {
-    const { handlers, faults, switchedOff, env, sharedEnv }: ParsedFile = text?.trim()
-      ? readFile(adapter, { path, text }, draft.read, keys)
-      : { handlers: [], faults: [] };
-    const fault = faults.find(({ voidsFile }) => voidsFile);
+    const parsed = project.parse(adapter, path);
+    const fault = parsed.faults.find(dropsFile);
     if (fault) throw new InputError(fault.message, undefined, fault.source);
-    if (switchedOff) notes.push(`${path} switches all hooks off`);
-    return switchedOff ? "off" : handlers.map((each) => ({ ...each, hook: { ...each.hook, inheritedEnv: { ...sharedEnv, ...env } } }));
+    if (parsed.switchedOff) return { handlers: [], note: `${path} switches all hooks off`, switchesAllOff: true };
+    const handlers = withOwners(parsed.handlers, path, project).map(({ found, data, owner, original }) => {
+      const name = data ? "bridge" : (original ?? found.hook).name;
+      return { hook: asHook({ ...found.hook, name, inheritedEnv: variablesOf(parsed) }), found, data: data?.path, owner };
+    });
+    return { handlers };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    notes.push(`${path} is not loaded: ${error.message} (line ${error.source?.line ?? 1})`);
-    return [];
+    return { handlers: [], note: `${path} is not loaded: ${error.message} (line ${error.source?.line ?? 1})` };
   }
 }
 
-export function installedOn(
-  adapter: Adapter,
-  scope: Scope,
-  draft: PendingFiles,
-  keys: Record<string, string>,
-  layout: Layout,
-): { hooks: InstalledHook[]; notes: string[] } {
-  const overlooked = scope !== "user" && adapter.overlooks?.(mainFile(adapter, scope) ?? "", layout);
-  if (overlooked) return { hooks: [], notes: [overlooked.message] };
-  const notes: string[] = [];
-  const files = filesOf(adapter, scope, draft.list).map((path) => ({ path, handlers: load(adapter, path, draft, keys, notes) }));
-  if (files.some(({ handlers }) => handlers === "off")) return { hooks: [], notes };
-  const named = (handlers: FoundHandler[] | "off", path: string): (InstalledHook & { owner?: string })[] =>
-    unwrap(handlers === "off" ? [] : handlers, path, draft.read).map(({ found, data, owner, hooks: [first] }) => {
-      return { hook: { ...found.hook, name: data ? "bridge" : (first?.hook.name ?? found.hook.name) }, found, data, owner };
-    });
-  const hooks = files.flatMap(({ path, handlers }) => named(handlers, path));
-  const { alsoLoads } = adapter.facts;
-  const host = alsoLoads?.scopes.includes(scope) ? adapterOf(alsoLoads.host) : undefined;
+/** The hooks that a host runs from another host's file. */
+function borrowedBy(adapter: Adapter, scope: Scope, project: ProjectReader): InstalledHook[] {
+  const host = borrowedHost(adapter, scope);
   const path = host && mainFile(host, scope);
-  const theirs = host && path ? named(load(host, path, draft, keys, []), path) : [];
-  const handlers = theirs.map(({ found, hook }) => ({ ...found, hook }));
-  const guests = ((!adapter.skipsFile?.(handlers) && adapter.guestHooks?.(handlers)) || []).flatMap((hook, index): InstalledHook[] => {
-    const { found, owner } = theirs[index] as (typeof theirs)[number];
-    if (!alsoLoads?.events.includes(found.hook.on)) return [];
-    // An entry that hookport owns stands down at once, where this host has its own copy.
-    const isIdle = owner !== undefined && recordsOf(draft.read, scope, mainFile(adapter, scope), owner).length > 0;
-    return [{ hook: { ...hook, name: isIdle ? "bridge" : `${hook.name} (${path})` }, found }];
+  if (!host || !path) return [];
+  const { handlers } = load(host, path, project);
+  if (adapter.skipsFile?.(handlers.map(({ found }) => found.entry))) return [];
+  const hooks = adapter.borrowedHooks?.(handlers.map(({ found }) => found)) ?? [];
+  return handlers.flatMap(({ found, owner, hook: { name } }, index) => {
+    const hook = hooks[index];
+    if (!hook || !adapter.facts.alsoLoads?.events.includes(found.hook.on)) return [];
+    // An entry that hookport owns steps aside at once, where this host has its own copy.
+    const isIdle = owner !== undefined && project.ledger(scope).entriesOf(mainFile(adapter, scope), owner).length > 0;
+    return { hook: asHook({ ...hook, name: isIdle ? "bridge" : `${name} (${path})` }), found };
   });
-  const runs = ({ hook }: InstalledHook): boolean =>
-    !hook.disabled && !hook.confinedTo && !hook.caveats?.some(({ effect }) => effect === "inert");
-  return { hooks: [...hooks, ...guests].filter(runs), notes };
+}
+
+export function installedOn(adapter: Adapter, scope: Scope, project: ProjectReader): { hooks: InstalledHook[]; notes: string[] } {
+  const overlooked = scope !== "user" && adapter.overlooks?.(mainFile(adapter, scope) ?? "", project.disk);
+  if (overlooked) return { hooks: [], notes: [overlooked.message] };
+  const files = filesOf(adapter, scope, project.list).map((path) => load(adapter, path, project));
+  const notes = files.flatMap(({ note }) => note ?? []);
+  if (files.some(({ switchesAllOff }) => switchesAllOff)) return { hooks: [], notes };
+  const hooks = [...files.flatMap(({ handlers }) => handlers), ...borrowedBy(adapter, scope, project)];
+  return { hooks: hooks.filter(({ hook }) => !hook.run.disabled && !hook.run.confinedTo && !isInert(hook)), notes };
 }

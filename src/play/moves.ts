@@ -22,7 +22,7 @@ export function describeMove(move: Move): string {
   return move.name ?? (key === "event" ? `${move.event}` : `${key}: ${move[key]}`);
 }
 
-export const eventOf = ({ event, prompt }: Move): EventName => event ?? (prompt === undefined ? "before-tool" : "prompt");
+export const eventOfMove = ({ event, prompt }: Move): EventName => event ?? (prompt === undefined ? "before-tool" : "prompt");
 
 function mcpCall(facts: Facts, { mcp = "", input = {} }: Move): ToolCall {
   const [, server, tool] = /^([^/]+)\/(.+)$/.exec(mcp) ?? [];

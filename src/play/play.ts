@@ -5,7 +5,8 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Adapter } from "../adapters/adapter.ts";
-import { type EventFact, eventFact } from "../adapters/facts.ts";
+import type { EventFact } from "../adapters/facts.ts";
+import { eventOf } from "../adapters/facts.ts";
 import { adapters, protocolOf } from "../adapters/index.ts";
 import { disk } from "../bridge/disk.ts";
 import { Dispatch } from "../bridge/dispatch.ts";
@@ -19,7 +20,7 @@ import { isScript } from "../ir/hook.ts";
 import type { ToolCall } from "../ir/tool.ts";
 import { block, combine, type Verdict } from "../ir/verdict.ts";
 import type { InstalledHook } from "./installed.ts";
-import { callsFor, eventOf, type Move } from "./moves.ts";
+import { callsFor, eventOfMove, type Move } from "./moves.ts";
 
 export interface Result {
   host: string;
@@ -93,7 +94,7 @@ async function verdictOf(
   const verdicts = await Promise.all([
     attempt(fact, () => new Dispatch(job, hookEvent).run()),
     ...(embedded ?? []).map(({ hook, data }) => {
-      const offered = eventFact(facts, hook.on) ?? fact;
+      const offered = eventOf(hook, facts) ?? fact;
       return attempt(offered, async () => {
         if (!existsSync(join(dirname(locate(data)), "../bridge.cjs"))) throw new Error(".hookport/bridge.cjs is missing");
         return new Dispatch({ ...loadJob(locate(data), facts, offered, system), root, watch }, hookEvent).run();
@@ -105,12 +106,14 @@ async function verdictOf(
 
 export async function play(adapter: Adapter, installed: InstalledHook[], move: Move, folders: ProjectFolder): Promise<Result[]> {
   const { facts } = adapter;
-  const event = eventOf(move);
-  const onEvent = installed.filter(({ hook }) => eventFact(facts, hook.on)?.event === event);
-  const due = onEvent.filter(({ hook }) => isScript(hook.action) && !hook.background);
+  const event = eventOfMove(move);
+  const onEvent = installed.filter(({ hook }) => eventOf(hook, facts)?.event === event);
+  const due = onEvent.filter(({ hook }) => isScript(hook.action) && !hook.run.background);
   const notes = onEvent
     .filter((each) => !due.includes(each))
-    .map(({ hook }) => `${hook.name} was not run: it ${hook.background ? "is a background hook" : "needs the host's model or MCP server"}`);
+    .map(
+      ({ hook }) => `${hook.name} was not run: it ${hook.run.background ? "is a background hook" : "needs the host's model or MCP server"}`,
+    );
   const calls = event === "before-tool" ? callsFor(facts, move, folders.root) : [undefined];
   forgetHosts();
 

@@ -1,11 +1,18 @@
-import { adapterOf, adapters, type HostId } from "../adapters/index.ts";
-import { mainFile } from "../adapters/shared/files.ts";
+import { adapterOf, type HostId } from "../adapters/index.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
-import { readBatches } from "./batches.ts";
-import type { PlanOptions, SourceOptions } from "./options.ts";
-import { draftOf, Plan } from "./plan.ts";
+import { checkOptions } from "./check-options.ts";
+import { emitSets } from "./emit.ts";
+import type { PlanOptions } from "./options.ts";
+import { settingsOf, targetsOf } from "./options.ts";
+import { place } from "./place/place.ts";
+import { installationsOf } from "./read/installations.ts";
+import { ProjectReader } from "./read/project.ts";
+import type { HookSet, SourceOptions } from "./read/sources.ts";
+import { manifestsAmong, readSources } from "./read/sources.ts";
+import { asEmptyTarget } from "./read/targets.ts";
 import type { Report } from "./report.ts";
-import { runtimeFor } from "./store/runtime.ts";
+import { reportOf } from "./report.ts";
+import { writeAlone } from "./write/write.ts";
 
 export interface ConvertOptions extends PlanOptions, SourceOptions {
   /** `all` is every host but a source's own. */
@@ -22,40 +29,30 @@ export const noHooks = (sources: SourceFile[]): InputError =>
 
 /** Plans a conversion. It touches no file and runs nothing: the caller writes `files`. */
 export function convert(options: ConvertOptions): Report {
-  const { sources, to, bridge = true } = options;
-  const named = to === "all" ? [] : [...new Set(to)].map(adapterOf);
-  const plan = new Plan(options, draftOf(options, sources));
-  for (const { owner, destination, hosts, hooks, hooksFor } of readBatches(options, named, plan)) {
-    const rows = hooks.map((hook) => plan.addRow(hook));
-    for (const target of to === "all" ? adapters.filter((adapter) => !hosts.includes(adapter)) : named) {
-      plan.install(target, { owner, destination, bridge, hooks: hooksFor(target) }, rows);
-    }
-  }
-  const report = plan.report();
+  checkOptions("convert", options, ["sources", "to"]);
+  const { sources, to } = options;
+  const manifests = manifestsAmong(options);
+  const settings = settingsOf(options, manifests.values());
+  const project = new ProjectReader(options, sources, settings.eventKeys);
+  const read = readSources(options, manifests, to === "all" ? [] : targetsOf(to), project);
+  const report = emitSets(read, options, project, settings);
   if (report.hooks.length === 0 && report.files.length === 0 && !report.withheld) throw noHooks(sources);
   return report;
 }
 
 /** One target's file, as if it had none yet and with no files beside it: plain entries, or a module with the bridge inline. */
 export function convertToText(options: Omit<ConvertOptions, "to" | "bridge" | "scope"> & { to: HostId }): Report & { text: string } {
+  checkOptions("convertToText", options, ["sources", "to"]);
   const target = adapterOf(options.to);
-  const { modules, blank } = target;
-  const plan = new Plan(options, draftOf(options, options.sources));
-  const batches = readBatches({ ...options, scope: "project" }, [target], plan);
-  const rows = batches.flatMap(({ hooks }) => hooks.map((hook) => plan.addRow(hook)));
-  if (rows.length === 0) throw noHooks(options.sources);
+  const manifests = manifestsAmong(options);
+  const settings = settingsOf(options, manifests.values());
+  const project = new ProjectReader(options, options.sources, settings.eventKeys);
+  const { sets, findings } = readSources({ ...options, scope: "project" }, manifests, [target], project);
+  const hooks = sets.flatMap((set) => set.hooks);
+  if (hooks.length === 0) throw noHooks(options.sources);
 
-  const [path, draft] = [mainFile(target, "project") ?? "", draftOf({})];
-  const hooks = batches.flatMap(({ hooksFor }) => hooksFor(target));
-  const { planned } = plan.install(
-    target,
-    { owner: "stdout", destination: "project", hooks, bridge: Boolean(modules), sources: plan.draft.read },
-    rows,
-    draft,
-  );
-  const inline = modules?.standalone(
-    planned.map(({ entry, data }) => ({ on: entry.on, data: JSON.parse(data ?? "") })),
-    runtimeFor([options.to, ...planned.flatMap(({ record }) => record?.uses ?? [])]),
-  );
-  return { ...plan.report(), text: inline ?? draft.read(path) ?? blank?.(path) ?? "{}\n" };
+  const set: HookSet = { owner: "stdout", scope: "project", foundOn: [], hooks };
+  const placed = place(installationsOf(set, [target], Boolean(target.modules)).map(asEmptyTarget), settings);
+  const text = placed.map((each) => writeAlone(each, project.read)).join("");
+  return { ...reportOf({ hooks, placed, findings }, settings), text };
 }

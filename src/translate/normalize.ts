@@ -1,23 +1,29 @@
 import { adapterOf } from "../adapters/index.ts";
-
-import type { PlanOptions, SourceOptions } from "./options.ts";
-import { draftOf, Plan } from "./plan.ts";
+import { checkOptions } from "./check-options.ts";
+import type { PlanOptions } from "./options.ts";
+import { settingsOf } from "./options.ts";
+import { checkFilled, detectHost } from "./read/detect.ts";
+import { ProjectReader } from "./read/project.ts";
 import { normalizeFile } from "./read/repair.ts";
-import { checkFilled, detectHost } from "./read/sources.ts";
+import type { SourceOptions } from "./read/sources.ts";
 import type { Report } from "./report.ts";
+import { reportOf } from "./report.ts";
+import { PendingFiles } from "./write/pending-files.ts";
 
 export type NormalizeOptions = Pick<SourceOptions, "sources" | "from"> & PlanOptions;
 
 /** Each source comes back in `files`, in its host's current form. Throws where the intent is ambiguous. */
 export function normalize(options: NormalizeOptions): Report {
-  const plan = new Plan(options, draftOf(options, options.sources));
-  const { draft } = plan;
-  for (const file of options.sources) {
+  checkOptions("normalize", options, ["sources"]);
+  const settings = settingsOf(options);
+  const project = new ProjectReader(options, options.sources);
+  const files = new PendingFiles(project);
+  const findings = options.sources.flatMap((file) => {
     checkFilled(file);
-    const host = options.from ? adapterOf(options.from) : detectHost(file, [], draft.original);
-    const { text, findings } = normalizeFile(host, file, draft.original, plan.keys);
-    draft.put("host", file.path, text);
-    for (const finding of findings) plan.findings.push(finding);
-  }
-  return plan.report();
+    const host = options.from ? adapterOf(options.from) : detectHost(file, [], project);
+    const normalized = normalizeFile(host, file, project.read, settings.eventKeys);
+    files.put(file.path, normalized.text);
+    return normalized.findings;
+  });
+  return reportOf({ findings, files: files.edits() }, settings);
 }

@@ -1,27 +1,19 @@
 // What the library's functions have in common.
+
+import type { Adapter } from "../adapters/adapter.ts";
 import type { HostId } from "../adapters/index.ts";
+import { adapterOf, adapters } from "../adapters/index.ts";
+import { distinct } from "../formats/collections.ts";
+import { suggest } from "../formats/words.ts";
+import { eventNames } from "../ir/event.ts";
 import type { Code } from "../ir/finding.ts";
-import type { Scope } from "../ir/hook.ts";
-import type { Layout, Lister, Project, SourceFile } from "../ir/source.ts";
+import { allCodes } from "../ir/finding.ts";
+import { InputError } from "../ir/source.ts";
+import type { PlacementOptions } from "./place/placer.ts";
+import type { ManifestFile } from "./read/manifest-file.ts";
+import type { ProjectOptions } from "./read/project.ts";
 
-/** What only a real disk can tell. */
-export interface Folders extends Layout {
-  exists(path: string): boolean;
-  /** Whether the path stays inside the folder once links are followed. */
-  isWithin(path: string, folder: string): boolean;
-  /** The path once links are followed. */
-  behind?(path: string): string;
-  /** Whether git ignores the file. Undefined where git cannot tell, and the .gitignore files decide. */
-  isIgnored?(path: string): boolean | undefined;
-}
-
-export interface PlanOptions {
-  /** The files that exist already, by path, or a function that reads one. Targets are merged into them. */
-  project?: Record<string, string> | Project;
-  /** With a function as `project`, finds the files in folders that hosts load whole. */
-  list?: Lister;
-  /** What only a real disk can tell, of links and of git. */
-  disk?: Folders;
+export interface PlanOptions extends ProjectOptions {
   accept?: Code[];
   /** Withholds the files on any loss that is not accepted. */
   strict?: boolean;
@@ -31,12 +23,34 @@ export interface PlanOptions {
   map?: Record<string, string>;
 }
 
-export interface SourceOptions {
-  sources: SourceFile[];
-  /** Detected for each source when absent. */
-  from?: HostId;
-  /** Where to write. A local or user source keeps its scope unless this is `project`. */
-  scope?: Scope;
-  /** Whose entries these are. By default, each source file owns its own. */
-  owner?: string;
+export interface Settings extends PlacementOptions, Pick<PlanOptions, "strict" | "force"> {}
+
+function checkNames(kind: string, given: readonly string[], known: readonly string[]): void {
+  const unknown = given.find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  const meant = suggest(unknown, known);
+  throw new InputError(
+    `There is no ${kind} "${unknown}"`,
+    meant ? `Did you mean ${meant}?` : `Use one of ${known.slice(0, 14).join(", ")}${known.length > 14 ? ", …" : "."}`,
+  );
 }
+
+/** The settings that were given, on top of those in the manifests. */
+export function settingsOf(
+  { accept = [], map = {}, strict, force }: Omit<PlanOptions, "disk">,
+  files: Iterable<ManifestFile> = [],
+): Settings {
+  checkNames("finding", accept, allCodes);
+  checkNames("event", Object.keys(map), eventNames);
+  const manifests = [...files].map(({ manifest }) => manifest);
+  return {
+    accept: [...accept, ...manifests.flatMap((manifest) => manifest.accept ?? [])],
+    eventKeys: Object.assign({}, ...manifests.map(({ events }) => events).reverse(), map),
+    strict,
+    force,
+  };
+}
+
+/** `all` is every host but those that the hooks were found on. */
+export const targetsOf = (to: HostId[] | "all", foundOn: string[] = []): Adapter[] =>
+  to === "all" ? adapters.filter(({ facts }) => !foundOn.includes(facts.id)) : distinct(to).map(adapterOf);

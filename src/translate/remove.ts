@@ -1,13 +1,24 @@
-import { adapterOf, type HostId } from "../adapters/index.ts";
+import type { HostId } from "../adapters/index.ts";
+import { distinct } from "../formats/collections.ts";
 import { listed } from "../formats/words.ts";
+import { warning } from "../ir/finding.ts";
 import type { Scope } from "../ir/hook.ts";
 import { InputError } from "../ir/source.ts";
-import { scriptFolder } from "./batches.ts";
+import { checkOptions } from "./check-options.ts";
 import type { PlanOptions } from "./options.ts";
-import { draftOf, Plan } from "./plan.ts";
-import type { Report } from "./report.ts";
-import { movedRecords, readLedger, storeFolders, writeLedger } from "./store/ledger.ts";
-import { hostsWith, ownersIn, release } from "./write/owners.ts";
+import { settingsOf, targetsOf } from "./options.ts";
+import { place } from "./place/place.ts";
+import { hostsWith, removalsOf } from "./read/installations.ts";
+import { ProjectReader } from "./read/project.ts";
+import { readTargets } from "./read/targets.ts";
+import type { Report, Results } from "./report.ts";
+import { reportOf } from "./report.ts";
+import { scriptFolder } from "./store/folders.ts";
+import type { Ledger } from "./store/ledger.ts";
+import { ownersIn } from "./store/ledger.ts";
+import { PendingFiles } from "./write/pending-files.ts";
+import { forgetClaims } from "./write/takeover.ts";
+import { write } from "./write/write.ts";
 
 export interface RemoveOptions extends PlanOptions {
   /** Needed where there are several. */
@@ -16,40 +27,45 @@ export interface RemoveOptions extends PlanOptions {
   to?: HostId[];
 }
 
-export function remove(options: RemoveOptions): Report {
-  const { scope: destination = "project", to } = options;
-  const plan = new Plan(options, draftOf(options));
-  const { draft } = plan;
-  const files = readLedger(draft.read, storeFolders[destination]);
-  const owners = [...new Set(files.flatMap(ownersIn))];
-  const { owner = owners.length === 1 ? owners[0] : undefined } = options;
-  if (owners.length > 0 && (owner === undefined || !owners.includes(owner))) {
-    const message = owner === undefined ? "Several owners have entries here" : `There are no ${destination} entries of "${owner}"`;
-    throw new InputError(
-      message,
-      `Pass --owner with ${listed(
-        owners.map((name) => JSON.stringify(name)),
-        "or",
-      )}.`,
-    );
-  }
-  for (const file of to ? [] : files.filter(({ claims }) => claims)) writeLedger(draft, destination, { ...file, claims: undefined });
-  if (owner === undefined) return plan.report();
+/** Nothing, where there are no entries at all and no owner is named. */
+function ownerIn({ files }: Ledger, scope: Scope, given?: string): string | undefined {
+  const owners = distinct(files.flatMap(ownersIn));
+  const owner = given ?? (owners.length === 1 ? owners[0] : undefined);
+  if (owners.length === 0 || (owner !== undefined && owners.includes(owner))) return owner;
+  const message = owner === undefined ? "Several owners have entries here" : `There are no ${scope} entries of "${owner}"`;
+  const choices = owners.map((name) => JSON.stringify(name));
+  throw new InputError(message, `Pass --owner with ${listed(choices, "or")}.`);
+}
 
-  const wanted = to?.map(adapterOf);
-  for (const host of hostsWith(owner, destination, draft).filter((each) => wanted?.includes(each) ?? true))
-    release(host, owner, destination, plan);
-  const isElsewhere = movedRecords(draft.read, destination).some((each) => each.owner === owner);
-  if (isElsewhere) {
+/** What is left of an owner after a removal: entries in a folder that has moved, or else scripts that no entry needs. */
+function leftovers(owner: string, scope: Scope, files: PendingFiles): Pick<Results, "findings" | "folders"> {
+  if (
+    files
+      .ledger(scope)
+      .movedEntries()
+      .some((each) => each.owner === owner)
+  ) {
     const message = `"${owner}" also has entries in a host's folder that its variables do not point to now`;
-    plan.findings.push({
-      code: "other-owner",
-      severity: "warning",
-      message,
-      help: "Run remove again with the variables that they were installed with.",
-    });
+    return { findings: [warning("other-owner", message, "Run remove again with the variables that they were installed with.")] };
   }
-  if (destination === "user" && !isElsewhere && hostsWith(owner, destination, draft).length === 0)
-    plan.folders.push({ path: scriptFolder(owner), files: {} });
-  return plan.report();
+  const isGone = scope === "user" && hostsWith(owner, scope, files).length === 0;
+  return { findings: [], folders: isGone ? [{ path: scriptFolder(owner), files: {} }] : [] };
+}
+
+/** Plans the removal of one owner's entries, and puts back those that it took over. */
+export function remove(options: RemoveOptions = {}): Report {
+  checkOptions("remove", options, []);
+  const { scope = "project", to } = options;
+  const settings = settingsOf(options);
+  const project = new ProjectReader(options, [], settings.eventKeys);
+  const owner = ownerIn(project.ledger(scope), scope, options.owner);
+  const removals = owner === undefined ? [] : removalsOf(owner, scope, targetsOf(to ?? "all"), project);
+
+  const placed = place(readTargets(removals, project), settings);
+
+  const files = new PendingFiles(project);
+  const written = write(placed, files, settings.force);
+  if (!to) forgetClaims(scope, files);
+  const left = owner === undefined ? undefined : leftovers(owner, scope, files);
+  return reportOf({ findings: [...written, ...(left?.findings ?? [])], files: files.edits(), folders: left?.folders }, settings);
 }

@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import lazy from "#lazy";
 import { InputError } from "../ir/source.ts";
 import { isLink, landing } from "./links.ts";
 import { withLock } from "./lock.ts";
@@ -17,7 +17,11 @@ export interface Edit {
 }
 
 /** A file changed between the plan and the write. */
-export class Conflict extends Error {}
+export class Conflict extends InputError {
+  constructor(path: string) {
+    super(`${path} is not as it was when the edits were planned`, "Plan again, with the project's files as they are now.");
+  }
+}
 
 function prune(workspace: Workspace, path: string): void {
   for (let folder = dirname(path); !/^[.~/]$|\.\.$/.test(folder); folder = dirname(folder)) {
@@ -36,7 +40,7 @@ function put(workspace: Workspace, path: string, content: Content, mode?: number
   // A link, as into a dotfiles folder, is written through even if nothing is behind it, and is never removed.
   const file = landing(workspace.locate(path));
   if (content === undefined && isLink(workspace.locate(path))) {
-    writeFileAtomic.sync(file, path.endsWith(".json") ? "{}\n" : "");
+    lazy.writeFileAtomic().sync(file, path.endsWith(".json") ? "{}\n" : "");
     return;
   }
   if (content === undefined) {
@@ -49,7 +53,7 @@ function put(workspace: Workspace, path: string, content: Content, mode?: number
   const exists = existsSync(file);
   if (exists) accessSync(file, constants.W_OK);
   // Only a file that replaces another has anything to lose in a power cut.
-  writeFileAtomic.sync(file, content, { mode, fsync: exists });
+  lazy.writeFileAtomic().sync(file, content, { mode, fsync: exists });
 }
 
 function isAsPlanned(workspace: Workspace, { path, before }: Edit): boolean {
@@ -64,7 +68,8 @@ export function apply(workspace: Workspace, edits: Edit[]): void {
   const changes = edits.filter(({ change }) => change !== "unchanged");
   if (changes.length === 0) return;
   withLock(workspace.locate(changes.some(({ path }) => path.startsWith("~/")) ? "~/.hookport.lock" : ".hookport.lock"), () => {
-    if (!edits.every((edit) => isAsPlanned(workspace, edit))) throw new Conflict();
+    const changed = edits.find((edit) => !isAsPlanned(workspace, edit));
+    if (changed) throw new Conflict(changed.path);
     for (const [index, { path, text, mode }] of changes.entries()) {
       try {
         put(workspace, path, text, mode);

@@ -26,6 +26,7 @@ export function linkFindings(workspace: Workspace, edits: Edit[], ownFolders: st
   return [...links].map((link) => ({
     code: "linked-file",
     severity: "error",
+    hooks: [],
     message: `${link} is a link to ${landing(workspace.locate(link))}, and hookport does not write through it`,
     help: "Remove the link. If it is your own, pass --accept linked-file.",
   }));

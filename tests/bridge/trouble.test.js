@@ -30,7 +30,9 @@ describe.each(Object.entries(events))("on %s", (event, on) => {
 
   test("a block holds when another hook outlasts the bridge", async () => {
     const box = bridged(claudeHooks({ on, command: fake(() => new Promise(() => {})) }, { on, command: fake(refusal) }), "codex");
-    const { data } = box.entries[0];
+    const {
+      data: { path: data },
+    } = box.entries[0];
     box.put({ [data]: { ...box.json(data), deadline: 0.05 } });
     expect(await fire(box, event)).toMatchObject({ decision: "block", reason: expect.stringContaining("REASON") });
   });

@@ -2,12 +2,13 @@
 import { posix } from "node:path";
 import { eventFact } from "../../src/adapters/facts.ts";
 import { adapterOf, protocolOf } from "../../src/adapters/index.ts";
+import { matches } from "../../src/adapters/shared/filters.ts";
 import { Answer } from "../../src/bridge/answer.ts";
 import { runCommand } from "../../src/bridge/command.ts";
 import { convert, generate } from "../../src/index.ts";
-import { matches } from "../../src/ir/hook.ts";
 import { combine } from "../../src/ir/verdict.ts";
-import { unwrap } from "../../src/translate/read/unwrap.ts";
+import { ProjectReader } from "../../src/translate/read/project.ts";
+import { withOwners } from "../../src/translate/read/unwrap.ts";
 import { applied, project } from "./project.js";
 
 export const json = (value) => ({ stdout: JSON.stringify(value) });
@@ -92,9 +93,10 @@ export function bridged(given, to, options = {}) {
     : convert({ sources: [{ path, text }], to: [to], project: texts, ...options });
   const files = applied(texts, report);
   const box = project(files);
-  const [adapter, read] = [adapterOf(to), (name) => files[name]];
+  const adapter = adapterOf(to);
+  const reader = new ProjectReader({ project: files });
   const [file] = adapter.facts.files.project;
-  const entries = files[file] ? unwrap(adapter.read({ path: file, text: files[file] }, read).handlers, file, read) : [];
+  const entries = withOwners(reader.parse(adapter, file).handlers, file, reader);
 
   /** Each run of a fake script, with its `payload`, `argv`, `cwd` and `env`. */
   const runs = [];
@@ -130,7 +132,7 @@ export function bridged(given, to, options = {}) {
     const results = await Promise.all(
       due.map(async ({ data, found: { hook } }) => {
         const answer = new Answer(protocolOf(to), eventFact(adapter.facts, hook.on), system);
-        const verdict = await answer.verdict(posix.join(step.root ?? box.project, data), () => payload);
+        const verdict = await answer.verdict(posix.join(step.root ?? box.project, data.path), () => payload);
         return { verdict, reply: answer.reply(verdict) };
       }),
     );

@@ -10,7 +10,7 @@ const unnamed = (event: EventName, rest: Partial<EventFact> = {}): EventFact => 
   ...rest,
 });
 
-export const facts: Facts = {
+export const facts: Facts<"afk"> = {
   id: "afk",
   label: "AFK",
   evidence: { version: "its Hooks page", checked: "documents" },
@@ -64,6 +64,7 @@ export const facts: Facts = {
   ],
   ownTools: [],
   mcp: { prefix: "mcp__", separator: "__" },
+  rejectedSyntax: ["comment", "trailing comma"],
   generalAgent: "general",
   handlers: ["command", "prompt"],
   handlerKeys: ["name", "on", "command", "prompt", "blocking", "json_output", "timeout_seconds"],

@@ -40,7 +40,7 @@ function edit(file: SourceFile, { handlers, remove, add, empties }: EntryChange)
   return editJson(file, { ...edits, remove: paths.filter((path) => !reused.has(path)) }, empties);
 }
 
-export const afk: Adapter = {
+export const afk: Adapter<"afk"> = {
   facts,
   protocol,
   isLenient: true,

@@ -5,12 +5,12 @@ import { spellings } from "../shared/hook-map.ts";
 import { bucketsIn, type Definition, definitionsIn } from "./definitions.ts";
 import { facts } from "./facts.ts";
 
-function repairKey(key: unknown, { path, form }: Definition, { note, refuse, keys }: Repairs): unknown {
+function repairKey(key: unknown, { path, form }: Definition, { note, refuse, eventKeys }: Repairs): unknown {
   if (typeof key !== "string") return key;
   const [event = "", ...qualifier] = key.split(":");
   const fact = eventFact(facts, event);
   if (form === "map" && fact?.naming) {
-    const mapped = keys[fact.event ?? ""];
+    const mapped = eventKeys[fact.event ?? ""];
     if (mapped) return [mapped, ...qualifier].join(":");
     if (fact.naming === "unknown")
       refuse(path, `AFK does not document its key for the ${event} event`, `Look it up in AFK's hook editor, and pass --map ${event}=KEY.`);

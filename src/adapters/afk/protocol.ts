@@ -1,9 +1,10 @@
 // AFK documents its exit codes, but not its payload. All field names here are assumptions.
+
 import { asFields, asText, isFields, tryParseJson } from "../../formats/values.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { ToolCall } from "../../ir/tool.ts";
 import { block, NO_REASON } from "../../ir/verdict.ts";
-import { causeName, namesOf } from "../facts.ts";
+import { namesOf, runsForCause } from "../facts.ts";
 import type { Protocol } from "../protocol.ts";
 import { decodeCall, textOf } from "../shared/calls.ts";
 import { crashOf, decodeCommon, encodeCommon, jsonReply } from "../shared/snake-case.ts";
@@ -55,14 +56,14 @@ const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
 const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, hook }) => {
   const { result, cause } = hookEvent;
   if (result && !fact.outcomes?.includes(result.outcome)) return undefined;
-  if (fact.causes && !Object.hasOwn(fact.causes, causeName(fact, cause))) return undefined;
-  return { ...encodeCommon(facts, hookEvent, fact), hook_event_name: hook.key ?? fact.key, tool_response: result?.text };
+  if (!runsForCause(hook, fact, cause)) return undefined;
+  return { ...encodeCommon(facts, hookEvent, fact), hook_event_name: hook.native?.key ?? fact.key, tool_response: result?.text };
 };
 
 const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook }) => {
   if (reply.status === 2 && !reply.failure) return block(reply.stderr.trim() || reply.stdout.trim() || NO_REASON);
   if (reply.failure || reply.status !== 0) return { message: crashOf(hook, reply) };
-  const steers = hook.jsonOutput && fact.event === "before-compact";
+  const steers = hook.run.jsonOutput && fact.event === "before-compact";
   return steers ? { context: asText(asFields(tryParseJson(reply.stdout)).additional_instructions) } : {};
 };
 

@@ -3,12 +3,15 @@ import type { Document } from "../../formats/document.ts";
 import { parseJson } from "../../formats/json.ts";
 import { describeIssue } from "../../formats/schema-issues.ts";
 import { asFields, isFields, omit } from "../../formats/values.ts";
-import type { Action, Caveat, Hook, Matcher } from "../../ir/hook.ts";
+import type { Finding } from "../../ir/finding.ts";
+import { inert } from "../../ir/finding.ts";
+import type { Action, HostHook, Matcher } from "../../ir/hook.ts";
 import type { Fields, JsonPath } from "../../ir/json.ts";
 import { InputError, type SourceFile } from "../../ir/source.ts";
 import type { FoundHandler, ParsedFile } from "../adapter.ts";
 import { eventFact } from "../facts.ts";
-import { inert, spellings, syntaxFaults } from "../shared/hook-map.ts";
+import { syntaxFaults, unreadable } from "../shared/faults.ts";
+import { spellings } from "../shared/hook-map.ts";
 import { patternMatcher } from "../shared/matchers.ts";
 import { nameFor } from "../shared/names.ts";
 import { type Definition, definitionsIn } from "./definitions.ts";
@@ -40,10 +43,11 @@ export function readMatcher(text: string): Matcher {
 }
 
 /** AFK has events that its documentation does not name, so an unknown key may well work there. */
-function unknownKey(key: string): Caveat {
+function unknownKey(key: string): Finding {
   const [meant] = spellings(facts, key).filter((known) => /^[A-Z]/.test(known));
   if (meant) return inert("unknown-event", `AFK's event keys are case-sensitive, so "${key}" never fires`, `Did you mean "${meant}"?`);
   return {
+    severity: "error",
     effect: "unportable",
     code: "event-unmapped",
     message: `AFK does not document what "${key}" means`,
@@ -51,7 +55,8 @@ function unknownKey(key: string): Caveat {
   };
 }
 
-const unknownQualifier: Caveat = {
+const unknownQualifier: Finding = {
+  severity: "error",
   effect: "unportable",
   code: "filter-not-carried",
   message: "AFK does not document the qualifiers of this event",
@@ -69,7 +74,7 @@ function handlersOf({ fields, path, form, matcher }: Definition, document: Docum
   return [...events].map(([event, given]): FoundHandler => {
     const names = given.includes(undefined) ? undefined : (given as string[]);
     const fact = eventFact(facts, event);
-    const hook: Hook = {
+    const hook: HostHook = {
       name: name || nameFor(action),
       protocol: facts.id,
       on: event,
@@ -78,7 +83,7 @@ function handlersOf({ fields, path, form, matcher }: Definition, document: Docum
       timeout: timeout_seconds,
       background: blocking === false || undefined,
       jsonOutput: json_output || undefined,
-      caveats: !fact ? [unknownKey(event)] : names && !fact.matcher ? [unknownQualifier] : undefined,
+      findings: !fact ? [unknownKey(event)] : names && !fact.matcher ? [unknownQualifier] : undefined,
       extras: extras && { handler: extras },
     };
     const entry = { on: event, matcher: hook.matcher?.text, handler: omit(fields as Fields, ["on"]) ?? {} };
@@ -95,14 +100,10 @@ export function read(file: SourceFile): ParsedFile {
       : "The file must hold an object";
     throw new InputError(message, 'AFK\'s shape is {"hooks": [{"on": ["Event"], "command": "…"}]}.', document.at([]));
   }
-  const parsed: ParsedFile = { handlers: [], faults: syntaxFaults(document, { facts, rejects: ["comment", "trailing comma"] }, []) };
+  const parsed: ParsedFile = { handlers: [], faults: syntaxFaults(document, facts, []) };
   const fault = (path: JsonPath, message: string): void => {
-    parsed.faults.push({
-      message,
-      help: 'A definition is {"on": ["Event:qualifier"], "command": "…"}.',
-      source: document.at(path),
-      unreadable: true,
-    });
+    const help = 'A definition is {"on": ["Event:qualifier"], "command": "…"}.';
+    parsed.faults.push(unreadable(message, help, document.at(path)));
   };
   if (typeof (asFields(document.value).hooks ?? []) !== "object") fault(["hooks"], '"hooks" must be a list');
   for (const definition of definitionsIn(document.value)) {

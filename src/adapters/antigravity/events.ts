@@ -1,6 +1,7 @@
 import { asFields, asList, asText, tryParseJson } from "../../formats/values.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { ToolCall, ToolInput, ToolResult } from "../../ir/tool.ts";
+import { runsForCause } from "../facts.ts";
 import type { Protocol } from "../protocol.ts";
 import { decodeCall, nativeAgent, sharedAgent } from "../shared/calls.ts";
 import { facts } from "./facts.ts";
@@ -77,9 +78,10 @@ function encodeArguments(call: ToolCall, cwd: string): Fields {
   return call.kind === "shell" ? { Cwd: cwd, ...call.args } : call.args;
 }
 
-export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, root }) => {
+export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, root, hook }) => {
   const { call, result, cwd, continued = false, rounds = 0 } = hookEvent;
-  if ((fact.event === "session-start" && hookEvent.cause !== "startup") || (fact.event === "prompt" && hookEvent.agent)) return undefined;
+  if ((fact.event === "session-start" && !runsForCause(hook, fact, hookEvent.cause)) || (fact.event === "prompt" && hookEvent.agent))
+    return undefined;
   const error = result?.outcome === "nonzero" ? `exit status ${result.exitCode}` : result?.outcome === "error" ? result.text : "";
   return {
     conversationId: hookEvent.session,

@@ -1,7 +1,7 @@
 import { causes, type Facts } from "../facts.ts";
 
 // https://antigravity.google/docs/hooks
-export const facts: Facts = {
+export const facts: Facts<"antigravity"> = {
   id: "antigravity",
   label: "Antigravity",
   evidence: { version: "agy 1.5", checked: "documents" },
@@ -79,6 +79,7 @@ export const facts: Facts = {
     ...["sed_file", "notebook_edit", "notebook_execution", "send_command_input", "run_workflow", "open_browser_url"],
   ],
   mcp: { prefix: "mcp_", separator: "_", gateway: "call_mcp_tool" },
+  rejectedSyntax: ["comment", "trailing comma"],
   generalAgent: "self",
   handlers: ["command"],
   handlerKeys: ["type", "command", "timeout"],

@@ -2,12 +2,14 @@ import { posix } from "node:path";
 import * as z from "zod/mini";
 import { parseJson } from "../../formats/json.ts";
 import { asFields, isFields, omit } from "../../formats/values.ts";
+import { inert } from "../../ir/finding.ts";
 import type { Fields, JsonPath } from "../../ir/json.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import type { Adapter, ParsedFile, Repairs } from "../adapter.ts";
 import { eventFact } from "../facts.ts";
+import { fileDropped, syntaxFaults, unreadable } from "../shared/faults.ts";
 import { editLists, groupOf } from "../shared/hook-lists.ts";
-import { type Dialect, inert, mapEntry, readEvents, syntaxFaults } from "../shared/hook-map.ts";
+import { type Dialect, mapEntry, readEvents } from "../shared/hook-map.ts";
 import { escapeRegex, needsBacktracking, wholeMatcher } from "../shared/matchers.ts";
 import { withPlugin } from "../shared/plugins.ts";
 import { repairEvents, strayEvents } from "../shared/repairs.ts";
@@ -25,14 +27,13 @@ const dialect: Dialect = {
   shape: (fact) => (fact ? (fact.matcher ? "groups" : "flat") : "either"),
   forgivesGroups: true,
   settings: ["enabled"],
-  rejects: ["comment", "trailing comma"],
   voidsFile: () => true,
   readMatcher: (text) => ({ matcher: needsBacktracking(text) ? { text, names: [] } : wholeMatcher(text) }),
   readHandler: (raw) => ({
     action:
       raw.type === "prompt" ? { type: "prompt", prompt: String(raw.prompt ?? "") } : { type: "command", command: String(raw.command) },
     timeout: (raw.timeout as number | undefined) || undefined,
-    caveats: raw.type === "prompt" ? [inert("handler-missing", "Antigravity does not run prompt handlers", "Use a command.")] : [],
+    findings: raw.type === "prompt" ? [inert("handler-missing", "Antigravity does not run prompt handlers", "Use a command.")] : [],
     extras: { handler: omit(raw, ["type", "command", "prompt", "timeout"]) },
   }),
 };
@@ -40,9 +41,10 @@ const dialect: Dialect = {
 /** Each top-level key names a hook, and holds that hook's events. */
 function read(file: SourceFile): ParsedFile {
   const document = parseJson(file);
-  const parsed: ParsedFile = { handlers: [], faults: syntaxFaults(document, dialect, []) };
-  const fault = (path: JsonPath, message: string, help: string, unreadable: boolean): void => {
-    parsed.faults.push({ message, help, source: document.at(path, "key"), voidsFile: true, unreadable });
+  const parsed: ParsedFile = { handlers: [], faults: syntaxFaults(document, facts, []) };
+  const fault = (path: JsonPath, message: string, help: string, mayHoldHooks: boolean): void => {
+    const source = document.at(path, "key");
+    parsed.faults.push(mayHoldHooks ? unreadable(message, help, source, true) : fileDropped(message, help, source));
   };
   if (!isFields(document.value)) fault([], "The file must hold an object", 'The shape is {"name": {"Event": […]}}.', true);
   for (const [name, events] of Object.entries(asFields(document.value))) {
@@ -82,7 +84,7 @@ function normalize(value: unknown, repairs: Repairs): unknown {
   return { ...Object.fromEntries(named), hooks };
 }
 
-export const antigravity: Adapter = {
+export const antigravity: Adapter<"antigravity"> = {
   facts,
   protocol,
   isLenient: true,

@@ -1,9 +1,9 @@
 // A handler's `if`: one permission rule, such as `Bash(git push *)` or `Edit(*.ts)`.
 
 import { relative } from "node:path";
-import { RULE } from "../../ir/hook.ts";
 import type { ToolCall } from "../../ir/tool.ts";
 import type { Disk, Surroundings } from "../protocol.ts";
+import { RULE } from "../shared/filters.ts";
 import { simpleCommands, UNKNOWN } from "./shell-commands.ts";
 
 const escaped = (text: string): string => text.replace(/[^\w\s]/g, "\\$&");

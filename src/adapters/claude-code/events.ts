@@ -6,7 +6,6 @@ import { joinTexts } from "../../ir/verdict.ts";
 import type { Protocol } from "../protocol.ts";
 import { textOf } from "../shared/calls.ts";
 import { decodeCommon, encodeCommon } from "../shared/snake-case.ts";
-import { meetsCondition } from "./condition.ts";
 import { facts } from "./facts.ts";
 import { simpleCommands } from "./shell-commands.ts";
 
@@ -56,12 +55,11 @@ function succeeded({ call, result }: HookEvent): boolean {
   return ["grep", "rg", "find", "diff", "test", "["].includes(simpleCommands(call?.input.command ?? "")?.at(-1)?.[0] ?? "");
 }
 
-export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, around) => {
-  const { fact, hook } = around;
+export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact }) => {
   const { call, result, agent, text } = hookEvent;
   if (fact.event === "prompt" && agent) return undefined;
   if (result && succeeded(hookEvent) !== (fact.event === "after-tool")) return undefined;
-  if (hook.condition && !(call && meetsCondition(hook.condition.rule, call, around))) return undefined;
+
   const error = result?.outcome === "nonzero" ? `Exit code ${result.exitCode}\n${result.text}`.trimEnd() : result?.text;
   return {
     ...encodeCommon(facts, hookEvent, fact),

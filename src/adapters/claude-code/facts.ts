@@ -7,7 +7,7 @@ const blocking = (key: string, rest: Partial<EventFact> = {}): EventFact => ({ k
 export const CONTEXT_LIMIT = 10_000;
 
 // https://code.claude.com/docs/en/hooks
-export const facts: Facts = {
+export const facts: Facts<"claude-code"> = {
   id: "claude-code",
   label: "Claude Code",
   evidence: { version: "2.1.358", checked: "real binary" },
@@ -120,6 +120,7 @@ export const facts: Facts = {
   ],
   retiredTools: ["MultiEdit"],
   mcp: { prefix: "mcp__", separator: "__", pluginServer: /plugin_[A-Za-z\d-]+_([\w-]+?)(?=__)/g },
+  rejectedSyntax: ["comment", "trailing comma"],
   generalAgent: "general-purpose",
   handlers: ["command", "http", "mcp_tool", "prompt", "agent"],
   handlerKeys:

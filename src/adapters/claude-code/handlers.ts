@@ -1,7 +1,9 @@
 import * as z from "zod/mini";
 import { compact, omit } from "../../formats/values.ts";
-import { type Action, type Caveat, type Hook, parseCondition } from "../../ir/hook.ts";
+import type { Finding } from "../../ir/finding.ts";
+import type { Action, HostHook } from "../../ir/hook.ts";
 import type { Entry } from "../adapter.ts";
+import { parseCondition } from "../shared/filters.ts";
 import { type Dialect, mapEntry } from "../shared/hook-map.ts";
 import { patternMatcher } from "../shared/matchers.ts";
 
@@ -41,37 +43,39 @@ const actionFields: Record<string, string[]> = {
   agent: ["prompt"],
 };
 
-const caveats = {
+const findings = {
   powershell: {
+    severity: "error",
     effect: "unportable",
     code: "windows-only",
     message: "This hook runs in PowerShell, and the bridge has only POSIX shells",
     help: 'Start it with "pwsh -File …" and leave out "shell".',
   },
   rewake: {
-    effect: "approximate",
+    severity: "warning",
     code: "background-differs",
     message: "No other host can wake the agent from the background, so with asyncRewake the agent waits for the hook",
     help: 'Use "async" if the agent need not hear of a failure.',
   },
   ifWithoutEffect: {
+    severity: "warning",
     effect: "inert",
     code: "dead-matcher",
     message: 'In "if", Claude Code matches nothing in brackets after WebFetch, WebSearch or Agent, so this hook never runs',
     help: "Name only the tool, and make the test in the script.",
   },
   ifWithoutTool: {
+    severity: "warning",
     effect: "inert",
     code: "dead-matcher",
     message: 'Claude Code never runs a hook with "if" on an event that has no tool',
     help: 'Remove "if".',
   },
-} satisfies Record<string, Caveat>;
+} satisfies Record<string, Finding>;
 
 export const dialect: Dialect = {
   facts,
   handlers,
-  rejects: ["comment", "trailing comma"],
   voidsFile: (key) => key === "PreToolUse" || key === "PermissionRequest",
 
   readMatcher: (source) => ({
@@ -84,7 +88,8 @@ export const dialect: Dialect = {
     const handler = raw as z.infer<typeof handlers.command> & { type: Action["type"] };
     const own = ["type", ...(actionFields[handler.type] ?? [])];
     const isCommand = handler.type === "command";
-    const skipped: Caveat | false = (fact?.skips?.includes(handler.type) ?? false) && {
+    const skipped: Finding | false = (fact?.skips?.includes(handler.type) ?? false) && {
+      severity: "warning",
       effect: "inert",
       code: "handler-missing",
       message: `Claude Code does not run ${handler.type} handlers on ${fact?.key}`,
@@ -99,19 +104,19 @@ export const dialect: Dialect = {
       background: background || undefined,
       failClosed: handler.onFailure === "block" || undefined,
       statusMessage: handler.statusMessage,
-      caveats: [
-        isCommand && handler.shell === "powershell" && !handler.args && caveats.powershell,
-        isCommand && handler.asyncRewake && caveats.rewake,
-        Boolean(handler.if) && fact?.matcher !== "tool" && caveats.ifWithoutTool,
-        /^(WebFetch|WebSearch|Agent)\((?!\*?\))/.test(handler.if ?? "") && caveats.ifWithoutEffect,
+      findings: [
+        isCommand && handler.shell === "powershell" && !handler.args && findings.powershell,
+        isCommand && handler.asyncRewake && findings.rewake,
+        Boolean(handler.if) && fact?.matcher !== "tool" && findings.ifWithoutTool,
+        /^(WebFetch|WebSearch|Agent)\((?!\*?\))/.test(handler.if ?? "") && findings.ifWithoutEffect,
         skipped,
-      ].filter((caveat) => typeof caveat === "object"),
+      ].filter((finding) => typeof finding === "object"),
       extras: { handler: omit(raw, modelled) },
     };
   },
 };
 
-export function entryFor(hook: Hook): Entry {
+export function entryFor(hook: HostHook): Entry {
   const { action, condition, timeout, background, failClosed, statusMessage } = hook;
   return mapEntry(hook, { ...action, if: condition?.rule, timeout, async: background, onFailure: failClosed && "block", statusMessage });
 }

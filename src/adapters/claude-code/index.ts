@@ -6,8 +6,10 @@ import { describeIssue } from "../../formats/schema-issues.ts";
 import { terminalUses } from "../../formats/shell/quoting.ts";
 import { asFields, asText, isFields, tryParseJson } from "../../formats/values.ts";
 import { parseFrontmatterKey } from "../../formats/yaml.ts";
+import type { Finding } from "../../ir/finding.ts";
 import { InputError, type Project, type SourceFile } from "../../ir/source.ts";
-import type { Adapter, Fault, ParsedFile } from "../adapter.ts";
+import type { Adapter, ParsedFile } from "../adapter.ts";
+import { fileDropped } from "../shared/faults.ts";
 import { editHookMap } from "../shared/hook-lists.ts";
 import { readHookMap } from "../shared/hook-map.ts";
 import { searchingMatcher } from "../shared/matchers.ts";
@@ -31,10 +33,10 @@ const settings = z.partial(
   }),
 );
 
-function settingFaults(document: Document): Fault[] {
+function settingFaults(document: Document): Finding[] {
   return (settings.safeParse(asFields(document.value)).error?.issues ?? []).map((issue) => {
     const { path, message } = describeIssue(issue, document.value);
-    return { message, help: "Mend or remove this setting.", source: document.at(path), voidsFile: true };
+    return fileDropped(message, "Mend or remove this setting.", document.at(path));
   });
 }
 
@@ -80,7 +82,7 @@ function readJson(file: SourceFile): ParsedFile {
   };
 }
 
-export const claudeCode: Adapter = {
+export const claudeCode: Adapter<"claude-code"> = {
   facts,
   protocol,
   paths: /(^|\/)\.claude(-plugin)?\/|\.md$/,

@@ -1,12 +1,12 @@
 // What a plugin's hooks get from the rest of the plugin: its options, and the names of its MCP servers.
 import { posix } from "node:path";
 import { asFields, compact, omit, tryParseJson } from "../../formats/values.ts";
-import type { Hook, Plugin } from "../../ir/hook.ts";
+import { inert } from "../../ir/finding.ts";
+import type { HostHook, Plugin } from "../../ir/hook.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { Project } from "../../ir/source.ts";
 import type { ParsedFile } from "../adapter.ts";
-import { inert } from "../shared/hook-map.ts";
-import { optionCaveats } from "../shared/plugins.ts";
+import { optionFindings } from "../shared/plugins.ts";
 
 const PLACEHOLDER = /\$\{user_config\.([^}]+)\}/g;
 const variableOf = (key: string): string => `CLAUDE_PLUGIN_OPTION_${key.replace(/\W/g, "_").toUpperCase()}`;
@@ -35,7 +35,7 @@ function partsOf({ name, root }: Plugin, project: Project, manifestPath: string)
 }
 
 /** An option in `args` becomes its variable, which the bridge fills in as it does the others. */
-function addParts(hook: Hook, plugin: Plugin, parts: Pick<Plugin, "options" | "servers">): void {
+function addParts(hook: HostHook, plugin: Plugin, parts: Pick<Plugin, "options" | "servers">): void {
   const { action } = hook;
   const options = { ...parts.options };
   const asVariable = (word: string): string =>
@@ -46,8 +46,8 @@ function addParts(hook: Hook, plugin: Plugin, parts: Pick<Plugin, "options" | "s
   if (action.type === "command" && action.args)
     hook.action = { ...action, command: asVariable(action.command), args: action.args.map(asVariable) };
   const isRefused = action.type === "command" && !action.args && action.command.search(PLACEHOLDER) >= 0;
-  const caveats = [...(hook.caveats ?? []), ...(isRefused ? [refusedInShell] : action.type === "command" ? optionCaveats(options) : [])];
-  hook.caveats = caveats[0] && caveats;
+  const findings = [...(hook.findings ?? []), ...(isRefused ? [refusedInShell] : action.type === "command" ? optionFindings(options) : [])];
+  hook.findings = findings[0] && findings;
   hook.plugin = compact({ ...plugin, options: omit(options, []) && options, servers: omit(parts.servers ?? {}, []) && parts.servers });
 }
 

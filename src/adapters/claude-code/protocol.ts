@@ -1,4 +1,5 @@
 import type { Protocol } from "../protocol.ts";
+import { meetsCondition } from "./condition.ts";
 import { decodeEvent, encodeEvent } from "./events.ts";
 import { facts } from "./facts.ts";
 import { decodeVerdict, detaches, encodeVerdict } from "./verdicts.ts";
@@ -10,5 +11,6 @@ export const protocol: Protocol = {
   decodeVerdict,
   encodeVerdict,
   detaches,
-  duplicateKey: ({ on, action, condition, plugin, cwd, env, background }) => [on, action, condition, plugin, cwd, env, background],
+  meetsRule: meetsCondition,
+  duplicateKey: ({ event, action, filter, run }) => [event, action, filter.residue?.rule, run.plugin, run.cwd, run.env, run.background],
 };

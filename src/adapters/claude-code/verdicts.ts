@@ -74,7 +74,7 @@ function lateVerdict({ status, stdout, stderr }: Reply, { name }: Hook): Verdict
 }
 
 export const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, hookEvent }) => {
-  if (hook.background) return lateVerdict(reply, hook);
+  if (hook.run.background) return lateVerdict(reply, hook);
   const { json, specific, plain, invalid } = readOutput(reply.failure ? { ...reply, stdout: "" } : reply, fact);
 
   const context = joinTexts(plain, asText(specific.additionalContext));
@@ -84,7 +84,7 @@ export const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, ho
   const crashed = reply.status !== 0 && Object.keys(json).length === 0 ? reply.stderr.trim() || `exit status ${reply.status}` : undefined;
   const failure = objects ? undefined : (reply.failure ?? invalid ?? crashed);
   const failed = failure && `Hook ${hook.name} failed: ${failure}`;
-  const closed = hook.failClosed && !isStop(fact.event) && fact.event !== "session-start" ? failed : undefined;
+  const closed = hook.run.failClosed && !isStop(fact.event) && fact.event !== "session-start" ? failed : undefined;
 
   const reason = (own.decision === "block" && own.reason) || asText(json.reason) || reply.stderr.trim() || NO_REASON;
   const objected = objects ? objection(fact, reason) : closed ? objection(fact, closed) : {};

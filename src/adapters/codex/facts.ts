@@ -1,7 +1,7 @@
 import { causes, type Facts } from "../facts.ts";
 
 // https://developers.openai.com/codex/hooks
-export const facts: Facts = {
+export const facts: Facts<"codex"> = {
   id: "codex",
   label: "Codex",
   evidence: { version: "0.177.4", checked: "real binary" },
@@ -58,6 +58,7 @@ export const facts: Facts = {
   ],
   ownTools: ["view_image"],
   mcp: { prefix: "mcp__", separator: "__", replaced: /\W/g },
+  rejectedSyntax: ["comment", "trailing comma", "byte order mark", "duplicate key"],
   generalAgent: "default",
   handlers: ["command", "mcp_tool"],
   handlerKeys:

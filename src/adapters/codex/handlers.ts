@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { compact, omit } from "../../formats/values.ts";
-import type { Action, Caveat, Hook } from "../../ir/hook.ts";
+import type { Finding } from "../../ir/finding.ts";
+import type { Action, HostHook } from "../../ir/hook.ts";
 import type { Entry } from "../adapter.ts";
 import type { EventFact } from "../facts.ts";
 import { eventFact } from "../facts.ts";
@@ -21,14 +22,16 @@ const handlers = {
   agent: z.object({}),
 };
 
-const skipped = (what: string, help: string): Caveat => ({
+const skipped = (what: string, help: string): Finding => ({
+  severity: "warning",
   effect: "inert",
   code: "handler-missing",
   message: `Codex skips ${what}`,
   help,
 });
 
-const rustOnly: Caveat = {
+const rustOnly: Finding = {
+  severity: "error",
   effect: "unportable",
   code: "filter-not-carried",
   message: "The matcher uses regex syntax that JavaScript reads differently",
@@ -41,7 +44,6 @@ export const dialect: Dialect = {
   facts,
   handlers,
   nullable: true,
-  rejects: ["comment", "trailing comma", "byte order mark", "duplicate key"],
   voidsFile: () => true,
 
   readMatcher(text) {
@@ -52,7 +54,7 @@ export const dialect: Dialect = {
       .replace(/^\(\?i\)/, "")
       .replace(/\\[Az\\]|\(\?P</g, (part) => ({ "\\A": "^", "\\z": "$", "(?P<": "(?<" })[part] ?? part);
     const matcher = patternMatcher(text, pattern, text.startsWith("(?i)") ? "i" : undefined);
-    return { matcher, caveat: /\(\?[a-zA-Z-]+[:)]|\\[pP]|\[[^\]]*(\[|&&)/.test(pattern) ? rustOnly : undefined };
+    return { matcher, finding: /\(\?[a-zA-Z-]+[:)]|\\[pP]|\[[^\]]*(\[|&&)/.test(pattern) ? rustOnly : undefined };
   },
 
   readHandler(raw, fact) {
@@ -65,17 +67,17 @@ export const dialect: Dialect = {
       background: (handler.async === true && !alwaysWaits(fact)) || undefined,
       failClosed,
       statusMessage: handler.statusMessage ?? undefined,
-      caveats: [
+      findings: [
         (!facts.handlers.includes(handler.type) || fact?.skips?.includes(handler.type)) &&
           skipped(`${handler.type} handlers here`, "Use a command."),
         failClosed && (handler.async || alwaysWaits(fact)) && skipped("a hook with onFailure that cannot block", 'Remove "onFailure".'),
-      ].filter((caveat) => typeof caveat === "object"),
+      ].filter((finding) => typeof finding === "object"),
       extras: { handler: omit(raw, ["type", ...own, "timeout", "async", "onFailure", "statusMessage"]) },
     };
   },
 };
 
-export function entryFor(hook: Hook, carries?: number): Entry {
+export function entryFor(hook: HostHook, carries?: number): Entry {
   const { action, timeout, background, failClosed, statusMessage } = hook;
   const fact = eventFact(facts, hook.on);
   return mapEntry(hook, {

@@ -2,9 +2,11 @@ import type { Document } from "../../formats/document.ts";
 import { parseJson } from "../../formats/json.ts";
 import { parseToml } from "../../formats/toml.ts";
 import { asFields, isFields, omit } from "../../formats/values.ts";
+import type { Finding } from "../../ir/finding.ts";
 import type { JsonPath } from "../../ir/json.ts";
 import { InputError, type SourceFile } from "../../ir/source.ts";
-import type { Adapter, Fault, ParsedFile } from "../adapter.ts";
+import type { Adapter, ParsedFile } from "../adapter.ts";
+import { fileDropped } from "../shared/faults.ts";
 import { editHookMap } from "../shared/hook-lists.ts";
 import { readHookMap } from "../shared/hook-map.ts";
 import { searchingMatcher } from "../shared/matchers.ts";
@@ -33,12 +35,7 @@ function readManifest(document: Document): ParsedFile {
 function readHooksFile(file: SourceFile, document: Document): ParsedFile {
   const { handlers, faults } = readHookMap(document, ["hooks"], dialect);
   const top = asFields(document.value);
-  const voids = (path: JsonPath, message: string, help: string): Fault => ({
-    message,
-    help,
-    source: document.at(path, "key"),
-    voidsFile: true,
-  });
+  const voids = (path: JsonPath, message: string, help: string): Finding => fileDropped(message, help, document.at(path, "key"));
   for (const key of Object.keys(omit(top, ["description", "hooks"]) ?? {})) {
     faults.push(
       voids([key], `Codex does not accept the top-level key "${key}"`, 'Remove it: only "description" and "hooks" may stand here.'),
@@ -63,7 +60,7 @@ function read(file: SourceFile): ParsedFile {
 
 const manifests = [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"];
 
-export const codex: Adapter = {
+export const codex: Adapter<"codex"> = {
   facts,
   protocol,
   paths: /(^|\/)\.codex(-plugin)?\/|\.toml$/,

@@ -4,7 +4,7 @@ import { parseToml } from "../../formats/toml.ts";
 import { asFields } from "../../formats/values.ts";
 import { InputError } from "../../ir/source.ts";
 import type { Adapter, FoundHandler } from "../adapter.ts";
-import { timeoutOf } from "../facts.ts";
+import { eventFact, timeoutOn } from "../facts.ts";
 import { facts } from "./facts.ts";
 
 const snakeCase = (name: string): string => name.replace(/\B[A-Z]/g, "_$&").toLowerCase();
@@ -15,7 +15,7 @@ function hashOf({ hook, entry }: FoundHandler): string {
   const handler = {
     type,
     command,
-    timeout: timeoutOf(hook, facts),
+    timeout: timeoutOn(facts, eventFact(facts, hook.on), hook.action, hook),
     async: Boolean(hook.background),
     statusMessage,
     onFailure,

@@ -106,7 +106,7 @@ export const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook }) 
   } catch (error) {
     if (!(error instanceof Discarded)) throw error;
     const message = `Hook ${hook.name} failed: ${error.message}`;
-    if (!hook.failClosed) return { message };
+    if (!hook.run.failClosed) return { message };
     return takesDecision(fact) || fact.event === "permission" ? blocking(fact, message) : { message, ...halting(fact, message) };
   }
 };

@@ -1,7 +1,7 @@
 import { asFields, asText, tryParseJson } from "../../formats/values.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { ToolCall, ToolResult } from "../../ir/tool.ts";
-import { causeName, type EventFact } from "../facts.ts";
+import { causeName, type EventFact, runsForCause } from "../facts.ts";
 import type { Disk, Protocol, Surroundings } from "../protocol.ts";
 import { decodeCall, nativeAgent, sharedAgent } from "../shared/calls.ts";
 import { facts, isPascal, pascalNames } from "./facts.ts";
@@ -124,7 +124,7 @@ const snakeCase = (fields: Fields): Fields =>
     ]),
   );
 
-export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact }) => {
+export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, hook }) => {
   const { call, result, agent, text = "", transcript: transcriptPath = "" } = hookEvent;
   if (result && !fact.outcomes?.includes(result.outcome)) return undefined;
   const cause = causeName(fact, hookEvent.cause);
@@ -140,7 +140,7 @@ export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact }) => {
     "subagent-start": { transcriptPath, agentName: agentType },
     "subagent-stop": { ...stop, agentName: agentType, response: text },
   };
-  if (fact.event === "session-start" && !Object.hasOwn(fact.causes ?? {}, cause)) return undefined;
+  if (fact.event === "session-start" && !runsForCause(hook, fact, hookEvent.cause)) return undefined;
   const fields = {
     sessionId: hookEvent.session,
     timestamp: Date.now(),

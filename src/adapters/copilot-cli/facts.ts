@@ -66,7 +66,7 @@ export const pascalNames: Record<string, string> = {
 };
 
 // https://docs.github.com/en/copilot/reference/hooks-reference
-export const facts: Facts = {
+export const facts: Facts<"copilot-cli"> = {
   id: "copilot-cli",
   label: "Copilot CLI",
   evidence: { version: "1.0.102", checked: "real binary" },
@@ -105,6 +105,7 @@ export const facts: Facts = {
     ...["read_agent", "write_agent", "list_agents", "fetch_copilot_cli_documentation"],
   ],
   mcp: { prefix: "", separator: "-" },
+  rejectedSyntax: ["comment", "trailing comma"],
   generalAgent: "general-purpose",
   handlers: ["command", "http"],
   handlerKeys: "type bash powershell command exec args cwd env timeoutSec timeout matcher url headers allowedEnvVars prompt".split(" "),

@@ -1,10 +1,12 @@
 import { posix } from "node:path";
 import * as z from "zod/mini";
 import { asText, compact, omit } from "../../formats/values.ts";
-import type { Action, Caveat, Hook, Matcher } from "../../ir/hook.ts";
+import type { Finding } from "../../ir/finding.ts";
+import { inert } from "../../ir/finding.ts";
+import type { Action, HostHook, Matcher } from "../../ir/hook.ts";
 import type { Entry } from "../adapter.ts";
 import type { EventFact } from "../facts.ts";
-import { type Dialect, inert, mapEntry } from "../shared/hook-map.ts";
+import { type Dialect, mapEntry } from "../shared/hook-map.ts";
 import { wholeMatcher } from "../shared/matchers.ts";
 import { facts, isPascal, pascalNames } from "./facts.ts";
 
@@ -37,13 +39,15 @@ const handlers = {
   prompt: z.object({ prompt: z.string() }),
 };
 
-const windowsOnly: Caveat = {
+const windowsOnly: Finding = {
+  severity: "error",
   effect: "unportable",
   code: "windows-only",
   message: "This hook has only a PowerShell command",
   help: 'Add a "bash" command.',
 };
-const submitsPrompt: Caveat = {
+const submitsPrompt: Finding = {
+  severity: "error",
   effect: "unportable",
   code: "handler-missing",
   message: "This handler submits its text as the user's prompt, which no other host's hooks can",
@@ -65,7 +69,7 @@ function readMatcher(text: string, fact?: EventFact): ReturnType<Dialect["readMa
   const pascal = fact !== undefined && isPascal(fact);
   if (text === "*" && pascal) return {};
   if (text === "" || text === "*")
-    return { caveat: inert("dead-matcher", `Copilot CLI skips a hook whose matcher is "${text}"`, "Leave the matcher out.") };
+    return { finding: inert("dead-matcher", `Copilot CLI skips a hook whose matcher is "${text}"`, "Leave the matcher out.") };
   const matcher = pascal && fact.matcher === "tool" ? inNativeNames(wholeMatcher(text)) : wholeMatcher(text);
   // A permission request calls every change to a file an edit.
   const isForEdits = fact?.event === "permission" && "names" in matcher && matcher.names.includes("edit");
@@ -78,7 +82,6 @@ export const dialect: Dialect = {
   typeIsOptional: true,
   hasNoWildcard: true,
   shape: () => "either",
-  rejects: ["comment", "trailing comma"],
   voidsFile: () => false,
   readMatcher,
   readHandler(raw) {
@@ -99,7 +102,7 @@ export const dialect: Dialect = {
       timeout: handler[limit],
       cwd: cwd === undefined || posix.normalize(`${cwd}/`) === "./" ? undefined : cwd,
       env,
-      caveats: type === "prompt" ? [submitsPrompt] : type === "command" && line === "powershell" ? [windowsOnly] : [],
+      findings: type === "prompt" ? [submitsPrompt] : type === "command" && line === "powershell" ? [windowsOnly] : [],
       extras: {
         handler: omit(raw, ["type", ...own, limit, "cwd", "env"]),
         spelling: Object.keys(spelling).length > 0 ? spelling : undefined,
@@ -108,7 +111,7 @@ export const dialect: Dialect = {
   },
 };
 
-export function entryFor(hook: Hook): Entry {
+export function entryFor(hook: HostHook): Entry {
   const { action, timeout, cwd, env } = hook;
   const runs =
     action.type !== "command"

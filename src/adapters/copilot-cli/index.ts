@@ -1,9 +1,10 @@
 import { parseJson } from "../../formats/json.ts";
 import { asFields, asList, tryParseJson } from "../../formats/values.ts";
-import type { Hook } from "../../ir/hook.ts";
+import type { HostHook } from "../../ir/hook.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import type { Adapter, ParsedFile } from "../adapter.ts";
 import { eventFact } from "../facts.ts";
+import { fileDropped } from "../shared/faults.ts";
 import { editLists, flatLists } from "../shared/hook-lists.ts";
 import { readHookMap } from "../shared/hook-map.ts";
 import { escapeRegex, mcpPattern } from "../shared/matchers.ts";
@@ -26,18 +27,18 @@ function read(file: SourceFile): ParsedFile {
       message: 'The documentation asks for a "version", though the CLI loads the file without',
       help: 'Add "version": 1.',
       source: document.at([]),
-      kind: "tolerated",
+      code: "invalid-entry",
+      severity: "warning",
     });
   }
-  if ((version ?? 1) !== 1)
-    faults.push({ message: '"version" must be 1', help: "Set it to 1.", source: document.at(["version"]), voidsFile: true });
+  if ((version ?? 1) !== 1) faults.push(fileDropped('"version" must be 1', "Set it to 1.", document.at(["version"])));
   // The switch is for its own file alone.
   if (disableAllHooks === true) for (const { hook } of handlers) hook.disabled = true;
   const switchedOff = disableAllHooks === true && Object.values(facts.files).some(([first]) => first === file.path);
   return { handlers, faults, switchedOff: switchedOff ? document.at(["disableAllHooks"], "key") : undefined };
 }
 
-export const copilotCli: Adapter = {
+export const copilotCli: Adapter<"copilot-cli"> = {
   facts,
   protocol,
   isLenient: true,
@@ -59,10 +60,10 @@ export const copilotCli: Adapter = {
         }
       : undefined,
   edit: (file, change) => editLists(file, change, flatLists),
-  guestHooks(handlers) {
-    const hooks = handlers.map(({ hook: { name, action, timeout, on }, entry: { matcher: text } }): Hook => {
+  borrowedHooks(handlers) {
+    const hooks = handlers.map(({ hook: { name, action, timeout, on }, entry: { matcher: text } }): HostHook => {
       const fact = eventFact(facts, on);
-      const { matcher, caveat } = text !== undefined && fact?.matcher ? dialect.readMatcher(text, fact) : {};
+      const { matcher, finding } = text !== undefined && fact?.matcher ? dialect.readMatcher(text, fact) : {};
       return {
         name,
         protocol: facts.id,
@@ -70,11 +71,11 @@ export const copilotCli: Adapter = {
         matcher,
         action: action.type === "command" ? { ...action, args: undefined } : action,
         timeout,
-        caveats: caveat && [caveat],
+        findings: finding && [finding],
       };
     });
     // In that file, one entry that it does not accept costs them all.
-    return hooks.some(({ on, caveats, action }) => eventFact(facts, on) && (caveats || action.type !== "command")) ? [] : hooks;
+    return hooks.some(({ on, findings, action }) => eventFact(facts, on) && (findings || action.type !== "command")) ? [] : hooks;
   },
   isTrusted: ({ source }, { root, read }) =>
     source.file.startsWith("~/") ||

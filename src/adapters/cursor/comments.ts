@@ -1,19 +1,19 @@
 // Cursor strips `//…` and `/*…*/` from its file before parsing it, even inside strings.
 
 import { locator } from "../../formats/locator.ts";
+import type { Finding } from "../../ir/finding.ts";
 import type { SourceFile } from "../../ir/source.ts";
-import type { Fault } from "../adapter.ts";
 
 /** JSON in which no slash opens or closes a comment. */
 export const withoutCommentMarks = (json: string): string => json.replace(/\/(?=[/*])|(?<=\*)\//g, "\\u002f");
 
 /** The strings that Cursor would cut. */
-export function commentFaults(file: SourceFile): Fault[] {
+export function commentFaults(file: SourceFile): Finding[] {
   const { text } = file;
   const lastCloser = text.lastIndexOf("*/");
   const tokens = /\/[/*]/.test(text) ? [...text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|\/\/.*|\/\*[\s\S]*?\*\//g)] : [];
   const locate = locator(file);
-  return tokens.flatMap(({ 0: token, index }): Fault[] => {
+  return tokens.flatMap(({ 0: token, index }): Finding[] => {
     const opener = token.indexOf("/*");
     const mark = token.includes("//") ? "//" : opener >= 0 && lastCloser > index + opener + 1 && "/*";
     if (!token.startsWith('"') || !mark) return [];
@@ -23,7 +23,8 @@ export function commentFaults(file: SourceFile): Fault[] {
         help: "Move the text into a script, or write that slash as \\u002f.",
         source: locate(index + token.indexOf(mark)),
         // A comment that ends within its string only changes that string.
-        voidsFile: mark === "//" || !token.includes("*/", opener + 2),
+        code: mark === "//" || !token.includes("*/", opener + 2) ? "file-dropped" : "invalid-entry",
+        severity: "error",
       },
     ];
   });

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { asFields, asList, asText, tryParseJson } from "../../formats/values.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { ToolCall, ToolResult } from "../../ir/tool.ts";
-import { causeName, type EventFact } from "../facts.ts";
+import { causeName, type EventFact, runsForCause } from "../facts.ts";
 import type { Disk, Protocol } from "../protocol.ts";
 import { decodeCall, nativeAgent, sharedAgent, textOf } from "../shared/calls.ts";
 import { facts } from "./facts.ts";
@@ -68,8 +68,7 @@ export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, hook, ro
   const { call, result, agent, text = "", cwd, cause } = hookEvent;
   const { command = "", path = "", content = "", oldText = "", newText = content } = call?.input ?? {};
   if (result && !fact.outcomes?.includes(result.outcome)) return undefined;
-  if ((fact.event === "session-start" && cause !== "startup") || (fact.event === "prompt" && agent)) return undefined;
-  if (hook.condition && !new RegExp(hook.condition.rule).test(command)) return undefined;
+  if ((fact.event === "session-start" && !runsForCause(hook, fact, cause)) || (fact.event === "prompt" && agent)) return undefined;
 
   const [mcp] = call?.mcp ?? [];
   const tool = {

@@ -9,7 +9,7 @@ const contextLimit = 10_000;
 const NO_MCP_IN_CLOUD = "Cursor's cloud agents fire no MCP events, so there the hook does not see MCP calls";
 
 // https://cursor.com/docs/hooks, and the behaviour of the hook runtime in @cursor/sdk 1.5.3
-export const facts: Facts = {
+export const facts: Facts<"cursor"> = {
   id: "cursor",
   label: "Cursor",
   evidence: { version: "November 2026", checked: "documents" },
@@ -114,6 +114,7 @@ export const facts: Facts = {
   deleteTool: "Delete",
   ownTools: ["List", "ReadLints", "WriteShellStdin", "FetchMcpResource", "ComputerUse"],
   mcp: { prefix: "MCP:", separator: "" },
+  rejectedSyntax: ["byte order mark", "trailing comma"],
   generalAgent: "generalPurpose",
   handlers: ["command", "prompt"],
   handlerKeys: ["type", "command", "prompt", "model", "timeout", "matcher", "failClosed", "loop_limit"],

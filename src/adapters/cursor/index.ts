@@ -2,13 +2,16 @@ import * as z from "zod/mini";
 import { parseJson } from "../../formats/json.ts";
 import { grouped } from "../../formats/shell/quoting.ts";
 import { asFields, asText, isFields, omit } from "../../formats/values.ts";
-import { type Hook, matches } from "../../ir/hook.ts";
+import { inert } from "../../ir/finding.ts";
+import type { HostHook } from "../../ir/hook.ts";
 import type { JsonPath } from "../../ir/json.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import type { Adapter, ParsedFile } from "../adapter.ts";
 import { eventFact } from "../facts.ts";
+import { fileDropped } from "../shared/faults.ts";
+import { matches } from "../shared/filters.ts";
 import { editLists, flatLists } from "../shared/hook-lists.ts";
-import { type Dialect, inert, mapEntry, readHookMap, unknownEvent } from "../shared/hook-map.ts";
+import { type Dialect, mapEntry, readHookMap, unknownEvent } from "../shared/hook-map.ts";
 import { patternMatcher, searchingMatcher } from "../shared/matchers.ts";
 import { copyCommand, withPlugin } from "../shared/plugins.ts";
 import { repairHookMap, withVersion } from "../shared/repairs.ts";
@@ -26,7 +29,7 @@ const common = {
 const handlers = { command: z.object({ ...common, command: z.string() }), prompt: z.object({ ...common, prompt: z.string() }) };
 
 /** The filter that an event for some tools stands for. On the shell's events, the matcher is tested against the command. */
-function impliedFilter(key: string, text = ""): Pick<Hook, "matcher" | "condition"> {
+function impliedFilter(key: string, text = ""): Pick<HostHook, "matcher" | "condition"> {
   const given = text === "" || text === "*" ? undefined : patternMatcher(text);
   if (key.includes("MCP"))
     return {
@@ -44,7 +47,6 @@ const dialect: Dialect = {
   handlers,
   typeIsOptional: true,
   shape: () => "flat",
-  rejects: ["byte order mark", "trailing comma"],
   voidsFile: () => true,
   readMatcher: (text) => ({ matcher: patternMatcher(text) }),
   readHandler(raw, fact, { matcher }) {
@@ -59,7 +61,7 @@ const dialect: Dialect = {
       timeout,
       failClosed: failClosed || undefined,
       rounds: loop_limit,
-      caveats: [
+      findings: [
         ...(subject && matcher && matcher !== "*" && !matches(patternMatcher(matcher), [subject])
           ? [inert("dead-matcher", `On ${fact?.key} a matcher must fit "${subject}"`, "Remove it.")]
           : []),
@@ -79,14 +81,14 @@ function read(file: SourceFile): ParsedFile {
   const document = parseJson(file);
   const { handlers, faults } = readHookMap(document, ["hooks"], dialect);
   const { version, hooks } = asFields(document.value);
-  const voids = (path: JsonPath, message: string, help: string, kind?: "unknown-event"): void => {
-    faults.push({ message, help, source: document.at(path, "key"), voidsFile: true, kind });
+  const voids = (path: JsonPath, message: string, help: string): void => {
+    faults.push(fileDropped(message, help, document.at(path, "key")));
   };
   if (version === undefined && isFields(document.value)) voids([], 'Cursor needs a "version"', 'Add "version": 1.');
   if (typeof (version ?? 1) !== "number") voids(["version"], '"version" must be a number', "Write 1, without quotes.");
   for (const [key, value] of Object.entries(asFields(hooks))) {
     if (Array.isArray(value) && !eventFact(facts, key))
-      voids(["hooks", key], `Cursor has no event "${key}"`, unknownEvent(facts, key).help, "unknown-event");
+      voids(["hooks", key], `Cursor has no event "${key}"`, unknownEvent(facts, key).help);
   }
   const cuts = commentFaults(file);
   for (const {
@@ -103,7 +105,7 @@ function read(file: SourceFile): ParsedFile {
   return { handlers, faults: [...faults, ...cuts] };
 }
 
-export const cursor: Adapter = {
+export const cursor: Adapter<"cursor"> = {
   facts,
   protocol,
   paths: /(^|\/)\.cursor(-plugin)?\//,
@@ -135,8 +137,8 @@ export const cursor: Adapter = {
       : undefined;
   },
   edit: (file, change) => editLists(file, change, { ...flatLists, respell: withoutCommentMarks }),
-  skipsFile: (handlers) => handlers.every(({ entry }) => entry.matcher === undefined),
-  guestHooks: (handlers) =>
+  skipsFile: (entries) => entries.every(({ matcher }) => matcher === undefined),
+  borrowedHooks: (handlers) =>
     handlers.map(({ hook: { name, action, timeout, on }, entry: { matcher: text = "" } }) => {
       const key = on === "UserPromptSubmit" ? "beforeSubmitPrompt" : on.replace(/^./, (first) => first.toLowerCase());
       const hasMatcher = text !== "" && text !== "*" && eventFact(facts, key)?.matcher;

@@ -57,8 +57,8 @@ const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, hookEvent
   if (guards && reply.status === 2 && !reply.failure)
     return block(joinTexts(parsed ? reasonIn(parsed) : reply.stdout.trim(), reply.stderr.trim()) ?? NO_REASON);
   if (reply.failure || reply.status !== 0)
-    return guards && hook.failClosed ? block(crashOf(hook, reply)) : { message: crashOf(hook, reply) };
-  if (guards && reply.stdout.trim() === "") return hook.failClosed ? block(`Hook ${hook.name} gave no answer`) : {};
+    return guards && hook.run.failClosed ? block(crashOf(hook, reply)) : { message: crashOf(hook, reply) };
+  if (guards && reply.stdout.trim() === "") return hook.run.failClosed ? block(`Hook ${hook.name} gave no answer`) : {};
   const context = fact.can.includes("context")
     ? asText(json.additional_context ?? asFields(json.hookSpecificOutput).additionalContext)
     : undefined;
@@ -92,5 +92,6 @@ export const protocol: Protocol = {
   encodeEvent,
   decodeVerdict,
   encodeVerdict,
+  meetsRule: (rule, { input }) => new RegExp(rule).test(input.command ?? ""),
   isOwnPayload: (payload) => "cursor_version" in payload,
 };

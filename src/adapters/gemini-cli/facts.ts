@@ -1,7 +1,7 @@
 import { causes, type Facts } from "../facts.ts";
 
 // https://geminicli.com/docs/hooks/reference/
-export const facts: Facts = {
+export const facts: Facts<"gemini-cli"> = {
   id: "gemini-cli",
   label: "Gemini CLI",
   evidence: { version: "0.72.0", checked: "real binary" },
@@ -62,6 +62,7 @@ export const facts: Facts = {
   ],
   ownTools: ["list_directory", "write_todos", "activate_skill", "ask_user", "exit_plan_mode"],
   mcp: { prefix: "mcp_", separator: "_" },
+  rejectedSyntax: ["trailing comma"],
   generalAgent: "generalist",
   handlers: ["command"],
   handlerKeys: ["type", "command", "name", "description", "timeout", "env"],

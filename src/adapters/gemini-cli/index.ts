@@ -7,7 +7,7 @@ import type { Adapter, ParsedFile } from "../adapter.ts";
 import { editHookMap } from "../shared/hook-lists.ts";
 import { type Dialect, mapEntry, readHookMap } from "../shared/hook-map.ts";
 import { patternMatcher, searchingMatcher } from "../shared/matchers.ts";
-import { optionCaveats, withPlugin } from "../shared/plugins.ts";
+import { optionFindings, withPlugin } from "../shared/plugins.ts";
 import { repairHookMap } from "../shared/repairs.ts";
 import { facts } from "./facts.ts";
 import { protocol } from "./protocol.ts";
@@ -24,7 +24,6 @@ const command = z.object({
 const dialect: Dialect = {
   facts,
   handlers: { command },
-  rejects: ["trailing comma"],
   voidsFile: () => false,
   settings: ["enabled", "disabled", "notifications"],
   readMatcher: (text, fact) => ({ matcher: fact?.matcher === "cause" ? { text, names: [text] } : patternMatcher(text) }),
@@ -56,12 +55,13 @@ function withSettings(parsed: ParsedFile, project: Project): ParsedFile {
   for (const { hook } of parsed.handlers) {
     const manifest = hook.plugin && tryParseJson(project(posix.join(hook.plugin.root, MANIFEST))?.trim() ?? "");
     const names = asList(asFields(manifest).settings).flatMap((setting) => asText(asFields(setting).envVar) ?? []);
-    if (names.length > 0) hook.caveats = [...(hook.caveats ?? []), ...optionCaveats(Object.fromEntries(names.map((name) => [name, null])))];
+    if (names.length > 0)
+      hook.findings = [...(hook.findings ?? []), ...optionFindings(Object.fromEntries(names.map((name) => [name, null])))];
   }
   return parsed;
 }
 
-export const geminiCli: Adapter = {
+export const geminiCli: Adapter<"gemini-cli"> = {
   facts,
   protocol,
   paths: /(^|\/)\.gemini\/(?!config\/)/,

@@ -3,7 +3,7 @@ import { asFields, asText, compact, isFields, tryParseJson } from "../../formats
 import type { Fields } from "../../ir/json.ts";
 import type { ToolCall, ToolResult } from "../../ir/tool.ts";
 import { block, joinTexts, NO_REASON } from "../../ir/verdict.ts";
-import { causeName } from "../facts.ts";
+import { causeName, runsForCause } from "../facts.ts";
 import type { Protocol } from "../protocol.ts";
 import { textOf } from "../shared/calls.ts";
 import { crashOf, decodeCommon, encodeReply } from "../shared/snake-case.ts";
@@ -50,11 +50,11 @@ const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
   };
 };
 
-const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact }) => {
+const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, hook }) => {
   const { call, result, text = "", agent } = hookEvent;
   if (agent && !call) return undefined;
   const cause = causeName(fact, hookEvent.cause);
-  if (fact.event === "notification" && cause !== "ToolPermission") return undefined;
+  if (fact.event === "notification" && !runsForCause(hook, fact, hookEvent.cause)) return undefined;
   const [mcp] = call?.mcp ?? [];
   const own: Record<string, Fields> = {
     "session-start": { source: cause },

@@ -26,7 +26,7 @@ const otherCallbacks = [
 ];
 
 // https://opencode.ai/docs/plugins
-export const facts: Facts = {
+export const facts: Facts<"opencode"> = {
   id: "opencode",
   label: "OpenCode",
   evidence: { version: "1.19.5 and 2.2.5", checked: "real binary" },
@@ -109,6 +109,7 @@ export const facts: Facts = {
   ownTools: ["skill", "todowrite", "question", "execute"],
   retiredTools: ["patch", "multiedit", "list", "todoread"],
   mcp: { prefix: "", separator: "_", replaced: /[^\w-]/g },
+  rejectedSyntax: [],
   generalAgent: "general",
   handlers: ["module"],
   handlerKeys: [],

@@ -3,11 +3,12 @@ import * as z from "zod/mini";
 import { parseJson } from "../../formats/json.ts";
 import { asFields, asList, asText, isFields } from "../../formats/values.ts";
 import { slug } from "../../formats/words.ts";
-import type { Caveat } from "../../ir/hook.ts";
-import { storedHook } from "../../ir/hook-schema.ts";
+import type { Finding } from "../../ir/finding.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { Project, SourceFile } from "../../ir/source.ts";
+import { storedHookSchema } from "../../ir/stored-hook.ts";
 import type { Adapter, FoundHandler, ParsedFile } from "../adapter.ts";
+import { fromStored } from "../shared/host-hook.ts";
 import { wholeMatcher } from "../shared/matchers.ts";
 import { copyCommand } from "../shared/plugins.ts";
 import { facts } from "./facts.ts";
@@ -28,21 +29,23 @@ function readConfig(file: SourceFile, project: Project): FoundHandler[] {
       const specifier = asText(given)?.replace(/^file:(\/\/)?(?=\.)/, "") ?? "";
       const module = specifier.startsWith(".") ? new Graph(project).find(file.path, specifier) : undefined;
       if (module) return isAutoLoaded(module.path) ? [] : readPlugin(module, project, isFields(options) ? options : undefined);
-      const caveat: Caveat = specifier.startsWith(".")
+      const finding: Finding = specifier.startsWith(".")
         ? {
+            severity: "warning",
             effect: "inert",
             code: "module-import",
             message: `There is no plugin at ${specifier}`,
             help: "Mend the path, which starts from this file.",
           }
         : {
+            severity: "error",
             effect: "unportable",
             code: "module-unresolved",
             message: `The plugin ${specifier} is not a file of this project`,
             help: "Name its module as a FILE to convert it.",
           };
       const action = { type: "module", path: specifier, export: "default" } as const;
-      const hook = { name: slug(specifier) || "plugin", protocol: facts.id, on: "unknown", action, caveats: [caveat] };
+      const hook = { name: slug(specifier) || "plugin", protocol: facts.id, on: "unknown", action, findings: [finding] };
       return [{ hook, entry: { on: hook.on, handler: action }, source: document.at([key, index]), path: [key, index] }];
     }),
   );
@@ -62,8 +65,13 @@ function optionsFor({ path }: SourceFile, project: Project): Fields | undefined 
 }
 
 function readStandalone(file: SourceFile, data: unknown): FoundHandler[] {
-  const entries = z.array(z.object({ data: z.object({ hooks: z.array(storedHook) }) })).safeParse(data).data ?? [];
-  const hooks = new Map(entries.flatMap((entry) => entry.data.hooks).map(({ origin: _, ...hook }) => [JSON.stringify(hook), hook]));
+  const entries = z.array(z.object({ data: z.object({ hooks: z.array(storedHookSchema()) }) })).safeParse(data).data ?? [];
+  const hooks = new Map(
+    entries
+      .flatMap((entry) => entry.data.hooks)
+      .map(fromStored)
+      .map((hook) => [JSON.stringify(hook), hook]),
+  );
   return [...hooks.values()].map((hook) => ({
     hook,
     entry: { on: hook.on, handler: { ...hook.action } },
@@ -86,7 +94,7 @@ function read(file: SourceFile, project: Project): ParsedFile {
 /** A module by its ending, since "type" in package.json would change how the plugin's own scripts are read. */
 const MAIN = "hookport.mjs";
 
-export const opencode: Adapter = {
+export const opencode: Adapter<"opencode"> = {
   facts,
   protocol,
   paths: /(^|\/)(\.opencode\/|opencode\.jsonc?$)|\.[cm]?[jt]s$/,

@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import { locator } from "../../formats/locator.ts";
 import { asText, tryParseJson } from "../../formats/values.ts";
-import type { Destination, Hook } from "../../ir/hook.ts";
+import type { Destination, HostHook } from "../../ir/hook.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import type { Entry, FoundHandler, ParsedFile } from "../adapter.ts";
 import { facts } from "./facts.ts";
@@ -65,7 +65,7 @@ export default {
 export const isGenerated = ({ text }: SourceFile): boolean => new RegExp(`${MARK}[,.] (which|It) `).test(text.slice(0, 200));
 
 /** `command` is the data file's path. */
-export const entryFor = ({ on, action, failClosed }: Hook): Entry => ({
+export const entryFor = ({ on, action, failClosed }: HostHook): Entry => ({
   on,
   handler: {
     data: action.type === "command" ? action.command.replace(/^~\//, "") : "",
@@ -79,7 +79,7 @@ export function readGenerated(file: SourceFile): ParsedFile {
   const entries = file.text.matchAll(/\[\s*["']([a-z-]+)["'],\s*["'](\.hookport\/[\w./-]+\.json)["'],?\s*\]/g);
   const handlers = [...entries].map(({ 1: on = "", 2: data, index }, place): FoundHandler => {
     const command = `bridge.cjs ${file.path.startsWith("~/") ? "~/" : ""}${data}`;
-    const hook: Hook = { name: "bridge", protocol: facts.id, on, action: { type: "command", command } };
+    const hook: HostHook = { name: "bridge", protocol: facts.id, on, action: { type: "command", command } };
     return { hook, entry: { on, handler: { data, guards: guards && on === "before-tool" } }, source: locate(index), path: [place] };
   });
   const [, stated, body = ""] = /Checksum (\w+)\.(.*)/s.exec(file.text) ?? [];

@@ -88,7 +88,7 @@ export function doneByShell({ tools, deleteTool }: Facts): ("delete" | "move")[]
 }
 
 /** The servers that a hook knows by a plugin's name for them. On another host the user adds them under their own. */
-export function pluginServersOf({ plugin, matcher, condition }: Hook, { mcp }: Facts): [server: string, longName: string][] {
-  const named = mcp.pluginServer ? [...`${matcher?.text} ${condition?.tool}`.matchAll(mcp.pluginServer)] : [];
+export function pluginServersOf({ run: { plugin }, filter: { residue } }: Hook, { mcp }: Facts): [server: string, longName: string][] {
+  const named = mcp.pluginServer ? [...`${residue?.matcher} ${residue?.tool}`.matchAll(mcp.pluginServer)] : [];
   return [...Object.entries(plugin?.servers ?? {}), ...named.map(([longName, server = ""]): [string, string] => [server, longName])];
 }

@@ -1,6 +1,6 @@
 import type { Destination, Scope } from "../../ir/hook.ts";
 import type { Lister } from "../../ir/source.ts";
-import type { Adapter } from "../adapter.ts";
+import type { Adapter, Entry } from "../adapter.ts";
 
 export const scopes: Scope[] = ["user", "project", "local"];
 
@@ -20,4 +20,12 @@ export function filesOf({ facts, plugin }: Adapter, destination: Destination, li
 export function scopeOf({ facts }: Adapter, path: string): Scope {
   if (path.startsWith("~/")) return "user";
   return facts.files.local?.some((local) => `/${path}`.endsWith(local.slice(local.lastIndexOf("/")))) ? "local" : "project";
+}
+
+/** What a new file holds before any entry. */
+export const blankOf = ({ blank }: Adapter, path: string): string => blank?.(path) ?? "{}\n";
+
+/** The text of a file that holds these entries and nothing else. */
+export function newFileWith(add: Entry[], adapter: Adapter, path: string, destination: Destination): string {
+  return adapter.edit({ path, text: blankOf(adapter, path) }, { handlers: [], remove: [], add, empties: {}, destination });
 }

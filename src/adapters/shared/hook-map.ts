@@ -1,16 +1,20 @@
 // The layout that most hosts share: { hooks: { Event: [...] } }, where a list holds handlers or { matcher, hooks } groups.
+
 import type * as z from "zod/mini";
 import type { Document } from "../../formats/document.ts";
 import { describeIssue } from "../../formats/schema-issues.ts";
 import { asFields, compact, isFields, omit } from "../../formats/values.ts";
 import { suggest } from "../../formats/words.ts";
-import type { Caveat, Hook } from "../../ir/hook.ts";
+import type { Finding } from "../../ir/finding.ts";
+import { inert } from "../../ir/finding.ts";
+import type { HostHook } from "../../ir/hook.ts";
 import type { Fields, JsonPath } from "../../ir/json.ts";
-import type { Entry, Fault, FoundHandler, ParsedFile, ParsedMatcher } from "../adapter.ts";
+import type { Entry, FoundHandler, ParsedFile, ParsedMatcher } from "../adapter.ts";
 import { type EventFact, eventFact, type Facts } from "../facts.ts";
+import { syntaxFaults, unreadable } from "./faults.ts";
 import { nameFor } from "./names.ts";
 
-export type HandlerMeaning = Omit<Hook, "name" | "protocol" | "on"> & { name?: string };
+export type HandlerMeaning = Omit<HostHook, "name" | "protocol" | "on"> & { name?: string };
 
 export interface Dialect {
   facts: Facts;
@@ -29,8 +33,6 @@ export interface Dialect {
   hasNoWildcard?: boolean;
   /** Whether a bad entry under this event makes the host drop the whole file. */
   voidsFile(key: string): boolean;
-  /** Syntax that makes the host drop the whole file. */
-  rejects: Document["quirks"][number]["kind"][];
   /** The host reads a null matcher as none. */
   nullable?: boolean;
   /** Keys among the events that are settings. */
@@ -40,31 +42,18 @@ export interface Dialect {
 const GROUPED = 'The shape is {"Event": [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]}.';
 const FLAT = 'The shape is {"Event": [{"command": "…"}]}.';
 
-export const inert = (code: Caveat["code"], message: string, help: string): Caveat => ({ effect: "inert", code, message, help });
 const emptyCommand = inert("handler-missing", "The command is empty", "Fill it in, or remove the handler.");
 
-export function unknownEvent(facts: Facts, key: string): Caveat {
+export function unknownEvent(facts: Facts, key: string): Finding {
   const keys = facts.events.map((fact) => fact.key);
   const meant = suggest(key, keys);
   const help = meant ? `Did you mean "${meant}"?` : `Use one of ${keys.slice(0, 12).join(", ")}.`;
   return inert("unknown-event", `${facts.label} has no event "${key}", so this hook never runs there`, help);
 }
 
-/** Faults in the file's syntax. A key that stands twice among the hooks would hide some of them. */
-export function syntaxFaults({ quirks }: Document, { facts, rejects }: Pick<Dialect, "facts" | "rejects">, base: JsonPath): Fault[] {
-  return quirks.flatMap(({ kind, source, path = [] }): Fault[] => {
-    const voidsFile = rejects.includes(kind);
-    if (kind !== "duplicate key")
-      return voidsFile ? [{ message: `${facts.label} does not accept a ${kind}`, help: "Remove it.", source, voidsFile, quirk: kind }] : [];
-    if (!base.every((step, index) => path[index] === step)) return [];
-    const message = `The key "${path.at(-1)}" stands twice, so one of the two is lost`;
-    return [{ message, help: "Merge them.", source, voidsFile, unreadable: true, kind: "duplicate-key" }];
-  });
-}
-
 class MapReader implements ParsedFile {
   readonly handlers: FoundHandler[] = [];
-  readonly faults: Fault[] = [];
+  readonly faults: Finding[] = [];
   private readonly matchers = new Map<string, ParsedMatcher>();
 
   constructor(
@@ -72,8 +61,8 @@ class MapReader implements ParsedFile {
     private readonly dialect: Dialect,
   ) {}
 
-  private fault(path: JsonPath, message: string, voidsFile: boolean, help: string, rest?: Partial<Fault>): void {
-    this.faults.push({ message, help, source: this.document.at(path), unreadable: true, voidsFile, ...rest });
+  private fault(path: JsonPath, message: string, voidsFile: boolean, help: string, rest?: Partial<Finding>): void {
+    this.faults.push({ ...unreadable(message, help, this.document.at(path), voidsFile), ...rest });
   }
 
   readEvent(on: string, items: unknown, path: JsonPath): void {
@@ -85,14 +74,14 @@ class MapReader implements ParsedFile {
     if (!Array.isArray(items)) {
       if (fact) this.fault(path, `"${on}" must be a list`, voids, help);
       else if (!/^[_$/]|^(description|comment|state)$/.test(on))
-        this.fault(path, `${facts.label} has no event "${on}"`, false, unknownEvent(facts, on).help, { kind: "unknown-event" });
+        this.fault(path, `${facts.label} has no event "${on}"`, false, unknownEvent(facts, on).help, { code: "unknown-event" });
       return;
     }
     items.forEach((value: unknown, index) => {
       const [item, here] = [asFields(value), [...path, index]];
       if (Array.isArray(item.hooks)) {
         const message = `${facts.label} takes a flat list of handlers under ${on}, not matcher groups`;
-        if (shape === "flat") this.fault(here, message, voids, help, { unreadable: !forgivesGroups });
+        if (shape === "flat") this.fault(here, message, voids, help, forgivesGroups ? { effect: undefined } : {});
         for (const [place, handler] of item.hooks.entries())
           this.readHandler(on, asFields(handler), [...here, "hooks", place], item, here, voids);
       } else if (shape === "groups") {
@@ -135,12 +124,12 @@ class MapReader implements ParsedFile {
       return;
     }
     const fact = eventFact(facts, on);
-    const { matcher, caveat } = this.matcherOf(text, on, fact);
+    const { matcher, finding } = this.matcherOf(text, on, fact);
     const meaning = dialect.readHandler(handler, fact, { group, matcher: text });
     const empty = meaning.action.type === "command" && !meaning.action.command.trim() ? emptyCommand : undefined;
-    const caveats = [fact ? caveat : unknownEvent(facts, on), empty, ...(meaning.caveats ?? [])].filter((each) => each !== undefined);
+    const findings = [fact ? finding : unknownEvent(facts, on), empty, ...(meaning.findings ?? [])].filter((each) => each !== undefined);
     const groupExtras = omit(group, ["matcher", "hooks"]);
-    const hook: Hook = { name: "", protocol: facts.id, on, matcher, ...meaning, caveats: caveats[0] && caveats };
+    const hook: HostHook = { name: "", protocol: facts.id, on, matcher, ...meaning, findings: findings[0] && findings };
     hook.name = meaning.name || nameFor(meaning.action);
     hook.extras =
       meaning.extras?.handler || meaning.extras?.spelling || groupExtras ? { ...meaning.extras, group: groupExtras } : undefined;
@@ -167,15 +156,10 @@ export function readEvents(document: Document, map: Fields, base: string[], dial
 /** Reads a file whose map of events is at `base`. */
 export function readHookMap(document: Document, base: string[], dialect: Dialect): ParsedFile {
   const { facts } = dialect;
-  const faults = syntaxFaults(document, dialect, base);
+  const faults = syntaxFaults(document, facts, base);
   const fault = (path: JsonPath, message: string, voidsFile: boolean): void => {
-    faults.push({
-      message,
-      help: 'The shape is {"hooks": {"Event": […]}}.',
-      source: document.at(path, "key"),
-      unreadable: true,
-      voidsFile,
-    });
+    const help = 'The shape is {"hooks": {"Event": […]}}.';
+    faults.push(unreadable(message, help, document.at(path, "key"), voidsFile));
   };
   const parent = base.slice(0, -1).reduce((value, step) => asFields(value)[step], document.value);
   const map = asFields(parent)[base.at(-1) ?? ""];
@@ -198,7 +182,7 @@ export function spellings({ events }: Facts, key: string): string[] {
 const spelledRight = (facts: Facts, key: string): boolean => spellings(facts, key).length > 0;
 
 /** The entry for a hook whose handler has these fields, with the hook's extras put back. */
-export function mapEntry({ on, matcher, extras }: Hook, handler: Fields): Entry {
+export function mapEntry({ on, matcher, extras }: HostHook, handler: Fields): Entry {
   const spelled = Object.entries(compact(handler)).map(([field, value]) => [extras?.spelling?.[field] ?? field, value]);
   return compact({
     on,

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { asFields, asText, tryParseJson } from "../../formats/values.ts";
-import { type Caveat, OWN_PLUGIN } from "../../ir/hook.ts";
+import type { Finding } from "../../ir/finding.ts";
+import { OWN_PLUGIN } from "../../ir/hook.ts";
 import type { Project } from "../../ir/source.ts";
 import type { ParsedFile } from "../adapter.ts";
 import { type Facts, startFolder } from "../facts.ts";
@@ -12,12 +13,12 @@ const isOwnFile = (path: string, { files, folders = {} }: Facts): boolean =>
   Object.keys(folders).some((folder) => `/${path}`.includes(`/${folder}/`));
 
 /** Other hosts cannot ask the user for a plugin's options. */
-export function optionCaveats(options: Record<string, string | null>): Caveat[] {
+export function optionFindings(options: Record<string, string | null>): Finding[] {
   const unset = Object.keys(options).filter((name) => options[name] === null);
   if (unset.length === 0) return [];
   const message = `The plugin has ${unset.length > 1 ? "options" : "an option"} with no default, which hookport cannot ask for`;
   return [
-    { effect: "approximate", code: "option-unset", message, help: `Set ${unset.join(", ")} in the environment that the agent starts in.` },
+    { severity: "warning", code: "option-unset", message, help: `Set ${unset.join(", ")} in the environment that the agent starts in.` },
   ];
 }
 
@@ -49,13 +50,13 @@ export function withPlugin(
   const outside = root.startsWith("..") ? `The plugin is outside the project, at ${root}, so a clone will not have its scripts` : undefined;
   const message = doubt ?? outside;
   const help = "Put the plugin's folder inside the project, and convert its hooks file from there.";
-  const caveats: Caveat[] = message ? [{ effect: "approximate", code: "plugin-root", message, help }] : [];
+  const findings: Finding[] = message ? [{ severity: "warning", code: "plugin-root", message, help }] : [];
   for (const { hook } of parsed.handlers) {
     const action = JSON.stringify(hook.action);
     if ((!isStandard || isLoose) && !variables.some((variable) => action.includes(variable))) continue;
     hook.plugin = { name, root };
     if (startFolder(facts, hook.on, "plugin") === OWN_PLUGIN) hook.cwd = posix.join(root, hook.cwd ?? ".");
-    if (message) hook.caveats = [...(hook.caveats ?? []), ...caveats];
+    if (message) hook.findings = [...(hook.findings ?? []), ...findings];
   }
   return parsed;
 }

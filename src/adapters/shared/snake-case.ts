@@ -79,7 +79,7 @@ export function encodeReply(fact: EventFact, { message, halt, context }: Verdict
 
 /** What the user is told of a script that crashed or timed out. */
 export const crashOf = ({ name }: { name: string }, { failure, stderr, status }: Reply): string =>
-  `Hook ${name} failed: ${failure ?? (stderr.trim() || `exit status ${status}`)}`;
+  `HostHook ${name} failed: ${failure ?? (stderr.trim() || `exit status ${status}`)}`;
 
 type Shape = Record<string, "string" | "boolean" | "object" | readonly string[]>;
 

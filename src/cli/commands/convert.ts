@@ -1,11 +1,11 @@
 import { basename } from "node:path";
-
 import { adapterOf, type HostId, hostIds } from "../../adapters/index.ts";
 import { slug } from "../../formats/words.ts";
 import { InputError } from "../../ir/source.ts";
 import { convert, convertToText, noHooks } from "../../translate/convert.ts";
 import { convertPlugin } from "../../translate/convert-plugin.ts";
 import { gather } from "../../translate/gather.ts";
+import { refuseHome } from "../../workspace/write-report.ts";
 import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { findSources } from "../find-sources.ts";
 import { hostOf, hostsOf, options, reporting, writing } from "../options.ts";
@@ -66,7 +66,7 @@ function run(session: Session, args: Arguments<typeof flags>): number {
   if (args.stdout && (to === "all" || to.length > 1)) throw new InputError("--stdout prints one host's file", "Give --to a single host.");
   if (args.stdout) return session.concludeWithText(convertToText({ ...request, to: to[0] as HostId }));
   const report = convert({ ...request, to, scope, bridge });
-  session.refuseHome(report);
+  refuseHome(report, session.workspace);
   return session.conclude({ ...report, findings: report.findings.concat(skipped) });
 }
 

@@ -1,8 +1,8 @@
 import { watch } from "node:fs";
 import { basename, dirname } from "node:path";
-
 import { InputError } from "../../ir/source.ts";
 import { generate } from "../../translate/generate.ts";
+import { refuseHome } from "../../workspace/write-report.ts";
 import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { hostsOf, options, reporting, writing } from "../options.ts";
 import { write } from "../report/style.ts";
@@ -38,7 +38,7 @@ async function run(session: Session, args: Arguments<typeof flags>): Promise<num
       owner,
       plugin,
     });
-    session.refuseHome(report);
+    refuseHome(report, session.workspace);
     return session.conclude(report);
   };
   if (!args.watch) return once();

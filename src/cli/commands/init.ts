@@ -1,10 +1,10 @@
 import { basename } from "node:path";
-
 import { adapters, type HostId, hostIds } from "../../adapters/index.ts";
 import { slug } from "../../formats/words.ts";
 import { InputError } from "../../ir/source.ts";
 import { gather } from "../../translate/gather.ts";
 import type { FileEdit } from "../../translate/write/pending-files.ts";
+import { refuseHome } from "../../workspace/write-report.ts";
 import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { sourcesOf } from "../find-sources.ts";
 import { hostsOf, options, reporting } from "../options.ts";
@@ -50,7 +50,7 @@ function run(session: Session, { to, owner, force, format }: Arguments<typeof fl
     text: isEmpty ? starter : text,
     before: existing?.text,
   };
-  session.refuseHome({ files: [manifest] });
+  refuseHome({ files: [manifest] }, session.workspace);
   const steps = [
     {
       title: `${isEmpty ? "Add your hooks to" : `Look over what was gathered in`} ${PATH}, then write each target's files`,

@@ -3,7 +3,10 @@ import { adapters, type HostId } from "../../adapters/index.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { InputError } from "../../ir/source.ts";
 import { type LintOptions, lint } from "../../lint/lint.ts";
+import { isError, placesIn } from "../../translate/report.ts";
 import { apply } from "../../workspace/apply.ts";
+import type { EditReport } from "../../workspace/write-report.ts";
+import { withAllEdits } from "../../workspace/write-report.ts";
 import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { sourcesOf } from "../find-sources.ts";
 import { hostOf, hostsOf, options, textOption } from "../options.ts";
@@ -38,6 +41,25 @@ function projectSources(session: Session, { from, scope = "project" }: Arguments
   ];
 }
 
+/** Annotations and counts are for each place, and do not repeat what several hosts say alike. */
+function atEachPlace(report: EditReport): Finding[] {
+  const placesOf = placesIn(report);
+  const all = report.findings.flatMap((finding) => placesOf(finding).map(({ source }) => ({ ...finding, source })));
+  return [...new Map(all.map((each) => [JSON.stringify([each.code, each.message, each.source]), each])).values()];
+}
+
+function summary({ files }: EditReport, findings: Finding[], sources: number, isFixed?: boolean): string {
+  const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
+  const errors = findings.filter(isError).length;
+  const total = findings.length > 0 ? `${count(errors, "error")} and ${count(findings.length - errors, "warning")}` : "No problems";
+  const mayFix = !isFixed && findings.some(({ code }) => /^(file-dropped|invalid-entry|unknown-event|unquoted-path)$/.test(code));
+  return [
+    ...(findings.length > 0 ? [""] : []),
+    ...files.map(({ path }) => `fixed ${printable(path)}`),
+    `${total} in ${count(sources, "file")}.${mayFix ? " Try --fix for those that are certain." : ""}\n`,
+  ].join("\n");
+}
+
 function run(session: Session, args: Arguments<typeof flags>): number {
   const { files, fix, format, strict } = args;
   const { workspace } = session;
@@ -54,11 +76,10 @@ function run(session: Session, args: Arguments<typeof flags>): number {
     disk: workspace,
     fix,
   });
-  const report = session.confined(planned);
+  const report = withAllEdits(planned, workspace, session.options);
   apply(workspace, report.files);
 
-  const { findings } = report;
-  const errors = findings.filter(({ severity }) => severity === "error").length;
+  const findings = atEachPlace(report);
   // A code host knows files by their paths from the repository's root.
   const fromRoot = ({ source, ...finding }: Finding): Finding => ({
     ...finding,
@@ -67,17 +88,10 @@ function run(session: Session, args: Arguments<typeof flags>): number {
   if (format === "sarif" || format === "github") write("stdout", (format === "sarif" ? formatSarif : formatGithub)(findings.map(fromRoot)));
   else if (format === "json") session.print(report, "stdout");
   else {
-    session.print({ hooks: [], findings, files: [] }, "stdout");
-    const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
-    const fixed = report.files.map(({ path }) => `fixed ${printable(path)}\n`).join("");
-    const mayFix = !fix && findings.some(({ code }) => /^(file-dropped|invalid-entry|unknown-event|unquoted-path)$/.test(code));
-    const total = findings.length > 0 ? `${count(errors, "error")} and ${count(findings.length - errors, "warning")}` : "No problems";
-    write(
-      "stdout",
-      `${findings.length > 0 ? "\n" : ""}${fixed}${total} in ${count(sources.length, "file")}.${mayFix ? " Try --fix for those that are certain." : ""}\n`,
-    );
+    session.print(report, "stdout", { omitsTable: true });
+    write("stdout", summary(report, findings, sources.length, fix));
   }
-  return Number(errors > 0 || (strict === true && findings.length > 0));
+  return Number(findings.some(isError) || (strict === true && findings.length > 0));
 }
 
 export const lintCommand: Command = defineCommand({

@@ -7,8 +7,8 @@ import { InputError } from "../../ir/source.ts";
 import { type InstalledHook, installedOn } from "../../play/installed.ts";
 import { describeMove, type Move, moveKeys } from "../../play/moves.ts";
 import { play } from "../../play/play.ts";
-import { draftOf } from "../../translate/plan.ts";
 import { type ManifestFile, readManifest } from "../../translate/read/manifest-file.ts";
+import { ProjectReader } from "../../translate/read/project.ts";
 import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { discover } from "../find-sources.ts";
 import { hostsOf, options, reporting, textOption } from "../options.ts";
@@ -73,10 +73,10 @@ async function run(session: Session, args: Arguments<typeof flags>): Promise<num
   const file = session.manifest();
   const source = file && readManifest(file);
   const [tests, scope, wanted] = [testsOf(args, source), args.scope ?? "project", args.to && hostsOf(args.to)];
-  const draft = draftOf(session.planOptions);
+  const project = new ProjectReader(session.planOptions, [], { ...source?.manifest.events, ...args.map });
   const isExpected = (adapter: Adapter): boolean => scope === "project" && Boolean(source?.manifest.targets.includes(adapter.facts.id));
   const hosts = (wanted && wanted !== "all" ? wanted.map(adapterOf) : adapters)
-    .map((adapter) => ({ adapter, ...installedOn(adapter, scope, draft, { ...source?.manifest.events, ...args.map }, workspace) }))
+    .map((adapter) => ({ adapter, ...installedOn(adapter, scope, project) }))
     .filter(
       ({ adapter, hooks, notes }) =>
         wanted || isExpected(adapter) || (hooks.length + notes.length > 0 && discover(session, adapter, scope).length > 0),

@@ -1,12 +1,22 @@
 import { adapters, hostIds } from "../../adapters/index.ts";
+import { distinct, groupBy } from "../../formats/collections.ts";
 import { listed } from "../../formats/words.ts";
 import type { Finding, Grade } from "../../ir/finding.ts";
 import type { Project } from "../../ir/source.ts";
-import type { HookRow, Report } from "../../translate/report.ts";
-import type { Edit } from "../../workspace/apply.ts";
+import type { FindingPlace, HookRow } from "../../translate/report.ts";
+import { placesIn } from "../../translate/report.ts";
+import type { EditReport } from "../../workspace/write-report.ts";
 import { clip, columns, framer, printable, type Terminal, where, wrap } from "./style.ts";
 
-export type Shown = Omit<Report, "files"> & { files: Edit[]; text?: string };
+export type Shown = EditReport & { text?: string };
+
+/** What to print beside the findings. */
+export interface TextOptions {
+  /** What became of the report's files. Without it they are not listed. */
+  files?: "written" | "planned";
+  omitsTable?: boolean;
+  verbose?: boolean;
+}
 
 const gradeColors = { native: "green", bridged: "green", approximate: "yellow", dropped: "red" } as const;
 const SHOWN = 5;
@@ -38,61 +48,65 @@ function table(rows: HookRow[], { colors, width }: Terminal): string[] {
   }).map((text, part) => (part > 0 ? `\n${text}` : text));
 }
 
-/** Findings that say the same thing, of several hooks or hosts. The first of each group names all its hosts. */
+/** Findings that say the same thing, of several places or hosts. The first of each group names all its hosts. */
 function grouped(findings: Finding[]): [Finding, ...Finding[]][] {
   const labels = new Map(adapters.map(({ facts }) => [facts.id, facts.label]));
-  const templates = new Map<string, string>();
-  const groups = new Map<string, [Finding, ...Finding[]]>();
-  for (const finding of findings) {
-    const { code, message, host = "", severity } = finding;
-    const known = templates.get(message);
-    const key = known ?? code + severity + (labels.has(host) ? message.replace(labels.get(host) ?? "", "\0") : message);
-    if (!known) templates.set(message, key);
-    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
-  }
-  for (const [key, group] of groups) {
-    const [first] = group;
-    const hosts = new Set<string | undefined>();
-    for (const { host } of group) hosts.add(host);
-    const shared = key.slice(first.code.length + first.severity.length).replace("\0", "the host");
-    const names = listed([...hosts].map((host = "") => labels.get(host) ?? ""));
-    if (hosts.size > 1 && key.includes("\0"))
-      group[0] = { ...first, message: `${names}: ${shared.replace(/^./, (letter) => letter.toLowerCase())}` };
-  }
-  return [...groups.values()];
+  const hostless = ({ message, host = "" }: Finding): string =>
+    labels.has(host) ? message.replace(labels.get(host) ?? "", "\0") : message;
+  const groups = groupBy(findings, (finding) => finding.code + finding.severity + hostless(finding));
+  return [...groups.values()].map(([first, ...rest]) => {
+    const hosts = distinct([first, ...rest].map(({ host = "" }) => labels.get(host) ?? ""));
+    if (hosts.length === 1 || hostless(first) === first.message) return [first, ...rest];
+    const shared = hostless(first)
+      .replace("\0", "the host")
+      .replace(/^./, (letter) => letter.toLowerCase());
+    return [{ ...first, message: `${listed(hosts)}: ${shared}` }, ...rest];
+  });
 }
 
-function problem(group: [Finding, ...Finding[]], terminal: Terminal, frame: ReturnType<typeof framer>): string[] {
+function problem(
+  { severity, code, message, help, source }: Finding,
+  all: FindingPlace[],
+  terminal: Terminal,
+  frame: ReturnType<typeof framer>,
+): string[] {
   const { colors } = terminal;
-  const [{ severity, code, message, help, source }] = group;
   const label = `${severity}[${code}]`;
-  const distinct = [...new Map(group.flatMap((each) => (each.source ? [[each.hook ?? each.source, each]] : []))).values()];
-  const places = distinct
+  const places = [...new Map(all.filter((each) => each.source ?? each.hook).map((each) => [each.hook ?? each.source, each])).values()];
+  const [first, ...others] = places
     .slice(0, SHOWN)
-    .map((each) => `${each.source && where(each.source)}${each.hook ? ` ${printable(each.hook)}` : ""}`);
+    .map((each) => colors.cyan([each.source && where(each.source), each.hook && printable(each.hook)].filter(Boolean).join(" ")));
   return [
     `${colors.bold(colors[severity === "error" ? "red" : "yellow"](label))} ${wrap(message, terminal, label.length + 1, 2)}`,
-    ...places.slice(0, 1).map((place) => `  ${colors.cyan(place)}`),
+    ...(first ? [`  ${first}`] : []),
     ...(source ? frame(source) : []),
-    ...places.slice(1, SHOWN).map((place) => `  also ${colors.cyan(place)}`),
-    ...(distinct.length > SHOWN ? [`  and ${distinct.length - SHOWN} more`] : []),
+    ...others.map((place) => `  also ${place}`),
+    ...(places.length > SHOWN ? [`  and ${places.length - SHOWN} more`] : []),
     `  ${colors.bold("help:")} ${wrap(help, terminal, 8, 8)}`,
   ];
 }
 
-function notes(findings: Finding[], hooks: number, terminal: Terminal, verbose: boolean): string[] {
+function noteText(group: [Finding, ...Finding[]], namesHooks: boolean): string {
+  const [{ message, code, accepted }] = group;
+  const names = namesHooks ? distinct(group.flatMap(({ hooks = [] }) => hooks)) : [];
+  const lines = code === "repaired" ? distinct(group.map(({ source }) => source?.line)).slice(0, 12) : [];
+  return [
+    message,
+    names.length > 0 && `(${names.length > 2 ? `${names.length} hooks` : names.join(", ")})`,
+    lines.length > 0 && `(line ${lines.join(", ")})`,
+    accepted && `[accepted: ${code}]`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function notes(findings: Finding[], hooks: number, terminal: Terminal, verbose = false): string[] {
   const all = grouped(findings);
   const shown =
     verbose || all.length <= NOTES
       ? all
       : all.filter(([{ code }]) => !["host-differs", "halt-weakened", "output-kept", "allow-grants-nothing"].includes(code));
-  const lines = shown.map((group) => {
-    const [{ message, code, accepted }] = group;
-    const places = code === "repaired" ? ` (line ${[...new Set(group.map(({ source }) => source?.line))].slice(0, 12).join(", ")})` : "";
-    const names = [...new Set(group.map(({ hook }) => hook))].filter(Boolean);
-    const whose = names.length === 0 || hooks === 1 ? "" : ` (${names.length > 2 ? `${names.length} hooks` : names.join(", ")})`;
-    return `  - ${wrap(`${message}${whose}${places}${accepted ? ` [accepted: ${code}]` : ""}`, terminal, 4, 4)}`;
-  });
+  const lines = shown.map((group) => `  - ${wrap(noteText(group, hooks !== 1), terminal, 4, 4)}`);
   if (shown.length < all.length) lines.push(`  - ${all.length - shown.length} smaller differences between the hosts; --verbose lists them`);
   return lines.length > 0 ? [terminal.colors.bold("Notes"), ...lines.map(terminal.colors.dim)] : [];
 }
@@ -132,15 +146,17 @@ function fileLines({ files, withheld, folders = [] }: Shown, isWritten: boolean,
   ];
 }
 
-/** `files` says what became of the report's files; without it they are not listed. */
-export function formatText(report: Shown, read: Project, terminal: Terminal, files?: "written" | "planned", verbose = false): string {
+export function formatText(report: Shown, read: Project, terminal: Terminal, { files, omitsTable, verbose }: TextOptions): string {
   const frame = framer(read, terminal);
+  const placesOf = placesIn(report);
   const isMinor = ({ severity, accepted }: Finding): boolean => severity === "info" || accepted === true;
   const steps = report.withheld ? [] : report.findings.filter(({ code }) => code === "trust-needed");
   const minor = report.findings.filter((finding) => isMinor(finding) && finding.code !== "trust-needed");
   const sections = [
-    report.hooks.length > 0 ? table(report.hooks, terminal) : [],
-    ...grouped(report.findings.filter((finding) => !isMinor(finding))).map((group) => problem(group, terminal, frame)),
+    report.hooks.length > 0 && !omitsTable ? table(report.hooks, terminal) : [],
+    ...grouped(report.findings.filter((finding) => !isMinor(finding))).map((group) =>
+      problem(group[0], group.flatMap(placesOf), terminal, frame),
+    ),
     notes(minor, report.hooks.length, terminal, verbose),
     files || report.withheld ? fileLines(report, files === "written", terminal) : [],
     ...steps.map(({ message, help }) => [

@@ -1,11 +1,16 @@
+import type { EventFact } from "../../adapters/facts.ts";
 import { type Facts, losesDashes, namesOf } from "../../adapters/facts.ts";
 import { adapters } from "../../adapters/index.ts";
 import { needsBacktracking, patternMatcher } from "../../adapters/shared/matchers.ts";
 import { suggest } from "../../formats/words.ts";
-import { reachOf } from "../../translate/place/filter-mapping.ts";
+import type { Matcher } from "../../ir/hook.ts";
+import type { FilterMapping } from "../../translate/place/filter-mapping.ts";
+import { mapFilter } from "../../translate/place/filter-mapping.ts";
 import { isMcpName } from "../../translate/read/mcp-globs.ts";
-import { claudeExample, inertFor, type Problem, type Rule } from "../rule.ts";
+import type { Fix, Subject } from "../rule.ts";
+import { claudeExample, inertFor, type Rule, type RuleFinding } from "../rule.ts";
 
+const isList = (text: string): boolean => /^[\w|, -]+$/.test(text);
 const toolsOf = (facts: Facts): string[] => [...facts.tools.flatMap(namesOf), ...facts.ownTools];
 
 /** Why a matcher that selects nothing is certain to be a mistake. */
@@ -37,6 +42,56 @@ function nameMistake(name: string, known: string[], facts: Facts): [string, stri
   return other && [`"${name}" is a tool of ${other.label}, not of ${facts.label}`, ours ? `Write "${ours}".` : "Remove it."];
 }
 
+/** The words of a matcher that name nothing. A plain list may also be read as a pattern. */
+function deadWords(matcher: Matcher, { dead }: FilterMapping, known: string[], facts: Facts): string[] {
+  if ("names" in matcher) return dead;
+  const words = isList(matcher.text) ? matcher.text.split("|") : [];
+  return words.filter((word) => !known.some((name) => name.includes(word)) && !isMcpName(word, facts));
+}
+
+/** Puts words that differ from a known name only in case right, unless that would list a name twice. */
+function caseFix(text: string, words: string[], known: string[], { matcherPath, entry }: Subject): Fix | undefined {
+  const respell = (word: string): string =>
+    (words.includes(word) && known.find((name) => name.toLowerCase() === word.toLowerCase())) || word;
+  const value = text.replace(/\w+/g, respell);
+  const isSafe = isList(text) && entry.matcher === text && new Set(value.split("|")).size === text.split("|").length;
+  return isSafe && matcherPath && value !== text ? { path: matcherPath, value } : undefined;
+}
+
+function checkWords(matcher: Matcher, mapping: FilterMapping, subject: Subject): RuleFinding | undefined {
+  const { facts, fact } = subject;
+  const known = fact?.causes ? Object.keys(fact.causes) : toolsOf(facts);
+  const words = deadWords(matcher, mapping, known, facts);
+  if (mapping.alive && words.length === 0) return undefined;
+  const mistakes = words.map((word) => (fact?.causes ? undefined : nameMistake(word, known, facts)));
+  const isCertain = !mapping.alive && words.length > 0 && (!mistakes.includes(undefined) || words.every((word) => /[| ,]/.test(word)));
+  const meant = words.map((word) => suggest(word, known)).find(Boolean);
+  const [cause, help] = mistakes.find(Boolean) ?? [
+    `"${words[0] ?? matcher.text}" is nothing that ${facts.label} is known to have`,
+    meant ? `Did you mean "${meant}"?` : `It has ${known.slice(0, 10).join(", ")}.`,
+  ];
+  const verdict = mapping.unheard.length > 0 && !mistakes.some(Boolean) ? "may never match" : "never matches";
+  return {
+    severity: isCertain ? "error" : "warning",
+    message: `${mapping.alive ? "Part of the matcher" : "The matcher"} ${verdict}: ${cause}`,
+    help,
+    fix: caseFix(matcher.text, words, known, subject),
+  };
+}
+
+/** For a matcher that selects nothing at all. */
+function checkSyntax(matcher: Matcher, facts: Facts, { causes }: EventFact): RuleFinding | undefined {
+  const { text } = matcher;
+  const [cause, help] = syntaxMistake(text, facts, "names" in matcher) ?? [];
+  if (help) return { severity: "error", message: `The matcher ${cause}`, help };
+  if (!causes || !/[|*]/.test(text) || !("names" in matcher) || matcher.names[0] !== text) return undefined;
+  return {
+    severity: "error",
+    message: `${facts.label} compares this matcher with the cause as plain text`,
+    help: `Give one of ${Object.keys(causes).join(", ")}, or no matcher.`,
+  };
+}
+
 export const deadMatcher: Rule = {
   code: "dead-matcher",
   summary: "The matcher, or part of it, can never match",
@@ -44,67 +99,14 @@ export const deadMatcher: Rule = {
     "A matcher is tested against the tool's name, case-sensitively, in its host's own syntax. One that matches nothing loads without complaint. It is an error when no part of it can match and the cause is certain.",
   bad: claudeExample("PreToolUse", "bash", {}),
   good: claudeExample("PreToolUse", "Bash", {}),
-  checkHook({ hook, facts, fact, matcherSource: source, matcherPath, entry }): Problem[] {
+  checkHook(subject) {
+    const { hook, filter, facts, fact, matcherSource: source } = subject;
     const { matcher } = hook;
-    const known = fact?.causes ? Object.keys(fact.causes) : toolsOf(facts);
-    if (
-      inertFor(hook, "dead-matcher").length > 0 ||
-      !matcher ||
-      !fact?.matcher ||
-      fact.matcher === "agent" ||
-      (fact.matcher === "cause" && !fact.causes) ||
-      facts.unverified
-    )
-      return inertFor(hook, "dead-matcher");
-    const reach = reachOf(hook, [facts, fact], [facts, fact]);
-    const { text } = matcher;
-    const syntax = !reach.alive && syntaxMistake(text, facts, "names" in matcher);
-    if (syntax) return [{ severity: "error", message: `The matcher ${syntax[0]}`, help: syntax[1], source }];
-
-    if (!reach.alive && fact.causes && /[|*]/.test(text) && "names" in matcher && matcher.names[0] === text) {
-      return [
-        {
-          severity: "error",
-          message: `${facts.label} compares this matcher with the cause as plain text`,
-          help: `Give one of ${known.join(", ")}, or no matcher.`,
-          source,
-        },
-      ];
-    }
-    const isList = /^[\w|, -]+$/.test(text);
-    const words =
-      "names" in matcher
-        ? reach.dead
-        : isList
-          ? text.split("|").filter((word) => !known.some((name) => name.includes(word)) && !isMcpName(word, facts))
-          : [];
-    if (reach.alive && words.length === 0) return [];
-    const mistakes = words.map((word) => (fact.causes ? undefined : nameMistake(word, known, facts)));
-    const isCertain = !reach.alive && words.length > 0 && (!mistakes.includes(undefined) || words.every((word) => /[| ,]/.test(word)));
-    const meant = words.map((word) => suggest(word, known)).find(Boolean);
-    const [cause, help] = mistakes.find(Boolean) ?? [
-      `"${words[0] ?? text}" is nothing that ${facts.label} is known to have`,
-      meant ? `Did you mean "${meant}"?` : `It has ${known.slice(0, 10).join(", ")}.`,
-    ];
-    const respelled = text.replace(
-      /\w+/g,
-      (word) => (words.includes(word) && known.find((name) => name.toLowerCase() === word.toLowerCase())) || word,
-    );
-    const isFixable =
-      isList &&
-      matcherPath &&
-      entry.matcher === text &&
-      respelled !== text &&
-      new Set(respelled.split("|")).size === text.split("|").length;
-    const message = `${reach.alive ? "Part of the matcher" : "The matcher"} ${reach.unheard.length > 0 && !mistakes.some(Boolean) ? "may never match" : "never matches"}: ${cause}`;
-    return [
-      {
-        severity: isCertain ? "error" : "warning",
-        message,
-        help,
-        source,
-        fix: isFixable ? { path: matcherPath, value: respelled } : undefined,
-      },
-    ];
+    const found = inertFor(hook, "dead-matcher");
+    const hasKnownNames = fact?.matcher === "tool" || (fact?.matcher === "cause" && fact.causes);
+    if (found.length > 0 || !matcher || !hasKnownNames || facts.unverified) return found;
+    const mapping = mapFilter(filter, [facts, fact], [facts, fact]);
+    const finding = (!mapping.alive && checkSyntax(matcher, facts, fact)) || checkWords(matcher, mapping, subject);
+    return finding && { ...finding, source };
   },
 };

@@ -8,6 +8,4 @@ export const duplicateKey: Rule = {
   explanation: "Most JSON parsers keep the last of two equal keys, so the hooks under the first are lost. This is common after a merge.",
   bad: { ".claude/settings.json": `{"hooks": {\n  "Stop": [${group("lint")}],\n  "Stop": [${group("test")}]\n}}\n` },
   good: { ".claude/settings.json": `{"hooks": {\n  "Stop": [${group("lint")}, ${group("test")}]\n}}\n` },
-  checkFault: ({ message, help, source, voidsFile, kind }) =>
-    kind === "duplicate-key" && !voidsFile && { severity: "error", message, help, source },
 };

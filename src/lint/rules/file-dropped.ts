@@ -7,6 +7,4 @@ export const fileDropped: Rule = {
     "Most hosts validate a hooks file as a whole. One comment, stray key or badly typed field, and none of its hooks run, mostly with no warning.",
   bad: codexExample("PreToolUse", "Bash", { timeout: 1.5 }),
   good: codexExample("PreToolUse", "Bash", { timeout: 2 }),
-  checkFault: ({ message, help, source, voidsFile }, { label }) =>
-    voidsFile && { severity: "error", message: `${message}, so ${label} runs no hook in this file`, help, source },
 };

@@ -10,7 +10,7 @@ export const ignoredMatcher: Rule = {
   checkHook: ({ entry: { matcher = "" }, hook, fact, facts, matcherSource }) =>
     fact &&
     !fact.matcher &&
-    !hook.caveats &&
+    !hook.findings &&
     !["", "*", ".*", ...(fact.subject ? [fact.subject] : [])].includes(matcher) && {
       severity: "warning",
       message: `${facts.label} ignores a matcher on ${fact.key}, so this hook runs every time`,

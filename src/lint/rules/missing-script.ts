@@ -1,5 +1,5 @@
 import { looksFirst } from "../../formats/shell/path-words.ts";
-import { claudeExample, type Problem, type Rule } from "../rule.ts";
+import { claudeExample, type Rule, type RuleFinding } from "../rule.ts";
 
 const config = claudeExample("PreToolUse", "Bash", { command: '"$CLAUDE_PROJECT_DIR"/hooks/guard.sh' });
 
@@ -11,7 +11,7 @@ export const missingScript: Rule = {
   bad: config,
   good: { ...config, "hooks/guard.sh": "#!/bin/sh\nexit 0\n" },
   checkHook: ({ scripts, disk, command, commandKey, field }) =>
-    scripts.flatMap(({ file, path, role, code }): Problem[] => {
+    scripts.flatMap(({ file, path, role, code }): RuleFinding[] => {
       if (!disk || !file || looksFirst(command) || (!disk.exists(file) && disk.exists(path))) return [];
       const source = field(commandKey);
       const isBuilt = /(^|\/)(node_modules|dist|build|target|\.?venv)\//.test(file);

@@ -1,7 +1,7 @@
 import { namesOf, type ToolFact } from "../../adapters/facts.ts";
+import { selects } from "../../adapters/shared/filters.ts";
 import { listed } from "../../formats/words.ts";
 import { guardsTools } from "../../ir/event.ts";
-import { selects } from "../../ir/hook.ts";
 import { codexExample, type Rule } from "../rule.ts";
 
 export const patchSlipsPast: Rule = {
@@ -11,9 +11,9 @@ export const patchSlipsPast: Rule = {
     "Some models change files with a patch tool, whose calls have no file path, and Antigravity has two generations of file tools. A guard that knows only one lets the rest through.",
   bad: codexExample("PreToolUse", "Edit|Write", { command: "jq -r .tool_input.file_path | grep -q env && exit 2; true" }),
   good: codexExample("PreToolUse", "apply_patch", { command: "jq -r .tool_input.command | grep -q 'File: .env' && exit 2; true" }),
-  checkHook({ hook, fact, facts, code, matcherSource: source }) {
+  checkHook({ filter, fact, facts, code, matcherSource: source }) {
     const tools = facts.tools.filter(({ kind, rare }) => ["write", "edit", "patch"].includes(kind) && !rare);
-    const isSelected = (tool: ToolFact): boolean => selects(hook, namesOf(tool));
+    const isSelected = (tool: ToolFact): boolean => selects(filter, facts, namesOf(tool));
     const selected = tools.filter(isSelected);
     if (!guardsTools(fact?.event) || selected.length === 0 || facts.unverified) return undefined;
     const help = "Or write it for Claude Code and convert it: the bridge shows it each file of a patch.";

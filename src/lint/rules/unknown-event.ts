@@ -7,8 +7,6 @@ export const unknownEvent: Rule = {
     "Hosts ignore events that they do not know, and names are case-sensitive. OpenCode likewise accepts callbacks that it never calls.",
   bad: claudeExample("preToolUse", "Bash", {}),
   good: claudeExample("PreToolUse", "Bash", {}),
-  checkFault: ({ message, help, source, voidsFile, kind }) =>
-    kind === "unknown-event" && !voidsFile && { severity: "error", message, help, source },
   checkHook: ({ hook, at, eventPath }) =>
     inertFor(hook, "unknown-event").map((problem) => ({ ...problem, source: eventPath && at?.(eventPath, "key") })),
 };

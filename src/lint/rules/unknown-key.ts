@@ -1,6 +1,6 @@
 import { adapters } from "../../adapters/index.ts";
 import { suggest } from "../../formats/words.ts";
-import { codexExample, type Problem, type Rule } from "../rule.ts";
+import { codexExample, type Rule, type RuleFinding } from "../rule.ts";
 
 /** Without these, a hook runs on other calls or with other arguments than it says. */
 const weighty = ["if", "args"];
@@ -23,7 +23,7 @@ export const unknownKey: Rule = {
       },
     ];
     return places.flatMap(({ fields = {}, base, known }) =>
-      Object.keys(fields).flatMap((key): Problem[] => {
+      Object.keys(fields).flatMap((key): RuleFinding[] => {
         if (known.includes(key) || isNote(key)) return [];
         const meant = suggest(key, known);
         const theirs = adapters.find((other) => other.facts !== facts && other.facts.handlerKeys.includes(key))?.facts.label;

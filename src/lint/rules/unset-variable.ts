@@ -1,6 +1,6 @@
 import { variableFor } from "../../adapters/facts.ts";
 import { withoutLiterals } from "../../formats/shell/quoting.ts";
-import { claudeExample, type Problem, type Rule } from "../rule.ts";
+import { claudeExample, type Rule, type RuleFinding } from "../rule.ts";
 
 const PAYLOAD =
   /^((CLAUDE|CODEX|GEMINI|CURSOR)_(TOOL_\w+|FILE_PATHS?|FILE|USER_PROMPT|PROMPT|NOTIFICATION|COMMAND)|TOOL_(INPUT|OUTPUT|NAME|RESULT|SUCCESS|ARGS)\w*)$/;
@@ -19,7 +19,7 @@ export const unsetVariable: Rule = {
       ([, name = ""]) => PAYLOAD.test(name) || ROOT.test(name),
     );
     const isOwnFile = Object.values(facts.files).flat().includes(file);
-    const problems = uses.flatMap(([, name = "", hasDefault]): Problem[] => {
+    const problems = uses.flatMap(([, name = "", hasDefault]): RuleFinding[] => {
       const meaning = facts.process.variables[name];
       const isForPlugins = meaning === "pluginRoot" && isOwnFile;
       if (

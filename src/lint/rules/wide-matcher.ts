@@ -1,5 +1,5 @@
+import { selects, selectsAnyTool } from "../../adapters/shared/filters.ts";
 import { listed } from "../../formats/words.ts";
-import { selects, selectsAnyTool } from "../../ir/hook.ts";
 import { claudeExample, type Rule } from "../rule.ts";
 
 export const wideMatcher: Rule = {
@@ -9,11 +9,11 @@ export const wideMatcher: Rule = {
     "Once a matcher is a regular expression, most hosts search for it anywhere in the name. `Edit.*` then selects NotebookEdit, and an empty alternative selects everything.",
   bad: claudeExample("PostToolUse", "(Edit|Write)", {}),
   good: claudeExample("PostToolUse", "Edit|Write", {}),
-  checkHook({ hook, fact, facts, matcherSource: source }) {
+  checkHook({ hook, filter, fact, facts, matcherSource: source }) {
     const { matcher } = hook;
     if (!matcher || !("pattern" in matcher) || fact?.matcher !== "tool" || matcher.text !== matcher.pattern) return undefined;
     const help = "Anchor it, as in ^(A|B)$.";
-    if (selectsAnyTool(hook))
+    if (selectsAnyTool(filter, facts))
       return (
         matcher.text.includes("|") &&
         !matcher.text.includes("(?") && { severity: "warning", message: "This matcher selects every tool", help, source }
@@ -21,7 +21,8 @@ export const wideMatcher: Rule = {
     const words: string[] = matcher.text.match(/\w+/g) ?? [];
     const names = [...facts.tools.map(({ name }) => name), ...facts.ownTools];
     const extra = names.filter(
-      (name) => selects(hook, [name]) && !words.includes(name) && words.some((word) => names.includes(word) && name.indexOf(word) > 0),
+      (name) =>
+        selects(filter, facts, [name]) && !words.includes(name) && words.some((word) => names.includes(word) && name.indexOf(word) > 0),
     );
     return extra.length > 0 && { severity: "warning", message: `This matcher also selects ${listed(extra)}`, help, source };
   },

@@ -1,13 +1,17 @@
 // How a bridged hook can still behave differently. What only some scripts would notice is an `info`.
+
 import { type EventFact, type Facts, losesDashes, roundsOf, timeoutOf } from "../../adapters/facts.ts";
 import { listed } from "../../formats/words.ts";
 import { guardsTools } from "../../ir/event.ts";
+import type { Finding, Severity } from "../../ir/finding.ts";
+import { note, warning } from "../../ir/finding.ts";
 import type { Effect } from "../../ir/verdict.ts";
-import type { Note, Routing, Translation } from "./route.ts";
+import type { Routing, Translation } from "./route.ts";
 
-const info = (code: Note["code"], message: string, help: string): Note => ({ code, severity: "info", message, help });
+/** Marks a finding that is about a host and not the hook, and so is said once. */
+export const aboutHost = (finding: Finding): Finding => ({ ...finding, hooks: [] });
 
-const lostEffects: Record<Effect, (host: string, to: EventFact) => Note> = {
+const lostEffects: Record<Effect, (host: string, to: EventFact) => Finding> = {
   block: (host, to) => ({
     code: "cannot-block",
     severity: "error",
@@ -15,15 +19,15 @@ const lostEffects: Record<Effect, (host: string, to: EventFact) => Note> = {
     help: "If it never blocks, accept this code. Otherwise move the check to before-tool.",
   }),
   ask: (host) =>
-    info(
+    note(
       "ask-becomes-block",
       `"ask" blocks, since hooks on ${host} cannot reliably ask the user`,
       "The model is told that approval is needed.",
     ),
   allow: (host) =>
-    info("allow-grants-nothing", `"allow" does not skip the approval prompt of ${host}`, "Approve such calls in the host's own settings."),
+    note("allow-grants-nothing", `"allow" does not skip the approval prompt of ${host}`, "Approve such calls in the host's own settings."),
   rewrite: (host, to) =>
-    info(
+    note(
       "rewrite-becomes-block",
       `A rewrite on ${to.event}${to.serves === "mcp" ? " of MCP calls" : ""} blocks, since ${host} cannot apply it`,
       "The model is told the wanted arguments.",
@@ -35,9 +39,9 @@ const lostEffects: Record<Effect, (host: string, to: EventFact) => Note> = {
     help: "Put what the model must know in its instructions file.",
   }),
   replace: (host) =>
-    info("output-kept", `Hooks on ${host} cannot hide a tool's result`, "The model gets the replacement beside the result."),
+    note("output-kept", `Hooks on ${host} cannot hide a tool's result`, "The model gets the replacement beside the result."),
   halt: (host) =>
-    info(
+    note(
       "halt-weakened",
       `A tool hook cannot end the turn on ${host}, only ask the model to stop`,
       "Block as well, where the call must not run.",
@@ -55,14 +59,14 @@ const undocumented: Record<Effect, string> = {
   halt: "end the turn, so it goes on",
 };
 
-function hostQuirks({ hook, source, from, target }: Translation, { routes, reach }: Routing): Note[] {
-  const differs = (message: string | undefined | false | 0, help: string): Note[] =>
-    message ? [{ ...info("host-differs", message, help), general: true }] : [];
-  const guards = guardsTools(from.event) && !hook.background;
+function hostQuirks({ hook, source, from, target }: Translation, { routes, mapping }: Routing): Finding[] {
+  const differs = (message: string | undefined | false | 0, help: string): Finding[] =>
+    message ? [aboutHost(note("host-differs", message, help))] : [];
+  const guards = guardsTools(from.event) && !hook.run.background;
   const reads = (facts: typeof source): boolean => facts.tools.some(({ kind }) => kind === "read");
-  const guardsShellOnly = guards && reach?.selection && reach.tools.some(({ kind }) => kind === "shell");
+  const guardsShellOnly = guards && mapping?.selection && mapping.tools.some(({ kind }) => kind === "shell");
   const seesMcpByWildcard =
-    from.matcher === "tool" && (!reach?.selection || reach.selection.mcp.some((glob) => /^(\*|[^*]+\*)$/.test(glob)));
+    from.matcher === "tool" && (!mapping?.selection || mapping.selection.mcp.some((glob) => /^(\*|[^*]+\*)$/.test(glob)));
   const stubbed = Object.entries(source.process.variables).find(
     ([, meaning]) => typeof meaning === "object" && meaning.on === from.key,
   )?.[0];
@@ -75,7 +79,7 @@ function hostQuirks({ hook, source, from, target }: Translation, { routes, reach
   return [
     ...differs("A transcript that a script opens is in the running host's own format, or missing", "Check scripts that parse it."),
     ...routes.flatMap(({ fact }) => differs(fact.caveat, "Check that the hook does not depend on it.")),
-    ...(guards ? (reach?.tools ?? []) : []).flatMap(({ caveat }) =>
+    ...(guards ? (mapping?.tools ?? []) : []).flatMap(({ caveat }) =>
       differs(caveat, "Have the guard refuse interactive shells if that matters."),
     ),
     ...differs(
@@ -100,7 +104,7 @@ function hostQuirks({ hook, source, from, target }: Translation, { routes, reach
     ),
     ...differs(stubbed && `What a script writes to $${stubbed} is discarded`, `Set such variables before starting ${target.label}.`),
     ...differs(
-      cap && cap < roundsOf(hook, source) && `${target.label} gives up after ${cap} refused stops`,
+      cap && cap < roundsOf(hook.run, source) && `${target.label} gives up after ${cap} refused stops`,
       "Have the gate give up by itself.",
     ),
     ...differs(
@@ -114,30 +118,30 @@ function hostQuirks({ hook, source, from, target }: Translation, { routes, reach
   ];
 }
 
-function doubts(facts: Facts): Note[] {
+function doubts(facts: Facts): Finding[] {
   const { unverified, label, evidence } = facts;
   const help = `Try each hook once on ${label}.`;
-  if (unverified) return [{ code: "unverified", severity: "warning", message: unverified, help, general: true }];
+  if (unverified) return [aboutHost(warning("unverified", unverified, help))];
   return evidence.checked === "documents"
-    ? [{ ...info("unverified", `${label} is supported from its documents and others' reports, not from runs`, help), general: true }]
+    ? [aboutHost(note("unverified", `${label} is supported from its documents and others' reports, not from runs`, help))]
     : [];
 }
 
-export function differences(translation: Translation, routing: Routing): Note[] {
+export function differences(translation: Translation, routing: Routing): Finding[] {
   const { hook, source, from, target } = translation;
   if (source === target) return [];
-  const possible = from.can.filter((effect) => effect !== "context" || !source.unverified || hook.jsonOutput);
-  const effects = hook.background ? possible.filter((effect) => effect === "context" && !from.can.includes("block")) : possible;
-  const differs = (message: string | undefined, severity: Note["severity"] = "warning"): Note[] =>
+  const possible = from.can.filter((effect) => effect !== "context" || !source.unverified || hook.run.jsonOutput);
+  const effects = hook.run.background ? possible.filter((effect) => effect === "context" && !from.can.includes("block")) : possible;
+  const differs = (message: string | undefined, severity: Severity = "warning"): Finding[] =>
     message ? [{ code: "event-differs", severity, message, help: "Check that the hook does not depend on it." }] : [];
   // A hook for every tool is seldom about the few that an event serves.
   const losses = [
     ...differs(from.lossElsewhere),
     ...routing.routes.flatMap(({ fact, selection }) => differs(fact.loss, fact.serves && !selection ? "info" : "warning")),
   ];
-  const unchangeable = (effects.includes("rewrite") ? (routing.reach?.tools ?? []) : []).flatMap(({ name, fixed }) =>
+  const unchangeable = (effects.includes("rewrite") ? (routing.mapping?.tools ?? []) : []).flatMap(({ name, fixed }) =>
     fixed
-      ? info(
+      ? note(
           "rewrite-becomes-block",
           `A rewrite of the ${listed(fixed, "or")} of a ${name} call blocks, since ${target.label} cannot apply it`,
           "The model is told why.",
@@ -148,28 +152,29 @@ export function differences(translation: Translation, routing: Routing): Note[] 
     effects
       .filter((effect) => !fact.can.includes(effect) && (effect !== "halt" || fact.matcher === "tool"))
       .map((effect) => {
-        const note = lostEffects[effect](target.label, fact);
+        const finding = lostEffects[effect](target.label, fact);
         const message = `It is not documented whether a hook on ${target.label} can ${undocumented[effect]}`;
-        return target.unverified ? { ...note, message } : note;
+        return target.unverified ? { ...finding, message } : finding;
       }),
   );
-  const distinct = new Map(lost.map((note) => [note.message, note]));
-  return [...distinct.values(), ...unchangeable, ...losses, ...doubts(source), ...doubts(target), ...hostQuirks(translation, routing)];
+  const byMessage = new Map(lost.map((finding) => [finding.message, finding]));
+  return [...byMessage.values(), ...unchangeable, ...losses, ...doubts(source), ...doubts(target), ...hostQuirks(translation, routing)];
 }
 
-export function cappedTimeout({ hook, source, target }: Translation, { routes }: Routing): Note[] {
+export function cappedTimeout({ hook, source, target }: Translation, { routes }: Routing): Finding[] {
   const fact = routes.find(({ fact: { maxTimeout } }) => maxTimeout && maxTimeout < timeoutOf(hook, source))?.fact;
-  if (!fact || hook.background) return [];
+  if (!fact || hook.run.background) return [];
   const message = `${target.label} ends a hook on ${fact.event} after ${fact.maxTimeout} s, not ${timeoutOf(hook, source)} s`;
   return [{ code: "timeout-capped", severity: "warning", message, help: "Have the script leave slow work to a detached process." }];
 }
 
-export function uncarriedFields({ hook, source, target }: Translation): Note[] {
-  if (!hook.extras || source === target) return [];
+export function uncarriedFields({ hook, source, target }: Translation): Finding[] {
+  const { handler, group } = hook.native ?? {};
+  if (!(handler || group) || source === target) return [];
   const isCarried = (field: string): boolean =>
-    field === "name" || (field === "once" && hook.once === true) || (field === "sequential" && hook.sequential === true);
-  const fields = Object.keys({ ...hook.extras.group, ...hook.extras.handler }).filter((field) => !isCarried(field));
+    field === "name" || (field === "once" && hook.run.once === true) || (field === "sequential" && hook.run.sequential === true);
+  const fields = Object.keys({ ...group, ...handler }).filter((field) => !isCarried(field));
   return fields.map((field) =>
-    info("field-not-carried", `"${field}" is not carried to ${target.label}`, `It comes back in a conversion to ${source.label}.`),
+    note("field-not-carried", `"${field}" is not carried to ${target.label}`, `It comes back in a conversion to ${source.label}.`),
   );
 }

@@ -1,13 +1,17 @@
-// What a hook's filter selects on its own host, and what that comes to on another.
+// What a hook's filter comes to on a target.
 
 import type { Selection } from "../../adapters/adapter.ts";
-import { type EventFact, type Facts, kindsOf, namesOf, type ToolFact } from "../../adapters/facts.ts";
-import { adapters } from "../../adapters/index.ts";
-import { kindsFor, pluginServersOf } from "../../adapters/shared/calls.ts";
+import type { EventFact, Facts, ToolFact } from "../../adapters/facts.ts";
+import { kindsOf, namesOf } from "../../adapters/facts.ts";
+import { adapterOf, adapters } from "../../adapters/index.ts";
+import { nativeAgent } from "../../adapters/shared/calls.ts";
+import { matches, selectedTools, selects, selectsAnyTool, servedKinds, toolsOfKinds } from "../../adapters/shared/filters.ts";
+import { distinct } from "../../formats/collections.ts";
 import { suggest } from "../../formats/words.ts";
-import { type Hook, matches, selects, selectsAnyTool } from "../../ir/hook.ts";
+import { GENERAL_AGENT } from "../../ir/event.ts";
+import type { Filter } from "../../ir/hook.ts";
 import type { ToolKind } from "../../ir/tool.ts";
-import { isMcpName, mcpGlobs, withPluginServers } from "../read/mcp-globs.ts";
+import { isMcpName, looseName } from "../read/mcp-globs.ts";
 
 export interface FilterMapping {
   /** What the target's matcher must let through. Without it, everything. */
@@ -16,11 +20,11 @@ export interface FilterMapping {
   exact: boolean;
   /** The filter selects something on its own host. */
   alive: boolean;
-  /** Names in the matcher that select nothing known on its own host. */
+  /** Names in a residue that select nothing known on its host. */
   dead: string[];
   /** Those names, or the whole pattern, where they may well be for a tool that hookport has not heard of. */
   unheard: string[];
-  /** Tools or causes that it selects there and that the target lacks. */
+  /** Tools or causes that it selects and that the target lacks. */
   missing: string[];
   /** Selected tools that no other host has, so that there is nothing to guard. */
   unique: string[];
@@ -28,10 +32,12 @@ export interface FilterMapping {
   tools: ToolFact[];
 }
 
-const everything: FilterMapping = { exact: true, alive: true, dead: [], unheard: [], missing: [], unique: [], tools: [] };
-const namesIn = ({ matcher }: Hook): string[] => (matcher && "names" in matcher ? matcher.names : []);
+/** A host, and one of its events. */
+type Side = [Facts, EventFact];
 
-const servedBy = (tool: ToolFact): ToolKind[] => kindsOf(tool).flatMap(kindsFor);
+const everything: FilterMapping = { exact: true, alive: true, dead: [], unheard: [], missing: [], unique: [], tools: [] };
+
+const isWildcard = (matcher = ".*"): boolean => /^\^?\(?\.[*+]\)?\$?$/.test(matcher);
 
 /** Hosts gain tools with every release, so only a near miss or another host's name is taken for a mistake. */
 function mayBeTool(name: string, known: string[]): boolean {
@@ -39,41 +45,53 @@ function mayBeTool(name: string, known: string[]): boolean {
   return /^[A-Za-z][\w.-]*$/.test(name) && !/^mcp/i.test(name) && !suggest(name, known) && !isElsewhere;
 }
 
-function toolReach(hook: Hook, source: Facts, target: Facts): FilterMapping {
-  const selected = source.tools.filter((tool) => selects(hook, namesOf(tool)));
-  const shown = new Set(selected.filter(({ special }) => !special).flatMap(kindsOf));
-  const tools = source === target ? selected : target.tools.filter((tool) => servedBy(tool).some((as) => shown.has(as)));
-  const isServed = ({ kind }: ToolFact): boolean =>
-    source === target || (shown.has(kind) && tools.some((tool) => servedBy(tool).includes(kind)));
-  const missing = selected.filter((tool) => !isServed(tool)).map(({ name }) => name);
-  if (selectsAnyTool(hook))
-    return { ...everything, tools, missing, exact: !hook.matcher || /^\^?\(?\.[*+]\)?\$?$/.test(hook.matcher.text) };
+/** The parts of a residue that its own host is not known to have. `isOpen` is a pattern that may be for such a tool. */
+function unknownParts(filter: Filter, source: Facts, alive: boolean): Pick<FilterMapping, "dead" | "unheard"> & { isOpen?: boolean } {
+  const { matcher = "", names = [], pattern, rule } = filter.residue ?? {};
+  const known = [...source.tools.flatMap(namesOf), ...source.ownTools, ...(source.retiredTools ?? []), source.mcp.gateway ?? []].flat();
+  const stems = !alive && pattern !== undefined && rule === undefined ? matcher.replace(/\.[*+]|[$^]/g, "").split("|") : [];
+  if (stems.some((stem) => mayBeTool(stem, known))) return { dead: [], unheard: [matcher], isOpen: true };
+  const dead = names.filter((name) => !known.includes(name) && !isMcpName(name, source));
+  return { dead, unheard: dead.filter((name) => mayBeTool(name, known) && selects(filter, source, [name])) };
+}
 
-  const { condition, matcher } = hook;
-  const own = source.ownTools.filter((name) => selects(hook, [name]));
-  const filter = condition ? { text: "", names: selects(hook, [condition.tool]) ? [condition.tool] : [] } : matcher;
-  const { gateway } = source.mcp;
-  const globs =
-    gateway && selects(hook, [gateway])
-      ? [{ glob: "*", exact: true }]
-      : filter
-        ? withPluginServers(mcpGlobs(filter, source), pluginServersOf(hook, source))
-        : [];
-  const known = [...source.tools.flatMap(namesOf), ...source.ownTools, ...(source.retiredTools ?? []), ...(gateway ? [gateway] : [])];
-  const direct = tools.filter(({ aliases }) => !tools.some(({ name }) => aliases?.includes(name)));
-  // An unanchored `Foo.*` could select some MCP tool, but that alone is not what its author meant.
-  const meansMcp = globs.some(({ glob }) => !/^\*./.test(glob)) || (globs.length > 0 && /mcp|__/i.test(matcher?.text ?? ""));
-  const alive = selected.length + own.length > 0 || meansMcp;
-  const dead = namesIn(hook).filter((name) => !known.includes(name) && !isMcpName(name, source));
-  const stems = !alive && matcher && "pattern" in matcher && !condition ? matcher.text.replace(/\.[*+]|[$^]/g, "").split("|") : [];
-  const isOpenPattern = stems.some((stem) => mayBeTool(stem, known));
-  const unheard = isOpenPattern ? [matcher?.text ?? ""] : dead.filter((name) => mayBeTool(name, known) && selects(hook, [name]));
+/** An unanchored `Foo.*` could select some MCP tool, but that alone is not what its author meant. */
+function meansMcp({ mcp = [], residue }: Filter): boolean {
+  const isMeant = residue?.matcher === undefined || /mcp|__/i.test(residue.matcher);
+  return mcp.some((glob) => isMeant || !/^\*./.test(glob));
+}
+
+/** The target's tools for a filter, and what it selects that none of them serves. */
+function knownTools(filter: Filter, source: Facts, target: Facts): Pick<FilterMapping, "tools" | "missing" | "alive"> {
+  const selected = selectedTools(filter, source);
+  const lacking = (filter.tools ?? []).filter((kind) => toolsOfKinds([kind], source).length === 0);
+  const alive = selected.length + lacking.length > 0;
+  if (source === target) return { tools: selected, missing: lacking, alive };
+  const kinds = new Set([...selected.filter(({ special }) => !special).flatMap(kindsOf), ...lacking]);
+  const tools = target.tools.filter((tool) => servedKinds(tool).some((kind) => kinds.has(kind)));
+  const isLost = (kind: ToolKind): boolean => !kinds.has(kind) || !tools.some((tool) => servedKinds(tool).includes(kind));
+  const missing = [...selected.filter(({ kind }) => isLost(kind)).map(({ name }) => name), ...lacking.filter(isLost)];
+  return { tools, missing, alive };
+}
+
+function mapTools(filter: Filter, source: Facts, target: Facts): FilterMapping {
+  const { tools, missing, ...known } = knownTools(filter, source, target);
+  const { residue, mcp = [] } = filter;
+  if (selectsAnyTool(filter, source)) return { ...everything, tools, missing, exact: isWildcard(residue?.matcher) };
+
+  const own = source.ownTools.filter((name) => selects(filter, source, [name]));
+  const alive = known.alive || own.length > 0 || meansMcp(filter);
+  const { dead, unheard, isOpen } = unknownParts(filter, source, alive);
   const isHome = source === target;
-  const names = [...direct.map(({ name }) => name), ...(isHome ? [...own, ...unheard] : [])];
+  const direct = tools.filter(({ aliases }) => !tools.some(({ name }) => aliases?.includes(name)));
+  const selection = {
+    names: [...direct.map(({ name }) => name), ...(isHome ? [...own, ...unheard] : [])],
+    mcp: meansMcp(filter) || tools.length > 0 ? mcp.map(looseName) : [],
+  };
   return {
     // On its own host, only the bridge can tell what a pattern selects among the tools that hookport does not know.
-    selection: isHome && isOpenPattern ? undefined : { names, mcp: meansMcp || tools.length > 0 ? globs.map(({ glob }) => glob) : [] },
-    exact: globs.every(({ exact }) => exact),
+    selection: isHome && isOpen ? undefined : selection,
+    exact: !residue?.isNarrower,
     alive,
     dead,
     unheard,
@@ -83,36 +101,35 @@ function toolReach(hook: Hook, source: Facts, target: Facts): FilterMapping {
   };
 }
 
-function causeReach(hook: Hook, from: EventFact, to: EventFact): FilterMapping {
-  const all = Object.entries(from.causes ?? {});
-  const selected = all.filter(([name]) => matches(hook.matcher, [name]));
-  if (selected.length === all.length) return everything;
-  const available = Object.entries(to.causes ?? {});
+function mapCauses({ causes: wanted, residue }: Filter, from: EventFact, to: EventFact): FilterMapping {
+  const own = from.causes ?? {};
+  const reported = Object.values(own);
+  if (!wanted || distinct(reported).sort().join() === wanted.toSorted().join()) return everything;
+  const available = to.causes ?? {};
+  const lost = wanted.filter((cause) => !Object.values(available).includes(cause));
+  const named = Object.keys(own).filter((name) => lost.includes(own[name] ?? "") && matches(residue, [name]));
   return {
     ...everything,
-    selection: { names: available.filter(([, cause]) => selected.some(([, wanted]) => wanted === cause)).map(([name]) => name), mcp: [] },
-    alive: selected.length > 0,
-    dead: namesIn(hook).filter((name) => !all.some(([known]) => known === name)),
-    missing: selected.filter(([, wanted]) => !available.some(([, cause]) => cause === wanted)).map(([name]) => name),
+    selection: { names: Object.keys(available).filter((name) => wanted.includes(available[name] ?? "")), mcp: [] },
+    alive: wanted.length > 0,
+    dead: residue?.names?.filter((name) => !Object.hasOwn(own, name)) ?? [],
+    missing: [...named, ...lost.filter((cause) => !reported.includes(cause))],
   };
 }
 
-function agentReach(hook: Hook, source: Facts, target: Facts): FilterMapping {
-  if (!hook.matcher || /^\^?\.[*+]\$?$/.test(hook.matcher.text)) return everything;
-  if (!("names" in hook.matcher)) return { ...everything, exact: false, missing: [hook.matcher.text] };
-  const { names } = hook.matcher;
+function mapAgents({ agents, residue }: Filter, target: Facts): FilterMapping {
+  if (!agents) return isWildcard(residue?.matcher) ? everything : { ...everything, exact: false, missing: [residue?.matcher ?? ""] };
   return {
     ...everything,
-    selection: { names: names.map((name) => (name === source.generalAgent ? target.generalAgent : name)), mcp: [] },
-    alive: names.length > 0,
-    missing: names.filter((name) => name !== source.generalAgent),
+    selection: { names: agents.map((type) => nativeAgent(target, type)), mcp: [] },
+    alive: agents.length > 0,
+    missing: agents.filter((type) => type !== GENERAL_AGENT),
   };
 }
 
-export function reachOf(hook: Hook, [source, from]: [Facts, EventFact], [target, to]: [Facts, EventFact]): FilterMapping {
-  if (from.matcher === "tool") return toolReach(hook, source, target);
-  if (from.matcher === "agent") return agentReach(hook, source, target);
-  return from.matcher === "cause" ? causeReach(hook, from, to) : everything;
+export function mapFilter(filter: Filter, [protocol, from]: Side, [target, to]: Side): FilterMapping {
+  if (from.matcher === "tool") return mapTools(filter, filter.residue ? adapterOf(filter.residue.host).facts : protocol, target);
+  return from.matcher === "agent" || filter.agents ? mapAgents(filter, target) : mapCauses(filter, from, to);
 }
 
 export const isEmpty = (selection?: Selection): boolean => selection?.names.length === 0 && selection.mcp.length === 0;

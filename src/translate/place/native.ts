@@ -3,17 +3,28 @@
 import type { Adapter } from "../../adapters/adapter.ts";
 import { eventFact, type Facts, startFolder, variableFor } from "../../adapters/facts.ts";
 import { adapters } from "../../adapters/index.ts";
+import { matches } from "../../adapters/shared/filters.ts";
 import { commandLine } from "../../formats/shell/quoting.ts";
-import { type Destination, envOf, type Hook, isScript, type Matcher, matches, OWN_PLUGIN } from "../../ir/hook.ts";
-import type { PlacementOptions } from "./place.ts";
+import type { Plugin } from "../../ir/hook.ts";
+import { type Destination, envOf, type HostHook, isScript, type Matcher, OWN_PLUGIN } from "../../ir/hook.ts";
+
+/** Where an entry will stand. */
+export interface EntrySetting {
+  destination: Destination;
+  /** The other hosts that load the target's file and have their own copies of these hooks. */
+  skipOn: Adapter[];
+  /** The variables that the target's file gives all its hooks. */
+  env?: Record<string, string>;
+}
 
 /**
  * Ends a command at once on other hosts that load this host's file and have their own copy of the hook.
  * The host's own variable wins, since it may have been started from inside one of them.
  */
-export function skipOnOtherHosts({ process: { variables } }: Facts, guests: string[]): string {
+export function skipOnOtherHosts({ process: { variables } }: Facts, others: Adapter[]): string {
   const own = Object.keys(variables).find((name) => typeof variables[name] === "object");
-  return guests.length > 0 ? `[ -z "$${own}" ] && [ -n "${guests.map((name) => `$${name}`).join("")}" ] && exit 0; ` : "";
+  const theirs = others.map(({ facts }) => `$${facts.alsoLoads?.variable}`).join("");
+  return theirs && `[ -z "$${own}" ] && [ -n "${theirs}" ] && exit 0; `;
 }
 
 /** A command that hookport has put together, in a form that gets the payload on every host that loads this host's file. */
@@ -23,7 +34,7 @@ export function asEntry(list: string, { id }: Facts): string {
 }
 
 /** A manifest can ask for a filter that the host's matchers cannot say. */
-function isExpressible(matcher: Matcher, { facts, readMatcher, acceptsMatcher }: Adapter, { on }: Hook): boolean {
+function isExpressible(matcher: Matcher, { facts, readMatcher, acceptsMatcher }: Adapter, { on }: HostHook): boolean {
   const fact = eventFact(facts, on);
   if (!("names" in matcher)) return acceptsMatcher?.(matcher) ?? true;
   if (!fact?.causes || !matcher.text) return true;
@@ -31,42 +42,47 @@ function isExpressible(matcher: Matcher, { facts, readMatcher, acceptsMatcher }:
   return Object.keys(fact.causes).every((cause) => matches(read, [cause]) === matcher.names.includes(cause));
 }
 
-function fitsEntry(hook: Hook, adapter: Adapter, destination: Destination): boolean {
+/** Whether the host gives a plugin's hook all that it needs, as it does only inside the generated plugin. */
+function servesPlugin({ root, options, servers }: Plugin, facts: Facts, folder: string, destination: Destination): boolean {
+  const knowsRoot = folder === OWN_PLUGIN || variableFor(facts, "pluginRoot") !== undefined;
+  return destination === "plugin" && root === OWN_PLUGIN && knowsRoot && !options && !servers;
+}
+
+function fitsEntry(hook: HostHook, adapter: Adapter, { destination, env }: EntrySetting): boolean {
   const { facts } = adapter;
   const { action, plugin, matcher } = hook;
   const has = (field: Facts["fields"][number]): boolean => facts.fields.includes(field);
   const folder = startFolder(facts, hook.on, destination);
-  const hasRoot = destination === "plugin" && plugin?.root === OWN_PLUGIN && (folder === OWN_PLUGIN || variableFor(facts, "pluginRoot"));
-  return Boolean(
-    !hook.once &&
-      facts.handlers.includes(action.type) &&
-      action.type !== "module" &&
-      (!plugin || (hasRoot && !plugin.options && !plugin.servers)) &&
-      (!hook.env || has("env")) &&
-      (action.type !== "command" || !action.args || has("args")) &&
-      (!hook.background || facts.background) &&
-      (hook.rounds === undefined || has("rounds")) &&
-      (!hook.sequential || facts.sequential || has("sequential")) &&
-      (!matcher || isExpressible(matcher, adapter, hook)) &&
-      (action.type !== "command" || (hook.cwd ?? ".") === folder || (has("cwd") && destination !== "plugin")),
-  );
+  const isCommand = action.type === "command";
+  const obstacles = [
+    hook.once,
+    action.type === "module" || !facts.handlers.includes(action.type),
+    plugin && !servesPlugin(plugin, facts, folder, destination),
+    envOf(hook, env) && !has("env"),
+    isCommand && action.args && !has("args"),
+    hook.background && !facts.background,
+    hook.rounds !== undefined && !has("rounds"),
+    hook.sequential && !facts.sequential && !has("sequential"),
+    matcher && !isExpressible(matcher, adapter, hook),
+    isCommand && (hook.cwd ?? ".") !== folder && !(has("cwd") && destination !== "plugin"),
+    adapter.refuses?.(action),
+  ];
+  return !obstacles.some(Boolean);
 }
 
 /** The hook as its entry must be, or nothing if only the bridge can give it what it needs. */
-export function nativeHook(
-  hook: Hook,
-  adapter: Adapter,
-  { destination, guests, env }: Pick<PlacementOptions, "destination" | "guests" | "env">,
-): Hook | undefined {
+export function nativeHook(hook: HostHook, adapter: Adapter, around: EntrySetting): HostHook | undefined {
   const { facts } = adapter;
   const { action } = hook;
+  const { destination, skipOn } = around;
+  if (hook.filter) return undefined;
   if (!isScript(action)) return hook;
-  if (!fitsEntry({ ...hook, env: envOf(hook, env) }, adapter, destination) || adapter.refuses?.(action)) return undefined;
-  if (action.type !== "command") return guests.length > 0 ? undefined : hook;
+  if (!fitsEntry(hook, adapter, around)) return undefined;
+  if (action.type !== "command") return skipOn.length > 0 ? undefined : hook;
   const root = variableFor(facts, "root");
   const isPinned = hook.cwd === "." && facts.process.cwdMayBeSubfolder;
   // Outside a project's own files, the project is wherever the host was started.
   if (isPinned && !root && destination !== "plugin" && destination !== "user") return undefined;
-  const prefix = skipOnOtherHosts(facts, guests) + (isPinned && root ? `cd "$${root}"; ` : "");
+  const prefix = skipOnOtherHosts(facts, skipOn) + (isPinned && root ? `cd "$${root}"; ` : "");
   return prefix ? { ...hook, action: { type: "command", command: asEntry(prefix + commandLine(action), facts) } } : hook;
 }

@@ -1,102 +1,85 @@
-// What other files mean for a hook: those of other scopes, and those of another host that the target loads too.
+// What the hooks that a target has already mean for a new one.
 
-import type { Adapter, FoundHandler } from "../../adapters/adapter.ts";
+import type { Adapter } from "../../adapters/adapter.ts";
+import type { EventFact, Facts } from "../../adapters/facts.ts";
 import { eventFact } from "../../adapters/facts.ts";
-import { adapterOf, adapters } from "../../adapters/index.ts";
-import { mainFile } from "../../adapters/shared/files.ts";
-import type { Destination, Hook, Scope } from "../../ir/hook.ts";
-import { InputError, type Project } from "../../ir/source.ts";
-import { readOnce } from "../read/readings.ts";
-import { unwrap } from "../read/unwrap.ts";
+import { groupBy } from "../../formats/collections.ts";
+import type { Finding } from "../../ir/finding.ts";
+import { note, warning } from "../../ir/finding.ts";
+import type { Hook } from "../../ir/hook.ts";
+import type { Installation } from "../read/installations.ts";
+import type { PresentHook, TargetState } from "../read/targets.ts";
 import { identityOf } from "../store/identity.ts";
-import { recordsOf } from "../store/ledger.ts";
-import type { PendingFiles } from "../write/pending-files.ts";
-import type { Placement } from "./place.ts";
-import { lossSeverity, type Note } from "./route.ts";
+import { aboutHost } from "./differences.ts";
+import { lossSeverity } from "./gaps.ts";
+import type { Placement } from "./placement.ts";
+import { dropped } from "./placement.ts";
 
-/** A neighbour that cannot be read is no reason to stop. */
-function handlersIn(adapter: Adapter, path: string, project: Project): FoundHandler[] {
-  try {
-    return readOnce(adapter, { path, text: project(path) ?? "{}" }, project).handlers;
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
-}
-
-/** The hosts that load this host's file in this scope. */
-export const guestsOf = ({ facts }: Adapter, destination: Destination): Adapter[] =>
-  adapters.filter(({ facts: { alsoLoads } }) => alsoLoads?.host === facts.id && alsoLoads.scopes.some((scope) => scope === destination));
-
-/** The variables of those that have their own copy of an owner's hooks. */
-export const guestsWithCopies = (adapter: Adapter, destination: Destination, owner: string, draft: PendingFiles): string[] =>
-  guestsOf(adapter, destination).flatMap(
-    (guest) =>
-      (recordsOf(draft.read, destination, mainFile(guest, destination), owner).length > 0 && guest.facts.alsoLoads?.variable) || [],
-  );
-
-export function runsTwice(
-  { facts: { alsoLoads, label }, skipsFile }: Adapter,
-  destination: Destination,
-  draft: PendingFiles,
-): (hook: Hook) => Note[] {
-  const host = alsoLoads && adapterOf(alsoLoads.host);
-  const path = host && alsoLoads.scopes.some((scope) => scope === destination) && mainFile(host, destination);
-  if (!host || !path) return () => [];
-  const isRewritten = draft.read(path) !== draft.original(path);
-  const handlers = handlersIn(host, path, isRewritten ? draft.read : draft.original);
-  if (skipsFile?.(handlers)) return () => [];
-  const handWritten = unwrap(handlers, path, draft.read).filter(({ owner }) => !owner);
-  const originals = new Set(handWritten.flatMap(({ found: { hook } }) => (alsoLoads.events.includes(hook.on) ? hook : [])));
-  let identities: Set<string> | undefined;
-  const note: Note = {
-    code: "runs-twice",
-    severity: "warning",
-    message: `${label} also runs the original in ${path}, so this hook runs twice. ${alsoLoads.beware}`,
-    help: "Run hookport init, then hookport generate: entries that hookport owns run once on each host.",
-  };
-  const notes = [note];
+/** Returns a function that places the hooks that need no new entry, because the target has them or has moved on from them. */
+export function settler(
+  { target, purpose }: Installation,
+  present: PresentHook[],
+  accept: readonly string[],
+): (hook: Hook) => Placement | undefined {
+  if (present.length === 0) return () => undefined;
+  const { id, label } = target.facts;
+  const live = present.filter(({ hook }) => !hook.run.disabled);
+  // Another owner's copy counts only if it has the same origin: otherwise removing that owner would remove this hook.
+  const copies = groupBy(live, ({ hook, owner }) => `${owner ? hook.origin : ""}\n${identityOf(hook)}`);
+  const handWritten = new Set(present.filter(({ owner }) => !owner).map(({ hook }) => hook.origin));
+  const findings = [note("already-there", `${label} already has this hook, so it gets no second copy`, "Nothing to do.")];
+  const takesStale = purpose === "keep" || accept.includes("stale-copy");
   return (hook) => {
-    if (originals.has(hook)) return notes;
-    identities ??= new Set([...originals].map(identityOf));
-    return identities.size > 0 && identities.has(identityOf(hook)) ? notes : [];
+    const { origin, source } = hook;
+    const holders = copies.get(`\n${identityOf(hook)}`) ?? copies.get(`${origin}\n${identityOf(hook)}`);
+    if (holders) {
+      // The faults of a source have been reported when it was read.
+      const runs = holders.some(({ path, silenced }) => !silenced || path === source?.file);
+      const { silenced } = holders[0];
+      return runs || !silenced ? { grade: hook.protocol === id ? "native" : "bridged", findings } : dropped(silenced);
+    }
+    if (takesStale || hook.run.disabled || !handWritten.has(origin)) return undefined;
+    const message = `This is a copy of a hook that has since been changed, switched off or deleted in ${origin}`;
+    return dropped(warning("stale-copy", message, `Convert from ${id} to refresh the copy, or pass --accept stale-copy to put it back.`));
   };
 }
 
-/** The events that have hooks in the scopes before and after this one, each with its file. Nothing else is taken from them. */
-export function overlaps(adapter: Adapter, destination: Destination, project: Project): Record<"earlier" | "later", Map<string, string>> {
-  const { facts } = adapter;
-  const { earlier = [], later = [] } = (destination !== "plugin" && adapter.replacingScopes?.(destination)) || {};
-  const eventsIn = (among: Scope[]): Map<string, string> => {
-    const paths = among.flatMap((scope) => facts.files[scope] ?? []);
-    return new Map(paths.flatMap((path) => handlersIn(adapter, path, project).map(({ entry }): [string, string] => [entry.on, path])));
-  };
-  return { earlier: eventsIn(earlier), later: eventsIn(later) };
+export function runsTwice({ label, alsoLoads }: Facts, { borrowed }: TargetState): (hook: Hook) => Finding[] {
+  if (!borrowed?.identities.size) return () => [];
+  const findings = [
+    warning(
+      "runs-twice",
+      `${label} also runs the original in ${borrowed.path}, so this hook runs twice. ${alsoLoads?.beware}`,
+      "Run hookport init, then hookport generate: entries that hookport owns run once on each host.",
+    ),
+  ];
+  return (hook) => (borrowed.identities.has(identityOf(hook)) ? findings : []);
 }
 
-export function overridden(adapter: Adapter, destination: Destination, draft: PendingFiles): (hook: Hook, placement: Placement) => Note[] {
-  const { facts } = adapter;
-  if (!adapter.replacingScopes) return () => [];
-  const { earlier, later } = overlaps(adapter, destination, draft.read);
+/** The target's events that a placement has entries on, each with the key that stands in the file. */
+export function eventsWritten({ direct, routes = [] }: Placement, facts: Facts): { fact?: EventFact; key: string }[] {
+  if (direct) return [{ fact: eventFact(facts, direct.on), key: direct.key ?? direct.on }];
+  return routes.map(({ fact, key = fact.key }) => ({ fact, key }));
+}
+
+/** For a host on which a later scope's hooks on an event replace an earlier scope's. */
+export function scopeClashes(hook: Hook, placement: Placement, { facts, replacingScopes }: Adapter, { scopes }: TargetState): Finding[] {
+  if (!replacingScopes) return [];
+  const code = "scope-overrides";
   const help = "Keep all the hooks of an event in one scope.";
-  const always: Note = {
-    code: "scope-overrides",
-    severity: "info",
-    message: `On ${facts.label}, a later scope's hooks on an event replace an earlier scope's`,
-    help,
-    general: true,
-  };
-  return (hook, { direct, routes = [] }) =>
-    [...(direct ? [{ on: direct.on, key: direct.key }] : []), ...routes.map(({ fact, key }) => ({ on: fact.key, key }))].flatMap(
-      ({ on, key = on }): Note[] => {
-        const severity = lossSeverity(hook, eventFact(facts, on));
-        const [off, by] = [earlier.get(key), later.get(key)];
-        return [
-          ...(off
-            ? [{ code: always.code, severity, message: `On ${facts.label} this switches off the ${key} hooks in ${off}`, help }]
-            : []),
-          by ? { code: always.code, severity, message: `On ${facts.label} the ${key} hooks in ${by} switch this one off`, help } : always,
-        ];
-      },
-    );
+  const rule = aboutHost(note(code, `On ${facts.label}, a later scope's hooks on an event replace an earlier scope's`, help));
+  return eventsWritten(placement, facts).flatMap(({ fact, key }) => {
+    const clash = (message: string): Finding => ({
+      code,
+      severity: lossSeverity(hook, fact),
+      message: `On ${facts.label} ${message}`,
+      help,
+    });
+    const earlier = scopes?.earlier.get(key);
+    const later = scopes?.later.get(key);
+    return [
+      ...(earlier ? [clash(`this switches off the ${key} hooks in ${earlier}`)] : []),
+      later ? clash(`the ${key} hooks in ${later} switch this one off`) : rule,
+    ];
+  });
 }

@@ -1,152 +1,76 @@
-// Decides how one hook gets onto one target, and grades it.
+// Places every hook on every target. It sees no file: `TargetState` is all that it knows of them.
 
 import type { Adapter } from "../../adapters/adapter.ts";
-import { type EventFact, eventFact } from "../../adapters/facts.ts";
-import { adapterOf } from "../../adapters/index.ts";
+import { alsoLoadedBy } from "../../adapters/index.ts";
 import { mainFile } from "../../adapters/shared/files.ts";
-import { memo } from "../../formats/collections.ts";
-import type { Grade } from "../../ir/finding.ts";
-import { type Caveat, type Destination, type Hook, isScript, type SourceHook } from "../../ir/hook.ts";
-import { cappedTimeout, differences, uncarriedFields } from "./differences.ts";
-import { nativeHook } from "./native.ts";
-import { plainHook } from "./plain.ts";
-import { lossSeverity, type Note, type Route, type Routing, route, type Translation, unmapped } from "./route.ts";
-import { terminalCaveat } from "./terminal.ts";
+import type { Hook } from "../../ir/hook.ts";
+import { hookOn } from "../../ir/hook.ts";
+import { isSameSlot } from "../read/installations.ts";
+import type { ScopeEvents } from "../read/scopes.ts";
+import type { Target, TargetState } from "../read/targets.ts";
+import { eventsWritten, runsTwice, scopeClashes, settler } from "./neighbours.ts";
+import type { PlacedInstallation, Placement } from "./placement.ts";
+import { isWritten, withLosses } from "./placement.ts";
+import type { PlacementOptions } from "./placer.ts";
+import { Placer } from "./placer.ts";
 
-export interface Placement {
-  grade: Grade;
-  notes: Note[];
-  /** The hook as an entry that the target runs by itself. */
-  direct?: Hook;
-  /** Or the events on which the bridge runs it. */
-  routes?: Route[];
-}
-
-export interface PlacementOptions {
-  destination: Destination;
-  bridge: boolean;
-  accept: readonly string[];
-  /** The user's own keys for events, by their shared names. */
-  keys: Record<string, string>;
-  /** The variables of other hosts that load the target's file and have their own copies of these hooks. */
-  guests: string[];
-  /** The variables that the target's file gives all its hooks. */
-  env?: Record<string, string>;
-}
-
-const dropped = (...notes: Note[]): Placement => ({ grade: "dropped", notes });
-const noteOf = ({ code, message, help, source }: Caveat, severity: Note["severity"]): Note => ({ code, severity, message, help, source });
-
-export function withNotes(placement: Placement, more: Note[]): Placement {
-  if (more.length === 0) return placement;
-  const { grade, notes, direct, routes } = placement;
-  const isLossy = grade !== "dropped" && more.some(({ severity }) => severity !== "info");
-  return { grade: isLossy ? "approximate" : grade, notes: more.concat(notes), direct, routes };
-}
-
-/** All that a hook's route depends on. */
-const routeKey = memo(({ protocol, on, matcher, condition, background, jsonOutput, rounds, plugin }: Hook) =>
-  [
-    protocol,
-    on,
-    matcher?.text,
-    matcher && "names" in matcher && matcher.names,
-    condition?.rule,
-    background,
-    jsonOutput,
-    String(rounds),
-    JSON.stringify(plugin?.servers),
-  ].join("\n"),
-);
-
-export class Placer {
-  /** Many hooks share an event and a filter, and so a route. */
-  private readonly routings = new Map<string, Routing & { bridged: Placement }>();
-
-  constructor(
-    private readonly adapter: Adapter,
-    private readonly terms: PlacementOptions,
-  ) {}
-
-  private cross(translation: Translation): Placement {
-    const { hook } = translation;
-    const key = routeKey(hook);
-    let routing = this.routings.get(key);
-    if (!routing) {
-      const found = route(translation);
-      routing = {
-        ...found,
-        bridged: withNotes({ grade: "bridged", notes: [], routes: found.routes }, [...found.notes, ...differences(translation, found)]),
-      };
-      this.routings.set(key, routing);
-    }
-    if (routing.routes.length === 0) return dropped(...routing.notes);
-    const notes = cappedTimeout(translation, routing).concat(uncarriedFields(translation));
-    if (this.terms.bridge && isScript(hook.action)) return withNotes(routing.bridged, notes);
-    const plain = plainHook(translation, routing, this.adapter);
-    return plain.hook ? { grade: "approximate", notes: [plain.note, ...routing.notes, ...notes], direct: plain.hook } : dropped(plain.note);
-  }
-
-  private atHome({ hook, origin }: SourceHook, from?: EventFact): Placement | undefined {
-    const { destination, guests, keys } = this.terms;
-    const { facts } = this.adapter;
-    // An original that returns to its own file is the user's again.
-    const direct = nativeHook(hook, this.adapter, { ...this.terms, guests: origin === mainFile(this.adapter, destination) ? [] : guests });
-    // These are about where the hook and its files are, and so hold on its own host too.
-    const caveats = hook.caveats?.filter(({ code }) => ["bridge-data-missing", "path-outside", "private-secret"].includes(code)) ?? [];
-    if (!direct || caveats.some(({ effect }) => effect === "unportable")) return undefined;
-    const key = hook.key ?? (from?.naming && keys[from.event ?? ""]);
-    if (from?.naming === "unknown" && !key) return dropped(unmapped(facts, from, lossSeverity(hook, from)));
-    const native: Placement = { grade: "native", notes: [], direct: key && key !== hook.key ? { ...direct, key } : direct };
-    return withNotes(
-      native,
-      caveats.map((caveat) => noteOf(caveat, "warning")),
+/** What a target will hold once the installations that were placed before this one are written. */
+function stateAfter({ target, destination, state }: Target, done: PlacedInstallation[]): TargetState {
+  const onHost = done.filter((each) => each.target === target);
+  const inFile = onHost.filter((each) => each.destination === destination);
+  const replaced = new Set<string | undefined>(inFile.map(({ owner }) => owner));
+  const added = inFile.flatMap(({ owner, placed }) =>
+    placed.filter(isWritten).map(({ hook, isOriginal }) => ({ hook, owner: isOriginal ? undefined : owner })),
+  );
+  const around = destination === "plugin" ? undefined : target.replacingScopes?.(destination);
+  const eventsIn = (side: keyof ScopeEvents): Map<string, string> => {
+    const others = onHost.filter((each) => around?.[side].some((scope) => scope === each.destination));
+    const events = others.flatMap((each) =>
+      each.placed
+        .flatMap((one) => eventsWritten(one, target.facts))
+        .map(({ key }) => [key, mainFile(target, each.destination) ?? ""] as const),
     );
-  }
+    return new Map([...(state.scopes?.[side] ?? []), ...events]);
+  };
+  return {
+    ...state,
+    present: [...state.present.filter(({ owner }) => !replaced.has(owner)), ...added],
+    scopes: { earlier: eventsIn("earlier"), later: eventsIn("later") },
+  };
+}
 
-  place(given: SourceHook): Placement {
-    const { hook } = given;
-    const { destination, accept, keys } = this.terms;
-    const [source, target] = [adapterOf(hook.protocol).facts, this.adapter.facts];
-    const from = eventFact(source, hook.on);
-    const inert = hook.caveats?.find(({ effect }) => effect === "inert");
-    const severity = inert || hook.caveats?.[0]?.harmless ? "warning" : lossSeverity(hook, from);
-    if (hook.disabled) {
-      return dropped({
-        code: "hook-disabled",
-        severity: "warning",
-        message: "This hook is switched off, and stays off",
-        help: "Switch it on at its source, then convert again.",
-      });
-    }
-    if (!mainFile(this.adapter, destination)) {
-      const message = `${target.label} has no private file for a project's hooks`;
-      return dropped({
-        code: "no-local-file",
-        severity,
-        message,
-        help: "Pass --scope project to share the hook with everyone on the project.",
-      });
-    }
-    const hopeless = terminalCaveat(hook, adapterOf(hook.protocol));
-    if (hopeless) return dropped(noteOf(hopeless, "warning"));
-    const widened: Note[] = [];
-    if (hook.confinedTo) {
-      const message = `This hook belongs to ${hook.confinedTo}, and on ${target.label} it would run in every session`;
-      if (!accept.includes("scope-widened") && !given.accept?.includes("scope-widened")) {
-        return dropped({ code: "scope-widened", severity, message, help: "Pass --accept scope-widened if that is what you want." });
-      }
-      widened.push({ code: "scope-widened", severity: "warning", message, help: "Have the script check whether it applies." });
-    }
-    const native = source === target && this.atHome(given, from);
-    const notes = [...widened, ...(given.omissions ?? []).map((caveat) => noteOf(caveat, "warning"))];
-    if (native) return withNotes(native, notes);
+/** The hosts that load the target's file and, after this run, have their own entries for its owner. */
+function hostsWithOwnCopies({ target, destination, owner, state }: Target, done: PlacedInstallation[]): Adapter[] {
+  return alsoLoadedBy(target, destination).filter((host) => {
+    const theirs = done.findLast((each) => isSameSlot(each, { owner, destination, target: host }));
+    return theirs ? theirs.placed.some((each) => isWritten(each) && !each.isOriginal) : state.withOwnCopies?.includes(host);
+  });
+}
 
-    const fatal = inert ?? hook.caveats?.find(({ effect }) => effect === "unportable");
-    if (fatal) return dropped(noteOf(fatal, severity));
-    if (!from) throw new Error(`${source.label} has no event ${hook.on}`);
-    const placement = this.cross({ hook, source, from, target, keys });
-    if (placement.grade === "dropped" || (!hook.caveats && notes.length === 0)) return placement;
-    return withNotes(placement, [...notes, ...(hook.caveats ?? []).map((caveat) => noteOf(caveat, "warning"))]);
-  }
+function placeOn(installation: Target, done: PlacedInstallation[], options: PlacementOptions): PlacedInstallation {
+  const { target, destination, hooks } = installation;
+  const state = stateAfter(installation, done);
+  const skipOn = hostsWithOwnCopies(installation, done);
+  const placer = new Placer(installation, { destination, skipOn, env: state.env }, options);
+  const settle = settler(installation, state.present, options.accept);
+  const twice = runsTwice(target.facts, state);
+  const withNeighbours = (hook: Hook, placement: Placement): Placement => {
+    if (!isWritten(placement)) return placement;
+    const loading = state.overlooked ? [state.overlooked] : twice(hook);
+    return withLosses(withLosses(placement, loading), scopeClashes(hook, placement, target, state));
+  };
+  const placed = hooks.flatMap((given) => {
+    const hook = hookOn(target.facts.id, given);
+    return hook ? { given, hook, ...(settle(hook) ?? withNeighbours(hook, placer.place(hook))) } : [];
+  });
+  return { ...installation, skipOn, placed };
+}
+
+/** The result is in the order of `targets`. */
+export function place(targets: Target[], options: PlacementOptions): PlacedInstallation[] {
+  // Hosts that also load another's file go first, since that file's entries depend on what they get.
+  const borrowers = targets.filter(({ target }) => target.facts.alsoLoads);
+  const done = new Map<Target, PlacedInstallation>();
+  for (const each of new Set([...borrowers, ...targets])) done.set(each, placeOn(each, [...done.values()], options));
+  return targets.flatMap((each) => done.get(each) ?? []);
 }

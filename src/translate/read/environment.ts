@@ -1,18 +1,22 @@
 // Gives hooks the variables that their file gives them, but for those that must not be copied.
+
 import type { ParsedFile } from "../../adapters/adapter.ts";
 import { hasSecret, isSecretVariable } from "../../formats/secrets.ts";
 import { listed } from "../../formats/words.ts";
-import type { Caveat, SourceHook } from "../../ir/hook.ts";
+import type { Finding } from "../../ir/finding.ts";
+import { unportable, warning } from "../../ir/finding.ts";
+import type { Hook } from "../../ir/hook.ts";
+import { withFindings } from "../../ir/hook.ts";
 
 type Variables = Record<string, string>;
 
-function omission(names: string[], why: string): Caveat[] {
+function omission(names: string[], why: string): Finding[] {
   const message = `The hook does not get ${listed(names)} from its file's "env", ${why}`;
   const help = "If it needs that, set it in the environment that the agent starts in.";
-  return names.length > 0 ? [{ effect: "approximate", code: "env-not-carried", message, help }] : [];
+  return names.length > 0 ? [warning("env-not-carried", message, help)] : [];
 }
 
-function sift(env: Variables, isPrivate: (name: string) => boolean): { kept?: Variables; omissions: Caveat[] } {
+function sift(env: Variables, isPrivate: (name: string) => boolean): { kept?: Variables; omissions: Finding[] } {
   const names = Object.keys(env);
   const [hidden, rest] = [names.filter(isPrivate), names.filter((name) => !isPrivate(name))];
   const secret = rest.filter((name) => isSecretVariable(name, env[name] ?? ""));
@@ -26,18 +30,17 @@ function sift(env: Variables, isPrivate: (name: string) => boolean): { kept?: Va
 /** Whether a file is private, and its hooks are bound for one that is shared. Finding out may start git. */
 export type IsPublished = () => boolean;
 
-const leak: Caveat = {
-  effect: "unportable",
-  code: "private-secret",
-  message: "This hook is private, and holds what looks like a secret",
-  help: "Have it read the secret from a variable.",
-};
+const leak = unportable(
+  "private-secret",
+  "This hook is private, and holds what looks like a secret",
+  "Have it read the secret from a variable.",
+);
 
-export function withoutLeaks(hooks: SourceHook[], isPublished: IsPublished): SourceHook[] {
-  const leaks = ({ hook: { action, env = {} } }: SourceHook): boolean =>
+export function withoutLeaks(hooks: Hook[], isPublished: IsPublished): Hook[] {
+  const leaks = ({ action, run: { env = {} } }: Hook): boolean =>
     hasSecret(JSON.stringify(action)) || Object.entries(env).some(([name, value]) => isSecretVariable(name, value));
   if (!hooks.some(leaks) || !isPublished()) return hooks;
-  return hooks.map((each) => (leaks(each) ? { ...each, hook: { ...each.hook, caveats: [leak, ...(each.hook.caveats ?? [])] } } : each));
+  return hooks.map((hook) => (leaks(hook) ? { ...hook, findings: [leak, ...(hook.findings ?? [])] } : hook));
 }
 
 export function sharedPartOf(given: Variables, isPublished: IsPublished, sharedEnv?: Variables): ReturnType<typeof sift> {
@@ -47,14 +50,17 @@ export function sharedPartOf(given: Variables, isPublished: IsPublished, sharedE
   return { kept: isHidden ? sift({ ...sharedEnv, ...kept }, () => false).kept : kept, omissions };
 }
 
-export function withEnvironment(hooks: SourceHook[], { env, sharedEnv }: ParsedFile, path: string, isPublished: IsPublished): SourceHook[] {
-  const carried = (given: Variables): ReturnType<typeof sift> => sharedPartOf(given, isPublished, sharedEnv);
-  const ofFile = carried({ ...sharedEnv, ...env });
-  return hooks.map((each) => {
-    const { hook, origin } = each;
+export function withInherited(hook: Hook, { kept, omissions }: ReturnType<typeof sift>): Hook {
+  if (!kept && omissions.length === 0) return hook;
+  return withFindings({ ...hook, run: { ...hook.run, inheritedEnv: kept } }, omissions);
+}
+
+export function withEnvironment(hooks: Hook[], { env, sharedEnv }: ParsedFile, path: string, isPublished: IsPublished): Hook[] {
+  const ofFile = sharedPartOf({ ...sharedEnv, ...env }, isPublished, sharedEnv);
+  return hooks.map((hook) => {
+    const { action, run, origin } = hook;
+    if ((action.type !== "command" && action.type !== "http") || run.plugin) return hook;
     // What hookport put into the file has brought its variables along.
-    const { kept, omissions } = origin === path ? ofFile : carried(hook.inheritedEnv ?? {});
-    const reads = (hook.action.type === "command" || hook.action.type === "http") && !hook.plugin;
-    return reads && (kept || omissions.length > 0) ? { ...each, hook: { ...hook, inheritedEnv: kept }, omissions } : each;
+    return withInherited(hook, origin === path ? ofFile : sharedPartOf(run.inheritedEnv ?? {}, isPublished, sharedEnv));
   });
 }

@@ -1,4 +1,4 @@
-// Which MCP tools a matcher can select, as globs that any host's matcher can express.
+// Which MCP tools a matcher can select, as globs over SERVER/TOOL.
 
 import type { Facts } from "../../adapters/facts.ts";
 import { losesDashes } from "../../adapters/facts.ts";
@@ -11,7 +11,12 @@ export interface McpGlob {
 }
 
 const ANY: McpGlob = { glob: "*", exact: false };
-const loose = (name: string): string => name.replace(/[^A-Za-z0-9*]+/g, "_");
+
+/** One `_` for each run of marks, in which hosts' spellings of a name differ. */
+export const looseName = (name: string): string => name.replace(/[^A-Za-z0-9*]+/g, "_");
+
+/** Only a double separator tells for certain where the server's name ends. */
+const withSlash = (name: string): string => name.replace("__", "/");
 
 /** The alternatives at the top level of a pattern, and what follows the first unmatched `)`. */
 function alternatives(pattern: string): { options: string[]; rest: string } {
@@ -26,6 +31,22 @@ function alternatives(pattern: string): { options: string[]; rest: string } {
   return { options, rest: "" };
 }
 
+/** For an option that is `literal`, then `tail`. */
+function globsOfLiteral(literal: string, tail: string, isAnchored: boolean, prefix: string): McpGlob[] {
+  const end = tail === "$" ? "" : "*";
+  const exact = /^(\$|\.[*+]\$?|_\*)?$/.test(tail);
+  if (prefix && literal.startsWith(prefix)) return [{ glob: withSlash(literal.slice(prefix.length)) + end, exact }];
+  if (isAnchored) {
+    if (prefix.startsWith(literal)) return tail === "$" ? [] : [{ ...ANY, exact }];
+    return prefix ? [] : [{ glob: withSlash(literal) + end, exact }];
+  }
+  if (prefix.includes(literal)) return [{ ...ANY, exact }];
+  // A literal with a separator in it may begin inside the prefix.
+  const inner = prefix ? literal.replace(/^[a-z]*_+(?=.)/, "") : literal;
+  return [{ glob: `*${withSlash(inner)}${end}`, exact: exact && inner === literal }];
+}
+
+/** `budget` limits how many groups are multiplied out. */
 function globsOfOption(option: string, prefix: string, budget: { left: number }): McpGlob[] {
   const [head = "", anchor = "", spelled = ""] = /^(\^*)((?:(?:[\w-]|\\[-.])(?![*?{]))*)/.exec(option) ?? [];
   const tail = option.slice(head.length);
@@ -34,14 +55,7 @@ function globsOfOption(option: string, prefix: string, budget: { left: number })
   if (group && !/^[*+?{]/.test(group.rest) && budget.left-- > 0) {
     return group.options.flatMap((inner) => globsOfOption(head + inner + group.rest, prefix, budget));
   }
-  const literal = spelled.replaceAll("\\", "");
-  const [end, exact] = [tail === "$" ? "" : "*", /^(\$|\.[*+]\$?|_\*)?$/.test(tail)];
-  if (prefix && literal.startsWith(prefix)) return [{ glob: loose(literal.slice(prefix.length)) + end, exact }];
-  if (anchor ? prefix.startsWith(literal) : prefix.includes(literal)) return tail === "$" && anchor ? [] : [{ ...ANY, exact }];
-  if (anchor && prefix) return [];
-  // A literal with a separator in it may begin inside the prefix.
-  const inner = anchor || !prefix ? literal : literal.replace(/^[a-z]*_+(?=.)/, "");
-  return [{ glob: `${anchor ? "" : "*"}${loose(inner)}${end}`, exact: exact && inner === literal }];
+  return globsOfLiteral(spelled.replaceAll("\\", ""), tail, anchor !== "", prefix);
 }
 
 /** Whether the host could give an MCP tool this name. */
@@ -55,30 +69,39 @@ export function isMcpName(name: string, facts: Facts): boolean {
   );
 }
 
+function globsOfMatcher(matcher: Matcher, facts: Facts): McpGlob[] {
+  const { prefix } = facts.mcp;
+  if ("names" in matcher) {
+    const names = matcher.names.filter((name) => isMcpName(name, facts));
+    return names.map((name) => ({ glob: withSlash(name.slice(prefix.length)), exact: true }));
+  }
+  if (matcher.flags) return [ANY];
+  const budget = { left: 64 };
+  return alternatives(matcher.pattern)
+    .options.filter((option) => !(losesDashes(facts) && /^\^?\w*-/.test(option)))
+    .flatMap((option) => globsOfOption(option, prefix, budget));
+}
+
 /** Never fewer tools than the matcher selects. */
 export function mcpGlobs(matcher: Matcher, facts: Facts): McpGlob[] {
   const { prefix, separator } = facts.mcp;
-  const budget = { left: 64 };
-  const globs =
-    "names" in matcher
-      ? matcher.names.filter((name) => isMcpName(name, facts)).map((name) => ({ glob: loose(name.slice(prefix.length)), exact: true }))
-      : matcher.flags
-        ? [ANY]
-        : alternatives(matcher.pattern)
-            .options.filter((option) => !(losesDashes(facts) && /^\^?\w*-/.test(option)))
-            .flatMap((option) => globsOfOption(option, prefix, budget));
-  // Where names have no server, any server's tool is meant. Where they have no prefix, a built-in tool's name is not one.
-  if (!separator) return globs.map(({ glob, exact }) => ({ glob: glob.startsWith("*") ? glob : `*_${glob}`, exact }));
-  return globs.filter(({ glob }) => prefix || (/[*_]/.test(glob) && !facts.tools.some(({ name }) => name === glob)));
+  const globs = globsOfMatcher(matcher, facts);
+  // Where names have no server, any server's tool is meant.
+  if (!separator) return globs.map(({ glob, exact }) => ({ glob: glob.startsWith("*") ? glob : `*/${glob}`, exact }));
+  // Where they have no prefix, a built-in tool's name is not one.
+  const mayBeMcp = (name: string): boolean => /[*_]/.test(name) && !facts.tools.some((tool) => tool.name === name);
+  return globs.filter(({ glob }) => prefix || mayBeMcp(looseName(glob)));
 }
 
 /** The globs, and more for the servers that they select by a plugin's name for them. */
 export function withPluginServers(globs: McpGlob[], servers: [server: string, longName: string][]): McpGlob[] {
   const more = servers.flatMap(([server, longName]) =>
-    globs.flatMap(({ glob }): McpGlob[] => {
-      const [whole, start = ""] = [`${loose(longName)}_`, glob.split("*")[0]];
-      if (glob.startsWith(whole)) return [{ glob: `${loose(server)}_${glob.slice(whole.length)}`, exact: false }];
-      return glob !== "*" && glob.includes("*") && whole.startsWith(start) ? [{ glob: `${loose(server)}_*`, exact: false }] : [];
+    globs.flatMap((each): McpGlob[] => {
+      const glob = looseName(each.glob);
+      const whole = `${looseName(longName)}_`;
+      if (glob.startsWith(whole)) return [{ glob: `${server}/${glob.slice(whole.length)}`, exact: false }];
+      const mayCover = glob !== "*" && glob.includes("*") && whole.startsWith(glob.replace(/\*.*/, ""));
+      return mayCover ? [{ glob: `${server}/*`, exact: false }] : [];
     }),
   );
   return [...globs, ...more];

@@ -1,82 +1,98 @@
+// Looks through the entries that hookport wrote, so that a bridge is never put around a bridge.
+
 import { posix } from "node:path";
 import type { FoundHandler } from "../../adapters/adapter.ts";
 import { adapters } from "../../adapters/index.ts";
+import { asHook, fromStored } from "../../adapters/shared/host-hook.ts";
 import { pool } from "../../formats/collections.ts";
-import type { BridgeData } from "../../ir/bridge-data.ts";
-import { type Caveat, OWN_PLUGIN, type SourceHook, withPluginRoot } from "../../ir/hook.ts";
+import { unportable } from "../../ir/finding.ts";
+import type { Hook, Scope } from "../../ir/hook.ts";
+import { OWN_PLUGIN, withPluginRoot } from "../../ir/hook.ts";
 import type { Project } from "../../ir/source.ts";
+import type { StoredHook } from "../../ir/stored-hook.ts";
+import { parseData } from "../store/data-file.ts";
+import { DATA_PATH } from "../store/folders.ts";
 import { digest, identityOf } from "../store/identity.ts";
-import { DATA_PATH, parseData, readLedger, storeFolders } from "../store/ledger.ts";
+import type { EntryRecord } from "../store/ledger.ts";
+import type { ProjectView } from "./project.ts";
 
-export interface Unwrapped {
+/** A handler in a host's file, and whose it is. */
+export interface OwnedHandler {
   found: FoundHandler;
-  /** The hooks that a person wrote: the entry itself, unless hookport made it from others. */
-  hooks: SourceHook[];
   /** Set for an entry that hookport made. */
   owner?: string;
-  data?: string;
+  /** For one that calls the bridge: its data file, and the folder that holds `.hookport/`. */
+  data?: { path: string; root: string };
+  /** For one that does not: the hook that it was made from. */
+  original?: StoredHook;
 }
 
-/** The folders that may hold the `.hookport/` of a host file, nearest first. */
-function rootsOf(path: string): string[] {
-  const [folder, parent] = [posix.dirname(path), posix.dirname(posix.dirname(path))];
-  return [...new Set([parent, posix.dirname(parent), folder, "."])];
+function dataOf({ hook: { action } }: FoundHandler, path: string, read: Project): OwnedHandler["data"] {
+  const command = action.type === "command" ? action.command : "";
+  const name = command.includes("bridge.cjs") ? DATA_PATH.exec(command)?.[0] : undefined;
+  if (!name) return undefined;
+  const folder = posix.dirname(path);
+  const parent = posix.dirname(folder);
+  const roots = command.includes(`~/${name}`) ? ["~"] : [parent, posix.dirname(parent), folder, "."];
+  const root = roots.find((candidate) => read(posix.join(candidate, name)) !== undefined) ?? roots[0] ?? ".";
+  return { path: posix.join(root, name), root };
 }
 
-const lostData = (path: string): Caveat => ({
-  effect: "unportable",
-  code: "bridge-data-missing",
-  message: `This entry calls hookport's bridge, but ${path} is missing or damaged`,
-  help: "Restore that file, or convert from the original hooks.",
-});
-
-/** Looks through the entries that hookport wrote, so that a bridge is never put around a bridge. */
-export function unwrap(handlers: FoundHandler[], path: string, project: Project): Unwrapped[] {
+function recordsFor(path: string, project: ProjectView): EntryRecord[] {
   const isLocal = adapters.some(({ facts }) => facts.files.local?.includes(path));
-  const records = [...new Set(Object.values(storeFolders))]
-    .filter((folder) => folder.startsWith("~") === /^[~/]/.test(path) && (folder !== storeFolders.local || isLocal))
-    .flatMap((folder) => readLedger(project, folder).find((file) => file.path === path)?.entries ?? []);
+  const scopes: Scope[] = /^[~/]/.test(path) ? ["user"] : isLocal ? ["project", "local"] : ["project"];
+  return scopes.flatMap((scope) => project.ledger(scope).recordOf(path).entries);
+}
+
+export function withOwners(handlers: FoundHandler[], path: string, project: ProjectView): OwnedHandler[] {
+  const records = recordsFor(path, project);
   const direct = records.filter(({ original }) => original);
   // Two owners may have written the same entry.
   const takeRecord = pool(direct, ({ entry }) => entry);
   const owners = new Map(records.map(({ data, owner }) => [data, owner]));
-  // A hook may stand behind entries on several events, and is listed with the first that is asked.
-  const seen = new Map<string, FoundHandler>();
-
-  function bridged(found: FoundHandler, name: string, root: string): Unwrapped {
-    const { hook, source } = found;
-    const data = posix.join(root, name);
-    const from = (origin: string): string => (root === "~" || /^[~/]/.test(origin) ? origin : posix.join(root, origin));
-    const hooksIn = (stored?: BridgeData): SourceHook[] =>
-      stored?.hooks.flatMap(({ origin, ...inner }) => {
-        const key = `${stored.owner} ${origin} ${inner.name} ${identityOf(inner)}`;
-        seen.set(key, seen.get(key) ?? found);
-        return seen.get(key) === found
-          ? { hook: inner.plugin?.root === OWN_PLUGIN ? withPluginRoot(inner, root) : inner, source, origin: from(origin) }
-          : [];
-      }) ?? [{ hook: { ...hook, name: "bridge", caveats: [lostData(name)] }, source, origin: path }];
-    return {
-      found,
-      data,
-      owner: owners.get(data) ?? parseData(project(data))?.owner,
-      // An owner's own data is about to be replaced, and need not be read.
-      get hooks() {
-        return hooksIn(parseData(project(data)));
-      },
-    };
-  }
-
   return handlers.map((found) => {
-    const { hook, source, entry } = found;
-    const command = hook.action.type === "command" ? hook.action.command : "";
-    const name = command.includes("bridge.cjs") ? DATA_PATH.exec(command)?.[0] : undefined;
-    if (name) {
-      const roots = command.includes(`~/${name}`) ? ["~"] : rootsOf(path);
-      return bridged(found, name, roots.find((candidate) => project(posix.join(candidate, name)) !== undefined) ?? roots[0] ?? ".");
+    const data = dataOf(found, path, project.read);
+    if (data) return { found, data, owner: owners.get(data.path) ?? parseData(project.read(data.path))?.owner };
+    const record = direct.length > 0 ? takeRecord(digest(found.entry)) : undefined;
+    return { found, owner: record?.owner, original: record?.original };
+  });
+}
+
+function bridgedHooks(
+  { hook, source }: FoundHandler,
+  { path, root }: NonNullable<OwnedHandler["data"]>,
+  file: string,
+  read: Project,
+): Hook[] {
+  const stored = parseData(read(path));
+  if (!stored) {
+    const message = `This entry calls hookport's bridge, but ${DATA_PATH.exec(path)?.[0]} is missing or damaged`;
+    const lost = unportable("bridge-data-missing", message, "Restore that file, or convert from the original hooks.");
+    return [{ ...asHook(hook), name: "bridge", findings: [lost], source, origin: file }];
+  }
+  return stored.hooks.map((each) => {
+    const origin = root === "~" || /^[~/]/.test(each.origin) ? each.origin : posix.join(root, each.origin);
+    const inner = { ...asHook(fromStored(each)), source, origin };
+    return each.plugin?.root === OWN_PLUGIN ? withPluginRoot(inner, root) : inner;
+  });
+}
+
+/** The hooks that a person wrote: each handler itself, unless hookport made it from others. */
+export function unwrap(handlers: OwnedHandler[], path: string, project: ProjectView): Hook[] {
+  // A hook may stand behind entries on several events, and counts for the first.
+  const firstEntries = new Map<string, FoundHandler>();
+  return handlers.flatMap(({ found, owner, data, original }) => {
+    const { hook, source } = found;
+    if (!data) {
+      const written = asHook(original ? fromStored(original) : hook);
+      return project.resolve({ ...written, source, origin: original?.origin ?? path });
     }
-    const { owner, original } = (direct.length > 0 && takeRecord(digest(entry))) || {};
-    if (!original) return { found, hooks: [{ hook, source, origin: path }] };
-    const { origin, ...written } = original;
-    return { found, owner, hooks: [{ hook: written, source, origin }] };
+    return bridgedHooks(found, data, path, project.read)
+      .map(project.resolve)
+      .filter((inner) => {
+        const key = `${owner} ${inner.origin} ${inner.name} ${identityOf(inner)}`;
+        firstEntries.set(key, firstEntries.get(key) ?? found);
+        return firstEntries.get(key) === found;
+      });
   });
 }

@@ -1,26 +1,13 @@
-// The files in `.hookport/`: the bridge, its data, and the ledger of who owns which entry.
+// `owners.json`: which entries in the hosts' files are whose.
 
 import * as z from "zod/mini";
 import { parseJson } from "../../formats/json.ts";
 import { describeIssue } from "../../formats/schema-issues.ts";
-import { tryParseJson } from "../../formats/values.ts";
-import type { BridgeData } from "../../ir/bridge-data.ts";
-import type { Destination, Hook, SourceHook } from "../../ir/hook.ts";
-import { storedHook } from "../../ir/hook-schema.ts";
+import { formatJson, tryParseJson } from "../../formats/values.ts";
+import type { SourceFile } from "../../ir/source.ts";
 import { InputError, type Project } from "../../ir/source.ts";
-import type { PendingFiles } from "../write/pending-files.ts";
-import { digestText, identityOf } from "./identity.ts";
-import { runtimeFor, runtimeNames } from "./runtime.ts";
-
-export const storeFolders: Record<Destination, string> = {
-  plugin: ".hookport",
-  project: ".hookport",
-  local: ".hookport/local",
-  user: "~/.hookport",
-};
-
-/** A data file's path, from its project or home. */
-export const DATA_PATH = /\.hookport\/(?:local\/)?[a-z-]+\/[\w.-]+\.[0-9a-f]{12}\.json/;
+import { storedHookSchema } from "../../ir/stored-hook.ts";
+import { DATA_PATH } from "./folders.ts";
 
 const record = z.object({
   owner: z.string(),
@@ -34,7 +21,7 @@ const record = z.object({
   runs: z.string(),
   data: z.optional(z.string().check(z.regex(new RegExp(`^(~/)?${DATA_PATH.source}$`)))),
   /** What an entry without the bridge was made from. */
-  original: z.optional(storedHook),
+  original: z.optional(storedHookSchema()),
 });
 
 const fields = z.record(z.string(), z.unknown());
@@ -69,122 +56,84 @@ const hostFile = z.object({
   taken: z.optional(z.array(takeover)),
 });
 
-const ledger = z.object({ version: z.literal(1), files: z.array(hostFile) });
-
-const bridgeData: z.ZodMiniType<BridgeData> = z.object({
-  version: z.literal(1),
-  owner: z.string(),
-  root: z.optional(z.string()),
-  deadline: z.optional(z.number()),
-  background: z.optional(z.boolean()),
-  guests: z.optional(z.record(z.string(), z.string())),
-  hooks: z.array(storedHook),
-  modules: z.optional(
-    z.record(
-      z.string(),
-      z.object({
-        source: z.string(),
-        imports: z.record(z.string(), z.nullable(z.string())),
-        eager: z.array(z.string()),
-        lines: z.array(z.string()),
-      }),
-    ),
-  ),
-});
+const ledgerSchema = z.object({ version: z.literal(1), files: z.array(hostFile) });
 
 export type EntryRecord = z.infer<typeof record>;
 export type HostFileRecord = z.infer<typeof hostFile>;
 
-export const formatJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
-/** Empty for most hooks, whose files so keep their names. */
-const surroundingsOf = ({ inheritedEnv, plugin }: Hook): string =>
-  inheritedEnv || plugin?.options || plugin?.servers ? JSON.stringify([inheritedEnv, plugin?.options, plugin?.servers]) : "";
-export const dataDigest = ({ owner, root, deadline, background, modules }: Omit<BridgeData, "hooks">, hooks: Hook[]): string =>
-  digestText(
-    JSON.stringify([owner, root, deadline, background, modules]) + hooks.map((hook) => identityOf(hook) + surroundingsOf(hook)).join(),
-  );
+export const ownersIn = ({ entries, taken = [] }: HostFileRecord): string[] => [...entries, ...taken].map(({ owner }) => owner);
 
-/** The same hook goes to each target, so it is laid out once. */
-const layouts = new WeakMap<Hook, { origin: string; text: string }>();
+export const ledgerPath = (folder: string): string => `${folder}/owners.json`;
 
-/** One hook to a line. */
-export function formatData(head: Omit<BridgeData, "hooks">, members: SourceHook[]): string {
-  const lines = members.map(({ hook, origin }) => {
-    const known = layouts.get(hook);
-    const text = known?.origin === origin ? known.text : `\n    ${JSON.stringify({ ...hook, origin })}`;
-    layouts.set(hook, { origin, text });
-    return text;
-  });
-  return `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "hooks": [${lines.join(",")}\n  ]\n}\n`;
-}
-export const parseData = (text: string | undefined): BridgeData | undefined => bridgeData.safeParse(tryParseJson(text?.trim() ?? "")).data;
-
-/** A plan asks for the ledger many times. */
-let lastLedger: { text: string; files: HostFileRecord[] } | undefined;
-
-function readWholeLedger(project: Project, folder: string): HostFileRecord[] {
-  const path = `${folder}/owners.json`;
-  const text = project(path);
-  if (text === undefined) return [];
-  if (text === lastLedger?.text) return lastLedger.files;
-  const stored = tryParseJson(text.trim());
-  const { error } = ledger.safeParse(stored);
-  if (!error) {
-    // As stored, since parsing would reorder the keys.
-    lastLedger = { text, files: (stored as z.infer<typeof ledger>).files };
-    return lastLedger.files;
-  }
-  const document = parseJson({ path, text });
+function parseLedger(file: SourceFile): HostFileRecord[] {
+  const stored = tryParseJson(file.text.trim());
+  const { error } = ledgerSchema.safeParse(stored);
+  // As stored, since parsing would reorder the keys.
+  if (!error) return (stored as z.infer<typeof ledgerSchema>).files;
+  const document = parseJson(file);
   const issue = error.issues[0] && describeIssue(error.issues[0], document.value);
   const help = issue?.path[0] === "version" ? "A newer hookport wrote it. Upgrade hookport." : "Restore the file from version control.";
   throw new InputError(`hookport's record of its entries cannot be read: ${issue?.message}`, help, document.at(issue?.path ?? []));
 }
 
-const isHere = (project: Project, { path, at }: HostFileRecord): boolean => at === project.movedTo?.(path);
+/** The records in one folder. A change gives a new ledger. */
+export class Ledger {
+  /** The host files that are in use now, and that the ledger may speak of. */
+  readonly files: HostFileRecord[];
 
-/** A project's ledger comes with its repository, so what it says of files outside the project is passed over. */
-const isInScope = (folder: string, path: string): boolean =>
-  folder.startsWith("~/") === path.startsWith("~/") && !path.startsWith("/") && !path.split("/").includes("..");
+  private constructor(
+    readonly folder: string,
+    private readonly all: HostFileRecord[],
+    private readonly movedTo: Project["movedTo"],
+  ) {
+    this.files = all.filter((file) => this.isInUse(file) && this.isInScope(file));
+  }
 
-export const readLedger = (project: Project, folder: string): HostFileRecord[] =>
-  readWholeLedger(project, folder).filter((file) => isHere(project, file) && isInScope(folder, file.path));
+  static read(folder: string, project: Project): Ledger {
+    const path = ledgerPath(folder);
+    const text = project(path);
+    return new Ledger(folder, text === undefined ? [] : parseLedger({ path, text }), project.movedTo);
+  }
 
-/** The entries in hosts' folders that are not in use now, as with another CODEX_HOME. */
-export const movedRecords = (project: Project, destination: Destination): EntryRecord[] =>
-  readWholeLedger(project, storeFolders[destination]).flatMap((file) => (isHere(project, file) ? [] : file.entries));
+  private isInUse({ path, at }: HostFileRecord): boolean {
+    return at === this.movedTo?.(path);
+  }
 
-/** What is known of one host file. It is a copy, to change and save. */
-export function fileRecord(project: Project, destination: Destination, path: string): HostFileRecord {
-  const known = readLedger(project, storeFolders[destination]).find((file) => file.path === path);
-  return { path, entries: [], ...known, empties: { ...known?.empties } };
-}
+  /** A project's ledger comes with its repository, so what it says of files outside the project is passed over. */
+  private isInScope({ path }: HostFileRecord): boolean {
+    const escapes = path.startsWith("/") || path.split("/").includes("..");
+    return !escapes && this.folder.startsWith("~/") === path.startsWith("~/");
+  }
 
-export const recordsOf = (project: Project, destination: Destination, path: string | undefined, owner: string): EntryRecord[] =>
-  path ? fileRecord(project, destination, path).entries.filter((each) => each.owner === owner) : [];
+  /** The entries in hosts' folders that are not in use now, because a variable has moved them. */
+  movedEntries(): EntryRecord[] {
+    return this.all.flatMap((file) => (this.isInUse(file) ? [] : file.entries));
+  }
 
-/** Saves one host file's record, and adds or removes the files that all entries of the scope share. */
-export function writeLedger(draft: PendingFiles, destination: Destination, file: HostFileRecord): void {
-  const folder = storeFolders[destination];
-  const others = readWholeLedger(draft.read, folder).filter((each) => each.path !== file.path || !isHere(draft.read, each));
-  const { path, created, empties, entries, claims, taken } = file;
-  const isNeeded = entries.length > 0 || claims?.length || taken?.length;
-  const files = [...others, ...(isNeeded ? [{ path, at: draft.read.movedTo?.(path), created, empties, entries, claims, taken }] : [])].sort(
-    (a, b) => (a.path + a.at < b.path + b.at ? -1 : 1),
-  );
-  const needed = runtimeFor(files.flatMap(({ entries }) => entries.flatMap(({ uses = [] }) => uses)));
-  if (destination === "local") draft.put("support", `${folder}/.gitignore`, files.length > 0 ? "*\n" : undefined);
-  for (const name of runtimeNames()) draft.put("support", `${folder}/${name}`, needed[name]);
-  const text = files.length > 0 ? formatJson({ version: 1, files }) : undefined;
-  if (text) lastLedger = { text, files };
-  draft.put("ledger", `${folder}/owners.json`, keepFormatting(draft.original(`${folder}/owners.json`), text));
-}
+  recordOf(path: string | undefined): HostFileRecord {
+    return this.files.find((file) => file.path === path) ?? { path: path ?? "", empties: {}, entries: [] };
+  }
 
-/** The project's formatter may have laid a file out anew; that is no change. */
-export function keepFormatting(current: string | undefined, next: string | undefined): string | undefined {
-  return current !== undefined &&
-    current !== next &&
-    next !== undefined &&
-    formatJson(tryParseJson(current.trim())) === formatJson(tryParseJson(next))
-    ? current
-    : next;
+  entriesOf(path: string | undefined, owner: string): EntryRecord[] {
+    return this.recordOf(path).entries.filter((entry) => entry.owner === owner);
+  }
+
+  /** The protocols that the bridge needs for all its entries. */
+  protocols(): string[] {
+    return this.all.flatMap(({ entries }) => entries.flatMap(({ uses = [] }) => uses));
+  }
+
+  with({ path, created, empties, entries, claims, taken }: HostFileRecord): Ledger {
+    const files = this.all.filter((file) => file.path !== path || !this.isInUse(file));
+    if (entries.length > 0 || claims?.length || taken?.length) {
+      files.push({ path, at: this.movedTo?.(path), created, empties, entries, claims, taken });
+    }
+    files.sort((a, b) => (a.path + a.at < b.path + b.at ? -1 : 1));
+    return new Ledger(this.folder, files, this.movedTo);
+  }
+
+  /** Nothing, once it has no records. */
+  text(): string | undefined {
+    return this.all.length > 0 ? formatJson({ version: 1, files: this.all }) : undefined;
+  }
 }

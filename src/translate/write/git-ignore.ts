@@ -4,16 +4,16 @@ import type { PendingFiles } from "./pending-files.ts";
 const MARK = "# Private hooks, written by hookport";
 
 /** Adds a local file to the .gitignore beside it, or takes it out again. One that hookport starts ignores itself too. */
-export function keepOutOfGit(draft: PendingFiles, file: string, isNeeded: boolean): void {
+export function keepOutOfGit(files: PendingFiles, file: string, isNeeded: boolean): void {
   const [path, name] = [`${posix.dirname(file)}/.gitignore`, posix.basename(file)];
-  const [lines, text] = [`${MARK}\n/${name}\n`, draft.read(path)];
+  const [lines, text] = [`${MARK}\n/${name}\n`, files.read(path)];
   const whole = `${lines}/.gitignore\n`;
   if (!isNeeded) {
-    if (text?.includes(lines)) draft.put("host", path, text === whole ? undefined : text.replace(`\n${lines}`, ""));
+    if (text?.includes(lines)) files.put(path, text === whole ? undefined : text.replace(`\n${lines}`, ""));
     return;
   }
-  const isListed = [text, draft.read(".gitignore")].some((each) =>
+  const isListed = [text, files.read(".gitignore")].some((each) =>
     each?.split(/\r?\n/).some((line) => [name, `/${name}`, `**/${name}`, file, `/${file}`].includes(line)),
   );
-  if (!isListed) draft.put("host", path, text === undefined ? whole : `${text}\n${lines}`);
+  if (!isListed) files.put(path, text === undefined ? whole : `${text}\n${lines}`);
 }

@@ -5,7 +5,7 @@ import { protocolOf } from "../../adapters/index.ts";
 import { shellWord } from "../../formats/shell/quoting.ts";
 import { type Destination, OWN_PLUGIN } from "../../ir/hook.ts";
 import { block } from "../../ir/verdict.ts";
-import { storeFolders } from "../store/ledger.ts";
+import { storeFolders } from "../store/folders.ts";
 
 export interface LauncherOptions {
   target: Facts;

@@ -1,99 +1,79 @@
-// From hooks in their hosts' terms to a tidy manifest.
+// From the IR to a tidy hookport.yaml.
 
-import type * as Yaml from "yaml";
-import { type EventFact, eventFact } from "../../adapters/facts.ts";
-import { adapterOf } from "../../adapters/index.ts";
-import { load } from "../../formats/lazy.ts";
+import lazy from "#lazy";
+import type { EventFact, Facts } from "../../adapters/facts.ts";
+import { eventKeyOf, eventNamed, eventOf } from "../../adapters/facts.ts";
+import { adapterOf, hostHookOf } from "../../adapters/index.ts";
+import { toolsOfKinds } from "../../adapters/shared/filters.ts";
+import { distinct } from "../../formats/collections.ts";
 import { compact, omit } from "../../formats/values.ts";
 import { slug } from "../../formats/words.ts";
-import { envOf, followsSettings, type Hook } from "../../ir/hook.ts";
-import { type Manifest, type ManifestHook, toolNames } from "../../ir/manifest.ts";
-import { terminalCaveat } from "../place/terminal.ts";
-import { DEFAULT_PROTOCOL, eventNamed, toolMatcher } from "../read/manifest.ts";
-import { identityOf } from "../store/identity.ts";
-import { isManaged } from "./takeover.ts";
+import type { Action } from "../../ir/hook.ts";
+import { DEFAULT_PROTOCOL, envOf, type Hook } from "../../ir/hook.ts";
+import type { Manifest, ManifestHook } from "../../ir/manifest.ts";
+import { runKeys } from "../../ir/manifest.ts";
 
-class Inexpressible extends Error {}
-
-/** Shared names where they select just what the matcher does. */
-function filterOf({ matcher, protocol }: Hook, fact: EventFact): Partial<ManifestHook> {
-  if (!matcher?.text) return {};
-  const adapter = adapterOf(protocol);
-  const names = "names" in matcher ? matcher.names : [];
-  const when = names.map((name) => fact.causes?.[name]);
-  if (names.length > 0 && !when.includes(undefined)) return { when: [...new Set(when as string[])] };
-  const namesFor = (tools: string[]): string[] => {
-    try {
-      const text = toolMatcher(tools, adapter, fact, () => {
-        throw new Inexpressible();
-      });
-      const found = adapter.readMatcher(text, fact).matcher;
-      return found && "names" in found ? found.names : ["\0"];
-    } catch (error) {
-      if (error instanceof Inexpressible) return ["\0"];
-      throw error;
-    }
-  };
-  const tools =
-    fact.matcher === "tool" && !fact.role ? toolNames.filter((tool) => namesFor([tool]).every((name) => names.includes(name))) : [];
-  return tools.length > 0 && namesFor(tools).length === names.length ? { tools } : { matcher: matcher.text };
+/** A hook for the manifest. With `followsSettings`, its inherited variables are whatever the project's settings have. */
+export interface GatheredHook {
+  hook: Hook;
+  followsSettings?: boolean;
 }
 
-function raise(hook: Hook): ManifestHook {
+function filterOf(hook: Hook, fact: EventFact | undefined, facts: Facts): Partial<ManifestHook> {
+  const { matcher, filter: unspelled } = hostHookOf(hook);
+  const { tools = [], mcp = [], causes, agents, residue } = hook.filter;
+  if (!unspelled && !matcher?.text) return {};
+  const asWritten = { matcher: matcher?.text };
+  if (residue?.matcher !== undefined || agents) return asWritten;
+  if (causes) return { when: causes };
+  // `search` stands for both kinds of search.
+  const isHalfSearch = toolsOfKinds(["grep", "glob"], facts).some(({ kind }) => !tools.some((each) => each === kind));
+  const names = distinct(tools.map((kind) => (kind === "grep" || kind === "glob" ? "search" : kind)));
+  if (!unspelled && (fact?.role || (names.includes("search") && isHalfSearch))) return asWritten;
+  return { tools: [...names, ...mcp.map((glob) => `mcp:${glob}`)] };
+}
+
+function actionOf(action: Action): Partial<ManifestHook> {
+  if (action.type === "command") return { run: action.command, args: action.args };
+  if ("prompt" in action) return { [action.type]: action.prompt };
+  const { type, ...fields } = action;
+  return { [type === "http" ? "http" : "mcp"]: fields };
+}
+
+/** A manifest's hooks start in the root unless they say otherwise. */
+function folderOf({ action, run: { cwd } }: Hook, facts: Facts): string | null | undefined {
+  if (action.type === "command" && cwd === undefined && facts.process.cwdMayBeSubfolder) return null;
+  return cwd === "." ? undefined : cwd;
+}
+
+function toManifestHook({ hook, followsSettings }: GatheredHook): ManifestHook {
   const {
     name,
     protocol,
     action,
-    condition,
-    timeout,
-    background,
-    failClosed,
-    cwd,
-    statusMessage,
-    sequential,
-    rounds,
-    jsonOutput,
-    plugin,
-    extras,
+    run,
+    native,
+    filter: { residue },
   } = hook;
   if (action.type === "module") return compact({ name, module: action.path, options: action.options });
   const { facts } = adapterOf(protocol);
-  const fact = eventFact(facts, hook.on) as EventFact;
-  const { type, ...rest } = action;
-  const runs =
-    action.type === "command"
-      ? { run: action.command, args: action.args }
-      : "prompt" in action
-        ? { [type]: action.prompt }
-        : { [type === "http" ? "http" : "mcp"]: rest };
-  // A manifest's hooks start in the root unless they say otherwise.
-  const follows = action.type === "command" && cwd === undefined && facts.process.cwdMayBeSubfolder;
-  const folder = follows ? null : cwd === "." ? undefined : cwd;
+  const fact = eventOf(hook, facts);
+  const env = envOf(followsSettings ? { env: run.env } : run);
+  const values = { ...run, env, cwd: folderOf(hook, facts) };
   return compact({
     name,
-    on: fact.event && eventNamed(facts, fact.event) === fact ? fact.event : fact.key,
-    ...filterOf(hook, fact),
-    if: facts.fields.includes("condition") ? condition?.rule : undefined,
-    ...runs,
+    on: fact?.event && eventNamed(facts, fact.event) === fact ? fact.event : eventKeyOf(hook, facts),
+    ...filterOf(hook, fact, facts),
+    if: residue && adapterOf(residue.host).facts.fields.includes("condition") ? residue.rule : undefined,
+    ...actionOf(action),
     protocol: protocol === DEFAULT_PROTOCOL ? undefined : protocol,
-    ...{
-      timeout,
-      background,
-      failClosed,
-      cwd: folder,
-      env: envOf(hook),
-      settingsEnv: followsSettings(hook) || undefined,
-      statusMessage,
-      sequential,
-      rounds,
-      jsonOutput,
-      plugin,
-    },
-    extra: omit({ ...extras?.handler }, []),
-    extraGroup: omit({ ...extras?.group }, ["sequential"]),
-    spelling: extras?.spelling,
-    enabled: hook.disabled ? false : undefined,
-    only: fact.event ? undefined : [protocol],
+    ...Object.fromEntries(runKeys.map((key) => [key, values[key]])),
+    settingsEnv: followsSettings || undefined,
+    extra: omit({ ...native?.handler }, []),
+    extraGroup: omit({ ...native?.group }, ["sequential"]),
+    spelling: native?.spelling,
+    enabled: run.disabled ? false : undefined,
+    only: fact?.event ? undefined : [protocol],
   });
 }
 
@@ -169,33 +149,18 @@ function named(hooks: ManifestHook[]): ManifestHook[] {
   });
 }
 
-/** Why a hook cannot be written in a manifest, if it cannot. */
-export function obstacleTo(hook: Hook): string | undefined {
-  if (isManaged(hook)) return "Another tool has marked it as its own";
-  if (hook.confinedTo) return `It belongs to ${hook.confinedTo}`;
-  const caveat = hook.caveats?.find(({ effect, code }) =>
-    hook.action.type === "module"
-      ? code === "module-unresolved" && !hook.action.path.includes("/")
-      : effect !== "approximate" || code === "background-differs",
-  );
-  return (caveat ?? terminalCaveat(hook, adapterOf(hook.protocol)))?.message;
-}
-
-export function formatManifest(name: string, targets: string[], hooks: Hook[], header = ""): string {
-  const distinct = [
-    ...new Map(hooks.map((hook) => [hook.action.type === "module" ? hook.action.path : identityOf(hook) + hook.disabled, hook])).values(),
-  ];
-  const events = Object.fromEntries(
-    hooks.flatMap(({ key, protocol, on }) => (key ? [[eventFact(adapterOf(protocol).facts, on)?.event, key]] : [])),
-  );
+export function formatManifest(name: string, targets: string[], gathered: GatheredHook[], header = ""): string {
+  // All the callbacks of a module are one hook there.
+  const hooks = new Map(gathered.map((each) => [each.hook.action.type === "module" ? each.hook.action.path : each, each]));
+  const events = Object.fromEntries(gathered.flatMap(({ hook: { event, native } }) => (native?.key ? [[event, native.key]] : [])));
   const manifest: Manifest = {
     version: 1,
     name,
     targets,
     events: omit(events, []) as Manifest["events"],
-    hooks: named(joinEvents(joinPorts(distinct.map(raise)))),
+    hooks: named(joinEvents(joinPorts([...hooks.values()].map(toManifestHook)))),
   };
-  const { Document, visit, isScalar, isSeq, isNode } = load<typeof Yaml>("yaml");
+  const { Document, visit, isScalar, isSeq, isNode } = lazy.yaml();
   const document = new Document(manifest, { aliasDuplicateObjects: false });
   visit(document, {
     Seq(_, list) {

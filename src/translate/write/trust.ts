@@ -1,47 +1,58 @@
+// What the user must trust before a host runs the new entries.
+
 import type { Adapter, FoundHandler } from "../../adapters/adapter.ts";
 import { scopeOf } from "../../adapters/shared/files.ts";
+import { distinct, groupBy } from "../../formats/collections.ts";
 import { listed } from "../../formats/words.ts";
 import type { Finding } from "../../ir/finding.ts";
-import { type Unwrapped, unwrap } from "../read/unwrap.ts";
+import { note, warning } from "../../ir/finding.ts";
+import type { OwnedHandler } from "../read/unwrap.ts";
+import { unwrap, withOwners } from "../read/unwrap.ts";
 import { digest } from "../store/identity.ts";
-import { fileRecord } from "../store/ledger.ts";
 import type { PendingFiles } from "./pending-files.ts";
 
-/** The handlers in a file that the host will skip after the planned write, until the user trusts them. */
-export function trustFindings(adapter: Adapter, path: string, draft: PendingFiles, owners: string[]): Finding[] {
-  const { id: host, label, trustStep } = adapter.facts;
-  const { trustedPart } = adapter;
-  const [before, after] = [draft.original(path), draft.read(path)];
-  if (!trustStep || before === after || after === undefined) return [];
-  if (!trustedPart) {
-    const message = `${label} silently skips a project's hooks until its folder is trusted`;
-    return path.startsWith("~/") || before !== undefined
-      ? []
-      : [{ code: "trust-needed", severity: "info", host, message, help: trustStep }];
-  }
-  const handlersIn = (text = ""): FoundHandler[] => (text.trim() ? adapter.read({ path, text }, draft.read).handlers : []);
-  const identity = (found: FoundHandler): string => digest(trustedPart(found));
-  const earlier = handlersIn(before);
-  const trusted = new Set(earlier.map(identity));
-  const untrusted = unwrap(handlersIn(after), path, draft.read).filter(({ found }) => !trusted.has(identity(found)));
-  const known = new Set(earlier.map(({ entry }) => digest(entry)));
-  const moved = untrusted.filter(({ found, owner }) => known.has(digest(found.entry)) && !owners.includes(owner ?? ""));
+/** For a host that trusts each handler by itself: those that it will skip after the write. */
+function untrustedHandlers(adapter: Adapter, path: string, files: PendingFiles, owners: string[]): Finding[] {
+  const { id: host, label, trustStep: help = "" } = adapter.facts;
+  const trustOf = (found: FoundHandler): string => digest(adapter.trustedPart?.(found));
+  const before = files.project.parse(adapter, path).handlers;
+  const trusted = new Set(before.map(trustOf));
+  const untrusted = withOwners(files.parse(adapter, path).handlers, path, files).filter(({ found }) => !trusted.has(trustOf(found)));
+  if (untrusted.length === 0) return [];
 
-  const recorded = new Map(fileRecord(draft.read, scopeOf(adapter, path), path).entries.map(({ data, names }) => [data, names]));
-  const namesIn = (each: Unwrapped): string[] => (each.data && recorded.get(each.data)) || each.hooks.map(({ hook }) => hook.name);
-  const findings = moved.map((each): Finding => {
-    const { found } = each;
-    const message = `This write moves the ${found.entry.on} handler ${listed(namesIn(each).slice(0, 20))}, and ${label} skips it until it is trusted again`;
-    return { code: "trust-lost", severity: "warning", host, message, help: trustStep, source: found.source };
+  const recorded = new Map(
+    files
+      .ledger(scopeOf(adapter, path))
+      .recordOf(path)
+      .entries.map(({ data, names }) => [data, names]),
+  );
+  const namesIn = (each: OwnedHandler): string[] =>
+    (each.data && recorded.get(each.data.path)) || unwrap([each], path, files).map(({ name }) => name);
+  const known = new Set(before.map(({ entry }) => digest(entry)));
+  const moved = untrusted
+    .filter(({ found, owner }) => known.has(digest(found.entry)) && !owners.includes(owner ?? ""))
+    .map((each) => {
+      const { entry, source } = each.found;
+      const message = `This write moves the ${entry.on} handler ${listed(namesIn(each).slice(0, 20))}, and ${label} skips it until it is trusted again`;
+      return { ...warning("trust-lost", message, help), host, source };
+    });
+  const events = [...groupBy(untrusted, ({ found }) => found.entry.on)].map(([on, handlers]) => {
+    const names = distinct(handlers.flatMap(namesIn));
+    return `${on} (${names.slice(0, 20).join(", ")}${names.length > 20 ? ", …" : ""})`;
   });
-  const byEvent = new Map<string, Set<string>>();
-  for (const each of untrusted) {
-    const { found } = each;
-    const names = byEvent.get(found.entry.on) ?? new Set();
-    byEvent.set(found.entry.on, names);
-    for (const name of namesIn(each)) names.add(name);
-  }
-  const handlers = [...byEvent].map(([on, names]) => `${on} (${[...names].slice(0, 20).join(", ")}${names.size > 20 ? ", …" : ""})`);
-  const message = `${label} silently skips these hooks until you trust them: ${handlers.join(", ")}`;
-  return handlers.length > 0 ? [...findings, { code: "trust-needed", severity: "info", host, message, help: trustStep }] : [];
+  return [
+    ...moved,
+    { ...note("trust-needed", `${label} silently skips these hooks until you trust them: ${events.join(", ")}`, help), host },
+  ];
+}
+
+/** `owners` are those whose entries this run writes. */
+export function trustFindings(adapter: Adapter, path: string, files: PendingFiles, owners: string[]): Finding[] {
+  const { id: host, label, trustStep } = adapter.facts;
+  const before = files.project.read(path);
+  const after = files.read(path);
+  if (!trustStep || before === after || after === undefined) return [];
+  if (adapter.trustedPart) return untrustedHandlers(adapter, path, files, owners);
+  if (path.startsWith("~/") || before !== undefined) return [];
+  return [{ ...note("trust-needed", `${label} silently skips a project's hooks until its folder is trusted`, trustStep), host }];
 }

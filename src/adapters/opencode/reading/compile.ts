@@ -2,11 +2,11 @@
 
 import { compileFunction } from "node:vm";
 import type * as Sucrase from "sucrase";
+import lazy from "#lazy";
 import { fingerprint } from "../../../formats/fingerprint.ts";
 import { splice } from "../../../formats/json-edit.ts";
-import { load } from "../../../formats/lazy.ts";
 import type { CompiledFile } from "../../../ir/bridge-data.ts";
-import type { Caveat } from "../../../ir/hook.ts";
+import type { Finding } from "../../../ir/finding.ts";
 import { InputError, type Project } from "../../../ir/source.ts";
 import { Graph, type Module } from "./graph.ts";
 import { keyName } from "./syntax.ts";
@@ -33,17 +33,18 @@ function codeOf({ file, program, nodes }: Module): string {
   const isJavaScript = /\.[cm]?js$/.test(file.path);
   if (isJavaScript && program.sourceType === "script") return code;
   const transforms: Sucrase.Transform[] = isJavaScript ? ["imports"] : ["typescript", "imports"];
-  return load<typeof Sucrase>("sucrase").transform(code, { transforms, disableESTransforms: true }).code;
+  return lazy.sucrase().transform(code, { transforms, disableESTransforms: true }).code;
 }
 
 /** Why a module's copy would not load, such as syntax that only Bun has. The copy is compiled, and not run. */
-export function compileProblem(module: Module): Caveat | undefined {
+export function compileProblem(module: Module): Finding | undefined {
   try {
     compileFunction(`(async () => {${codeOf(module)}\n})`);
     return undefined;
   } catch (error) {
     const { message, pos = 0 } = error as Error & { pos?: number };
     return {
+      severity: "error",
       effect: "unportable",
       code: "module-api",
       message: `Node cannot run the syntax of ${module.file.path}: ${message}`,

@@ -1,6 +1,6 @@
 // What a callback relies on that other hosts do not have.
 import type { Node } from "@babel/types";
-import type { Caveat } from "../../../ir/hook.ts";
+import type { Finding } from "../../../ir/finding.ts";
 import { missingFromShell, suppliedInputs } from "../running/supplied.ts";
 import type { Binding, Graph } from "./graph.ts";
 import { asCall, asMember, bare, descendants, isFunction, keyName } from "./syntax.ts";
@@ -99,7 +99,7 @@ function sharedState(graph: Graph, callback: Node, factory: Node, own: Set<Node>
 }
 
 /** A callback that `guards` would block every call if it broke, so it is left out instead. */
-export function needsOf(graph: Graph, callback: Node, factory: Node, guards: boolean): Caveat[] {
+export function needsOf(graph: Graph, callback: Node, factory: Node, guards: boolean): Finding[] {
   const { own, all } = reachOf(graph, callback, factory);
   const imports = [...graph.modules.values()].flatMap((module) => module.imports).filter(({ node, eager }) => eager || all.has(node));
   const apis = new Map(
@@ -108,13 +108,13 @@ export function needsOf(graph: Graph, callback: Node, factory: Node, guards: boo
       .map((api) => [api.what, api]),
   );
   return [
-    ...imports.flatMap(({ specifier, node, missing, eager }): Caveat[] => {
+    ...imports.flatMap(({ specifier, node, missing, eager }): Finding[] => {
       if (!missing && !specifier.startsWith("bun:")) return [];
       const message = missing ? `The import "${specifier}" does not resolve` : `"${specifier}" exists only in Bun`;
       const help = missing ? "Install it, or mend the path, then convert again." : "Use a module that Node has too.";
       return [
         {
-          effect: eager || guards ? "unportable" : "approximate",
+          ...weight(eager || guards),
           code: missing ? "module-import" : "module-api",
           message,
           help,
@@ -122,24 +122,24 @@ export function needsOf(graph: Graph, callback: Node, factory: Node, guards: boo
         },
       ];
     }),
-    ...[...apis.values()].reverse().map(({ node, what, certain }): Caveat => {
+    ...[...apis.values()].reverse().map(({ node, what, certain }): Finding => {
       const help = "Other hosts supply directory, worktree, $, client.app.log, client.tui.showToast and Node's own modules.";
-      const effect = certain && (guards || !own.has(node)) ? "unportable" : "approximate";
+      const isFatal = certain && (guards || !own.has(node));
       return {
-        effect,
+        ...weight(isFatal),
         code: "module-api",
         message: `Outside OpenCode this ${certain ? "fails" : "may fail"}: ${what}`,
         help,
         source: graph.position(node),
       };
     }),
-    ...sharedState(graph, callback, factory, own).map((binding): Caveat => {
+    ...sharedState(graph, callback, factory, own).map((binding): Finding => {
       const { id } = binding;
       // A guard that waits for another callback to fill it would pass everything, or block everything.
       const isFilledElsewhere = graph.changesTo(binding).some((change) => !all.has(change));
       const message = `"${keyName(id)}" is kept between callbacks, but on other hosts it starts anew at every call`;
       return {
-        effect: guards && isFilledElsewhere ? "unportable" : "approximate",
+        ...weight(guards && isFilledElsewhere),
         code: "module-state",
         message,
         help: "Keep it in a file, by session.",
@@ -147,4 +147,9 @@ export function needsOf(graph: Graph, callback: Node, factory: Node, guards: boo
       };
     }),
   ];
+}
+
+/** A callback that cannot do without what it needs stays on OpenCode. */
+function weight(isFatal?: boolean): Pick<Finding, "severity" | "effect"> {
+  return isFatal ? { severity: "error", effect: "unportable" } : { severity: "warning" };
 }

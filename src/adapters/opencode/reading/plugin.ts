@@ -4,12 +4,13 @@ import { posix } from "node:path";
 import type { Node } from "@babel/types";
 import { slug, suggest } from "../../../formats/words.ts";
 import { guardsTools } from "../../../ir/event.ts";
-import type { Caveat, Hook, Matcher } from "../../../ir/hook.ts";
+import type { Finding } from "../../../ir/finding.ts";
+import { inert } from "../../../ir/finding.ts";
+import type { HostHook, Matcher } from "../../../ir/hook.ts";
 import type { Fields } from "../../../ir/json.ts";
 import type { Project, SourceFile } from "../../../ir/source.ts";
 import type { FoundHandler } from "../../adapter.ts";
 import { eventFact } from "../../facts.ts";
-import { inert } from "../../shared/hook-map.ts";
 import { escapeRegex } from "../../shared/matchers.ts";
 import { facts } from "../facts.ts";
 import { version1Name } from "../lines.ts";
@@ -20,23 +21,25 @@ import { needsOf, reachOf } from "./needs.ts";
 import { type Callback, type Factory, Shapes } from "./shapes.ts";
 import { literalText } from "./syntax.ts";
 
-type Found = Pick<Hook, "on" | "matcher"> & { node: Node; caveat?: Caveat };
+type Found = Pick<HostHook, "on" | "matcher"> & { node: Node; finding?: Finding };
 
-const unresolved = (what: string): Caveat => ({
+const unresolved = (what: string): Finding => ({
+  severity: "error",
   effect: "unportable",
   code: "module-unresolved",
   message: `hookport cannot tell ${what} without running the plugin`,
   help: "Write the callbacks out in the returned object, and compare event.type with plain strings.",
 });
 
-const staysThere = (what: string): Caveat => ({
+const staysThere = (what: string): Finding => ({
+  severity: "error",
   effect: "unportable",
   code: "event-missing",
   message: `No other host has ${what}`,
   help: "Keep this part for OpenCode alone.",
 });
 
-function neverCalled(key: string): Caveat {
+function neverCalled(key: string): Finding {
   const meant = suggest(
     key,
     facts.events.flatMap((fact) => (fact.role === "source" ? fact.key : [])),
@@ -79,15 +82,17 @@ function handledEvents(graph: Graph, { key, node }: Callback, callback: Node, fa
       on,
       node: place,
       matcher: impliedMatchers[on],
-      caveat: eventFact(facts, on) ? undefined : { ...staysThere(`an event like ${on.replace(/.*:/, "")}`), harmless: true },
+      finding: eventFact(facts, on) ? undefined : { ...staysThere(`an event like ${on.replace(/.*:/, "")}`), severity: "warning" },
     };
   });
-  return open ? [...found, { on: `${key}:*`, node, caveat: { ...unresolved("which other events this handles"), harmless: true } }] : found;
+  return open
+    ? [...found, { on: `${key}:*`, node, finding: { ...unresolved("which other events this handles"), severity: "warning" } }]
+    : found;
 }
 
-function hooksIn(graph: Graph, shapes: Shapes, factory: Factory, given: Callback): (Found & { caveats: Caveat[] })[] {
+function hooksIn(graph: Graph, shapes: Shapes, factory: Factory, given: Callback): (Found & { findings: Finding[] })[] {
   const { key, node } = given;
-  if (key === undefined) return [{ on: "unknown", node, caveats: [unresolved("which callbacks this is")] }];
+  if (key === undefined) return [{ on: "unknown", node, findings: [unresolved("which callbacks this is")] }];
   const callback = shapes.resolve(given.value);
   const fact = eventFact(facts, key);
   const isNested =
@@ -98,7 +103,7 @@ function hooksIn(graph: Graph, shapes: Shapes, factory: Factory, given: Callback
       .file.text.slice(callback.start ?? 0)
       .match(/^\{\s*execute\s*:\s*\{/);
   const isKnown = fact?.role === "source" && !isNested;
-  const caveat = isKnown
+  const finding = isKnown
     ? undefined
     : key.startsWith("ctx.")
       ? staysThere(`a hook like ${key}`)
@@ -109,7 +114,7 @@ function hooksIn(graph: Graph, shapes: Shapes, factory: Factory, given: Callback
         {
           on: key,
           node,
-          caveat,
+          finding,
           matcher: isKnown && fact.matcher === "tool" ? toolMatcher(graph, callback, key.startsWith("ctx.")) : undefined,
         },
       ];
@@ -117,7 +122,7 @@ function hooksIn(graph: Graph, shapes: Shapes, factory: Factory, given: Callback
   const dead =
     factory.dead &&
     inert("file-not-loaded", `OpenCode does not load this plugin: ${factory.dead}`, "Export only factories, or a default {id, server}.");
-  return found.map((each) => ({ ...each, caveats: [dead || each.caveat || needs].flat() }));
+  return found.map((each) => ({ ...each, findings: [dead || each.finding || needs].flat() }));
 }
 
 function handlersOf(file: SourceFile, name: string, project: Project, options?: Fields): FoundHandler[] {
@@ -128,17 +133,17 @@ function handlersOf(file: SourceFile, name: string, project: Project, options?: 
   return factories.flatMap((factory) => {
     const action = { type: "module", path: file.path, export: factory.export, options } as const;
     const byEvent = new Map<string, FoundHandler>();
-    for (const { on, matcher, node, caveats } of factory.callbacks.flatMap((callback) => hooksIn(graph, shapes, factory, callback))) {
+    for (const { on, matcher, node, findings } of factory.callbacks.flatMap((callback) => hooksIn(graph, shapes, factory, callback))) {
       // The runner calls all that a plugin registers for an event at once, so they are one hook.
       const twin = on === "unknown" ? undefined : byEvent.get(on)?.hook;
-      const all = [...(twin?.caveats ?? uncompiled), ...caveats];
-      const hook: Hook = {
+      const all = [...(twin?.findings ?? uncompiled), ...findings];
+      const hook: HostHook = {
         name,
         protocol: facts.id,
         on,
         matcher: twin ? impliedMatchers[on] : matcher,
         action,
-        caveats: all[0] && all,
+        findings: all[0] && all,
       };
       byEvent.set(on === "unknown" ? String(node.start) : on, {
         hook,
@@ -159,8 +164,8 @@ export function readPlugin(file: SourceFile, project: Project, options?: Fields)
     // The parser and the reader recurse, and JavaScript has no limit on nesting.
     if (!(error instanceof RangeError)) throw error;
     const action = { type: "module", path: file.path, export: "default" } as const;
-    const caveat = { ...unresolved("what code that is nested so deeply does"), help: "Split its longest expression." };
-    const hook = { name, protocol: facts.id, on: "unknown", action, caveats: [caveat] };
+    const finding = { ...unresolved("what code that is nested so deeply does"), help: "Split its longest expression." };
+    const hook = { name, protocol: facts.id, on: "unknown", action, findings: [finding] };
     return [{ hook, entry: { on: hook.on, handler: action }, source: { file: file.path, line: 1, column: 1 }, path: [] }];
   }
 }

@@ -1,7 +1,7 @@
 // Parsing, and walking the tree. Nothing here runs the code.
 import type * as Parser from "@babel/parser";
 import type { Function as FunctionNode, Node, Program } from "@babel/types";
-import { load } from "../../../formats/lazy.ts";
+import lazy from "#lazy";
 import { locator } from "../../../formats/locator.ts";
 import { InputError, type SourceFile } from "../../../ir/source.ts";
 
@@ -12,7 +12,7 @@ export function parseProgram(file: SourceFile): Program {
     // A file with no import or export is CommonJS, which may be sloppy and may return.
     const forms = { sourceType: "unambiguous", allowReturnOutsideFunction: true } as const;
     const options = { ...forms, plugins, attachComment: false, createImportExpressions: true };
-    return load<typeof Parser>("@babel/parser").parse(file.text, options).program;
+    return lazy.babel().parse(file.text, options).program;
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     const { message, pos = 0 } = error as SyntaxError & { pos?: number };

@@ -1,11 +1,16 @@
 // Reads the scripts that a hook runs, and runs none of them.
+
 import { posix } from "node:path";
-import { eventFact } from "../../../adapters/facts.ts";
+import { eventOf } from "../../../adapters/facts.ts";
 import { protocolOf } from "../../../adapters/index.ts";
-import { type PathWord, pathWords } from "../../../formats/shell/path-words.ts";
+import { looksFirst, type PathWord, pathWords } from "../../../formats/shell/path-words.ts";
 import { commandLine } from "../../../formats/shell/quoting.ts";
+import type { Finding } from "../../../ir/finding.ts";
+import { warning } from "../../../ir/finding.ts";
 import type { Hook } from "../../../ir/hook.ts";
-import { InputError, type Project } from "../../../ir/source.ts";
+import type { Project } from "../../../ir/source.ts";
+import { unlessBadInput } from "../../../ir/source.ts";
+import type { DiskFacts } from "../project.ts";
 
 export interface Script extends PathWord {
   /** Its path in the project, where that is known. */
@@ -14,17 +19,9 @@ export interface Script extends PathWord {
   code: string;
 }
 
-function codeOf(path: string | undefined, project: Project): string {
-  try {
-    return (path && project(path)) || "";
-  } catch (error) {
-    if (error instanceof InputError) return "";
-    throw error;
-  }
-}
-
 /** With `isPlaced`, the config is where its host loads it, so the project's root is known. */
-export function scriptsOf({ action, cwd = ".", plugin }: Hook, isPlaced: boolean, project: Project): Script[] {
+export function scriptsOf({ action, run }: Hook, isPlaced: boolean, project: Project): Script[] {
+  const { cwd = ".", plugin } = run;
   if (action.type !== "command") return [];
   const roots = {
     cwd: isPlaced || cwd === plugin?.root ? cwd : undefined,
@@ -37,7 +34,7 @@ export function scriptsOf({ action, cwd = ".", plugin }: Hook, isPlaced: boolean
     .map((word) => {
       const root = roots[word.from];
       const file = root === undefined ? undefined : posix.join(root, word.path);
-      return { ...word, file, code: codeOf(file, project) };
+      return { ...word, file, code: (file && unlessBadInput(() => project(file))) || "" };
     });
 }
 
@@ -46,8 +43,18 @@ const ANNOUNCES_ASYNC = /\basync\\?["']?\s*[:=]\s*true/i;
 /** Marks a hook that may go to the background by itself, and have context to give from there. */
 export function withDetaching(hook: Hook, project: Project): Hook {
   const { facts, detaches } = protocolOf(hook.protocol);
-  const { action, background, on } = hook;
-  if (!detaches || background || action.type !== "command" || !eventFact(facts, on)?.can.includes("context")) return hook;
+  const { action, run } = hook;
+  if (!detaches || run.background || action.type !== "command" || !eventOf(hook, facts)?.can.includes("context")) return hook;
   const texts = [commandLine(action), ...scriptsOf(hook, true, project).map(({ code }) => code)];
-  return texts.some((text) => ANNOUNCES_ASYNC.test(text)) ? { ...hook, mayDetach: true } : hook;
+  return texts.some((text) => ANNOUNCES_ASYNC.test(text)) ? { ...hook, run: { ...run, mayDetach: true } } : hook;
+}
+
+/** A misspelt script would be graded as if it ran. */
+export function missingScripts({ name, action, run, source, accept }: Hook, disk: DiskFacts): Finding[] {
+  if (action.type !== "command" || run.plugin || looksFirst(action.command) || accept?.includes("missing-script")) return [];
+  return pathWords(commandLine(action))
+    .filter(({ role, from }) => role !== "argument" && (from === "cwd" || from === "project"))
+    .map(({ from, path }) => (from === "cwd" ? posix.join(run.cwd ?? ".", path) : path))
+    .filter((path) => !disk.exists(path) && !disk.exists(`${path}.js`))
+    .map((path) => ({ ...warning("missing-script", `There is no ${path}`, "Mend the path, or add the script."), hooks: [name], source }));
 }

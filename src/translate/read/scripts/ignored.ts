@@ -1,19 +1,19 @@
 // Which files git ignores, and so which must not ship.
+
 import { posix } from "node:path";
 import type ignore from "ignore";
-import { load } from "../../../formats/lazy.ts";
-import type { Folders } from "../../options.ts";
-import type { PendingFiles } from "../../write/pending-files.ts";
+import lazy from "#lazy";
+import type { ProjectReader } from "../project.ts";
 
 const isBelow = (folder: string, path: string): boolean => !posix.relative(folder, path).startsWith("../");
 
 /** `named` are the folders and files that the user has asked for. One that git ignores whole, such as a build's output, is meant all the same. */
-export function ignoredFiles(draft: PendingFiles, disk: Folders, named: string[]): (path: string) => boolean {
+export function ignoredFiles({ read, list, disk }: ProjectReader, named: string[]): (path: string) => boolean {
   const matchers = new Map<string, ignore.Ignore | undefined>();
   const rulesIn = (folder: string): ignore.Ignore | undefined => {
     if (!matchers.has(folder)) {
-      const rules = draft.original(posix.join(folder, ".gitignore"));
-      matchers.set(folder, rules ? load<typeof ignore>("ignore")().add(rules) : undefined);
+      const rules = read(posix.join(folder, ".gitignore"));
+      matchers.set(folder, rules ? lazy.ignore()().add(rules) : undefined);
     }
     return matchers.get(folder);
   };
@@ -25,7 +25,7 @@ export function ignoredFiles(draft: PendingFiles, disk: Folders, named: string[]
   const isIgnored = (path: string): boolean =>
     [path, disk.behind?.(path) ?? path].some((each) => disk.isIgnored?.(each) ?? isListed(each, /^(\.\.\/)*/.exec(each)?.[0] || "."));
   const isWhollyIgnored = (folder: string): boolean =>
-    draft.list(folder).every((path) => posix.basename(path).startsWith(".") || isIgnored(path));
+    list(folder).every((path) => posix.basename(path).startsWith(".") || isIgnored(path));
 
   let meant: string[] | undefined;
   return (path) => {

@@ -1,0 +1,106 @@
+// Turns placements into pending edits.
+
+import type { Facts } from "../../adapters/facts.ts";
+import { filesOf, mainFile, newFileWith } from "../../adapters/shared/files.ts";
+import { distinct, pool } from "../../formats/collections.ts";
+import { listed } from "../../formats/words.ts";
+import type { Finding } from "../../ir/finding.ts";
+import { note } from "../../ir/finding.ts";
+import type { Position, Project } from "../../ir/source.ts";
+import { unlessBadInput } from "../../ir/source.ts";
+import type { PlacedInstallation } from "../place/placement.ts";
+import type { HostFile } from "../read/host-file.ts";
+import { readHostFile } from "../read/host-file.ts";
+import type { Installation } from "../read/installations.ts";
+import { hooksOff } from "../read/targets.ts";
+import type { EntryRecord } from "../store/ledger.ts";
+import { runtimeFor } from "../store/runtime.ts";
+import type { PlannedEntry } from "./entries.ts";
+import { planEntries } from "./entries.ts";
+import { handEdits } from "./hand-edits.ts";
+import { asWritten, replaceEntries } from "./host-file.ts";
+import type { PendingFiles } from "./pending-files.ts";
+import { giveBack, takeOver } from "./takeover.ts";
+import { trustFindings } from "./trust.ts";
+
+/** The hooks that the owner had in a file, and no longer has. */
+function takenOut({ path, ownRecords }: HostFile, records: EntryRecord[], { owner }: Installation): Finding[] {
+  if (ownRecords.every(({ entry }, index) => records[index]?.entry === entry)) return [];
+  const hooksIn = (list: EntryRecord[]): string[] => list.flatMap(({ on, names }) => names.map((name) => `${on} hook ${name}`));
+  const takeRemaining = pool(hooksIn(records), String);
+  return hooksIn(ownRecords)
+    .filter((hook) => !takeRemaining(hook))
+    .map((hook) =>
+      note(
+        "entry-removed",
+        `The ${hook} is taken out of ${path}, as ${owner} no longer yields it`,
+        "Put it back at its source to keep it.",
+      ),
+    );
+}
+
+function removed({ ownRecords }: HostFile, restored: string[], { label }: Facts): Finding[] {
+  const names = distinct(ownRecords.flatMap((record) => record.names));
+  const messages = [
+    ...(names.length > 0 ? [`Removed ${listed(names.slice(0, 20))}${names.length > 20 ? ", and more," : ""} from ${label}`] : []),
+    ...restored.map((path) => `Put your original hooks back into ${path}`),
+  ];
+  return messages.map((message) => note("entry-removed", message, "Nothing to do."));
+}
+
+/** The setting that keeps the host from running the planned entries, if there is one. */
+function offSwitch(
+  planned: PlannedEntry[],
+  file: HostFile,
+  { target, destination }: Installation,
+  files: PendingFiles,
+): Position | undefined {
+  if (planned.length === 0) return undefined;
+  const settings = filesOf(target, destination, files.project.list)
+    .slice(1)
+    .map((path) => unlessBadInput(() => files.parse(target, path).switchedOff));
+  const groups = new Set(planned.map(({ entry }) => entry.under));
+  const gated = file.handlers.find(({ hook, entry }) => hook.disabled && entry.under && groups.has(entry.under));
+  return file.switchedOff ?? settings.find(Boolean) ?? gated?.source;
+}
+
+/** Puts one installation's entries into its target's file. Returns what there is to say of that file. */
+export function writeEntries(entries: PlannedEntry[], installation: Installation, files: PendingFiles, force = false): Finding[] {
+  const { target, destination, purpose } = installation;
+  const path = mainFile(target, destination);
+  if (!path) return [];
+  const file = readHostFile(installation, path, files);
+  const planned = asWritten(entries, file, target);
+  const edits = force ? [] : handEdits(file, planned, installation, files.read);
+  const off = offSwitch(planned, file, installation, files);
+  const records = replaceEntries(planned, file, installation, files);
+  const findings = [
+    ...edits,
+    ...(purpose === "install" ? takenOut(file, records, installation) : []),
+    ...(purpose === "remove" ? removed(file, giveBack(installation, files), target.facts) : []),
+    ...(off ? [hooksOff(target.facts.label, off)] : []),
+  ];
+  return findings.map((finding) => ({ ...finding, host: target.facts.id }));
+}
+
+/** Makes all the edits in `files`, and returns the findings about the files. */
+export function write(installations: PlacedInstallation[], files: PendingFiles, force = false): Finding[] {
+  const adopted = installations.flatMap((each) => (each.adoptions ?? []).flatMap((adoption) => takeOver(adoption, each, files)));
+  const written = installations.flatMap((each) => writeEntries(planEntries(each, files.read), each, files, force));
+  const owners = installations.map(({ owner }) => owner);
+  const hosts = new Map(installations.map(({ target, destination }) => [mainFile(target, destination), target]));
+  const trust = [...hosts].flatMap(([path, host]) => (path ? trustFindings(host, path, files, owners) : []));
+  return [...adopted, ...written, ...trust];
+}
+
+/** One target's file with no other files beside it: plain entries, or a module with the bridge inline. */
+export function writeAlone(installation: PlacedInstallation, read: Project): string {
+  const { target, destination } = installation;
+  const planned = planEntries(installation, read);
+  if (target.modules) {
+    const entries = planned.map(({ entry, data }) => ({ on: entry.on, data: JSON.parse(data ?? "") }));
+    return target.modules.standalone(entries, runtimeFor([target.facts.id, ...planned.flatMap(({ record }) => record?.uses ?? [])]));
+  }
+  const entries = planned.map(({ entry }) => entry);
+  return newFileWith(entries, target, mainFile(target, destination) ?? "", destination);
+}
