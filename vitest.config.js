@@ -6,8 +6,21 @@ export default defineConfig({
     maxWorkers: "100%",
     globalSetup: "scripts/assets.js",
     projects: [
-      { test: { name: "unit", include: ["tests/*.test.js", "tests/bridge/*.test.js"], testTimeout: 60_000 } },
-      { test: { name: "hosts", include: ["tests/hosts/*.test.js"], testTimeout: 600_000, maxConcurrency: 2 } },
+      {
+        test: {
+          name: "unit",
+          include: ["tests/*.test.js", "tests/bridge/*.test.js"],
+          testTimeout: 60_000,
+        },
+      },
+      {
+        test: {
+          name: "hosts",
+          include: ["tests/hosts/*.test.js"],
+          testTimeout: 600_000,
+          maxConcurrency: 2,
+        },
+      },
       { test: { name: "package", include: ["tests/package/*.test.js"], testTimeout: 600_000 } },
     ],
   },

@@ -19,9 +19,17 @@ export function race(rounds, cases) {
 /** A case that is one whole process. It must end with one of `statuses`. */
 export function command(box, [file, ...args], { before, input, statuses = [0] } = {}) {
   const run = (env = {}) => {
-    const result = spawnSync(file, args, { cwd: box.project, env: { ...box.env, ...env }, input, encoding: "utf8", maxBuffer: 2 ** 30 });
+    const result = spawnSync(file, args, {
+      cwd: box.project,
+      env: { ...box.env, ...env },
+      input,
+      encoding: "utf8",
+      maxBuffer: 2 ** 30,
+    });
     if (!statuses.includes(result.status))
-      throw new Error(`${args.join(" ")} exited ${result.status}\n${result.stderr}${result.stdout.slice(0, 2000)}`);
+      throw new Error(
+        `${args.join(" ")} exited ${result.status}\n${result.stderr}${result.stdout.slice(0, 2000)}`,
+      );
     return result;
   };
   return { before, run };
@@ -30,6 +38,8 @@ export function command(box, [file, ...args], { before, input, statuses = [0] } 
 /** The peak memory of a case that runs Node, in MB. */
 export function peakMemory({ before, run }) {
   before?.();
-  const { stderr } = run({ NODE_OPTIONS: `--require ${JSON.stringify(`${import.meta.dirname}/report-memory.cjs`)}` });
+  const { stderr } = run({
+    NODE_OPTIONS: `--require ${JSON.stringify(`${import.meta.dirname}/report-memory.cjs`)}`,
+  });
   return Math.round(Number(/peak (\d+)/.exec(stderr)[1]) / 1024);
 }

@@ -1,1 +1,3 @@
-process.on("exit", () => require("node:fs").writeSync(2, `peak ${process.resourceUsage().maxRSS}\n`));
+process.on("exit", () =>
+  require("node:fs").writeSync(2, `peak ${process.resourceUsage().maxRSS}\n`),
+);

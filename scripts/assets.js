@@ -18,7 +18,9 @@ function bundleRuntime() {
     outExtension: { ".js": ".cjs" },
     write: false,
     metafile: true,
-    banner: { js: "// Written by hookport (MIT licence), which overwrites edits. It runs hooks that were made for another coding agent." },
+    banner: {
+      js: "// Written by hookport (MIT licence), which overwrites edits. It runs hooks that were made for another coding agent.",
+    },
   });
   const foreign = Object.keys(metafile.inputs).find((path) => !path.startsWith("src/"));
   if (foreign) throw new Error(`The bridge must hold no third-party code, but imports ${foreign}`);
@@ -30,5 +32,8 @@ export default function writeAssets() {
   const { version } = JSON.parse(readFileSync("package.json", "utf8"));
   const values = Object.entries({ version, runtimeFiles: bundleRuntime() });
   mkdirSync("dist", { recursive: true });
-  writeFileSync("dist/assets.js", values.map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`).join(""));
+  writeFileSync(
+    "dist/assets.js",
+    values.map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`).join(""),
+  );
 }

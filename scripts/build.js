@@ -27,7 +27,11 @@ const [command] = await Promise.all([
     minifyWhitespace: true,
   }),
   bundle("src/cli/start.ts", "dist/hookport.cjs", { banner: { js: "#!/usr/bin/env node" } }),
-  bundle("src/index.ts", "dist/index.js", { format: "esm", packages: "external", external: ["#jsonc", "#lazy"] }),
+  bundle("src/index.ts", "dist/index.js", {
+    format: "esm",
+    packages: "external",
+    external: ["#jsonc", "#lazy"],
+  }),
   bundle("scripts/fill-cache.ts", "dist/fill-cache.cjs"),
   bundle("scripts/schemas.ts", "dist/schemas.cjs"),
 ]);
@@ -46,7 +50,11 @@ for (const line of [
   "normalize examples/afk/legacy-buckets/hooks.json --from afk",
   "convert --to all --dry-run -C examples/team",
 ]) {
-  const { status, stderr } = spawnSync(process.execPath, ["dist/fill-cache.cjs", ...line.split(" ")], { env: { HOME: "/nonexistent" } });
+  const { status, stderr } = spawnSync(
+    process.execPath,
+    ["dist/fill-cache.cjs", ...line.split(" ")],
+    { env: { HOME: "/nonexistent" } },
+  );
   if (status > 1) throw new Error(`hookport ${line} failed: ${stderr}`);
 }
 rmSync("dist/fill-cache.cjs");

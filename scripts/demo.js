@@ -8,6 +8,10 @@ const project = mkdtempSync(join(tmpdir(), "hookport-demo-"));
 cpSync("examples/team", project, { recursive: true });
 
 console.log("$ hookport convert --to codex\n");
-const { status } = spawnSync(process.execPath, ["dist/hookport.cjs", "convert", "--to", "codex", "-C", project], { stdio: "inherit" });
+const { status } = spawnSync(
+  process.execPath,
+  ["dist/hookport.cjs", "convert", "--to", "codex", "-C", project],
+  { stdio: "inherit" },
+);
 console.log(`\nThe converted copy of examples/team is in ${project}`);
 process.exitCode = status ?? 1;

@@ -3,7 +3,13 @@ export { type HostId, hostIds, hosts } from "./adapters/index.ts";
 export { type EventName, eventNames } from "./ir/event.ts";
 export { type Code, codes, type Finding, type Grade, type Severity } from "./ir/finding.ts";
 export type { Action, Filter, Hook, HookInput, RunOptions, Scope } from "./ir/hook.ts";
-export { type Folder, InputError, type Position, type Project, type SourceFile } from "./ir/source.ts";
+export {
+  type Folder,
+  InputError,
+  type Position,
+  type Project,
+  type SourceFile,
+} from "./ir/source.ts";
 export type { FilterKind, ToolKind } from "./ir/tool.ts";
 export { type LintOptions, lint } from "./lint/lint.ts";
 export { type ConvertOptions, convert, convertToText } from "./translate/convert.ts";

@@ -15,7 +15,12 @@ function generated(project) {
 
 function adopted(given, targets, edit = (text) => text) {
   const project = asTexts(given);
-  const report = gather({ sources: Object.entries(project).map(([path, text]) => ({ path, text })), name: "t", targets, project });
+  const report = gather({
+    sources: Object.entries(project).map(([path, text]) => ({ path, text })),
+    name: "t",
+    targets,
+    project,
+  });
   return generated({ ...applied(project, report), [YAML]: edit(report.text) });
 }
 
@@ -27,7 +32,10 @@ const originals = {
         {
           matcher: "Edit|Write",
           note: "ours",
-          hooks: [command("one", { async: false, shell: "bash" }), command("two", { args: ["a b"] })],
+          hooks: [
+            command("one", { async: false, shell: "bash" }),
+            command("two", { args: ["a b"] }),
+          ],
         },
       ],
       Stop: [{ matcher: "", hooks: [command("three", { statusMessage: "Checking" })] }],
@@ -35,18 +43,39 @@ const originals = {
   },
   [CODEX]: {
     hooks: {
-      Stop: [{ note: "ours", hooks: [command("one", { commandWindows: "one.cmd" }), command("two", { additionalContextLimit: 9 })] }],
+      Stop: [
+        {
+          note: "ours",
+          hooks: [
+            command("one", { commandWindows: "one.cmd" }),
+            command("two", { additionalContextLimit: 9 }),
+          ],
+        },
+      ],
     },
   },
   ".gemini/settings.json": {
-    hooks: { BeforeTool: [{ sequential: true, hooks: [command("one", { name: "Guard", description: "d", timeout: 1500 })] }] },
+    hooks: {
+      BeforeTool: [
+        {
+          sequential: true,
+          hooks: [command("one", { name: "Guard", description: "d", timeout: 1500 })],
+        },
+      ],
+    },
   },
   ".cursor/hooks.json": {
     version: 1,
-    hooks: { beforeShellExecution: [{ command: "one", matcher: "^git", failClosed: true, note: "ours" }] },
+    hooks: {
+      beforeShellExecution: [{ command: "one", matcher: "^git", failClosed: true, note: "ours" }],
+    },
   },
-  ".agents/hooks.json": { guards: { enabled: true, Stop: [{ command: "one" }, { command: "two" }] } },
-  ".afk/hooks.json": { hooks: [{ name: "Guard", on: ["BeforeToolUse:bash", "Notify"], command: "one", note: "ours" }] },
+  ".agents/hooks.json": {
+    guards: { enabled: true, Stop: [{ command: "one" }, { command: "two" }] },
+  },
+  ".afk/hooks.json": {
+    hooks: [{ name: "Guard", on: ["BeforeToolUse:bash", "Notify"], command: "one", note: "ours" }],
+  },
 };
 
 /** The keys in a file, wherever they stand. */
@@ -59,57 +88,107 @@ function keysIn(text) {
 describe.each(Object.entries(originals))("%s", (path, content) => {
   test("keeps its bytes, and with them the host's trust", () => {
     const { files, report } = adopted({ [path]: content });
-    expect([files[path], report.findings.filter(({ code }) => code.startsWith("trust"))]).toEqual([JSON.stringify(content), []]);
-    expect(new Set(report.hooks.flatMap(({ targets }) => Object.values(targets).map(({ grade }) => grade)))).toEqual(new Set(["native"]));
+    expect([files[path], report.findings.filter(({ code }) => code.startsWith("trust"))]).toEqual([
+      JSON.stringify(content),
+      [],
+    ]);
+    expect(
+      new Set(
+        report.hooks.flatMap(({ targets }) => Object.values(targets).map(({ grade }) => grade)),
+      ),
+    ).toEqual(new Set(["native"]));
     expect(generated(files).files).toEqual(files);
   });
 
   test("keeps every field when its hooks are edited, and comes back whole", () => {
-    const { files } = adopted({ [path]: content }, undefined, (text) => text.replace(/run: (one|two|three)/g, "run: new-$1"));
-    expect([files[path].includes('"one"'), keysIn(files[path])]).toEqual([false, expect.arrayContaining(keysIn(JSON.stringify(content)))]);
+    const { files } = adopted({ [path]: content }, undefined, (text) =>
+      text.replace(/run: (one|two|three)/g, "run: new-$1"),
+    );
+    expect([files[path].includes('"one"'), keysIn(files[path])]).toEqual([
+      false,
+      expect.arrayContaining(keysIn(JSON.stringify(content))),
+    ]);
     expect(applied(files, remove({ project: files }))[path]).toBe(JSON.stringify(content));
   });
 });
 
 test("Copilot CLI's hooks keep their order, and the command that serves Windows too", () => {
   const [first, second] = [{ command: "WAS-FIRST" }, { bash: "second", powershell: "second.ps1" }];
-  const { files } = adopted({ ".github/hooks/mine.json": { version: 1, hooks: { postToolUse: [second], preToolUse: [first, second] } } });
-  expect(JSON.parse(files[".github/hooks/hookport.json"]).hooks.preToolUse).toMatchObject([first, second]);
+  const { files } = adopted({
+    ".github/hooks/mine.json": {
+      version: 1,
+      hooks: { postToolUse: [second], preToolUse: [first, second] },
+    },
+  });
+  expect(JSON.parse(files[".github/hooks/hookport.json"]).hooks.preToolUse).toMatchObject([
+    first,
+    second,
+  ]);
 });
 
 test("on other hosts an adopted hook follows the agent and has its env, and one written by hand starts in the root", async () => {
-  const own = { [CLAUDE]: { env: { WORD: "prod" }, ...claudeHooks({ on: "PreToolUse", command: fake() })[CLAUDE] } };
-  const { files } = adopted(own, ["claude-code", "codex"], (text) => `${text}\n  - { name: added, on: before-tool, run: ${fake()} }\n`);
-  const box = bridged({ [YAML]: files[YAML], [CLAUDE]: { env: { WORD: "prod" } }, "sub/keep": "" }, "codex");
+  const own = {
+    [CLAUDE]: {
+      env: { WORD: "prod" },
+      ...claudeHooks({ on: "PreToolUse", command: fake() })[CLAUDE],
+    },
+  };
+  const { files } = adopted(
+    own,
+    ["claude-code", "codex"],
+    (text) => `${text}\n  - { name: added, on: before-tool, run: ${fake()} }\n`,
+  );
+  const box = bridged(
+    { [YAML]: files[YAML], [CLAUDE]: { env: { WORD: "prod" } }, "sub/keep": "" },
+    "codex",
+  );
   await box.call({ shell: "ls", with: { cwd: `${box.project}/sub` } });
   expect(box.runs.map(({ cwd, env }) => [cwd, env.WORD])).toEqual([
     [`${box.project}/sub`, "prod"],
     [box.project, undefined],
   ]);
-  expect(JSON.parse(files[CLAUDE]).hooks.PreToolUse.map(({ hooks }) => hooks[0].command.includes("cd "))).toEqual([false, true]);
+  expect(
+    JSON.parse(files[CLAUDE]).hooks.PreToolUse.map(({ hooks }) => hooks[0].command.includes("cd ")),
+  ).toEqual([false, true]);
 });
 
 const guarded = claudeHooks({ on: "PreToolUse", command: "guard" })[CLAUDE];
 const grades = ({ hooks }) => hooks.map(({ targets }) => targets["claude-code"].grade);
 
 test("an adopted hook follows later changes to its settings' env, on every host", () => {
-  const { files } = adopted({ [CLAUDE]: { env: { WORD: "WAS-FIRST", MY_TOKEN: "hunter2" }, ...guarded } }, ["claude-code", "codex"]);
-  const { report, files: later } = generated({ ...files, [CLAUDE]: files[CLAUDE].replace("WAS-FIRST", "second") });
+  const { files } = adopted(
+    { [CLAUDE]: { env: { WORD: "WAS-FIRST", MY_TOKEN: "hunter2" }, ...guarded } },
+    ["claude-code", "codex"],
+  );
+  const { report, files: later } = generated({
+    ...files,
+    [CLAUDE]: files[CLAUDE].replace("WAS-FIRST", "second"),
+  });
   const data = Object.keys(later).filter((path) => path.startsWith(".hookport/codex/"));
-  expect([grades(report), JSON.stringify(later).includes("WAS-FIRST"), data.map((path) => /second/.test(later[path]))]).toEqual([
-    ["native"],
-    false,
-    [true],
-  ]);
-  expect(report.findings.filter(({ code }) => code === "env-not-carried").map(({ host }) => host)).toEqual(["codex"]);
+  expect([
+    grades(report),
+    JSON.stringify(later).includes("WAS-FIRST"),
+    data.map((path) => /second/.test(later[path])),
+  ]).toEqual([["native"], false, [true]]);
+  expect(
+    report.findings.filter(({ code }) => code === "env-not-carried").map(({ host }) => host),
+  ).toEqual(["codex"]);
 });
 
 test("a secret in a hook that is left in place does not get into the record of those around it", () => {
-  const managed = command("curl -H 'Authorization: Bearer abcdef0123456789abcdef' example.com", { _managedBy: "x" });
-  const own = { [CLAUDE]: { hooks: { Stop: [{ hooks: [command("one"), managed, command("two")] }] } } };
+  const managed = command("curl -H 'Authorization: Bearer abcdef0123456789abcdef' example.com", {
+    _managedBy: "x",
+  });
+  const own = {
+    [CLAUDE]: { hooks: { Stop: [{ hooks: [command("one"), managed, command("two")] }] } },
+  };
   const { files } = adopted(own, ["claude-code"]);
   expect(files[".hookport/owners.json"]).not.toContain("abcdef0123");
-  expect(JSON.stringify(JSON.parse(applied(files, remove({ project: files }))[CLAUDE])).match(/"(one|two|curl)/g)).toHaveLength(3);
+  expect(
+    JSON.stringify(JSON.parse(applied(files, remove({ project: files }))[CLAUDE])).match(
+      /"(one|two|curl)/g,
+    ),
+  ).toHaveLength(3);
 });
 
 test("hooks that their host's switch has turned off stay under that switch", () => {
@@ -118,35 +197,54 @@ test("hooks that their host's switch has turned off stay under that switch", () 
 });
 
 test("a hook that needs the bridge to stand down on another host is graded so at once", () => {
-  const own = { [CLAUDE]: { hooks: { PreToolUse: [{ hooks: [{ type: "http", url: "https://example.com" }] }] } } };
+  const own = {
+    [CLAUDE]: {
+      hooks: { PreToolUse: [{ hooks: [{ type: "http", url: "https://example.com" }] }] },
+    },
+  };
   expect(grades(adopted(own, ["claude-code", "copilot-cli"]).report)).toEqual(["bridged"]);
 });
 
 describe("a hook that reaches no host", () => {
   const manifest = (hook, targets = ["claude-code", "opencode"]) => ({
     path: YAML,
-    text: JSON.stringify({ version: 1, name: "t", targets, hooks: [{ name: "g", on: "stop", run: "true", ...hook }] }),
+    text: JSON.stringify({
+      version: 1,
+      name: "t",
+      targets,
+      hooks: [{ name: "g", on: "stop", run: "true", ...hook }],
+    }),
   });
   const codesOf = (file, rest) =>
     [generate({ manifest: file, ...rest }), lint({ sources: [file] })].map(({ findings }) =>
       findings.filter(({ severity }) => severity !== "info").map(({ code }) => code),
     );
 
-  test.each([manifest({ only: [] }), manifest({ only: ["codex"] }), manifest({}, [])])("is a finding: $text", (file) => {
-    expect(codesOf(file)).toEqual([["no-target"], ["no-target"]]);
-  });
+  test.each([manifest({ only: [] }), manifest({ only: ["codex"] }), manifest({}, [])])(
+    "is a finding: $text",
+    (file) => {
+      expect(codesOf(file)).toEqual([["no-target"], ["no-target"]]);
+    },
+  );
 
   test("but not if it is switched off, or only left out of this run", () => {
     expect(
-      [codesOf(manifest({ only: [], enabled: false })), codesOf(manifest({ only: ["opencode"] }), { to: ["claude-code"] })].flat(2),
+      [
+        codesOf(manifest({ only: [], enabled: false })),
+        codesOf(manifest({ only: ["opencode"] }), { to: ["claude-code"] }),
+      ].flat(2),
     ).toEqual([]);
   });
 
   test("is not written if all that it does is to fail for lack of a terminal", () => {
     const file = manifest({ run: "printf '\\a' > /dev/tty" });
-    expect([generate({ manifest: file }).files, codesOf(file)]).toEqual([[], [["no-terminal", "no-terminal"], ["no-terminal"]]]);
-    expect(generate({ manifest: manifest({ run: "notify; printf '\\a' > /dev/tty || true" }) }).hooks[0].targets["claude-code"].grade).toBe(
-      "native",
-    );
+    expect([generate({ manifest: file }).files, codesOf(file)]).toEqual([
+      [],
+      [["no-terminal", "no-terminal"], ["no-terminal"]],
+    ]);
+    expect(
+      generate({ manifest: manifest({ run: "notify; printf '\\a' > /dev/tty || true" }) }).hooks[0]
+        .targets["claude-code"].grade,
+    ).toBe("native");
   });
 });

@@ -10,14 +10,14 @@ const files = readdirSync(`${checkout}src`, { recursive: true })
   .map((path) => ({ path, text: readFileSync(`${checkout}src/${path}`, "utf8") }));
 
 const imports = files.flatMap(({ path: from, text }) =>
-  [...text.matchAll(/^(?:import|export)( type)?\b[^;]*?from "([^"]+)";|\bimport\("([^"]+)"\)/gm)].map(
-    ([, isType, named, name = named]) => ({
-      from,
-      to: name.startsWith(".") ? posix.join(from, "..", name) : name,
-      isLocal: name.startsWith("."),
-      isType,
-    }),
-  ),
+  [
+    ...text.matchAll(/^(?:import|export)( type)?\b[^;]*?from "([^"]+)";|\bimport\("([^"]+)"\)/gm),
+  ].map(([, isType, named, name = named]) => ({
+    from,
+    to: name.startsWith(".") ? posix.join(from, "..", name) : name,
+    isLocal: name.startsWith("."),
+    isType,
+  })),
 );
 const local = imports.filter(({ isLocal }) => isLocal);
 const shown = (list) => list.map(({ from, to }) => `${from} imports ${to}`);
@@ -42,7 +42,11 @@ const hostOf = (path) => hostIds.find((id) => path.startsWith(`adapters/${id}/`)
 
 test("each layer imports only those above it", () => {
   expect(files.filter(({ path }) => !folderOf(path))).toEqual([]);
-  expect(shown(local.filter(({ from, to }) => folderOf(from) !== folderOf(to) && rowOf(to) >= rowOf(from)))).toEqual([]);
+  expect(
+    shown(
+      local.filter(({ from, to }) => folderOf(from) !== folderOf(to) && rowOf(to) >= rowOf(from)),
+    ),
+  ).toEqual([]);
 });
 
 test("no file imports itself by way of others, but for types", () => {
@@ -59,27 +63,47 @@ test("placing sees no file", () => {
   const ofPlacing = imports.filter(({ from }) => folderOf(from) === "translate/place/");
   expect(shown(ofPlacing.filter(({ isLocal }) => !isLocal))).toEqual([]);
   const readers = files.filter(
-    ({ path, text }) => folderOf(path) === "translate/place/" && /\bProject(Reader|View)?\b|\bSourceFile\b/.test(text),
+    ({ path, text }) =>
+      folderOf(path) === "translate/place/" &&
+      /\bProject(Reader|View)?\b|\bSourceFile\b/.test(text),
   );
   expect(readers.map(({ path }) => path)).toEqual([]);
 });
 
 test("planning touches neither the disk nor a process", () => {
-  expect(shown(imports.filter(({ from, to }) => /^(translate|lint)\//.test(from) && /^node:(fs|child_process|os)/.test(to)))).toEqual([]);
+  expect(
+    shown(
+      imports.filter(
+        ({ from, to }) =>
+          /^(translate|lint)\//.test(from) && /^node:(fs|child_process|os)/.test(to),
+      ),
+    ),
+  ).toEqual([]);
 });
 
 test("only the registry imports a host's folder, and no other code has a host's id", () => {
-  const crossings = local.filter(({ from, to }) => hostOf(to) && hostOf(to) !== hostOf(from) && from !== "adapters/index.ts");
+  const crossings = local.filter(
+    ({ from, to }) => hostOf(to) && hostOf(to) !== hostOf(from) && from !== "adapters/index.ts",
+  );
   expect(shown(crossings)).toEqual([]);
-  const naming = files.filter(({ path, text }) => !hostOf(path) && hostIds.some((id) => text.includes(`"${id}"`)));
+  const naming = files.filter(
+    ({ path, text }) => !hostOf(path) && hostIds.some((id) => text.includes(`"${id}"`)),
+  );
   // The default protocol, and an example in an error message.
-  expect(naming.map(({ path }) => path).sort()).toEqual(["ir/hook.ts", "translate/check-options.ts"]);
+  expect(naming.map(({ path }) => path).sort()).toEqual([
+    "ir/hook.ts",
+    "translate/check-options.ts",
+  ]);
 });
 
 test("a flag in the facts table is set by two hosts or more", () => {
   const flagsIn = (value) =>
     Object.entries(value).flatMap(([key, inner]) =>
-      inner === true ? key : typeof inner === "object" && key !== "defaults" && key !== "fields" ? flagsIn(inner) : [],
+      inner === true
+        ? key
+        : typeof inner === "object" && key !== "defaults" && key !== "fields"
+          ? flagsIn(inner)
+          : [],
     );
   const flags = Object.values(hosts).flatMap((facts) => [...new Set(flagsIn(facts))]);
   expect(flags).toContain("sequential");

@@ -12,10 +12,17 @@ const lost = { on: "ConfigChange", command: "./lock.sh" };
 
 describe("the report", () => {
   test("has a row for each handler, with its place", async () => {
-    const { status, hooks, files } = await project(claudeHooks(guard, gate)).report("convert --to codex");
+    const { status, hooks, files } = await project(claudeHooks(guard, gate)).report(
+      "convert --to codex",
+    );
     expect(status).toBe(0);
     expect(hooks).toMatchObject([
-      { name: "guard", event: "before-tool", source: { file: CLAUDE, line: 7, column: 11 }, targets: { codex: { grade: "bridged" } } },
+      {
+        name: "guard",
+        event: "before-tool",
+        source: { file: CLAUDE, line: 7, column: 11 },
+        targets: { codex: { grade: "bridged" } },
+      },
       { name: "gate", event: "stop" },
     ]);
     expect(files).toContainEqual({ path: CODEX, change: "created" });
@@ -26,7 +33,9 @@ describe("the report", () => {
     const { status, stdout } = await box.hookport("convert --to codex");
     expect(status).toBe(1);
     expect(stdout).toMatch(/lock +ConfigChange +dropped/);
-    expect(stdout).toMatch(/error\[event-missing\].*\n.*settings\.json:17:11.*\n(.*│.*\n)+ {2}help:/);
+    expect(stdout).toMatch(
+      /error\[event-missing\].*\n.*settings\.json:17:11.*\n(.*│.*\n)+ {2}help:/,
+    );
     expect(stdout).toMatch(/Next: .*\/hooks/);
     expect(Object.keys(box.json(CODEX).hooks)).toEqual(["PreToolUse"]);
   });
@@ -34,7 +43,9 @@ describe("the report", () => {
   test("is in colour only when asked or on a terminal, and shows escapes as text", async () => {
     const box = project(claudeHooks({ ...lost, matcher: "\u001b[2Jx" }));
     expect((await box.hookport("convert --to codex")).stdout).not.toContain("\u001b");
-    const { stdout } = await box.hookport("convert --to codex", { env: { ...box.env, FORCE_COLOR: "1" } });
+    const { stdout } = await box.hookport("convert --to codex", {
+      env: { ...box.env, FORCE_COLOR: "1" },
+    });
     expect([stdout.includes("\u001b[31m"), stdout.includes("\u001b[2J")]).toEqual([true, false]);
   });
 });
@@ -45,7 +56,10 @@ describe("options", () => {
     ["--check", 1, /would create \.codex/],
   ])("%s writes nothing", async (flag, status, shown) => {
     const box = project(claudeHooks(guard));
-    expect(await box.hookport(`convert --to codex ${flag}`)).toMatchObject({ status, stdout: expect.stringMatching(shown) });
+    expect(await box.hookport(`convert --to codex ${flag}`)).toMatchObject({
+      status,
+      stdout: expect.stringMatching(shown),
+    });
     expect(Object.keys(box.snapshot())).toEqual([CLAUDE]);
   });
 
@@ -58,13 +72,20 @@ describe("options", () => {
   });
 
   test("--no-bridge writes plain entries, and drops one whose filter it cannot keep", async () => {
-    const box = project(claudeHooks({ ...guard, matcher: "Edit|Write", timeout: 1.5 }, { ...guard, if: "Bash(git *)" }));
+    const box = project(
+      claudeHooks(
+        { ...guard, matcher: "Edit|Write", timeout: 1.5 },
+        { ...guard, if: "Bash(git *)" },
+      ),
+    );
     const { codes, findings } = await box.report("convert --to codex --no-bridge");
     expect(box.json(CODEX).hooks.PreToolUse).toEqual([
       { matcher: "apply_patch", hooks: [{ type: "command", command: "./guard.sh", timeout: 2 }] },
     ]);
     expect(codes).toContain("filter-not-carried");
-    expect(findings.find(({ code }) => code === "port-by-hand").message).toMatch(/apply_patch.*CLAUDE_PROJECT_DIR/);
+    expect(findings.find(({ code }) => code === "port-by-hand").message).toMatch(
+      /apply_patch.*CLAUDE_PROJECT_DIR/,
+    );
   });
 
   test("--stdout reads stdin and writes nothing", async () => {
@@ -95,7 +116,10 @@ describe("ownership", () => {
     await box.hookport("convert --to codex");
     expect(box.snapshot()).toEqual(first);
     box.put(claudeHooks());
-    expect((await box.report("convert --to codex")).codes).toEqual(["entry-removed", "entry-removed"]);
+    expect((await box.report("convert --to codex")).codes).toEqual([
+      "entry-removed",
+      "entry-removed",
+    ]);
     expect(box.snapshot()).toEqual({ [CLAUDE]: expect.any(String), [CODEX]: theirs });
   });
 
@@ -111,11 +135,17 @@ describe("ownership", () => {
   });
 
   test("owners leave each other alone, and a moved handler is named", async () => {
-    const box = project({ "a.json": claudeHooks(guard)[CLAUDE], "b.json": claudeHooks({ ...guard, command: "./b.sh" })[CLAUDE] });
-    for (const name of "ab") await box.hookport(`convert ${name}.json --from claude-code --to codex --owner ${name}`);
+    const box = project({
+      "a.json": claudeHooks(guard)[CLAUDE],
+      "b.json": claudeHooks({ ...guard, command: "./b.sh" })[CLAUDE],
+    });
+    for (const name of "ab")
+      await box.hookport(`convert ${name}.json --from claude-code --to codex --owner ${name}`);
     const [, second] = box.json(CODEX).hooks.PreToolUse;
     box.put({ "a.json": claudeHooks(gate)[CLAUDE] });
-    expect((await box.report("convert a.json --from claude-code --to codex --owner a")).codes).toContain("trust-lost");
+    expect(
+      (await box.report("convert a.json --from claude-code --to codex --owner a")).codes,
+    ).toContain("trust-lost");
     expect(box.json(CODEX).hooks.PreToolUse).toEqual([second]);
   });
 
@@ -125,7 +155,9 @@ describe("ownership", () => {
       "a data file",
       (files) =>
         Object.fromEntries(
-          Object.entries(files).flatMap(([path, text]) => (path.includes("/codex/") ? [[path, text.replace("guard.sh", "x")]] : [])),
+          Object.entries(files).flatMap(([path, text]) =>
+            path.includes("/codex/") ? [[path, text.replace("guard.sh", "x")]] : [],
+          ),
         ),
     ],
   ])("a hand edit to %s stops the write, unless forced", async (_, edit) => {
@@ -134,7 +166,10 @@ describe("ownership", () => {
     const generated = box.snapshot();
     box.put(edit(generated));
     const edited = box.snapshot();
-    expect(await box.report("convert --to codex")).toMatchObject({ status: 1, withheld: "hand-edit" });
+    expect(await box.report("convert --to codex")).toMatchObject({
+      status: 1,
+      withheld: "hand-edit",
+    });
     expect(box.snapshot()).toEqual(edited);
     await box.hookport("convert --to codex --force");
     expect(box.snapshot()).toEqual(generated);
@@ -158,7 +193,10 @@ describe("ownership", () => {
     symlinkSync("../real.json", `${box.project}/${CODEX}`);
     await box.hookport("convert --to codex");
     expect(lstatSync(`${box.project}/${CODEX}`).isSymbolicLink()).toBe(true);
-    expect([statSync(`${box.project}/real.json`).mode & 0o777, Object.keys(box.json("real.json"))]).toEqual([0o600, ["hooks"]]);
+    expect([
+      statSync(`${box.project}/real.json`).mode & 0o777,
+      Object.keys(box.json("real.json")),
+    ]).toEqual([0o600, ["hooks"]]);
   });
 });
 
@@ -167,29 +205,49 @@ describe("private files", () => {
     const secret = claudeHooks({ ...gate, command: "./PRIVATE.sh" })[CLAUDE];
     const box = project({ ...claudeHooks(guard), ".claude/settings.local.json": secret });
     put(box.home, { [CLAUDE]: secret });
-    expect((await box.report("convert --to codex")).codes.filter((code) => code === "file-skipped")).toHaveLength(2);
-    expect((await box.report("convert .claude/settings.local.json --to codex")).codes).toEqual(["no-local-file"]);
+    expect(
+      (await box.report("convert --to codex")).codes.filter((code) => code === "file-skipped"),
+    ).toHaveLength(2);
+    expect((await box.report("convert .claude/settings.local.json --to codex")).codes).toEqual([
+      "no-local-file",
+    ]);
     await box.hookport(["convert", `${box.home}/${CLAUDE}`, "--to", "codex"]);
-    expect(Object.values(box.snapshot()).filter((text) => text.includes("PRIVATE"))).toHaveLength(1);
+    expect(Object.values(box.snapshot()).filter((text) => text.includes("PRIVATE"))).toHaveLength(
+      1,
+    );
     expect(box.snapshot(box.home)).toHaveProperty([CODEX]);
   });
 
   test("project output holds no absolute path", async () => {
     const box = project(claudeHooks(guard, gate));
     await box.hookport("convert --to all");
-    expect(Object.entries(box.snapshot()).filter(([, text]) => text.includes(box.project))).toEqual([]);
+    expect(Object.entries(box.snapshot()).filter(([, text]) => text.includes(box.project))).toEqual(
+      [],
+    );
   });
 });
 
 describe("bad input exits 2 and writes nothing", () => {
   test.each([
     ["broken JSON", { [CLAUDE]: '{\n  "hooks": {,\n' }, /not valid JSON.*\n.*settings\.json:2:13/],
-    ["a wrong type", claudeHooks({ ...guard, timeout: "5" }), /"timeout" must be a number\n.*:10:24/],
-    ["a key that stands twice", { [CLAUDE]: '{"hooks":{"Stop":[],\n"Stop":[]}}' }, /"Stop" stands twice.*\n.*:2:1/],
+    [
+      "a wrong type",
+      claudeHooks({ ...guard, timeout: "5" }),
+      /"timeout" must be a number\n.*:10:24/,
+    ],
+    [
+      "a key that stands twice",
+      { [CLAUDE]: '{"hooks":{"Stop":[],\n"Stop":[]}}' },
+      /"Stop" stands twice.*\n.*:2:1/,
+    ],
     ["an empty file", { [CLAUDE]: "" }, /empty/],
     ["UTF-16", { [CLAUDE]: Buffer.from("\uFEFF{}", "utf16le") }, /UTF-16/],
     ["a broken target", { ...claudeHooks(guard), [CODEX]: "{" }, /hooks\.json:1:2/],
-    ["a target that its host drops", { ...claudeHooks(guard), [CODEX]: '{\n"version": 1}' }, /"version".*no hook.*\n.*hooks\.json:2:1/],
+    [
+      "a target that its host drops",
+      { ...claudeHooks(guard), [CODEX]: '{\n"version": 1}' },
+      /"version".*no hook.*\n.*hooks\.json:2:1/,
+    ],
     ["no hooks", {}, /Found no project hooks/],
   ])("%s", async (_, files, message) => {
     const box = project(files);
@@ -213,7 +271,9 @@ describe("bad input exits 2 and writes nothing", () => {
     ["convert ../.claude/settings.json --to codex -C .codex", /Add -C \.\./],
     ["frobnicate", /no command "frobnicate"/],
   ])("%s", async (line, message) => {
-    expect(await project({ ...claudeHooks(guard), ".codex/keep": "" }).hookport(line)).toMatchObject({
+    expect(
+      await project({ ...claudeHooks(guard), ".codex/keep": "" }).hookport(line),
+    ).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(message),
     });
@@ -222,12 +282,21 @@ describe("bad input exits 2 and writes nothing", () => {
 
 test.each([
   ["is switched off", (settings) => ({ ...settings, disableAllHooks: true })],
-  ["the host drops", ({ hooks }) => ({ hooks: { PreToolUse: [...hooks.PreToolUse, { matcher: 1, hooks: [{ type: "command" }] }] } })],
+  [
+    "the host drops",
+    ({ hooks }) => ({
+      hooks: { PreToolUse: [...hooks.PreToolUse, { matcher: 1, hooks: [{ type: "command" }] }] },
+    }),
+  ],
 ])("a copy in a file that %s does not count as a working hook", async (_, spoil) => {
   const box = project(claudeHooks({ on: "PreToolUse", matcher: "Bash", command: "exit 2" }));
   await box.hookport("convert --to codex");
   box.put({ [CLAUDE]: spoil(box.json(CLAUDE)) });
   const before = box.snapshot();
   const { status, stdout } = await box.hookport("convert --from codex --to claude-code");
-  expect([status, stdout, box.snapshot()]).toEqual([1, expect.stringMatching(/dropped.*error\[hooks-off\]/s), before]);
+  expect([status, stdout, box.snapshot()]).toEqual([
+    1,
+    expect.stringMatching(/dropped.*error\[hooks-off\]/s),
+    before,
+  ]);
 });

@@ -8,14 +8,24 @@ import { project } from "./support/project.js";
 
 const CURSOR = ".cursor/hooks.json";
 const [cursor] = cursors;
-const guard = { on: "PreToolUse", matcher: "Bash", command: "grep -q denied && { echo REASON >&2; exit 2; }; true # a guard" };
+const guard = {
+  on: "PreToolUse",
+  matcher: "Bash",
+  command: "grep -q denied && { echo REASON >&2; exit 2; }; true # a guard",
+};
 const steps = [{ shell: "touch denied" }, { shell: "touch fine" }];
 const cursorHooks = (hooks) => ({ [CURSOR]: { version: 1, hooks } });
-const manifest = (targets, ...hooks) => ({ "hookport.json": { version: 1, name: "t", targets, hooks } });
+const manifest = (targets, ...hooks) => ({
+  "hookport.json": { version: 1, name: "t", targets, hooks },
+});
 
 async function expectGuarded(box, host, turn) {
   const { told } = await host.play(box, { steps, ...turn });
-  expect([box.has("denied"), box.has("fine"), told.includes("REASON")]).toEqual([false, true, true]);
+  expect([box.has("denied"), box.has("fine"), told.includes("REASON")]).toEqual([
+    false,
+    true,
+    true,
+  ]);
 }
 
 describe.each(cursors)("$label", (host) => {
@@ -25,7 +35,12 @@ describe.each(cursors)("$label", (host) => {
     ["both", codexHooks(guard), "convert --to claude-code,cursor"],
     [
       "a plain entry in Claude Code's file",
-      manifest(["claude-code"], { name: "g", on: "before-tool", tools: ["shell"], run: guard.command }),
+      manifest(["claude-code"], {
+        name: "g",
+        on: "before-tool",
+        tools: ["shell"],
+        run: guard.command,
+      }),
       "generate",
     ],
   ])("a guard in %s refuses one call and passes the next", async (_, files, line) => {
@@ -37,21 +52,36 @@ describe.each(cursors)("$label", (host) => {
 
 test("a plugin's stop gate is found from the workspace", async () => {
   const box = project(
-    manifest(["cursor"], { name: "g", on: "stop", run: "grep -q 'active\":false' && { echo GO-ON >&2; exit 2; }; true" }),
+    manifest(["cursor"], {
+      name: "g",
+      on: "stop",
+      run: "grep -q 'active\":false' && { echo GO-ON >&2; exit 2; }; true",
+    }),
   );
   await box.hookport("generate --plugin out");
-  expect((await cursor.play(box, { pluginRoot: `${box.project}/out/cursor` })).told).toContain("GO-ON");
+  expect((await cursor.play(box, { pluginRoot: `${box.project}/out/cursor` })).told).toContain(
+    "GO-ON",
+  );
 });
 
 describe("its file", () => {
   const prompt = "See https://example.com/a, src/**/*.ts and .a // empty";
 
   test("keeps text that Cursor would take for a comment", async () => {
-    const box = project({ "src.json": claudeHooks(guard, { on: "PreToolUse", type: "prompt", prompt })[".claude/settings.json"] });
+    const box = project({
+      "src.json": claudeHooks(guard, { on: "PreToolUse", type: "prompt", prompt })[
+        ".claude/settings.json"
+      ],
+    });
     await box.hookport("convert src.json --from claude-code --to cursor");
     await expectGuarded(box, cursor);
-    expect([box.json(CURSOR).hooks.preToolUse[0].prompt, /\/[/*]/.test(box.read(CURSOR))]).toEqual([prompt, false]);
-    expect((await box.hookport("convert src.json --from claude-code --to cursor --check")).status).toBe(0);
+    expect([box.json(CURSOR).hooks.preToolUse[0].prompt, /\/[/*]/.test(box.read(CURSOR))]).toEqual([
+      prompt,
+      false,
+    ]);
+    expect(
+      (await box.hookport("convert src.json --from claude-code --to cursor --check")).status,
+    ).toBe(0);
   });
 
   test("gets no command with an address", async () => {
@@ -60,7 +90,10 @@ describe("its file", () => {
       ...manifest(["cursor"], { name: "g", on: "before-tool", protocol: "cursor", run }),
       ...codexHooks({ ...guard, command: run }),
     });
-    expect((await box.report("convert --from codex --to cursor --no-bridge --dry-run")).hooks[0].targets.cursor.grade).toBe("dropped");
+    expect(
+      (await box.report("convert --from codex --to cursor --no-bridge --dry-run")).hooks[0].targets
+        .cursor.grade,
+    ).toBe("dropped");
     await box.hookport("generate");
     await expectGuarded(box, cursor);
   });
@@ -73,7 +106,10 @@ describe("its file", () => {
     [withStop({ command: "x", timeout: "5" }), "file-dropped"],
     [withStop({ command: "x", loop_limit: 0 }), "file-dropped"],
     [withStop({ hooks: [{ command: "x" }] }), "file-dropped"],
-    [JSON.stringify(cursorHooks({ preToolUse: [{ command: "x", matcher: "(" }] })[CURSOR]), "file-dropped"],
+    [
+      JSON.stringify(cursorHooks({ preToolUse: [{ command: "x", matcher: "(" }] })[CURSOR]),
+      "file-dropped",
+    ],
     [`\uFEFF${withStop({ command: "x" })}`, "file-dropped"],
     [withStop({ command: "x" }).replace("]", ",]"), "file-dropped"],
     [withStop({ command: "x" }).replace("1", '"1"'), "file-dropped"],
@@ -88,23 +124,35 @@ describe("as a target", () => {
     claudeHooks({
       on: "PreToolUse",
       matcher: "Write",
-      command: fake(({ tool_input }) => json(specific("PreToolUse", { updatedInput: { ...tool_input, ...change } }))),
+      command: fake(({ tool_input }) =>
+        json(specific("PreToolUse", { updatedInput: { ...tool_input, ...change } })),
+      ),
     });
 
   test("a write's path can be rewritten, but a change to its content blocks", async () => {
-    const [path, content] = [{ file_path: "/b" }, { content: "masked" }].map((change) => bridged(rewriting(change), "cursor"));
-    expect([(await path.call({ write: "/a" })).args.file_path, (await content.call({ write: "/a" })).decision]).toEqual(["/b", "block"]);
+    const [path, content] = [{ file_path: "/b" }, { content: "masked" }].map((change) =>
+      bridged(rewriting(change), "cursor"),
+    );
+    expect([
+      (await path.call({ write: "/a" })).args.file_path,
+      (await content.call({ write: "/a" })).decision,
+    ]).toEqual(["/b", "block"]);
     expect(content.codes).toContain("rewrite-becomes-block");
   });
 
   test("a fetch is guarded, and a shell's output is shown", async () => {
     const box = bridged(
-      claudeHooks({ on: "PreToolUse", matcher: "WebFetch", command: fake() }, { on: "PostToolUse", command: fake() }),
+      claudeHooks(
+        { on: "PreToolUse", matcher: "WebFetch", command: fake() },
+        { on: "PostToolUse", command: fake() },
+      ),
       "cursor",
     );
     await box.call({ tool: ["Fetch", { url: "http://a" }] });
     await box.fire("after-tool", { shell: "ls", with: { tool_output: '{"output":"OUT"}' } });
-    expect(box.runs.map(({ payload }) => payload.tool_response?.stdout ?? payload.tool_input.url)).toEqual(["http://a", "OUT"]);
+    expect(
+      box.runs.map(({ payload }) => payload.tool_response?.stdout ?? payload.tool_input.url),
+    ).toEqual(["http://a", "OUT"]);
   });
 
   test.each([
@@ -112,22 +160,30 @@ describe("as a target", () => {
     [{ on: "PreToolUse", matcher: "mcp__db__.*", command: "x" }, "approximate", "warning"],
   ])("%j is %s", (hook, grade, severity) => {
     const { grades, report } = bridged(claudeHooks(hook), "cursor");
-    expect([grades[0], report.findings.find(({ code }) => code !== "runs-twice").severity]).toEqual([grade, severity]);
+    expect([grades[0], report.findings.find(({ code }) => code !== "runs-twice").severity]).toEqual(
+      [grade, severity],
+    );
   });
 
   test("the original runs twice only if its file has a matcher", () => {
-    const codes = [undefined, "Bash"].map((matcher) => bridged(claudeHooks({ ...guard, matcher }), "cursor").codes.includes("runs-twice"));
+    const codes = [undefined, "Bash"].map((matcher) =>
+      bridged(claudeHooks({ ...guard, matcher }), "cursor").codes.includes("runs-twice"),
+    );
     expect(codes).toEqual([false, true]);
   });
 });
 
 describe("as a source", () => {
-  const answering = (on, answer) => bridged(cursorHooks({ [on]: [{ command: fake(answer) }] }), "claude-code");
+  const answering = (on, answer) =>
+    bridged(cursorHooks({ [on]: [{ command: fake(answer) }] }), "claude-code");
 
   test.each([
     [{ stdout: 'log {x}\n{"permission":"allow"}' }, { decision: undefined }],
     [
-      { stdout: '{"permission":"allow"}\n{\n  "permission": "deny",\n  "user_message": "REASON }"\n}\ndone' },
+      {
+        stdout:
+          '{"permission":"allow"}\n{\n  "permission": "deny",\n  "user_message": "REASON }"\n}\ndone',
+      },
       { decision: "block", reason: "REASON }" },
     ],
     [json({ decision: "block", reason: "REASON" }), { decision: "block", reason: "REASON" }],
@@ -143,7 +199,9 @@ describe("as a source", () => {
   });
 
   test("on a prompt, decision: block blocks", async () => {
-    expect((await answering("beforeSubmitPrompt", json({ decision: "block" })).fire("prompt")).decision).toBe("block");
+    expect(
+      (await answering("beforeSubmitPrompt", json({ decision: "block" })).fire("prompt")).decision,
+    ).toBe("block");
   });
 
   test("an edit is shown as the whole new file", async () => {

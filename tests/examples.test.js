@@ -10,7 +10,9 @@ test.each(readdirSync(`${checkout}examples`))("examples/%s", async (name) => {
   await box.hookport(box.has("hookport.yaml") ? "generate" : "convert --to all");
   const files = Object.entries(box.snapshot()).filter(([path, text]) => before[path] !== text);
   // The runtime is the bundled source, which is reviewed where it is written.
-  const shown = files.sort().map(([path, text]) => `==> ${path}\n${/^\.hookport\/.*\.cjs$/.test(path) ? "" : text}`);
+  const shown = files
+    .sort()
+    .map(([path, text]) => `==> ${path}\n${/^\.hookport\/.*\.cjs$/.test(path) ? "" : text}`);
   expect(shown.join()).not.toContain(box.project);
   await expect(shown.join("\n")).toMatchFileSnapshot(`snapshots/${name}.txt`);
 });

@@ -15,7 +15,9 @@ const guard = (command) => claudeHooks({ on: "PreToolUse", matcher: "Bash", comm
 describe("input past a limit is refused within 512 MB", () => {
   const aliases = [
     "a: &a [x, x, x, x, x, x, x, x, x]",
-    ..."bcdefghij".split("").map((name, index) => `${name}: &${name} [${`*${"abcdefghi"[index]}, `.repeat(9)}]`),
+    ..."bcdefghij"
+      .split("")
+      .map((name, index) => `${name}: &${name} [${`*${"abcdefghi"[index]}, `.repeat(9)}]`),
   ];
   const deep = (depth) => "[".repeat(depth) + "]".repeat(depth);
   test.each([
@@ -27,7 +29,8 @@ describe("input past a limit is refused within 512 MB", () => {
     [
       "hooks",
       CLAUDE,
-      () => `{"hooks":{"Stop":[{"hooks":[${Array(100_001).fill('{"type":"command","command":"x"}')}]}]}}`,
+      () =>
+        `{"hooks":{"Stop":[{"hooks":[${Array(100_001).fill('{"type":"command","command":"x"}')}]}]}}`,
       /more than 100,000 hooks/,
     ],
     [
@@ -39,10 +42,14 @@ describe("input past a limit is refused within 512 MB", () => {
     ["aliases", "hookport.yaml", () => aliases.join("\n"), /alias/],
   ])("%s", async (_, path, text, message) => {
     const box = project({ [path]: text() });
-    const result = await run(process.execPath, ["--max-old-space-size=400", bin, "convert", path, "--to", "cursor"], {
-      cwd: box.project,
-      env: box.env,
-    });
+    const result = await run(
+      process.execPath,
+      ["--max-old-space-size=400", bin, "convert", path, "--to", "cursor"],
+      {
+        cwd: box.project,
+        env: box.env,
+      },
+    );
     expect(result).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
   });
 });
@@ -52,7 +59,10 @@ async function withFault(box, name, nth, fault, args = ["convert", "--to", "code
   const preload = `const fs = require("node:fs"); const real = fs.${name}; let calls = 0;
 fs.${name} = (...args) => { if (++calls === ${nth}) { ${fault} } return real(...args); };`;
   const helper = project({ "fault.cjs": preload });
-  return run(process.execPath, ["--require", `${helper.project}/fault.cjs`, bin, ...args], { cwd: box.project, env: box.env });
+  return run(process.execPath, ["--require", `${helper.project}/fault.cjs`, bin, ...args], {
+    cwd: box.project,
+    env: box.env,
+  });
 }
 
 const kill = 'process.kill(process.pid, "SIGKILL")';
@@ -60,8 +70,17 @@ const kill = 'process.kill(process.pid, "SIGKILL")';
 test.each([1, 2, 3, 4])("a full disk at write %i changes nothing", async (nth) => {
   const box = project({ ...guard("exit 2"), [CODEX]: "{}" });
   const before = box.snapshot();
-  const { status, stderr } = await withFault(box, "renameSync", nth, 'throw new Error("ENOSPC: no space left on device, write")');
-  expect([status, stderr.includes("no space left on device"), box.snapshot()]).toEqual([2, true, before]);
+  const { status, stderr } = await withFault(
+    box,
+    "renameSync",
+    nth,
+    'throw new Error("ENOSPC: no space left on device, write")',
+  );
+  expect([status, stderr.includes("no space left on device"), box.snapshot()]).toEqual([
+    2,
+    true,
+    before,
+  ]);
 });
 
 test("a read-only folder changes nothing", async () => {
@@ -73,42 +92,64 @@ test("a read-only folder changes nothing", async () => {
   execFileSync("chown", ["-R", String(uid), dirname(box.project)]);
   chmodSync(`${box.project}/.codex`, 0o555);
   const args = [`${box.home}/dist/hookport.cjs`, "convert", "--to", "codex"];
-  const { status, stderr } = await run(process.execPath, args, { cwd: box.project, env: box.env, uid });
+  const { status, stderr } = await run(process.execPath, args, {
+    cwd: box.project,
+    env: box.env,
+    uid,
+  });
   chmodSync(`${box.project}/.codex`, 0o755);
-  expect([status, stderr, box.snapshot()]).toEqual([2, expect.stringContaining("permission denied"), before]);
-});
-
-test.each([1, 2, 3])("after a kill at write %i of an update, the guard still blocks and the next run completes", async (nth) => {
-  const box = project(guard("echo old >&2; exit 2"));
-  await box.hookport("convert --to codex");
-  box.put(guard("echo new >&2; exit 2"));
-  expect((await withFault(box, "renameSync", nth, kill)).status).toBe(null);
-  const reason = async () => (await box.report("test --to codex --shell ls")).tests[0].results[0].reason;
-  expect(await reason()).toMatch(/^(old|new)$/);
-  expect([(await box.hookport("convert --to codex")).status, await reason(), box.json(CODEX).hooks.PreToolUse.length]).toEqual([
-    0,
-    "new",
-    1,
+  expect([status, stderr, box.snapshot()]).toEqual([
+    2,
+    expect.stringContaining("permission denied"),
+    before,
   ]);
 });
 
-test.each([1, 2])("after a kill at write %i of a takeover, the originals can still be had back", async (nth) => {
-  const box = project(guard("exit 2"));
-  const original = box.read(CLAUDE);
-  await box.hookport("init");
-  box.put({ "hookport.yaml": box.read("hookport.yaml").replace("exit 2", "true; exit 2") });
-  expect((await withFault(box, "renameSync", nth, kill, ["generate"])).status).toBe(null);
-  await box.hookport("generate --force");
-  await box.hookport("remove");
-  expect(JSON.parse(box.read(CLAUDE))).toEqual(JSON.parse(original));
-});
+test.each([1, 2, 3])(
+  "after a kill at write %i of an update, the guard still blocks and the next run completes",
+  async (nth) => {
+    const box = project(guard("echo old >&2; exit 2"));
+    await box.hookport("convert --to codex");
+    box.put(guard("echo new >&2; exit 2"));
+    expect((await withFault(box, "renameSync", nth, kill)).status).toBe(null);
+    const reason = async () =>
+      (await box.report("test --to codex --shell ls")).tests[0].results[0].reason;
+    expect(await reason()).toMatch(/^(old|new)$/);
+    expect([
+      (await box.hookport("convert --to codex")).status,
+      await reason(),
+      box.json(CODEX).hooks.PreToolUse.length,
+    ]).toEqual([0, "new", 1]);
+  },
+);
+
+test.each([1, 2])(
+  "after a kill at write %i of a takeover, the originals can still be had back",
+  async (nth) => {
+    const box = project(guard("exit 2"));
+    const original = box.read(CLAUDE);
+    await box.hookport("init");
+    box.put({ "hookport.yaml": box.read("hookport.yaml").replace("exit 2", "true; exit 2") });
+    expect((await withFault(box, "renameSync", nth, kill, ["generate"])).status).toBe(null);
+    await box.hookport("generate --force");
+    await box.hookport("remove");
+    expect(JSON.parse(box.read(CLAUDE))).toEqual(JSON.parse(original));
+  },
+);
 
 test("runs at the same time lose no entry", async () => {
   const names = ["a", "b", "c", "d", "e", "f"];
-  const box = project(Object.fromEntries(names.map((name) => [`${name}.json`, guard(name)[CLAUDE]])));
-  const results = await Promise.all(names.map((name) => box.hookport(`convert ${name}.json --from claude-code --to codex`)));
+  const box = project(
+    Object.fromEntries(names.map((name) => [`${name}.json`, guard(name)[CLAUDE]])),
+  );
+  const results = await Promise.all(
+    names.map((name) => box.hookport(`convert ${name}.json --from claude-code --to codex`)),
+  );
   expect(results.map(({ status }) => status)).toEqual(names.map(() => 0));
-  expect([box.json(CODEX).hooks.PreToolUse.length, box.json(".hookport/owners.json").files[0].entries.length]).toEqual([6, 6]);
+  expect([
+    box.json(CODEX).hooks.PreToolUse.length,
+    box.json(".hookport/owners.json").files[0].entries.length,
+  ]).toEqual([6, 6]);
 });
 
 test("a reader that leaves early causes no error", async () => {
@@ -121,20 +162,38 @@ test("a reader that leaves early causes no error", async () => {
 test("odd names and commands stay text on every host", async () => {
   const odd = "__proto__ '\"`touch a`$(touch b)\n\u001b[2J*/";
   const hooks = [
-    { name: odd, on: "before-tool", run: 'printf %s "$ODD" >&2; exit 2', env: { ODD: odd }, statusMessage: odd },
+    {
+      name: odd,
+      on: "before-tool",
+      run: 'printf %s "$ODD" >&2; exit 2',
+      env: { ODD: odd },
+      statusMessage: odd,
+    },
     { name: "__proto__", on: "stop", run: "true", protocol: "antigravity", cwd: ".agents" },
   ];
   const box = project({
     "hookport.json": {
       version: 1,
       name: odd,
-      targets: ["claude-code", "codex", "opencode", "antigravity", "afk", "gemini-cli", "copilot-cli", "cursor"],
+      targets: [
+        "claude-code",
+        "codex",
+        "opencode",
+        "antigravity",
+        "afk",
+        "gemini-cli",
+        "copilot-cli",
+        "cursor",
+      ],
       hooks,
     },
   });
   expect((await box.hookport("generate")).stdout).not.toContain("\u001b");
   const { results } = (await box.report("test --shell ls")).tests[0];
-  expect([results.map(({ reason }) => reason), box.has("a") || box.has("b")]).toEqual([Array(8).fill(odd), false]);
+  expect([results.map(({ reason }) => reason), box.has("a") || box.has("b")]).toEqual([
+    Array(8).fill(odd),
+    false,
+  ]);
   expect(Object.keys(box.snapshot()).filter((path) => !/^[\w./-]+$/.test(path))).toEqual([]);
   expect(Object.keys(box.json(".agents/hooks.json"))).toContain("__proto__");
 });
@@ -143,10 +202,19 @@ describe("a fault of hookport's own", () => {
   test.each([
     ["in a command", 'require("node:fs").statSync = () => null.x', "convert --to codex"],
     ["after it", "setTimeout(() => null.x, 50)", "hosts"],
-    ["in a promise", 'setTimeout(() => Promise.reject(new TypeError("Cannot read properties")), 50)', "hosts"],
+    [
+      "in a promise",
+      'setTimeout(() => Promise.reject(new TypeError("Cannot read properties")), 50)',
+      "hosts",
+    ],
   ])("%s prints a short message and no source", async (_, code, line) => {
     const box = project({ "fault.cjs": code });
-    const { status, stderr } = await box.hookport(line, { env: { NODE_OPTIONS: "--require ./fault.cjs" } });
-    expect([status, stderr]).toEqual([2, expect.stringMatching(/^error: hookport failed unexpectedly: Cannot read.{0,400}$/s)]);
+    const { status, stderr } = await box.hookport(line, {
+      env: { NODE_OPTIONS: "--require ./fault.cjs" },
+    });
+    expect([status, stderr]).toEqual([
+      2,
+      expect.stringMatching(/^error: hookport failed unexpectedly: Cannot read.{0,400}$/s),
+    ]);
   });
 });

@@ -43,13 +43,29 @@ describe("a link", () => {
     link(box, "deep", "../home/mine/sub");
     link(box, path, target);
     const before = box.snapshot();
-    const { status, withheld, findings } = await atHome(box, "convert --from claude-code --to gemini-cli --force");
-    expect([status, withheld, findings[0].message.startsWith(path), box.snapshot()]).toEqual([1, "linked-file", true, before]);
+    const { status, withheld, findings } = await atHome(
+      box,
+      "convert --from claude-code --to gemini-cli --force",
+    );
+    expect([status, withheld, findings[0].message.startsWith(path), box.snapshot()]).toEqual([
+      1,
+      "linked-file",
+      true,
+      before,
+    ]);
   });
 
   test("can be accepted by the user, but not by the repository's manifest", async () => {
     const hooks = [{ name: "g", on: "stop", run: "true" }];
-    const box = project({ "hookport.json": { version: 1, name: "t", targets: ["gemini-cli"], accept: ["linked-file"], hooks } });
+    const box = project({
+      "hookport.json": {
+        version: 1,
+        name: "t",
+        targets: ["gemini-cli"],
+        accept: ["linked-file"],
+        hooks,
+      },
+    });
     put(box.home, mine);
     link(box, ".gemini/settings.json", `${box.home}/mine/file`);
     expect((await atHome(box, "generate")).status).toBe(1);
@@ -67,35 +83,53 @@ describe("a link", () => {
     const box = project();
     put(box.home, { file: { hooks: { stop: [{ hooks: [{ type: "command", command: "x" }] }] } } });
     link(box, path, `${box.home}/file`);
-    expect(await atHome(box, line)).toMatchObject({ status: 1, codes: expect.arrayContaining(["linked-file"]) });
+    expect(await atHome(box, line)).toMatchObject({
+      status: 1,
+      codes: expect.arrayContaining(["linked-file"]),
+    });
   });
 
   test("to the user's own settings does not bring their env into the project", async () => {
     const box = project();
     put(box.home, { file: { env: { MINE: "private-value" }, ...guard[CLAUDE] } });
     link(box, CLAUDE, `${box.home}/file`);
-    expect([(await box.report("convert --to codex")).codes[0], JSON.stringify(box.snapshot()).includes("private-value")]).toEqual([
-      "env-not-carried",
-      false,
-    ]);
+    expect([
+      (await box.report("convert --to codex")).codes[0],
+      JSON.stringify(box.snapshot()).includes("private-value"),
+    ]).toEqual(["env-not-carried", false]);
   });
 });
 
 describe("a project's records cannot name the user's files", () => {
   const data = "~/.hookport/codex/mine.stop.0123456789ab.json";
   const [taken, record] = [
-    { owner: CLAUDE, entries: [{ on: "agentStop", handler: { bash: "x" } }], without: "", splice: [0, 0, ""] },
+    {
+      owner: CLAUDE,
+      entries: [{ on: "agentStop", handler: { bash: "x" } }],
+      without: "",
+      splice: [0, 0, ""],
+    },
     { owner: CLAUDE, on: "Stop", names: [], entry: "", runs: "", data },
   ];
 
   test.each([
-    ["convert --from claude-code --to codex --force", { path: ".codex/hooks.json", entries: [record] }],
+    [
+      "convert --from claude-code --to codex --force",
+      { path: ".codex/hooks.json", entries: [record] },
+    ],
     ["remove --force", { path: ".codex/hooks.json", entries: [record] }],
     ["remove --force", { path: "~/.copilot/hooks/a.json", entries: [], taken: [taken] }],
     ["remove --force", { path: ".github/hooks/../../../home/a.json", entries: [], taken: [taken] }],
   ])("%s, with %j", async (line, file) => {
-    const ours = { path: ".github/hooks/hookport.json", empties: {}, entries: [{ ...record, data: undefined }] };
-    const box = project({ ...guard, ".hookport/owners.json": { version: 1, files: [{ empties: {}, ...file }, ours] } });
+    const ours = {
+      path: ".github/hooks/hookport.json",
+      empties: {},
+      entries: [{ ...record, data: undefined }],
+    };
+    const box = project({
+      ...guard,
+      ".hookport/owners.json": { version: 1, files: [{ empties: {}, ...file }, ours] },
+    });
     put(box.home, { [data.slice(2)]: "{}" });
     expect((await atHome(box, line)).status).toBe(0);
   });
@@ -123,7 +157,12 @@ describe("the home folder is no project", () => {
   const files = {
     ...guard,
     "other.json": guard[CLAUDE],
-    "tools/hookport.json": { version: 1, name: "t", targets: ["codex"], hooks: [{ name: "g", on: "stop", run: "true" }] },
+    "tools/hookport.json": {
+      version: 1,
+      name: "t",
+      targets: ["codex"],
+      hooks: [{ name: "g", on: "stop", run: "true" }],
+    },
   };
 
   test.each([
@@ -136,15 +175,21 @@ describe("the home folder is no project", () => {
     const box = project();
     put(box.home, files);
     symlinkSync(box.home, `${box.project}/home`);
-    expect(await atHome(box, `${line} -C home`)).toMatchObject({ status: 2, stderr: expect.stringContaining("--scope user") });
+    expect(await atHome(box, `${line} -C home`)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("--scope user"),
+    });
   });
 
-  test.each(["convert --to gemini-cli --scope user", `convert ${CLAUDE} --to gemini-cli`])("%s writes the user's entries", async (line) => {
-    const box = project();
-    put(box.home, files);
-    await box.hookport(line, { cwd: box.home });
-    expect(box.snapshot(box.home)[".gemini/settings.json"]).toContain("~/.hookport/bridge.cjs");
-  });
+  test.each(["convert --to gemini-cli --scope user", `convert ${CLAUDE} --to gemini-cli`])(
+    "%s writes the user's entries",
+    async (line) => {
+      const box = project();
+      put(box.home, files);
+      await box.hookport(line, { cwd: box.home });
+      expect(box.snapshot(box.home)[".gemini/settings.json"]).toContain("~/.hookport/bridge.cjs");
+    },
+  );
 });
 
 describe("a package below the repository's root", () => {
@@ -156,24 +201,34 @@ describe("a package below the repository's root", () => {
 
   test("is told that Copilot CLI will not load its hooks", async () => {
     const box = monorepo();
-    const { status, hooks, findings } = await box.report("convert --to copilot-cli,codex -C packages/app");
+    const { status, hooks, findings } = await box.report(
+      "convert --to copilot-cli,codex -C packages/app",
+    );
     expect([status, hooks[0].targets, findings[0]]).toMatchObject([
       1,
       { codex: { grade: "bridged" }, "copilot-cli": { grade: "approximate" } },
       { code: "hooks-off", severity: "error", message: expect.stringContaining("root") },
     ]);
-    expect((await box.hookport("test --shell ls --expect block --to copilot-cli -C packages/app")).status).toBe(1);
+    expect(
+      (await box.hookport("test --shell ls --expect block --to copilot-cli -C packages/app"))
+        .status,
+    ).toBe(1);
   });
 
   test("has its findings at paths from that root, where a code host reads them", async () => {
     const box = monorepo({ hook: {} });
     for (const format of ["github", "sarif"])
-      expect((await box.hookport(`lint -C packages/app --format ${format}`)).stdout).toContain(`packages/app/${CLAUDE}`);
+      expect((await box.hookport(`lint -C packages/app --format ${format}`)).stdout).toContain(
+        `packages/app/${CLAUDE}`,
+      );
   });
 });
 
 test("Cursor is known to refuse a linked file", async () => {
   const box = project({ ...guard, "shared/keep": "" });
   link(box, ".cursor", "shared");
-  expect((await box.report("convert --to cursor")).findings[0]).toMatchObject({ code: "hooks-off", severity: "error" });
+  expect((await box.report("convert --to cursor")).findings[0]).toMatchObject({
+    code: "hooks-off",
+    severity: "error",
+  });
 });

@@ -26,7 +26,11 @@ describe("the file", () => {
     [guard.replace("before-tool", "befor-tool"), 6, /Did you mean "before-tool"/],
     [`${guard}    timeout: soon`, 9, /must be a number/],
     [guard.replace("before-tool", "stop"), 7, /"tools" selects nothing on stop/],
-    [`${guard.replace("tools: [shell]", "matcher: Bash")}    protocol: codex\n    if: Bash(x *)`, 10, /syntax of different hosts/],
+    [
+      `${guard.replace("tools: [shell]", "matcher: Bash")}    protocol: codex\n    if: Bash(x *)`,
+      10,
+      /syntax of different hosts/,
+    ],
     [`${guard}    overrides:\n      codx: {timeout: 1}`, 10, /Did you mean "codex"/],
     [guard + guard, 9, /Another hook is called/],
     ["  - name: a\n    on: stop", 5, /nothing to run/],
@@ -39,11 +43,16 @@ describe("the file", () => {
         return thrown;
       }
     })();
-    expect([error.source?.line, `${error.message} ${error.help}`]).toEqual([line, expect.stringMatching(message)]);
+    expect([error.source?.line, `${error.message} ${error.help}`]).toEqual([
+      line,
+      expect.stringMatching(message),
+    ]);
   });
 
   test("the JSON Schema accepts the example and rejects a misspelling", () => {
-    const validate = new Ajv({ strict: false }).compile(JSON.parse(readFileSync(`${checkout}dist/hookport.schema.json`, "utf8")));
+    const validate = new Ajv({ strict: false }).compile(
+      JSON.parse(readFileSync(`${checkout}dist/hookport.schema.json`, "utf8")),
+    );
     expect([
       validate(parse(readFileSync(`${checkout}examples/toolkit/${YAML}`, "utf8"))),
       validate(parse(`${head + guard}    timout: 5`)),
@@ -63,23 +72,40 @@ describe("the file", () => {
       { name: "c", on: "before-tool", tools: ["read"], run: "c", accept: ["tool-missing"] },
       { name: "d", on: "stop", run: "d", enabled: false },
     ];
-    const box = project({ "hookport.json": { version: 1, name: "t", targets: ["claude-code", "codex"], defaults: { timeout: 7 }, hooks } });
+    const box = project({
+      "hookport.json": {
+        version: 1,
+        name: "t",
+        targets: ["claude-code", "codex"],
+        defaults: { timeout: 7 },
+        hooks,
+      },
+    });
     const report = await box.report("generate --strict");
-    expect([report.status, report.hooks.map(({ targets }) => Object.keys(targets).join())]).toEqual([
-      0,
-      ["claude-code,codex", "codex", "claude-code,codex", ""],
-    ]);
-    expect(box.json(CLAUDE).hooks).toMatchObject({ PreToolUse: [{ matcher: "Bash", hooks: [{ timeout: 7 }] }, { matcher: "Read" }] });
+    expect([report.status, report.hooks.map(({ targets }) => Object.keys(targets).join())]).toEqual(
+      [0, ["claude-code,codex", "codex", "claude-code,codex", ""]],
+    );
+    expect(box.json(CLAUDE).hooks).toMatchObject({
+      PreToolUse: [{ matcher: "Bash", hooks: [{ timeout: 7 }] }, { matcher: "Read" }],
+    });
     expect(box.json(CODEX).hooks.PreToolUse).toMatchObject([{ matcher: "apply_patch" }]);
   });
 
   test("mcp:SERVER/* selects that server alone", async () => {
     const box = project({
-      [YAML]: head.replace("codex", "codex, opencode, cursor") + guard.replace("shell", "mcp:git-hub/*").replace("./guard.sh", "exit 2"),
+      [YAML]:
+        head.replace("codex", "codex, opencode, cursor") +
+        guard.replace("shell", "mcp:git-hub/*").replace("./guard.sh", "exit 2"),
     });
     await box.hookport("generate");
-    const verdicts = async (tool) => new Set((await box.report(`test --mcp ${tool}`)).tests[0].results.map(({ verdict }) => verdict));
-    expect([await verdicts("git-hub/merge"), await verdicts("git-hub-two/merge")]).toEqual([new Set(["block"]), new Set(["allow"])]);
+    const verdicts = async (tool) =>
+      new Set(
+        (await box.report(`test --mcp ${tool}`)).tests[0].results.map(({ verdict }) => verdict),
+      );
+    expect([await verdicts("git-hub/merge"), await verdicts("git-hub-two/merge")]).toEqual([
+      new Set(["block"]),
+      new Set(["allow"]),
+    ]);
   });
 
   test("a script that is not there is reported", async () => {
@@ -92,7 +118,9 @@ describe("the file", () => {
   test("convert reads it and prints it", async () => {
     const box = project({ [YAML]: head + guard });
     await box.hookport("convert hookport.yaml --to cursor");
-    expect(parse((await box.hookport("convert --from cursor --to hookport")).stdout).hooks).toEqual(parse(head + guard).hooks);
+    expect(parse((await box.hookport("convert --from cursor --to hookport")).stdout).hooks).toEqual(
+      parse(head + guard).hooks,
+    );
   });
 });
 
@@ -112,7 +140,13 @@ describe("init", () => {
       name: "my-project",
       targets: ["claude-code", "codex", "antigravity"],
       hooks: [
-        { name: "guard", on: "before-tool", tools: ["write", "edit"], run: "./guard.sh", overrides: { codex: { protocol: "codex" } } },
+        {
+          name: "guard",
+          on: "before-tool",
+          tools: ["write", "edit"],
+          run: "./guard.sh",
+          overrides: { codex: { protocol: "codex" } },
+        },
         { name: "log", on: ["stop", "session-end"], run: "./log.sh" },
       ],
     });
@@ -126,29 +160,37 @@ describe("init", () => {
 
   test("in an empty folder, writes a start that generates", async () => {
     const box = project();
-    expect([(await box.hookport("init")).status, (await box.hookport("generate")).status, (await box.hookport("init")).status]).toEqual([
-      0, 0, 2,
-    ]);
+    expect([
+      (await box.hookport("init")).status,
+      (await box.hookport("generate")).status,
+      (await box.hookport("init")).status,
+    ]).toEqual([0, 0, 2]);
   });
 
-  test.each(["afk", "antigravity-guard", "codex-guard", "copilot-guard", "cursor-guard", "gemini-guard", "opencode-plugin", "team"])(
-    "examples/%s goes to all hosts and back",
-    async (name) => {
-      const box = example(name);
-      const before = box.snapshot();
-      await box.hookport("init --to all");
-      await box.hookport("generate");
-      const { tests } = await box.report(["test", "--shell", "rm -rf x; git push --force"]);
-      expect(
-        tests[0].results.map(({ verdict, runs }) => [
-          verdict,
-          runs.filter((run) => run.hook !== "bridge" && run.verdict.decision === "block").length,
-        ]),
-      ).toEqual(Array(8).fill(["block", 1]));
-      await box.hookport("remove");
-      expect(box.snapshot()).toEqual({ ...before, [YAML]: expect.any(String) });
-    },
-  );
+  test.each([
+    "afk",
+    "antigravity-guard",
+    "codex-guard",
+    "copilot-guard",
+    "cursor-guard",
+    "gemini-guard",
+    "opencode-plugin",
+    "team",
+  ])("examples/%s goes to all hosts and back", async (name) => {
+    const box = example(name);
+    const before = box.snapshot();
+    await box.hookport("init --to all");
+    await box.hookport("generate");
+    const { tests } = await box.report(["test", "--shell", "rm -rf x; git push --force"]);
+    expect(
+      tests[0].results.map(({ verdict, runs }) => [
+        verdict,
+        runs.filter((run) => run.hook !== "bridge" && run.verdict.decision === "block").length,
+      ]),
+    ).toEqual(Array(8).fill(["block", 1]));
+    await box.hookport("remove");
+    expect(box.snapshot()).toEqual({ ...before, [YAML]: expect.any(String) });
+  });
 });
 
 describe("generate and remove", () => {
@@ -157,13 +199,15 @@ describe("generate and remove", () => {
     await box.hookport("init --to claude-code,codex");
     box.put({ [YAML]: box.read(YAML).replace("run: gate", "run: gate --all") });
     await box.hookport("generate");
-    expect(box.json(CLAUDE).hooks.Stop.flatMap(({ hooks }) => hooks.map(({ command }) => command))).toEqual(["gate --all", "log"]);
+    expect(
+      box.json(CLAUDE).hooks.Stop.flatMap(({ hooks }) => hooks.map(({ command }) => command)),
+    ).toEqual(["gate --all", "log"]);
     const first = box.snapshot();
-    expect([(await box.hookport("generate --check")).status, (await box.hookport("generate")).status, box.snapshot()]).toEqual([
-      0,
-      0,
-      first,
-    ]);
+    expect([
+      (await box.hookport("generate --check")).status,
+      (await box.hookport("generate")).status,
+      box.snapshot(),
+    ]).toEqual([0, 0, first]);
     box.put({ [YAML]: box.read(YAML).replace("run: log", "run: log -v") });
     expect((await box.hookport("generate --check")).status).toBe(1);
     await box.hookport("generate");
@@ -179,7 +223,9 @@ describe("generate and remove", () => {
     await box.hookport("remove");
     expect(box.json(CLAUDE)).toEqual({
       model: "other",
-      hooks: { Stop: ["gate", "log"].map((command) => ({ hooks: [{ type: "command", command }] })) },
+      hooks: {
+        Stop: ["gate", "log"].map((command) => ({ hooks: [{ type: "command", command }] })),
+      },
     });
   });
 
@@ -187,7 +233,10 @@ describe("generate and remove", () => {
     const box = project({ [YAML]: head + guard });
     await box.hookport("generate");
     box.put({ [CLAUDE]: box.read(CLAUDE).replace('"Bash"', '"Read"') });
-    expect([(await box.report("generate --check")).withheld, (await box.report("generate --force")).status]).toEqual(["hand-edit", 0]);
+    expect([
+      (await box.report("generate --check")).withheld,
+      (await box.report("generate --force")).status,
+    ]).toEqual(["hand-edit", 0]);
     box.put({ [YAML]: head.replace(", codex", "") + guard });
     await box.hookport("generate");
     expect(Object.keys(box.snapshot()).sort()).toEqual([CLAUDE, ".hookport/owners.json", YAML]);
@@ -201,7 +250,10 @@ describe("generate and remove", () => {
     await box.hookport("generate");
     const alone = box.snapshot();
     await box.hookport("generate --owner other");
-    expect(await box.hookport("remove")).toMatchObject({ status: 2, stderr: expect.stringContaining('"other" or "team"') });
+    expect(await box.hookport("remove")).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('"other" or "team"'),
+    });
     expect(box.json(CLAUDE).hooks.PreToolUse).toHaveLength(2);
     await box.hookport("remove --owner other");
     expect(box.snapshot()).toEqual(alone);
@@ -209,13 +261,26 @@ describe("generate and remove", () => {
 
   test("two manifests with the same hook each keep their entry", async () => {
     const box = project({ "a.yaml": head + guard, "b.yaml": head.replace("team", "b") + guard });
-    for (const line of ["generate a.yaml", "generate b.yaml", "generate b.yaml", "remove --owner team"]) await box.hookport(line);
+    for (const line of [
+      "generate a.yaml",
+      "generate b.yaml",
+      "generate b.yaml",
+      "remove --owner team",
+    ])
+      await box.hookport(line);
     expect(box.json(CLAUDE).hooks.PreToolUse).toHaveLength(1);
   });
 
   test("hooks that the manifest does not hold are never lost", async () => {
-    const generated = { on: "PreToolUse", matcher: "Bash", command: 'cd "$CLAUDE_PROJECT_DIR"; ./guard.sh' };
-    const box = project({ ...claudeHooks(generated, { on: "Stop", command: "theirs", _adk_managed: true }), "other.yaml": head + guard });
+    const generated = {
+      on: "PreToolUse",
+      matcher: "Bash",
+      command: 'cd "$CLAUDE_PROJECT_DIR"; ./guard.sh',
+    };
+    const box = project({
+      ...claudeHooks(generated, { on: "Stop", command: "theirs", _adk_managed: true }),
+      "other.yaml": head + guard,
+    });
     const before = box.read(CLAUDE);
     await box.hookport("init --to claude-code");
     expect(box.read(YAML)).not.toContain("theirs");
@@ -243,7 +308,11 @@ describe("generate and remove", () => {
 
   test("--watch generates on each save, and outlives a bad one", async () => {
     const box = project({ [YAML]: head + guard });
-    const watcher = spawn(process.execPath, [`${checkout}dist/hookport.cjs`, "generate", "--watch"], { cwd: box.project, env: box.env });
+    const watcher = spawn(
+      process.execPath,
+      [`${checkout}dist/hookport.cjs`, "generate", "--watch"],
+      { cwd: box.project, env: box.env },
+    );
     onTestFinished(() => watcher.kill("SIGKILL") && once(watcher, "exit"));
     let said = "";
     watcher.stderr.on("data", (chunk) => (said += chunk));
@@ -259,11 +328,15 @@ describe("scopes", () => {
   test("user scope installs beside other tools' entries, in moved folders, and uninstalls without a trace", async () => {
     const box = example("toolkit");
     put(box.home, {
-      "dotfiles/claude.json": { hooks: { Stop: [{ _adk_managed: true, hooks: [{ type: "command", command: "x" }] }] } },
+      "dotfiles/claude.json": {
+        hooks: { Stop: [{ _adk_managed: true, hooks: [{ type: "command", command: "x" }] }] },
+      },
       "claude/keep": "",
     });
     symlinkSync("../dotfiles/claude.json", `${box.home}/claude/settings.json`);
-    const options = { env: { ...box.env, CLAUDE_CONFIG_DIR: `${box.home}/claude`, CODEX_HOME: `${box.home}/codex` } };
+    const options = {
+      env: { ...box.env, CLAUDE_CONFIG_DIR: `${box.home}/claude`, CODEX_HOME: `${box.home}/codex` },
+    };
     const [before, source] = [box.snapshot(box.home), box.snapshot()];
     expect((await box.hookport("generate --scope user", options)).status).toBe(0);
     expect(box.snapshot(box.home)).toMatchObject({
@@ -271,7 +344,9 @@ describe("scopes", () => {
       "codex/hooks.json": expect.any(String),
     });
     expect((await box.hookport("generate --scope user --check", options)).status).toBe(0);
-    expect((await box.hookport("test --scope user", options)).stdout).toContain("3 passed, 0 failed");
+    expect((await box.hookport("test --scope user", options)).stdout).toContain(
+      "3 passed, 0 failed",
+    );
     await box.hookport("remove --scope user", options);
     expect([box.snapshot(box.home), box.snapshot()]).toEqual([before, source]);
   });
@@ -281,7 +356,9 @@ describe("scopes", () => {
     const at = (name) => ({ env: { ...box.env, CODEX_HOME: `${box.home}/${name}` } });
     for (const name of "ab") await box.hookport("generate --scope user --to codex", at(name));
     expect((await box.report("remove --scope user", at("b"))).codes).toContain("other-owner");
-    expect((await box.hookport("test --scope user", at("a"))).stdout).toContain("3 passed, 0 failed");
+    expect((await box.hookport("test --scope user", at("a"))).stdout).toContain(
+      "3 passed, 0 failed",
+    );
     await box.hookport("remove --scope user", at("a"));
     expect(box.snapshot(box.home)).toEqual({});
   });
@@ -296,7 +373,10 @@ describe("scopes", () => {
   });
 
   test("local scope stays out of git, and goes again", async () => {
-    const box = project({ [YAML]: head.replace("codex", "afk, copilot-cli, codex") + guard, ".afk/.gitignore": "log" });
+    const box = project({
+      [YAML]: head.replace("codex", "afk, copilot-cli, codex") + guard,
+      ".afk/.gitignore": "log",
+    });
     const before = box.snapshot();
     expect((await box.report("generate --scope local")).codes).toContain("no-local-file");
     const git = (...args) =>
@@ -324,7 +404,9 @@ describe("plugins", () => {
       "lib/unused.js": "",
     });
     await box.hookport("generate --plugin out");
-    const carried = Object.keys(box.snapshot(`${box.project}/out/antigravity`)).filter((path) => !path.startsWith(".hookport/"));
+    const carried = Object.keys(box.snapshot(`${box.project}/out/antigravity`)).filter(
+      (path) => !path.startsWith(".hookport/"),
+    );
     expect(carried.sort()).toEqual([
       "hooks.json",
       "hooks/extra.cjs",
@@ -344,12 +426,19 @@ describe("plugins", () => {
     expect(box.has("out/cursor")).toBe(false);
   });
 
-  test.each(["../home/secret.sh", "./link.sh"])("%s leads outside, so it is reported and not copied", async (path) => {
-    const box = project({ [YAML]: head + guard.replace("./guard.sh", path) });
-    put(box.home, { "secret.sh": "PRIVATE" });
-    symlinkSync(`${box.home}/secret.sh`, `${box.project}/link.sh`);
-    expect(await box.report("generate --plugin out")).toMatchObject({ status: 1, codes: ["path-outside", "path-outside"], files: [] });
-  });
+  test.each(["../home/secret.sh", "./link.sh"])(
+    "%s leads outside, so it is reported and not copied",
+    async (path) => {
+      const box = project({ [YAML]: head + guard.replace("./guard.sh", path) });
+      put(box.home, { "secret.sh": "PRIVATE" });
+      symlinkSync(`${box.home}/secret.sh`, `${box.project}/link.sh`);
+      expect(await box.report("generate --plugin out")).toMatchObject({
+        status: 1,
+        codes: ["path-outside", "path-outside"],
+        files: [],
+      });
+    },
+  );
 
   test.each([
     ["bash -eo pipefail hooks/g.sh", "", true],
@@ -362,32 +451,52 @@ describe("plugins", () => {
     ["sh hooks/g.sh lib/rules.py", "", false],
     ["sh hooks/g.sh", 'python3 "$CLAUDE_PROJECT_DIR/lib/rules.py"', false],
   ])("what `%s` needs travels, or is reported", async (run, code, travels) => {
-    const box = project({ [YAML]: head + guard.replace("./guard.sh", run), "hooks/g.sh": code, "hooks/.list": "", "lib/rules.py": "" });
+    const box = project({
+      [YAML]: head + guard.replace("./guard.sh", run),
+      "hooks/g.sh": code,
+      "hooks/.list": "",
+      "lib/rules.py": "",
+    });
     const { codes } = await box.report("generate --plugin out");
     expect(codes.includes("path-outside")).toBe(!travels);
-    if (travels) expect([box.has("out/codex/hooks/g.sh"), box.has("out/codex/hooks/.list")]).toEqual([true, code !== ""]);
+    if (travels)
+      expect([box.has("out/codex/hooks/g.sh"), box.has("out/codex/hooks/.list")]).toEqual([
+        true,
+        code !== "",
+      ]);
   });
 
   test("a folder of somebody else's is not written into", async () => {
     const box = example("toolkit", { "out/codex/mine.txt": "" });
-    expect(await box.hookport("generate --plugin out")).toMatchObject({ status: 2, stderr: expect.stringContaining("did not write") });
+    expect(await box.hookport("generate --plugin out")).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("did not write"),
+    });
   });
 
   test("convert carries a plugin's hooks, and names its other parts", async () => {
     const box = project({
       "p/.claude-plugin/plugin.json": { name: "safe", version: "2.0.0" },
-      "p/hooks/hooks.json": claudeHooks({ on: "PreToolUse", matcher: "Bash", command: 'sh "${CLAUDE_PLUGIN_ROOT}/scripts/guard.sh"' })[
-        CLAUDE
-      ],
+      "p/hooks/hooks.json": claudeHooks({
+        on: "PreToolUse",
+        matcher: "Bash",
+        command: 'sh "${CLAUDE_PLUGIN_ROOT}/scripts/guard.sh"',
+      })[CLAUDE],
       "p/scripts/guard.sh": 'cat "$CLAUDE_PLUGIN_ROOT/why.txt" >&2; exit 2',
       "p/why.txt": "REASON",
       "p/commands/go.md": "",
     });
     const { findings, steps } = await box.report("convert p --to codex,afk");
     expect(findings.find(({ code }) => code === "part-not-carried").message).toContain("commands");
-    expect([box.json("plugins/codex/.codex-plugin/plugin.json").version, box.has("plugins/codex/commands")]).toEqual(["2.0.0", false]);
+    expect([
+      box.json("plugins/codex/.codex-plugin/plugin.json").version,
+      box.has("plugins/codex/commands"),
+    ]).toEqual(["2.0.0", false]);
     put(box.home, { ".bash_profile": `PATH=${JSON.stringify(box.env.PATH)}` });
-    execFileSync("sh", ["-ec", `${steps[1].commands.join("\n")}; rm -r p`], { cwd: box.project, env: box.env });
+    execFileSync("sh", ["-ec", `${steps[1].commands.join("\n")}; rm -r p`], {
+      cwd: box.project,
+      env: box.env,
+    });
     const call = () =>
       execFileSync("bash", ["-lc", box.json("plugins/afk/hooks.json").hooks[0].command], {
         env: box.env,

@@ -5,9 +5,12 @@ import { claudeHooks } from "./support/hooks.js";
 import { example, project } from "./support/project.js";
 
 const PATH = ".opencode/plugins/guard.ts";
-const read = (text, files = {}) => convert({ sources: [{ path: PATH, text }], to: ["claude-code"], project: files });
+const read = (text, files = {}) =>
+  convert({ sources: [{ path: PATH, text }], to: ["claude-code"], project: files });
 const problems = ({ findings }) =>
-  findings.filter(({ severity }) => severity !== "info").map(({ severity, code, source }) => `${severity} ${code} ${source.line}`);
+  findings
+    .filter(({ severity }) => severity !== "info")
+    .map(({ severity, code, source }) => `${severity} ${code} ${source.line}`);
 const refuse = '"tool.execute.before": async () => { throw new Error("no") }';
 const guard = (body, before = "") =>
   `${before}\nexport const P = async ({ client, $ }) => ({\n"tool.execute.before": async (input, output) => {\n${body}\n}})`;
@@ -17,7 +20,8 @@ describe("shapes", () => {
     ".opencode/node_modules/@goodfoot/agent-hooks/package.json": "{}",
     ".opencode/lib.ts": `export const hooks = () => ({ ${refuse} })`,
   };
-  const imported = 'import { defineOpenCodePlugin, guardAdvisory } from "@goodfoot/agent-hooks/opencode";';
+  const imported =
+    'import { defineOpenCodePlugin, guardAdvisory } from "@goodfoot/agent-hooks/opencode";';
   test.each([
     `export const P: Plugin = async () => { return { ${refuse} } }`,
     `export const P = async () => ({ ${refuse} }); export default P`,
@@ -37,7 +41,9 @@ describe("shapes", () => {
     'import { hooks } from "../lib"; export const P = () => hooks()',
   ])("%s", (text) => {
     const report = read(text, helpers);
-    expect(report.hooks).toMatchObject([{ name: "guard", event: "before-tool", targets: { "claude-code": { grade: "bridged" } } }]);
+    expect(report.hooks).toMatchObject([
+      { name: "guard", event: "before-tool", targets: { "claude-code": { grade: "bridged" } } },
+    ]);
   });
 
   test("each handled type of event is a hook, at its line", () => {
@@ -53,7 +59,13 @@ export const P = () => ({ event: guardAdvisory("event", async ({ event }) => {
 }, "continue") })`,
       helpers,
     );
-    expect(report.hooks.map(({ event, source, targets }) => [event, source.line, targets["claude-code"].grade])).toEqual([
+    expect(
+      report.hooks.map(({ event, source, targets }) => [
+        event,
+        source.line,
+        targets["claude-code"].grade,
+      ]),
+    ).toEqual([
       ["stop", 4, "bridged"],
       ["event:todo.updated", 5, "dropped"],
       ["session-start", 8, "bridged"],
@@ -67,9 +79,14 @@ export const P = () => ({ event: guardAdvisory("event", async ({ event }) => {
       "tools/guard.mjs":
         'export default (_, { word }) => ({ "tool.execute.before": (_, { args }) => { if (args.command.includes(word)) throw new Error("no") } })',
     });
-    expect((await box.report("convert --to codex")).findings[0]).toMatchObject({ code: "module-unresolved", severity: "error" });
+    expect((await box.report("convert --to codex")).findings[0]).toMatchObject({
+      code: "module-unresolved",
+      severity: "error",
+    });
     const verdicts = async (command) =>
-      (await box.report(["test", "--shell", command])).tests[0].results.map(({ host, verdict }) => `${host} ${verdict}`);
+      (await box.report(["test", "--shell", command])).tests[0].results.map(
+        ({ host, verdict }) => `${host} ${verdict}`,
+      );
     expect([await verdicts("cat secret"), await verdicts("ls")]).toEqual([
       ["codex block", "opencode block"],
       ["codex allow", "opencode allow"],
@@ -80,10 +97,16 @@ export const P = () => ({ event: guardAdvisory("event", async ({ event }) => {
 test.each([
   ['if (input.tool === "bash") throw 1', "bash"],
   ['if (input.tool !== "write" && input.tool !== "edit") return; throw 1', "write|edit"],
-  ['const tool = String(input?.tool ?? "").toLowerCase(); if (tool !== "bash") return; throw 1', "bash"],
+  [
+    'const tool = String(input?.tool ?? "").toLowerCase(); if (tool !== "bash") return; throw 1',
+    "bash",
+  ],
   ['const { tool } = input; if (!["read", "grep"].includes(tool)) return; throw 1', "read|grep"],
   ["if (TOOLS.has(input.tool) && bad(output)) throw 1", "bash", 'const TOOLS = new Set(["bash"])'],
-  ['switch (input.tool) { case "read": case "edit": check(); break; case "bash": break }', "read|edit"],
+  [
+    'switch (input.tool) { case "read": case "edit": check(); break; case "bash": break }',
+    "read|edit",
+  ],
   ['try { if (input.tool === "bash") check() } catch {}', "bash"],
   ['log(); if (input.tool === "bash") throw 1', undefined],
   ['if (bad(output) && input.tool === "bash") throw 1', undefined],
@@ -92,7 +115,11 @@ test.each([
   ['if (input.tool === "bash") check(); else check()', undefined],
   ['let tool = input.tool; tool = "bash"; if (tool === "bash") throw 1', undefined],
   ['if (output.tool === "bash") throw 1', undefined],
-  ["if (TOOLS.includes(input.tool)) throw 1", undefined, 'const TOOLS = ["bash"]; TOOLS.push("write")'],
+  [
+    "if (TOOLS.includes(input.tool)) throw 1",
+    undefined,
+    'const TOOLS = ["bash"]; TOOLS.push("write")',
+  ],
   ["if (TOOLS.includes(input.tool)) throw 1", undefined, 'const TOOLS = ["bash"]; extend(TOOLS)'],
   ['switch (input.tool) { case "bash": break; default: throw 1 }', undefined],
 ])("the filter of `%s` is %s", (body, filter, before) => {
@@ -100,7 +127,13 @@ test.each([
 });
 
 test.each([
-  ["logging and toasts", guard("await client.app.log({}); await client?.tui.showToast({}); await $`ls`.nothrow().text()"), []],
+  [
+    "logging and toasts",
+    guard(
+      "await client.app.log({}); await client?.tui.showToast({}); await $`ls`.nothrow().text()",
+    ),
+    [],
+  ],
   ["the client in a guard", guard("await client.session.get({})"), ["error module-api 4"]],
   [
     "the client in a guard's helper",
@@ -118,8 +151,16 @@ test.each([
     ["warning event-missing 2"],
   ],
   ["Bun in a guard", guard('Bun.spawnSync(["ls"])'), ["error module-api 4"]],
-  ["a Bun module", guard("new Database()", 'import { Database } from "bun:sqlite"'), ["error module-api 1"]],
-  ["an import that does not resolve", guard("check()", 'import { check } from "left-pad"'), ["error module-import 1"]],
+  [
+    "a Bun module",
+    guard("new Database()", 'import { Database } from "bun:sqlite"'),
+    ["error module-api 1"],
+  ],
+  [
+    "an import that does not resolve",
+    guard("check()", 'import { check } from "left-pad"'),
+    ["error module-import 1"],
+  ],
   ["an import of types alone", guard("const x: T = 1; throw x", 'import { T } from "absent"'), []],
   ["state", guard("seen.add(input.callID)", "const seen = new Set()"), ["warning module-state 1"]],
   [
@@ -127,24 +168,48 @@ test.each([
     'let rules = [];\nexport const P = () => ({ "tool.execute.before": () => check(rules),\n"chat.message": () => { rules = [1] } })',
     ["error module-state 1", "warning module-state 1"],
   ],
-  ["Bun through globalThis", guard("try { globalThis.Bun.file('x') } catch {}"), ["error module-api 4"]],
-  ["a namespace", guard("Rules.check()", "namespace Rules { export const check = () => {} }"), ["error module-api 1"]],
-  ["hooks that a helper adds", "export const P = () => { const hooks = {};\ninstall(hooks); return hooks }", ["error module-unresolved 2"]],
+  [
+    "Bun through globalThis",
+    guard("try { globalThis.Bun.file('x') } catch {}"),
+    ["error module-api 4"],
+  ],
+  [
+    "a namespace",
+    guard("Rules.check()", "namespace Rules { export const check = () => {} }"),
+    ["error module-api 1"],
+  ],
+  [
+    "hooks that a helper adds",
+    "export const P = () => { const hooks = {};\ninstall(hooks); return hooks }",
+    ["error module-unresolved 2"],
+  ],
   ["a constant", guard("if (LIST.includes(output.args.x)) throw 1", 'const LIST = ["a"]'), []],
   [
     "a callback that is never called",
     'export const P = () => ({\n"permission.ask": f,\n"session.idle": f })',
     ["warning unknown-event 2", "warning unknown-event 3"],
   ],
-  ["an export that is not a function", `export const N = 1; export const P = () => ({ ${refuse} })`, ["warning file-not-loaded 1"]],
-  ["callbacks that only running would show", "export const P = () => ({\n...globalThis.more })", ["error module-unresolved 2"]],
+  [
+    "an export that is not a function",
+    `export const N = 1; export const P = () => ({ ${refuse} })`,
+    ["warning file-not-loaded 1"],
+  ],
+  [
+    "callbacks that only running would show",
+    "export const P = () => ({\n...globalThis.more })",
+    ["error module-unresolved 2"],
+  ],
 ])("%s", (_, text, expected) => {
   expect(problems(read(text))).toEqual(expected);
 });
 
 test("convert does not run a plugin, and gives the place of a syntax error", async () => {
   const box = project({ [PATH]: guard("throw 1", 'require("node:fs").writeFileSync("ran", "")') });
-  expect([(await box.hookport("convert --to all")).stderr, (await box.hookport("lint")).stderr, box.has("ran")]).toEqual(["", "", false]);
+  expect([
+    (await box.hookport("convert --to all")).stderr,
+    (await box.hookport("lint")).stderr,
+    box.has("ran"),
+  ]).toEqual(["", "", false]);
   box.put({ [PATH]: guard("if (") });
   expect(await box.hookport("convert --from opencode --to codex")).toMatchObject({
     status: 2,
@@ -155,14 +220,19 @@ test("convert does not run a plugin, and gives the place of a syntax error", asy
 test("a plugin in a plugin folder gets the options that the config gives it", async () => {
   const box = project({
     "opencode.json": { plugin: [[`./${PATH}`, { why: "OPTION" }]] },
-    [PATH]: 'export default (_, { why }) => ({ "tool.execute.before": () => { throw new Error(why) } })',
+    [PATH]:
+      'export default (_, { why }) => ({ "tool.execute.before": () => { throw new Error(why) } })',
   });
   expect((await box.report("convert --to codex")).hooks).toHaveLength(1);
-  expect((await box.report("test --to codex --shell ls")).tests[0].results[0].reason).toBe("OPTION");
+  expect((await box.report("test --to codex --shell ls")).tests[0].results[0].reason).toBe(
+    "OPTION",
+  );
 });
 
 test("a guard's rules for patches run on a host with patches", async () => {
-  const box = project({ [PATH]: guard('if (output.args.patchText?.includes(".env")) throw new Error("no")') });
+  const box = project({
+    [PATH]: guard('if (output.args.patchText?.includes(".env")) throw new Error("no")'),
+  });
   await box.hookport("convert --to codex");
   expect((await box.hookport("test --to codex --write .env --expect block")).status).toBe(0);
 });
@@ -173,26 +243,48 @@ test("a stale copy fails --check, and warns when it runs", async () => {
   expect((await box.hookport("convert --to codex --check")).status).toBe(0);
   box.put({ [PATH]: box.read(PATH).replace("Force", "Forced") });
   expect((await box.hookport("convert --to codex --check")).status).toBe(1);
-  expect((await box.hookport("test --to codex --shell ls")).stdout).toContain("guard.ts has changed");
+  expect((await box.hookport("test --to codex --shell ls")).stdout).toContain(
+    "guard.ts has changed",
+  );
 });
 
 test.each([
-  ["imports a package that only has ES modules", 'if (word === "yes") throw new Error(word)', 'import { word } from "esm-only"', "yes"],
+  [
+    "imports a package that only has ES modules",
+    'if (word === "yes") throw new Error(word)',
+    'import { word } from "esm-only"',
+    "yes",
+  ],
   [
     "awaits at the top, and leaves a timer",
     "throw new Error(word)",
     'const word = await Promise.resolve("yes"); setInterval(() => {}, 1000)',
     "yes",
   ],
-  ["passes text to $ as one word", "throw new Error(await $`printf %s ${'$(a) b'} \"x${'\"'}\"`.text())", "", '$(a) bx"'],
-  ["feeds $ from a buffer", 'throw new Error(await $`cat < ${Buffer.from("yes")}`.text())', "", "yes"],
+  [
+    "passes text to $ as one word",
+    "throw new Error(await $`printf %s ${'$(a) b'} \"x${'\"'}\"`.text())",
+    "",
+    '$(a) bx"',
+  ],
+  [
+    "feeds $ from a buffer",
+    'throw new Error(await $`cat < ${Buffer.from("yes")}`.text())',
+    "",
+    "yes",
+  ],
   [
     "passes text to $ inside nested quotes",
     "throw new Error(await $`echo \"x $(printf %s ${'$(echo ran) *'})\"`.text())",
     "",
     "x $(echo ran) *",
   ],
-  ["feeds $ from a response", 'throw new Error(await $`cat < ${new Response("yes")}`.text())', "", "yes"],
+  [
+    "feeds $ from a response",
+    'throw new Error(await $`cat < ${new Response("yes")}`.text())',
+    "",
+    "yes",
+  ],
   ["lets $ fail", "await $`exit 3`", "", "Failed with exit code 3"],
   [
     "makes its own require",
@@ -204,21 +296,32 @@ test.each([
 ])("a guard that %s blocks", async (_, body, before, reason) => {
   const box = project({
     [PATH]: guard(body, before),
-    ".opencode/node_modules/esm-only/package.json": { type: "module", exports: { import: "./index.js" } },
+    ".opencode/node_modules/esm-only/package.json": {
+      type: "module",
+      exports: { import: "./index.js" },
+    },
     ".opencode/node_modules/esm-only/index.js": 'export const word = "yes"',
   });
   await box.hookport("convert --to codex");
-  expect((await box.report("test --to codex --shell ls")).tests[0].results).toMatchObject([{ verdict: "block", reason }]);
+  expect((await box.report("test --to codex --shell ls")).tests[0].results).toMatchObject([
+    { verdict: "block", reason },
+  ]);
 });
 
 describe("the generated module", () => {
-  const original = claudeHooks({ on: "PreToolUse", matcher: "Bash", command: "./guard.sh" }, { on: "Stop", command: "./gate.sh" });
+  const original = claudeHooks(
+    { on: "PreToolUse", matcher: "Bash", command: "./guard.sh" },
+    { on: "Stop", command: "./gate.sh" },
+  );
   const MODULE = ".opencode/plugins/hookport.js";
 
   test.each(["", "--stdout"])("reads back as the original hooks %s", async (flag) => {
     const box = project(original);
     const { stdout } = await box.hookport(`convert --to opencode ${flag}`.trim());
-    box.put({ ".claude/settings.json": "{}", ...(flag && { ".opencode/plugins/mine.js": stdout }) });
+    box.put({
+      ".claude/settings.json": "{}",
+      ...(flag && { ".opencode/plugins/mine.js": stdout }),
+    });
     await box.hookport("convert --from opencode --to claude-code");
     expect(box.json(".claude/settings.json")).toEqual(original[".claude/settings.json"]);
   });
@@ -226,7 +329,13 @@ describe("the generated module", () => {
   test("survives a formatter, but not a hand edit", async () => {
     const box = project(original);
     await box.hookport("convert --to opencode");
-    box.put({ [MODULE]: box.read(MODULE).replaceAll('"', "'").replaceAll(";\n", "\n").replaceAll("  ", "\t") });
+    box.put({
+      [MODULE]: box
+        .read(MODULE)
+        .replaceAll('"', "'")
+        .replaceAll(";\n", "\n")
+        .replaceAll("  ", "\t"),
+    });
     expect((await box.hookport("convert --to opencode --check")).status).toBe(0);
     box.put({ [MODULE]: `${box.read(MODULE)}console.log(1)\n` });
     expect((await box.report("convert --to opencode")).withheld).toBe("hand-edit");

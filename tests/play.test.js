@@ -6,14 +6,26 @@ import { example, project } from "./support/project.js";
 test("runs the manifest's suite on every host, and never the command", async () => {
   const box = example("toolkit");
   await box.hookport("generate");
-  expect(await box.hookport("test")).toMatchObject({ status: 0, stdout: expect.stringContaining("3 passed, 0 failed") });
-  const { status, stdout } = await box.hookport(["test", "--shell", "touch made", "--expect", "block", "--verbose"]);
+  expect(await box.hookport("test")).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("3 passed, 0 failed"),
+  });
+  const { status, stdout } = await box.hookport([
+    "test",
+    "--shell",
+    "touch made",
+    "--expect",
+    "block",
+    "--verbose",
+  ]);
   expect([status, box.has("made")]).toEqual([1, false]);
   expect(stdout).toMatch(/cursor +Shell +allow ✗ +no-force-push +\d+ ms[\s\S]*stdin: .*touch made/);
 });
 
 test("a hook that crashes is named, though the call passes", async () => {
-  const { stdout } = await project(claudeHooks({ on: "PreToolUse", command: "./gone.sh" })).hookport("test --shell ls --expect allow");
+  const { stdout } = await project(
+    claudeHooks({ on: "PreToolUse", command: "./gone.sh" }),
+  ).hookport("test --shell ls --expect allow");
   expect(stdout).toContain("checked nothing: gone");
 });
 
@@ -23,9 +35,17 @@ test("a target that was never generated fails the suite", async () => {
 
 test("shows a guard that was ported by hand to be dead", async () => {
   const box = example("team");
-  box.put({ ".codex/hooks.json": { hooks: JSON.parse(box.read(".claude/settings.json").replaceAll("$CLAUDE_PROJECT_DIR", ".")).hooks } });
+  box.put({
+    ".codex/hooks.json": {
+      hooks: JSON.parse(box.read(".claude/settings.json").replaceAll("$CLAUDE_PROJECT_DIR", "."))
+        .hooks,
+    },
+  });
   const { status, tests } = await box.report("test --write .env --expect block");
-  expect([status, tests[0].results.map(({ host, verdict }) => `${host} ${verdict}`)]).toEqual([1, ["claude-code block", "codex allow"]]);
+  expect([status, tests[0].results.map(({ host, verdict }) => `${host} ${verdict}`)]).toEqual([
+    1,
+    ["claude-code block", "codex allow"],
+  ]);
 });
 
 test.each([

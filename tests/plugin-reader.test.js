@@ -9,16 +9,24 @@ import { guards, plugins, tools } from "./support/programs.js";
 import { project } from "./support/project.js";
 
 const PATH = ".opencode/plugins/guard.js";
-const read = (text, files = {}) => convert({ sources: [{ path: PATH, text }], to: ["claude-code"], project: { [PATH]: text, ...files } });
+const read = (text, files = {}) =>
+  convert({
+    sources: [{ path: PATH, text }],
+    to: ["claude-code"],
+    project: { [PATH]: text, ...files },
+  });
 const grades = (report) => report.hooks.map(({ targets }) => targets["claude-code"].grade);
-const guard = (body, before = "") => `${before}\nexport const P = () => ({ "tool.execute.before": async (input, output) => { ${body} } })`;
+const guard = (body, before = "") =>
+  `${before}\nexport const P = () => ({ "tool.execute.before": async (input, output) => { ${body} } })`;
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 /** V8 is the judge of what is valid. */
 function isValid(text) {
   try {
     return Boolean(
-      new Script(`"use strict"; ${text.replace(/export (\{|\*).*?;|export (default)?/g, (_, __, main) => (main ? "void" : ""))}`),
+      new Script(
+        `"use strict"; ${text.replace(/export (\{|\*).*?;|export (default)?/g, (_, __, main) => (main ? "void" : ""))}`,
+      ),
     );
   } catch {
     return false;
@@ -35,7 +43,11 @@ function attempt(run) {
 test("any valid plugin gets a report", () => {
   const seen = new Set();
   const property = fc.property(plugins.filter(isValid), (text) => {
-    const { hooks } = lint({ sources: [{ path: PATH, text }], to: ["claude-code"], project: { [PATH]: text } });
+    const { hooks } = lint({
+      sources: [{ path: PATH, text }],
+      to: ["claude-code"],
+      project: { [PATH]: text },
+    });
     for (const grade of hooks.length > 0 ? grades(read(text)) : []) seen.add(grade);
   });
   fc.assert(property, { seed: 7, numRuns: Number(process.env.FUZZ_RUNS ?? 300) });
@@ -49,9 +61,13 @@ test("a guard's matcher has every tool for which it acts when it is run", () => 
     ({ script, plugin }) => {
       const [{ hook }] = readPlugin({ path: PATH, text: plugin }, () => undefined);
       narrowed += Number(Boolean(hook.matcher));
-      for (const tool of hook.matcher ? tools.filter((each) => !hook.matcher.names.includes(each)) : []) {
+      for (const tool of hook.matcher
+        ? tools.filter((each) => !hook.matcher.names.includes(each))
+        : []) {
         const hit = vi.fn();
-        const callback = attempt(() => runInNewContext(`"use strict"; ${script}`, { hit, define: (x) => x }));
+        const callback = attempt(() =>
+          runInNewContext(`"use strict"; ${script}`, { hit, define: (x) => x }),
+        );
         hit.mockClear();
         attempt(() => callback({ tool }, { args: {} }));
         expect(hit, tool).not.toHaveBeenCalled();
@@ -64,22 +80,43 @@ test("a guard's matcher has every tool for which it acts when it is run", () => 
 
 test("a guard that refuses in its catch runs for every tool that can get there", () => {
   const matcherOf = (body) =>
-    readPlugin({ path: PATH, text: guard(`try { ${body}; check() } catch { throw 1 }`) }, () => undefined)[0].hook.matcher;
+    readPlugin(
+      { path: PATH, text: guard(`try { ${body}; check() } catch { throw 1 }`) },
+      () => undefined,
+    )[0].hook.matcher;
   const leave = 'if (input.tool !== "bash") return';
-  expect([matcherOf(leave)?.names, matcherOf(`const { length } = output.args.command; ${leave}`)]).toEqual([["bash"], undefined]);
+  expect([
+    matcherOf(leave)?.names,
+    matcherOf(`const { length } = output.args.command; ${leave}`),
+  ]).toEqual([["bash"], undefined]);
 });
 
 test.each([
-  ["a variable named like its key", guard('const command = output.args.command; if (command.includes("rm")) throw 1')],
+  [
+    "a variable named like its key",
+    guard('const command = output.args.command; if (command.includes("rm")) throw 1'),
+  ],
   ["variables that name each other", guard("if (a) throw 1", "var a = b && a, b = String(b || a)")],
   ["a tool that is its own default", guard('if (t === "bash") throw 1', 'var t = t || "x"')],
-  ["a ladder of aliases", guard("if (a60) throw 1", `const a0 = 1; ${times(60, (n) => `const a${n + 1} = [a${n}, a${n}];`).join("")}`)],
-  ["a long list", guard("if (list.includes(output.args.n)) throw 1", `const list = [${"0,".repeat(140_000)}]`)],
+  [
+    "a ladder of aliases",
+    guard(
+      "if (a60) throw 1",
+      `const a0 = 1; ${times(60, (n) => `const a${n + 1} = [a${n}, a${n}];`).join("")}`,
+    ),
+  ],
+  [
+    "a long list",
+    guard("if (list.includes(output.args.n)) throw 1", `const list = [${"0,".repeat(140_000)}]`),
+  ],
   [
     "sloppy CommonJS",
     'with (Math) var n = 010; if (!n) return; module.exports = { id: "p", server: () => ({ "tool.execute.before": f }) }',
   ],
-  ["an import with attributes", guard("throw rules", 'import rules from "./rules.json" with { type: "json" }')],
+  [
+    "an import with attributes",
+    guard("throw rules", 'import rules from "./rules.json" with { type: "json" }'),
+  ],
 ])("%s is bridged", (_, text) => {
   const files = { ".opencode/plugins/rules.json": "[]" };
   expect(grades(read(text, files))).toEqual(["bridged"]);
@@ -92,18 +129,27 @@ test.each([
   ["a chain with no end", guard(`if (a${".b".repeat(20_000)}) throw 1`)],
 ])("%s is reported", (_, text) => {
   const report = read(text);
-  expect([grades(report), report.findings.map(({ code }) => code)]).toEqual([["dropped"], expect.arrayContaining(["module-unresolved"])]);
+  expect([grades(report), report.findings.map(({ code }) => code)]).toEqual([
+    ["dropped"],
+    expect.arrayContaining(["module-unresolved"]),
+  ]);
 });
 
 test.each([
   ["a decorator", guard("throw new A()", "@sealed class A {}")],
   [
     "an export named by a string",
-    guard("throw x", 'const x = () => ({}); export { x as "a b" }; import { "c d" as y } from "node:fs"; y()'),
+    guard(
+      "throw x",
+      'const x = () => ({}); export { x as "a b" }; import { "c d" as y } from "node:fs"; y()',
+    ),
   ],
 ])("%s, which Node cannot run as it is compiled, is reported", (_, text) => {
   const report = read(text);
-  expect([grades(report), report.findings.map(({ code }) => code)]).toEqual([["dropped"], ["module-api"]]);
+  expect([grades(report), report.findings.map(({ code }) => code)]).toEqual([
+    ["dropped"],
+    ["module-api"],
+  ]);
 });
 
 test("a folder that is named like a file is imported by its index", async () => {

@@ -9,8 +9,10 @@ import { applied } from "./support/project.js";
 const CLAUDE = ".claude/settings.json";
 const guard = { on: "PreToolUse", matcher: "Bash", command: "./guard.sh" };
 const filesWith = (...hooks) => asTexts(claudeHooks(...hooks));
-const plan = (project, path, to, options) => convert({ sources: [{ path, text: project[path] }], to: [to], project, ...options });
-const changed = ({ files }) => files.filter(({ change }) => change !== "unchanged").map(({ path }) => path);
+const plan = (project, path, to, options) =>
+  convert({ sources: [{ path, text: project[path] }], to: [to], project, ...options });
+const changed = ({ files }) =>
+  files.filter(({ change }) => change !== "unchanged").map(({ path }) => path);
 
 describe.each(hostIds.filter((id) => id !== "claude-code"))("to %s", (to) => {
   const [target] = adapterOf(to).facts.files.project;
@@ -18,11 +20,19 @@ describe.each(hostIds.filter((id) => id !== "claude-code"))("to %s", (to) => {
   const converted = applied(source, plan(source, CLAUDE, to));
 
   test("nothing is lost silently", () => {
-    const files = filesWith({ ...guard, odd: 1 }, { on: "TaskCreated", command: "gate" }, { on: "CwdChanged", command: "log" });
+    const files = filesWith(
+      { ...guard, odd: 1 },
+      { on: "TaskCreated", command: "gate" },
+      { on: "CwdChanged", command: "log" },
+    );
     const { hooks, findings } = plan(files, CLAUDE, to);
     expect(hooks.map(({ name }) => name)).toEqual(["guard", "gate", "log"]);
     expect(findings.map(({ hooks, code, severity }) => `${hooks} ${code} ${severity}`)).toEqual(
-      expect.arrayContaining(["guard field-not-carried info", "gate event-missing error", "log event-missing warning"]),
+      expect.arrayContaining([
+        "guard field-not-carried info",
+        "gate event-missing error",
+        "log event-missing warning",
+      ]),
     );
   });
 
@@ -41,7 +51,10 @@ describe.each(hostIds.filter((id) => id !== "claude-code"))("to %s", (to) => {
 
   test("a second run changes nothing, and another owner's entries come and go without a trace", () => {
     expect(changed(plan(converted, CLAUDE, to))).toEqual([]);
-    const other = { ...converted, "other.json": filesWith({ ...guard, command: "./other.sh" })[CLAUDE] };
+    const other = {
+      ...converted,
+      "other.json": filesWith({ ...guard, command: "./other.sh" })[CLAUDE],
+    };
     const both = applied(other, plan(other, "other.json", to, { from: "claude-code" }));
     expect(both[target]).not.toBe(converted[target]);
     expect(applied(both, remove({ project: both, owner: "other.json" }))).toEqual(other);
@@ -55,14 +68,18 @@ describe.each(hostIds.filter((id) => id !== "claude-code"))("to %s", (to) => {
 
   test("the way back gives the original, and no second copy", () => {
     const { [CLAUDE]: original, ...rest } = converted;
-    expect(JSON.parse(applied(rest, plan(rest, target, "claude-code"))[CLAUDE])).toEqual(JSON.parse(original));
+    expect(JSON.parse(applied(rest, plan(rest, target, "claude-code"))[CLAUDE])).toEqual(
+      JSON.parse(original),
+    );
     expect(changed(plan(converted, target, "claude-code"))).toEqual([]);
   });
 
   test("private hooks reach no shared file", () => {
     for (const path of [".claude/settings.local.json", "~/.claude/settings.json"]) {
       const { files } = plan({ [path]: source[CLAUDE] }, path, to);
-      expect(files.map((file) => file.path).filter((each) => !/^~\/|local|\.gitignore$/.test(each))).toEqual([]);
+      expect(
+        files.map((file) => file.path).filter((each) => !/^~\/|local|\.gitignore$/.test(each)),
+      ).toEqual([]);
     }
   });
 });

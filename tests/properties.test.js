@@ -8,22 +8,45 @@ import { applied } from "./support/project.js";
 
 const check = (numRuns, ...parts) => fc.assert(fc.property(...parts), { seed: 7, numRuns });
 const pick = (...values) => fc.constantFrom(...values);
-const soup = (...pieces) => fc.array(pick(...pieces), { maxLength: 12 }).map((parts) => parts.join(""));
-const nasty = soup("a", " ", '"', "'", "\n", "`", "$(x)", "__proto__", "\u001b[2J", "é", "\\", "*/", "${x}");
+const soup = (...pieces) =>
+  fc.array(pick(...pieces), { maxLength: 12 }).map((parts) => parts.join(""));
+const nasty = soup(
+  "a",
+  " ",
+  '"',
+  "'",
+  "\n",
+  "`",
+  "$(x)",
+  "__proto__",
+  "\u001b[2J",
+  "é",
+  "\\",
+  "*/",
+  "${x}",
+);
 
 const grouped = (hooks, handler = () => ({})) => {
   const map = {};
   for (const hook of hooks)
     map[hook.on] = [
       ...(map[hook.on] ?? []),
-      { matcher: hook.matcher, hooks: [{ type: "command", command: hook.command, ...handler(hook) }] },
+      {
+        matcher: hook.matcher,
+        hooks: [{ type: "command", command: hook.command, ...handler(hook) }],
+      },
     ];
   return { hooks: map };
 };
 const flat = (hooks, handler) => ({
   version: 1,
   hooks: Object.fromEntries(
-    hooks.map(({ on }) => [on, hooks.filter((hook) => hook.on === on).map((hook) => ({ ...handler(hook), matcher: hook.matcher }))]),
+    hooks.map(({ on }) => [
+      on,
+      hooks
+        .filter((hook) => hook.on === on)
+        .map((hook) => ({ ...handler(hook), matcher: hook.matcher })),
+    ]),
   ),
 });
 
@@ -43,18 +66,40 @@ const forms = {
   ],
   codex: [
     ".codex/hooks.json",
-    { PreToolUse: ["Bash", "apply_patch"], PostToolUse: ["Bash"], UserPromptSubmit: [], Interrupt: [], Stop: [] },
+    {
+      PreToolUse: ["Bash", "apply_patch"],
+      PostToolUse: ["Bash"],
+      UserPromptSubmit: [],
+      Interrupt: [],
+      Stop: [],
+    },
     (hooks) => grouped(hooks, ({ timeout }) => ({ timeout })),
   ],
   "gemini-cli": [
     ".gemini/settings.json",
-    { BeforeTool: ["shell", "write_file|replace"], AfterTool: ["read_file"], BeforeModel: [], AfterAgent: [] },
+    {
+      BeforeTool: ["shell", "write_file|replace"],
+      AfterTool: ["read_file"],
+      BeforeModel: [],
+      AfterAgent: [],
+    },
     (hooks) => grouped(hooks, ({ timeout }) => ({ timeout: timeout && timeout * 1000 })),
   ],
   "copilot-cli": [
     ".github/hooks/hookport.json",
-    { preToolUse: ["bash", "edit|create"], PreToolUse: ["Bash"], postToolUse: ["view"], agentStop: [], errorOccurred: [] },
-    (hooks) => flat(hooks, ({ command, timeout }) => ({ type: "command", bash: command, timeoutSec: timeout })),
+    {
+      preToolUse: ["bash", "edit|create"],
+      PreToolUse: ["Bash"],
+      postToolUse: ["view"],
+      agentStop: [],
+      errorOccurred: [],
+    },
+    (hooks) =>
+      flat(hooks, ({ command, timeout }) => ({
+        type: "command",
+        bash: command,
+        timeoutSec: timeout,
+      })),
   ],
   cursor: [
     ".cursor/hooks.json",
@@ -66,7 +111,12 @@ const forms = {
       stop: [],
       afterAgentThought: [],
     },
-    (hooks) => flat(hooks, ({ command, timeout, flag }) => ({ command, timeout, failClosed: flag || undefined })),
+    (hooks) =>
+      flat(hooks, ({ command, timeout, flag }) => ({
+        command,
+        timeout,
+        failClosed: flag || undefined,
+      })),
   ],
   antigravity: [
     ".agents/hooks.json",
@@ -81,7 +131,13 @@ const forms = {
       Object.fromEntries(
         hooks.map(({ on, matcher, command, timeout }, index) => [
           `h${index}`,
-          { [on]: [on.includes("Tool") ? { matcher, hooks: [{ command, timeout }] } : { command, timeout }] },
+          {
+            [on]: [
+              on.includes("Tool")
+                ? { matcher, hooks: [{ command, timeout }] }
+                : { command, timeout },
+            ],
+          },
         ]),
       ),
   ],
@@ -98,7 +154,12 @@ const forms = {
   ],
   opencode: [
     ".opencode/plugins/p.js",
-    { "tool.execute.before": ["bash"], "tool.execute.after": ["write"], "chat.message": [], "shell.env": [] },
+    {
+      "tool.execute.before": ["bash"],
+      "tool.execute.after": ["write"],
+      "chat.message": [],
+      "shell.env": [],
+    },
   ],
 };
 
@@ -122,7 +183,9 @@ function sourceFor(host) {
       .join("\n");
   return fc
     .array(hook, { minLength: 1, maxLength: 5 })
-    .map((hooks) => hooks.map((each, index) => ({ ...each, command: `run${index} ${each.command}` })))
+    .map((hooks) =>
+      hooks.map((each, index) => ({ ...each, command: `run${index} ${each.command}` })),
+    )
     .map((hooks) => ({ path, text: form ? JSON.stringify(form(hooks)) : plugin(hooks) }));
 }
 
@@ -136,14 +199,20 @@ describe.each(hostIds)("from %s", (from) => {
         const there = convert({ sources: [source], to: [to] });
         const carried = there.hooks.filter(({ targets }) => targets[to].grade !== "dropped");
         for (const { name } of there.hooks.filter((row) => !carried.includes(row))) {
-          expect(there.findings.some(({ hooks, severity }) => hooks.includes(name) && severity !== "info")).toBe(true);
+          expect(
+            there.findings.some(
+              ({ hooks, severity }) => hooks.includes(name) && severity !== "info",
+            ),
+          ).toBe(true);
         }
         if (carried.length === 0) return;
         const files = applied({ [source.path]: source.text }, there);
         const path = there.files.find((file) => !file.path.startsWith(".hookport/")).path;
-        const back = (project) => convert({ sources: [{ path, text: files[path] }], to: [from], project });
+        const back = (project) =>
+          convert({ sources: [{ path, text: files[path] }], to: [from], project });
         expect(back(files).files).toEqual([]);
-        const unnumbered = (rows) => rows.map((row) => describeRow({ ...row, name: row.name.replace(/^p-\d$/, "p") })).sort();
+        const unnumbered = (rows) =>
+          rows.map((row) => describeRow({ ...row, name: row.name.replace(/^p-\d$/, "p") })).sort();
         expect(unnumbered(back(files).hooks)).toEqual(unnumbered(carried));
         if (from === "opencode") return;
 
@@ -154,7 +223,10 @@ describe.each(hostIds)("from %s", (from) => {
             .text.split(/\n+ {2}- /)
             .slice(1)
             .map((hook) => hook.trim());
-        expect([restored.includes("bridge.cjs"), meaning(restored).length]).toEqual([false, carried.length]);
+        expect([restored.includes("bridge.cjs"), meaning(restored).length]).toEqual([
+          false,
+          carried.length,
+        ]);
         expect(meaning(source.text)).toEqual(expect.arrayContaining(meaning(restored)));
       });
     },
@@ -189,32 +261,69 @@ test("a patch is refused, or every header in it is a file that a guard sees", ()
     expect(patch.changes.flatMap(({ path, moveTo }) => (moveTo ? [path, moveTo] : path))).toEqual(
       lines.flatMap((each) => /(?:File|to): ?(\w)$/.exec(each)?.[1] ?? []),
     );
-    expect(parsePatch(formatPatch(patch)).changes.map(({ path }) => path)).toEqual(patch.changes.map(({ path }) => path));
+    expect(parsePatch(formatPatch(patch)).changes.map(({ path }) => path)).toEqual(
+      patch.changes.map(({ path }) => path),
+    );
   });
 });
 
 test("the host's matcher lets through every MCP call that the hook's own matcher selects", () => {
   const names = ["mcp__a__b", "mcp__a-b__c", "mcp__ab__a", "mcp__b__ab_c"];
-  check(600, soup("mcp__", "a", "b", "__", "-", ".*", "|", "(", ")", "^", "$", "[ab]", "+", "?", "_"), (matcher) => {
-    const text = JSON.stringify(grouped([{ on: "PreToolUse", matcher, command: "x" }]));
-    const report = convert({ sources: [{ path: ".claude/settings.json", text }], to: ["codex"] });
-    const written = report.files.find(({ path }) => path === ".codex/hooks.json");
-    if (!written) return report.findings[0].severity !== "info";
-    const ours = JSON.parse(written.text).hooks.PreToolUse[0].matcher ?? "";
-    const selects = (name) => (/^[\w|-]+$/.test(matcher) ? matcher.split("|").includes(name) : new RegExp(matcher).test(name));
-    expect(names.filter((name) => selects(name) && !new RegExp(ours).test(name.replaceAll("-", "_")))).toEqual([]);
-  });
+  check(
+    600,
+    soup("mcp__", "a", "b", "__", "-", ".*", "|", "(", ")", "^", "$", "[ab]", "+", "?", "_"),
+    (matcher) => {
+      const text = JSON.stringify(grouped([{ on: "PreToolUse", matcher, command: "x" }]));
+      const report = convert({ sources: [{ path: ".claude/settings.json", text }], to: ["codex"] });
+      const written = report.files.find(({ path }) => path === ".codex/hooks.json");
+      if (!written) return report.findings[0].severity !== "info";
+      const ours = JSON.parse(written.text).hooks.PreToolUse[0].matcher ?? "";
+      const selects = (name) =>
+        /^[\w|-]+$/.test(matcher)
+          ? matcher.split("|").includes(name)
+          : new RegExp(matcher).test(name);
+      expect(
+        names.filter((name) => selects(name) && !new RegExp(ours).test(name.replaceAll("-", "_"))),
+      ).toEqual([]);
+    },
+  );
 });
 
 test("a permission rule fires wherever its command stands in a script, and no rule or script throws", () => {
   const around = { root: "/p", home: "/h", realPath: (path) => path };
-  const shell = soup("ls", " ", "'", '"', "$(", ")", ";", "&&", "\\", "\n", "<<", "`", "#", "{", "*", "[", "]", "!", "-");
-  check(1500, pick("", "ls; ", "ls && ", "A=1 ", "ls | ", "ls\n", "(ls) || "), shell, shell, (before, after, junk) => {
-    const call = { kind: "shell", input: { command: `${before}git push x;${after}` } };
-    expect(meetsCondition("Bash(git push *)", call, around)).toBe(true);
-    for (const each of [call, { kind: "edit", input: { path: `/p/${after}` } }])
-      expect(meetsCondition(`Tool(${junk})`, each, around)).toBeTypeOf("boolean");
-  });
+  const shell = soup(
+    "ls",
+    " ",
+    "'",
+    '"',
+    "$(",
+    ")",
+    ";",
+    "&&",
+    "\\",
+    "\n",
+    "<<",
+    "`",
+    "#",
+    "{",
+    "*",
+    "[",
+    "]",
+    "!",
+    "-",
+  );
+  check(
+    1500,
+    pick("", "ls; ", "ls && ", "A=1 ", "ls | ", "ls\n", "(ls) || "),
+    shell,
+    shell,
+    (before, after, junk) => {
+      const call = { kind: "shell", input: { command: `${before}git push x;${after}` } };
+      expect(meetsCondition("Bash(git push *)", call, around)).toBe(true);
+      for (const each of [call, { kind: "edit", input: { path: `/p/${after}` } }])
+        expect(meetsCondition(`Tool(${junk})`, each, around)).toBeTypeOf("boolean");
+    },
+  );
 });
 
 test("removing what was added to JSON restores its bytes", () => {
@@ -230,8 +339,18 @@ test("removing what was added to JSON restores its bytes", () => {
   check(1000, pick(...shapes), fc.array(gap, { minLength: 6, maxLength: 6 }), (shape, gaps) => {
     const file = { path: "f", text: shape.replace(/_/g, (_, at) => gaps[at % 6]) };
     const [empties, index] = [{}, shape.match(/\[.*\]/)?.[0].match(/\d/g)?.length ?? 0];
-    const text = editJson(file, { replace: [], append: [[["hooks", "Stop"], { x: 1 }]], remove: [] }, empties);
-    expect(editJson({ ...file, text }, { replace: [], append: [], remove: [["hooks", "Stop", index]] }, empties)).toBe(file.text);
+    const text = editJson(
+      file,
+      { replace: [], append: [[["hooks", "Stop"], { x: 1 }]], remove: [] },
+      empties,
+    );
+    expect(
+      editJson(
+        { ...file, text },
+        { replace: [], append: [], remove: [["hooks", "Stop", index]] },
+        empties,
+      ),
+    ).toBe(file.text);
   });
 });
 
@@ -260,7 +379,10 @@ test("any JSON converts or is refused with a message", () => {
   }));
   check(2000, pick(...hostIds), value, (from, content) => {
     try {
-      expect(convert({ sources: [{ path: "x.json", text: JSON.stringify(content) }], from, to: "all" }).hooks.length).toBeGreaterThan(0);
+      expect(
+        convert({ sources: [{ path: "x.json", text: JSON.stringify(content) }], from, to: "all" })
+          .hooks.length,
+      ).toBeGreaterThan(0);
     } catch (error) {
       expect(error).toBeInstanceOf(InputError);
     }

@@ -3,17 +3,35 @@ import { expect, test } from "vitest";
 import { convert } from "../src/index.ts";
 import { claudeHooks } from "./support/hooks.js";
 
-const map = { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "./guard.sh" }] }] };
-const frontmatter = "hooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks:\n        - type: command\n          command: ./guard.sh\n";
+const map = {
+  PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "./guard.sh" }] }],
+};
+const frontmatter =
+  "hooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks:\n        - type: command\n          command: ./guard.sh\n";
 const read = (path, text, options) =>
-  convert({ sources: [{ path, text: typeof text === "string" ? text : JSON.stringify(text) }], to: ["codex"], ...options });
-const codesOf = ({ findings }) => findings.filter(({ severity }) => severity !== "info").map(({ code }) => code);
+  convert({
+    sources: [{ path, text: typeof text === "string" ? text : JSON.stringify(text) }],
+    to: ["codex"],
+    ...options,
+  });
+const codesOf = ({ findings }) =>
+  findings.filter(({ severity }) => severity !== "info").map(({ code }) => code);
 
 test.each([
   ["claude-code", "plugin/hooks/hooks.json", { hooks: map }, 1],
   ["claude-code", ".claude-plugin/plugin.json", { name: "p", hooks: map }, 1],
-  ["claude-code", ".claude/skills/s/SKILL.md", `---\ndescription: not: YAML: [\n${frontmatter}---\nText`, 7],
-  ["claude-code", ".claude/agents/a.md", `---\r\n${frontmatter.replaceAll("\n", "\r\n")}---\r\n`, 6],
+  [
+    "claude-code",
+    ".claude/skills/s/SKILL.md",
+    `---\ndescription: not: YAML: [\n${frontmatter}---\nText`,
+    7,
+  ],
+  [
+    "claude-code",
+    ".claude/agents/a.md",
+    `---\r\n${frontmatter.replaceAll("\n", "\r\n")}---\r\n`,
+    6,
+  ],
   [
     "codex",
     ".codex/config.toml",
@@ -29,8 +47,13 @@ test.each([
 
 test("a skill's hook becomes project-wide only when that is accepted", () => {
   const skill = [".claude/skills/s/SKILL.md", `---\n${frontmatter}---\n`];
-  expect(read(...skill)).toMatchObject({ files: [], findings: [{ code: "scope-widened", severity: "error" }] });
-  expect(read(...skill, { accept: ["scope-widened"] }).hooks[0].targets.codex.grade).toBe("approximate");
+  expect(read(...skill)).toMatchObject({
+    files: [],
+    findings: [{ code: "scope-widened", severity: "error" }],
+  });
+  expect(read(...skill, { accept: ["scope-widened"] }).hooks[0].targets.codex.grade).toBe(
+    "approximate",
+  );
 });
 
 test("disabled stays disabled", () => {
@@ -62,8 +85,14 @@ test.each([
   [{ command: "x", matcher: "Agent", if: "Agent(general-purpose)" }, "dropped", "dead-matcher"],
   [{ command: "x", matcher: "bash" }, "dropped", "dead-matcher"],
   [{ command: "x", on: "PreTooluse" }, "dropped", "unknown-event"],
-  [{ command: "x", on: "SessionEnd", matcher: undefined, timeout: 10 }, "approximate", "timeout-capped"],
+  [
+    { command: "x", on: "SessionEnd", matcher: undefined, timeout: 10 },
+    "approximate",
+    "timeout-capped",
+  ],
 ])("%j is %s on Codex", (handler, grade, code) => {
-  const report = read(...Object.entries(claudeHooks({ on: "PreToolUse", matcher: "Bash", ...handler }))[0]);
+  const report = read(
+    ...Object.entries(claudeHooks({ on: "PreToolUse", matcher: "Bash", ...handler }))[0],
+  );
   expect([report.hooks[0].targets.codex.grade, codesOf(report)]).toEqual([grade, [code]]);
 });

@@ -6,23 +6,47 @@ import { lex, wordValue } from "../src/formats/shell/lexer.ts";
 import { pathWords } from "../src/formats/shell/path-words.ts";
 import { withoutLiterals, withoutQuoted } from "../src/formats/shell/quoting.ts";
 
-const soup = (...pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 10 }).map((parts) => parts.join(""));
+const soup = (...pieces) =>
+  fc.array(fc.constantFrom(...pieces), { maxLength: 10 }).map((parts) => parts.join(""));
 
 test("words are what the shell makes of them", () => {
   const lines = fc
-    .sample(soup("a", " ", "'", '"', "\\a", "\\ ", '\\"', "\\\\", "#", "="), { seed: 7, numRuns: 150 })
+    .sample(soup("a", " ", "'", '"', "\\a", "\\ ", '\\"', "\\\\", "#", "="), {
+      seed: 7,
+      numRuns: 150,
+    })
     .map((text) => `printf '[%s]' x ${text}`);
   for (const line of lines) {
     const { tokens, isComplete } = lex(line);
     const words = tokens.filter(({ kind }) => kind === "word").slice(2);
     const { status, stdout } = spawnSync("sh", ["-c", line], { encoding: "utf8" });
-    expect(isComplete && words.map((word) => `[${wordValue(word)}]`).join(""), line).toBe(status === 0 && stdout);
+    expect(isComplete && words.map((word) => `[${wordValue(word)}]`).join(""), line).toBe(
+      status === 0 && stdout,
+    );
   }
 });
 
 test("any text is taken, and blanking keeps every position", () => {
-  const text = soup("a", " ", "'", '"', "$(", "${", "}", "(", ")", "`", "\\", "\n", "\r", "<<E", "#", ">");
-  const keepsLength = (command) => [withoutLiterals, withoutQuoted].every((blank) => blank(command).length === command.length);
+  const text = soup(
+    "a",
+    " ",
+    "'",
+    '"',
+    "$(",
+    "${",
+    "}",
+    "(",
+    ")",
+    "`",
+    "\\",
+    "\n",
+    "\r",
+    "<<E",
+    "#",
+    ">",
+  );
+  const keepsLength = (command) =>
+    [withoutLiterals, withoutQuoted].every((blank) => blank(command).length === command.length);
   fc.assert(fc.property(text, keepsLength), { seed: 7, numRuns: 3000 });
   expect(lex("$(".repeat(50_000)).isComplete).toBe(false);
 });

@@ -145,7 +145,10 @@ export interface Adapter<Id extends string = string> {
   /** Whether it is known to pass over that file, with these entries in it. */
   skipsFile?(entries: Entry[]): boolean;
   /** Whether the user has let the host run this entry. `read` gives an empty text for a missing file. */
-  isTrusted?(found: FoundHandler, around: { root: string; read(path: string): string; locate(path: string): string }): boolean;
+  isTrusted?(
+    found: FoundHandler,
+    around: { root: string; read(path: string): string; locate(path: string): string },
+  ): boolean;
   /** For a host whose hooks are callbacks, and that imports the bridge instead of starting it. */
   modules?: {
     /** A module with the bridge and its data inside. */

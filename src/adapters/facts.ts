@@ -139,16 +139,21 @@ export interface Facts<Id extends string = string> {
     /** Milliseconds that the host waits, after a script's exit, for output from its children. Without it, until the timeout. */
     outputWaitMs?: number;
     /** The variables that the host sets for a hook. */
-    variables: Record<string, "root" | "session" | "pluginRoot" | "pluginData" | { value: string; on?: string }>;
+    variables: Record<
+      string,
+      "root" | "session" | "pluginRoot" | "pluginData" | { value: string; on?: string }
+    >;
   };
   /** The step by which a user lets the host run new hooks. */
   trustStep?: string;
 }
 
 /** Causes that the host calls by their shared names. */
-export const causes = (...names: string[]): Record<string, string> => Object.fromEntries(names.map((name) => [name, name]));
+export const causes = (...names: string[]): Record<string, string> =>
+  Object.fromEntries(names.map((name) => [name, name]));
 
-export const eventFact = (facts: Facts, key: string): EventFact | undefined => facts.events.find((fact) => fact.key === key);
+export const eventFact = (facts: Facts, key: string): EventFact | undefined =>
+  facts.events.find((fact) => fact.key === key);
 
 export const namesOf = (tool: ToolFact): string[] => [tool.name, ...(tool.aliases ?? [])];
 
@@ -158,7 +163,8 @@ export const causeName = (fact: EventFact, cause = ""): string =>
 
 /** The host's event for a shared name, or for one of its own. */
 export const eventNamed = ({ events }: Facts, name: string): EventFact | undefined =>
-  events.find(({ event, role }) => event === name && !role) ?? events.find(({ key, role }) => key === name && role !== "target");
+  events.find(({ event, role }) => event === name && !role) ??
+  events.find(({ key, role }) => key === name && role !== "target");
 
 /** The name of the event whose payload a hook's script reads. `facts` are its protocol's. */
 export function eventKeyOf({ event, native }: Hook, facts: Facts): string {
@@ -166,17 +172,24 @@ export function eventKeyOf({ event, native }: Hook, facts: Facts): string {
   return typeof event === "string" ? (eventNamed(facts, event)?.key ?? event) : event.key;
 }
 
-export const eventOf = (hook: Hook, facts: Facts): EventFact | undefined => eventFact(facts, eventKeyOf(hook, facts));
+export const eventOf = (hook: Hook, facts: Facts): EventFact | undefined =>
+  eventFact(facts, eventKeyOf(hook, facts));
 
 /** The seconds that a hook gets on this host and event. */
-export function timeoutOn(facts: Facts, fact: EventFact | undefined, { type }: Action, { timeout, background }: RunOptions): number {
+export function timeoutOn(
+  facts: Facts,
+  fact: EventFact | undefined,
+  { type }: Action,
+  { timeout, background }: RunOptions,
+): number {
   if (background && facts.background === "untimed") return Number.POSITIVE_INFINITY;
   const wanted = timeout ?? facts.timeouts?.[type] ?? fact?.timeout ?? facts.timeout;
   return Math.min(wanted, fact?.maxTimeout ?? Number.POSITIVE_INFINITY);
 }
 
 /** The seconds that a hook gets on its own host. */
-export const timeoutOf = (hook: Hook, facts: Facts): number => timeoutOn(facts, eventOf(hook, facts), hook.action, hook.run);
+export const timeoutOf = (hook: Hook, facts: Facts): number =>
+  timeoutOn(facts, eventOf(hook, facts), hook.action, hook.run);
 
 export const variableFor = (facts: Facts, wanted: "root" | "pluginRoot"): string | undefined =>
   Object.entries(facts.process.variables).find(([, meaning]) => meaning === wanted)?.[0];
@@ -193,7 +206,8 @@ export const startFolder = (facts: Facts, on: string, destination: Destination):
   eventFact(facts, on)?.folder?.[destination] ?? facts.process.folder?.[destination] ?? ".";
 
 /** Whether the host spells a `-` in an MCP name as `_`. */
-export const losesDashes = ({ mcp }: Facts): boolean => mcp.replaced !== undefined && "-".search(mcp.replaced) === 0;
+export const losesDashes = ({ mcp }: Facts): boolean =>
+  mcp.replaced !== undefined && "-".search(mcp.replaced) === 0;
 
 /** Whether a hook runs for this cause: its own host reports it, or the hook's filter asks for it. */
 export const runsForCause = ({ filter }: Hook, { causes }: EventFact, cause = ""): boolean =>

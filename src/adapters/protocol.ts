@@ -65,10 +65,19 @@ export interface Protocol {
   /** Throws on a payload that it cannot read. */
   decodeEvent(payload: Fields, around: Surroundings & Disk): HookEvent;
   /** Returns nothing if the host would not have run this hook. */
-  encodeEvent(hookEvent: HookEvent, around: Surroundings & Disk & { hook: Hook }): Fields | undefined;
-  decodeVerdict(reply: Reply, around: { fact: EventFact; hook: Hook; hookEvent?: HookEvent }): Verdict;
+  encodeEvent(
+    hookEvent: HookEvent,
+    around: Surroundings & Disk & { hook: Hook },
+  ): Fields | undefined;
+  decodeVerdict(
+    reply: Reply,
+    around: { fact: EventFact; hook: Hook; hookEvent?: HookEvent },
+  ): Verdict;
   /** The verdict holds only effects that the event `can` have. */
-  encodeVerdict(verdict: Verdict, around: { fact: EventFact; hookEvent?: HookEvent; background?: boolean }): Reply;
+  encodeVerdict(
+    verdict: Verdict,
+    around: { fact: EventFact; hookEvent?: HookEvent; background?: boolean },
+  ): Reply;
   /** For a host whose filters have rules: whether a call of the rule's tool meets it. */
   meetsRule?(rule: string, call: ToolCall, around: Surroundings & Disk): boolean;
   /** For a host on which a script can send itself to the background: whether its first line does. */

@@ -30,13 +30,18 @@ export class Answer {
       this.job = loadJob(file, this.protocol.facts, this.fact, this.system, data);
       const { deadline } = this.job;
       const payload = readPayload();
-      if (!isFields(payload)) throw new Error(`${this.protocol.facts.label} sent a payload that is not a JSON object`);
+      if (!isFields(payload))
+        throw new Error(`${this.protocol.facts.label} sent a payload that is not a JSON object`);
       this.admitGuest(this.job, payload);
       const { protocol } = this;
       const hookEvent = protocol.decodeEvent(payload, { ...this.job, ...disk });
       // Most hosts let a call through when a hook overruns, so the bridge answers first.
       const overrun = new Promise<never>((_, reject) => {
-        if (deadline) timer = setTimeout(() => reject(new Error("the hooks ran out of time")), milliseconds(deadline));
+        if (deadline)
+          timer = setTimeout(
+            () => reject(new Error("the hooks ran out of time")),
+            milliseconds(deadline),
+          );
       });
       // The host's own hooks get its payload untouched, unless that was made by hookport or for another host's file.
       const isOriginal = protocol === addressed && !protocol.embed;

@@ -27,24 +27,51 @@ let started = 0;
 /** Returns the path that the job's files start with, if they can be written. */
 function newJob(memory: Memory, hook: Hook, files: Record<string, string>): string | undefined {
   const job = `${PREFIX}${Date.now()}.${process.pid}.${started++}`;
-  for (const [ending, text] of Object.entries(files)) if (!memory.put(`${job}.${ending}`, text)) return undefined;
+  for (const [ending, text] of Object.entries(files))
+    if (!memory.put(`${job}.${ending}`, text)) return undefined;
   const kept: Hook = { ...hook, run: { background: true } };
   return memory.put(`${job}.hook`, JSON.stringify(kept))?.replace(/\.hook$/, "");
 }
 
-function detach(script: string, args: string[], { cwd, env }: Partial<Launch>, input: Readable | "ignore" = "ignore"): void {
-  spawn("/bin/sh", ["-c", script, "hookport", ...args], { cwd, env, detached: true, stdio: [input, "ignore", "ignore"] })
+function detach(
+  script: string,
+  args: string[],
+  { cwd, env }: Partial<Launch>,
+  input: Readable | "ignore" = "ignore",
+): void {
+  spawn("/bin/sh", ["-c", script, "hookport", ...args], {
+    cwd,
+    env,
+    detached: true,
+    stdio: [input, "ignore", "ignore"],
+  })
     .on("error", () => {})
     .unref();
 }
 
-export function startJob(memory: Memory, hook: Hook, launch: Launch, input: string, timeout: number): void {
+export function startJob(
+  memory: Memory,
+  hook: Hook,
+  launch: Launch,
+  input: string,
+  timeout: number,
+): void {
   const job = newJob(memory, hook, { in: input });
-  if (job) detach(RUN, [job, Number.isFinite(timeout) ? String(Math.ceil(timeout)) : "", ...launch.argv], launch);
+  if (job)
+    detach(
+      RUN,
+      [job, Number.isFinite(timeout) ? String(Math.ceil(timeout)) : "", ...launch.argv],
+      launch,
+    );
 }
 
 /** Lets a running script go on without the bridge. It would die at its next write if nobody read its output. */
-export function adoptJob(memory: Memory, hook: Hook, child: ChildProcessWithoutNullStreams, printed: string): void {
+export function adoptJob(
+  memory: Memory,
+  hook: Hook,
+  child: ChildProcessWithoutNullStreams,
+  printed: string,
+): void {
   detach(DRAIN, [newJob(memory, hook, { out: printed }) ?? ""], {}, child.stdout);
   detach(DRAIN, [], {}, child.stderr);
   child.stdout.destroy();
@@ -53,24 +80,38 @@ export function adoptJob(memory: Memory, hook: Hook, child: ChildProcessWithoutN
 }
 
 /** The same, from a process that stays. Bun cannot hand a pipe on to another child. */
-export function followJob(memory: Memory, hook: Hook, child: ChildProcessWithoutNullStreams, printed: string): void {
+export function followJob(
+  memory: Memory,
+  hook: Hook,
+  child: ChildProcessWithoutNullStreams,
+  printed: string,
+): void {
   const chunks: Buffer[] = [Buffer.from(printed)];
   child.stdout.on("data", (chunk) => chunks.push(chunk));
-  child.stdout.on("end", () => newJob(memory, hook, { out: Buffer.concat(chunks).toString(), done: "" }));
+  child.stdout.on("end", () =>
+    newJob(memory, hook, { out: Buffer.concat(chunks).toString(), done: "" }),
+  );
   child.unref();
 }
 
 /** What the jobs that have ended since the last call have to tell. */
 export function lateVerdicts(memory: Memory, { protocolOf }: System): Verdict[] {
-  const jobs = memory.names(PREFIX).flatMap((name) => (name.endsWith(".done") ? name.replace(/done$/, "") : []));
+  const jobs = memory
+    .names(PREFIX)
+    .flatMap((name) => (name.endsWith(".done") ? name.replace(/done$/, "") : []));
   return jobs.flatMap((job) => {
-    const [stored = "", status, stdout = "", stderr = ""] = ["hook", "done", "out", "err"].map((ending) => memory.take(job + ending));
+    const [stored = "", status, stdout = "", stderr = ""] = ["hook", "done", "out", "err"].map(
+      (ending) => memory.take(job + ending),
+    );
     // Another call may have been quicker.
     const hook = tryParseJson(stored) as Hook | undefined;
     const protocol = hook && protocolOf(hook.protocol);
     const fact = protocol && eventOf(hook, protocol.facts);
     if (!fact) return [];
-    const { context, message } = protocol.decodeVerdict({ status: Number(status), stdout, stderr }, { fact, hook });
+    const { context, message } = protocol.decodeVerdict(
+      { status: Number(status), stdout, stderr },
+      { fact, hook },
+    );
     return { context, message };
   });
 }

@@ -40,14 +40,29 @@ export interface Waiting {
   takeOver?(child: ChildProcessWithoutNullStreams, printed: string): boolean;
 }
 
-function replyOf(child: ChildProcessWithoutNullStreams, pid: number, timeout: number, { outputWaitMs, takeOver }: Waiting): Promise<Reply> {
+function replyOf(
+  child: ChildProcessWithoutNullStreams,
+  pid: number,
+  timeout: number,
+  { outputWaitMs, takeOver }: Waiting,
+): Promise<Reply> {
   return new Promise((resolve, reject) => {
     const [stdout, stderr] = [collect(child.stdout), collect(child.stderr)];
-    const finish = (failure = child.signalCode ? `it was ended by ${child.signalCode}` : undefined, timedOut = false): void => {
+    const finish = (
+      failure = child.signalCode ? `it was ended by ${child.signalCode}` : undefined,
+      timedOut = false,
+    ): void => {
       clearTimeout(timer);
       running.delete(pid);
-      const reply = { status: child.exitCode ?? 1, stdout: stdout.text(), stderr: stderr.text(), failure, timedOut };
-      if (stdout.isCut() && /^\s*\{/.test(reply.stdout)) reject(new Error("a hook's answer is longer than 64 MB"));
+      const reply = {
+        status: child.exitCode ?? 1,
+        stdout: stdout.text(),
+        stderr: stderr.text(),
+        failure,
+        timedOut,
+      };
+      if (stdout.isCut() && /^\s*\{/.test(reply.stdout))
+        reject(new Error("a hook's answer is longer than 64 MB"));
       else resolve(reply);
     };
     let timer = setTimeout(() => {
@@ -73,7 +88,12 @@ function replyOf(child: ChildProcessWithoutNullStreams, pid: number, timeout: nu
 let room = Number.POSITIVE_INFINITY;
 
 /** Runs a script in a process group of its own, so that a timeout ends its children too. Rejects where the fault is not the script's. */
-export async function runCommand(launch: Launch, input: string, timeout: number, waiting: Waiting = {}): Promise<Reply> {
+export async function runCommand(
+  launch: Launch,
+  input: string,
+  timeout: number,
+  waiting: Waiting = {},
+): Promise<Reply> {
   const { argv, cwd, env, isUsersProgram } = launch;
   const [file = "", ...args] = argv;
   if (running.size === 0) room = Number.POSITIVE_INFINITY;

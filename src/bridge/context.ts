@@ -14,7 +14,11 @@ const MAX_OVERFLOW = 100_000;
 const stamp = (): string => `${Date.now()}.${process.pid}`;
 
 /** Keeps whole lines, and leaves the rest for the next call. As none may come, the model is also given a file. */
-function withinLimit(text: string | undefined, { contextLimit }: EventFact, memory: Memory): string | undefined {
+function withinLimit(
+  text: string | undefined,
+  { contextLimit }: EventFact,
+  memory: Memory,
+): string | undefined {
   if (!text || !contextLimit || text.length <= contextLimit) return text;
   const file = memory.put(`context.${stamp()}.txt`, text);
   const notice = `[This is the start of a longer text from hooks.${file ? ` All of it is in ${file}` : ""}]\n`;
@@ -25,7 +29,10 @@ function withinLimit(text: string | undefined, { contextLimit }: EventFact, memo
   return notice + text.slice(0, end);
 }
 
-export function withContext(verdict: Verdict, { job, hookEvent, memory, attempt }: Circumstances): Verdict {
+export function withContext(
+  verdict: Verdict,
+  { job, hookEvent, memory, attempt }: Circumstances,
+): Verdict {
   const { fact, background, system } = job;
   if (fact.defers) {
     if (verdict.context) memory.put(DEFERRED + stamp(), verdict.context);
@@ -33,11 +40,19 @@ export function withContext(verdict: Verdict, { job, hookEvent, memory, attempt 
   }
   // What was left over is for the main agent, and a refusal may not reach the model.
   const isOpen =
-    deliversContext(fact.event) && fact.can.includes("context") && !background && !hookEvent.agent && verdict.decision !== "block";
+    deliversContext(fact.event) &&
+    fact.can.includes("context") &&
+    !background &&
+    !hookEvent.agent &&
+    verdict.decision !== "block";
   if (!isOpen) return { ...verdict, context: withinLimit(verdict.context, fact, memory) };
   const deferred = memory.names(DEFERRED).map((name) => memory.take(name));
   const late: Verdict[] = [];
   attempt(() => late.push(...lateVerdicts(memory, system)));
   const { context, message } = combine([verdict, ...late]);
-  return { ...verdict, message, context: withinLimit(joinTexts(...deferred, context, memory.take(OVERFLOW)), fact, memory) };
+  return {
+    ...verdict,
+    message,
+    context: withinLimit(joinTexts(...deferred, context, memory.take(OVERFLOW)), fact, memory),
+  };
 }

@@ -64,10 +64,13 @@ export class Dispatch {
     const due = [...hooks.entries()].filter(([, hook]) => !ownOnly || hook.protocol === host.id);
     if (hookEvent.notice && due.length > 0) this.warnings.push(`hookport: ${hookEvent.notice}`);
     const isInTurn = (hook: Hook): boolean =>
-      !hook.run.background && Boolean(hook.run.sequential || job.system.protocolOf(hook.protocol).facts.sequential);
+      !hook.run.background &&
+      Boolean(hook.run.sequential || job.system.protocolOf(hook.protocol).facts.sequential);
 
     const shared = present();
-    const together = due.filter(([, hook]) => !isInTurn(hook)).map(([index, hook]) => this.settle(hook, index, shared));
+    const together = due
+      .filter(([, hook]) => !isInTurn(hook))
+      .map(([index, hook]) => this.settle(hook, index, shared));
     const oneByOne = async (): Promise<Verdict["args"]> => {
       let [translator, args] = [present(), undefined as Verdict["args"]];
       for (const [index, hook] of due.filter(([, each]) => isInTurn(each))) {
@@ -85,27 +88,46 @@ export class Dispatch {
   /** The joint verdict of the hooks that have answered, and of the bridge itself. */
   conclude(own: Verdict): Verdict {
     const { job, hookEvent, memory } = this;
-    const joint = { ...withinStopCap([...this.verdicts, own], job, hookEvent, memory), args: own.args };
+    const joint = {
+      ...withinStopCap([...this.verdicts, own], job, hookEvent, memory),
+      args: own.args,
+    };
     const verdict = withContext(fit(joint, job.fact, job.host.label), this);
-    return sendable({ ...verdict, message: joinTexts(verdict.message, ...this.warnings, memory.trouble) });
+    return sendable({
+      ...verdict,
+      message: joinTexts(verdict.message, ...this.warnings, memory.trouble),
+    });
   }
 
   /** One hook's trouble is its own, and leaves the others' verdicts standing. A background hook only tells the model or the user. */
-  private async settle(hook: Hook, index: number, translator?: ToolCallTranslator): Promise<Verdict> {
-    const verdict = await this.verdictOf(hook, index, translator).catch((error) => breakdown(error, this.job.fact, [hook], this.hookEvent));
-    this.verdicts[index] = hook.run.background ? { context: verdict.context, message: verdict.message } : verdict;
+  private async settle(
+    hook: Hook,
+    index: number,
+    translator?: ToolCallTranslator,
+  ): Promise<Verdict> {
+    const verdict = await this.verdictOf(hook, index, translator).catch((error) =>
+      breakdown(error, this.job.fact, [hook], this.hookEvent),
+    );
+    this.verdicts[index] = hook.run.background
+      ? { context: verdict.context, message: verdict.message }
+      : verdict;
     return verdict;
   }
 
   /** One piece after another, as a host without patches would have made the calls. */
-  private async verdictOf(hook: Hook, index: number, translator?: ToolCallTranslator): Promise<Verdict> {
+  private async verdictOf(
+    hook: Hook,
+    index: number,
+    translator?: ToolCallTranslator,
+  ): Promise<Verdict> {
     const { job, hookEvent } = this;
     const protocol = job.system.protocolOf(hook.protocol);
     const { facts } = protocol;
     const fact = eventOf(hook, facts);
     if (!fact) throw new Error(`${facts.label} has no event ${eventKeyOf(hook, facts)}`);
     const script = { hook, protocol, fact, label: `${job.id}.${index}` };
-    if (!translator) return selectsEvent(hook.filter, facts, fact, hookEvent) ? this.ask(script) : {};
+    if (!translator)
+      return selectsEvent(hook.filter, facts, fact, hookEvent) ? this.ask(script) : {};
 
     const { calls, whole } = selectedCalls(hook, translator, job);
     const verdicts: Verdict[] = [];
@@ -115,13 +137,19 @@ export class Dispatch {
     }
     const verdict = combine(verdicts);
     const isGranted = whole && verdicts.every(({ decision }) => decision === "allow");
-    return verdict.decision === "allow" && !isGranted ? { ...verdict, decision: undefined } : verdict;
+    return verdict.decision === "allow" && !isGranted
+      ? { ...verdict, decision: undefined }
+      : verdict;
   }
 
   /** Runs a script once, unless its own host would not. */
-  private async ask({ hook, protocol, fact, label }: Script, translated?: TranslatedCall): Promise<Verdict> {
+  private async ask(
+    { hook, protocol, fact, label }: Script,
+    translated?: TranslatedCall,
+  ): Promise<Verdict> {
     const { job, memory } = this;
-    const rounds = roundsSoFar(job, this.hookEvent, memory).total || Number(this.hookEvent.continued ?? false);
+    const rounds =
+      roundsSoFar(job, this.hookEvent, memory).total || Number(this.hookEvent.continued ?? false);
     const hookEvent = { ...this.hookEvent, call: translated?.call, rounds };
     const encoded = protocol.encodeEvent(hookEvent, { ...job, ...disk, fact, hook });
     if (!encoded || !this.isFirstRun(hook, label, protocol, translated)) return {};
@@ -130,11 +158,18 @@ export class Dispatch {
     const started = Date.now();
     const reply = await perform(hook, payload, this);
     const verdict = protocol.decodeVerdict(reply, { fact, hook, hookEvent });
-    this.attempt(() => job.watch?.({ hook: hook.name, milliseconds: Date.now() - started, payload, reply, verdict }));
+    this.attempt(() =>
+      job.watch?.({ hook: hook.name, milliseconds: Date.now() - started, payload, reply, verdict }),
+    );
     return verdict.args && !hook.run.background ? this.rewrite(verdict, translated, hook) : verdict;
   }
 
-  private isFirstRun(hook: Hook, label: string, { duplicateKey }: Protocol, translated?: TranslatedCall): boolean {
+  private isFirstRun(
+    hook: Hook,
+    label: string,
+    { duplicateKey }: Protocol,
+    translated?: TranslatedCall,
+  ): boolean {
     if (duplicateKey) {
       const key = JSON.stringify([hook.protocol, duplicateKey(hook), translated?.key]);
       if (this.started.has(key)) return false;
@@ -150,7 +185,9 @@ export class Dispatch {
       translated?.rewrite(verdict.args ?? {});
       return verdict;
     } catch (error) {
-      return block(`Hook ${hook.name} changed this call in a way that ${this.job.host.label} cannot apply: ${(error as Error).message}`);
+      return block(
+        `Hook ${hook.name} changed this call in a way that ${this.job.host.label} cannot apply: ${(error as Error).message}`,
+      );
     }
   }
 }

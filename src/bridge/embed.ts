@@ -15,7 +15,11 @@ export function embedIn(host: string, entries: EmbeddedEntry[], given: System): 
     const fact = eventFact(protocol.facts, key);
     if (!fact) return {};
     const due = entries.filter(({ on }) => on === key);
-    const verdicts = await Promise.all(due.map(({ file, data }) => new Answer(protocol, fact, system).verdict(file, () => payload, data)));
+    const verdicts = await Promise.all(
+      due.map(({ file, data }) =>
+        new Answer(protocol, fact, system).verdict(file, () => payload, data),
+      ),
+    );
     return { ...combine(verdicts), args: verdicts.findLast(({ args }) => args)?.args };
   });
 }

@@ -12,14 +12,29 @@ export function fit(verdict: Verdict, { can, event }: EventFact, host: string): 
     [message, halt] = [joinTexts(message, halt), undefined];
   }
   if (decision === "ask" && !can.includes("ask")) {
-    [decision, reason] = ["block", joinTexts(reason, `A hook wants the user to approve this, and ${host} cannot ask them.`)];
+    [decision, reason] = [
+      "block",
+      joinTexts(reason, `A hook wants the user to approve this, and ${host} cannot ask them.`),
+    ];
   }
   if (args && decision !== "block" && !can.includes("rewrite")) {
-    [decision, reason] = ["block", `A hook changed this call, and ${host} cannot apply that here. It wanted: ${JSON.stringify(args)}`];
+    [decision, reason] = [
+      "block",
+      `A hook changed this call, and ${host} cannot apply that here. It wanted: ${JSON.stringify(args)}`,
+    ];
   }
   if (decision === "block") args = undefined;
   if (decision === "block" && !can.includes("block")) message = joinTexts(message, reason);
   if (decision && !can.includes(decision)) decision = undefined;
-  if (output !== undefined && !can.includes("replace")) [context, output] = [joinTexts(context, output), undefined];
-  return { decision, reason: decision && reason, args, context: can.includes("context") ? context : undefined, message, output, halt };
+  if (output !== undefined && !can.includes("replace"))
+    [context, output] = [joinTexts(context, output), undefined];
+  return {
+    decision,
+    reason: decision && reason,
+    args,
+    context: can.includes("context") ? context : undefined,
+    message,
+    output,
+    halt,
+  };
 }

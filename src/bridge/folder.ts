@@ -18,7 +18,9 @@ export const folderOf = (path: string, { root, home, base }: Place): string =>
 
 /** The relative paths in a command, also those that look like plain words, as in `cd hooks` and `python -m hooks.guard`. */
 function relativePaths(command: string): string[] {
-  const bare = [...command.matchAll(/(?:\b(?:cd|sh|bash|source) +([\w.][\w./-]*))|python\S* +-m +(\w+)/g)];
+  const bare = [
+    ...command.matchAll(/(?:\b(?:cd|sh|bash|source) +([\w.][\w./-]*))|python\S* +-m +(\w+)/g),
+  ];
   // In a glob, a variable or a quoted command, at least the folder is known.
   const folders = [...command.matchAll(/(?:^|[\s=(;|&]["']?|\$\{?PWD\}?"?\/)([\w.][\w./-]*)\//g)];
   return [
@@ -38,10 +40,13 @@ export function startingFolder(
   hookEvent: HookEvent,
 ): string {
   const { root, host, system } = place;
-  if (hook.run.cwd !== undefined || !source.process.cwdMayBeSubfolder) return folderOf(hook.run.cwd ?? ".", place);
-  const launchedIn = host.process.cwdMayBeSubfolder === "launch" ? system.cwd : (hookEvent.launchedIn ?? root);
+  if (hook.run.cwd !== undefined || !source.process.cwdMayBeSubfolder)
+    return folderOf(hook.run.cwd ?? ".", place);
+  const launchedIn =
+    host.process.cwdMayBeSubfolder === "launch" ? system.cwd : (hookEvent.launchedIn ?? root);
   const usual = source.process.cwdMayBeSubfolder === "agent" ? hookEvent.cwd : launchedIn;
   if (usual === root || !disk.exists(`${usual}/.`)) return root;
-  const isOnlyInRoot = (path: string): boolean => disk.exists(resolve(root, path)) && !disk.exists(resolve(usual, path));
+  const isOnlyInRoot = (path: string): boolean =>
+    disk.exists(resolve(root, path)) && !disk.exists(resolve(usual, path));
   return relativePaths(commandLine(action)).some(isOnlyInRoot) ? root : usual;
 }

@@ -11,7 +11,10 @@ export async function post(
   { env, fetch }: Pick<System, "env" | "fetch">,
 ): Promise<Reply> {
   const fill = (value: string): string =>
-    value.replace(/\$\{(\w+)\}|\$(\w+)/g, (_, braced, bare) => (allowedEnvVars.includes(braced ?? bare) && env[braced ?? bare]) || "");
+    value.replace(
+      /\$\{(\w+)\}|\$(\w+)/g,
+      (_, braced, bare) => (allowedEnvVars.includes(braced ?? bare) && env[braced ?? bare]) || "",
+    );
   const failed = (failure: string): Reply => ({ status: 1, stdout: "", stderr: "", failure });
   // A Node without an HTTP client is the bridge's trouble, not a failed request.
   const sent = new Headers({ "content-type": "application/json" });
@@ -24,9 +27,15 @@ export async function post(
       redirect: "manual",
       signal: AbortSignal.timeout(milliseconds(timeout)),
     });
-    return response.ok ? { status: 0, stdout: await response.text(), stderr: "" } : failed(`the server answered ${response.status}`);
+    return response.ok
+      ? { status: 0, stdout: await response.text(), stderr: "" }
+      : failed(`the server answered ${response.status}`);
   } catch (error) {
     // The error's own text can quote a header, and so a secret.
-    return failed((error as Error).name === "TimeoutError" ? `it timed out after ${timeout} s` : "the request could not be made");
+    return failed(
+      (error as Error).name === "TimeoutError"
+        ? `it timed out after ${timeout} s`
+        : "the request could not be made",
+    );
   }
 }

@@ -21,7 +21,10 @@ export interface Trace {
   verdict: Verdict;
 }
 
-export interface Job extends Place, Pick<Surroundings, "isRooted">, Pick<BridgeData, "background" | "deadline" | "guests" | "modules"> {
+export interface Job
+  extends Place,
+    Pick<Surroundings, "isRooted">,
+    Pick<BridgeData, "background" | "deadline" | "guests" | "modules"> {
   /** Names this set of hooks in the session's memory. */
   id: string;
   hooks: Hook[];
@@ -34,7 +37,8 @@ export interface Job extends Place, Pick<Surroundings, "isRooted">, Pick<BridgeD
 function readData(file: string): BridgeData {
   try {
     const data = JSON.parse(readFileSync(file, "utf8").trim());
-    if (data.version !== 1 || !Array.isArray(data.hooks)) throw new Error("it is not in a format that this bridge knows");
+    if (data.version !== 1 || !Array.isArray(data.hooks))
+      throw new Error("it is not in a format that this bridge knows");
     return data;
   } catch (error) {
     throw new Error(
@@ -43,11 +47,19 @@ function readData(file: string): BridgeData {
   }
 }
 
-export function loadJob(file: string, host: Facts, fact: EventFact, system: System, data = readData(file)): Job {
+export function loadJob(
+  file: string,
+  host: Facts,
+  fact: EventFact,
+  system: System,
+  data = readData(file),
+): Job {
   const base = resolve(dirname(file), "..", data.root ?? "..");
   const given = data.root ? base : system.env[variableFor(host, "root") ?? ""];
   const traceFile = system.env.HOOKPORT_TRACE;
-  const watch = traceFile ? (trace: Trace) => appendFileSync(traceFile, `${JSON.stringify(trace)}\n`, { mode: 0o600 }) : undefined;
+  const watch = traceFile
+    ? (trace: Trace) => appendFileSync(traceFile, `${JSON.stringify(trace)}\n`, { mode: 0o600 })
+    : undefined;
   return {
     ...data,
     hooks: data.hooks.map((stored) => asHook(fromStored(stored))),
@@ -64,4 +76,5 @@ export function loadJob(file: string, host: Facts, fact: EventFact, system: Syst
 }
 
 /** Where neither the data nor the host's variable gives the project's root, the payload may. */
-export const rooted = (job: Job, { root }: HookEvent): Job => (root && !job.isRooted ? { ...job, root: disk.realPath(root) } : job);
+export const rooted = (job: Job, { root }: HookEvent): Job =>
+  root && !job.isRooted ? { ...job, root: disk.realPath(root) } : job;

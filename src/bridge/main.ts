@@ -4,6 +4,7 @@ import { serveProcess } from "./process.ts";
 import { loadProtocol } from "./protocols.ts";
 import { systemWith } from "./system.ts";
 
-export const embed = (host: string, entries: EmbeddedEntry[]): object | undefined => embedIn(host, entries, systemWith(loadProtocol));
+export const embed = (host: string, entries: EmbeddedEntry[]): object | undefined =>
+  embedIn(host, entries, systemWith(loadProtocol));
 
 if (require.main === module) void serveProcess(process.argv.slice(2), systemWith(loadProtocol));

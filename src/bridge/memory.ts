@@ -4,7 +4,8 @@ import { disk } from "./disk.ts";
 import type { System } from "./system.ts";
 
 /** A folder that someone else made could hold words for the model. */
-const isPrivate = (folder: string): boolean => lstatSync(dirname(folder), { throwIfNoEntry: false })?.uid === process.getuid?.();
+const isPrivate = (folder: string): boolean =>
+  lstatSync(dirname(folder), { throwIfNoEntry: false })?.uid === process.getuid?.();
 
 /** What the bridge keeps between the calls of one session, as files in a private folder. It never throws, since a verdict must not depend on it. */
 export class Memory {
@@ -15,7 +16,10 @@ export class Memory {
 
   constructor(session: string, { temp, home }: Pick<System, "temp" | "home">) {
     const name = `session-${session.replace(/\W/g, "-").slice(0, 100)}`;
-    this.folders = [join(temp, `hookport-${process.getuid?.()}`, name), join(home, ".cache/hookport", name)];
+    this.folders = [
+      join(temp, `hookport-${process.getuid?.()}`, name),
+      join(home, ".cache/hookport", name),
+    ];
   }
 
   /** The results of `use` in the folders where it works. */

@@ -20,7 +20,11 @@ export interface Circumstances {
 }
 
 /** Does a hook's work. A background command that the host would wait for is left running, and answers at a later call. */
-export async function perform(hook: Hook, payload: Fields, { job, hookEvent, memory, attempt }: Circumstances): Promise<Reply> {
+export async function perform(
+  hook: Hook,
+  payload: Fields,
+  { job, hookEvent, memory, attempt }: Circumstances,
+): Promise<Reply> {
   const { action } = hook;
   const { facts, callModule, detaches } = job.system.protocolOf(hook.protocol);
   if (action.type === "module" && callModule) {
@@ -35,7 +39,10 @@ export async function perform(hook: Hook, payload: Fields, { job, hookEvent, mem
   }
   const [input, timeout] = [`${JSON.stringify(payload)}\n`, timeoutOf(hook, facts)];
   if (action.type === "http")
-    return post(action, input, timeout, { ...job.system, env: { ...job.system.env, ...hook.run.inheritedEnv, ...hook.run.env } });
+    return post(action, input, timeout, {
+      ...job.system,
+      env: { ...job.system.env, ...hook.run.inheritedEnv, ...hook.run.env },
+    });
   if (action.type !== "command") throw new Error(`the bridge cannot run a ${action.type} handler`);
   const failure = unsetOption(hook, job.system.env);
   if (failure) return { status: 1, stdout: "", stderr: "", failure };
@@ -50,5 +57,8 @@ export async function perform(hook: Hook, payload: Fields, { job, hookEvent, mem
     attempt(() => (job.system.isResident ? followJob : adoptJob)(memory, hook, child, printed));
     return true;
   };
-  return job.system.run(launch, input, timeout, { outputWaitMs: facts.process.outputWaitMs, takeOver });
+  return job.system.run(launch, input, timeout, {
+    outputWaitMs: facts.process.outputWaitMs,
+    takeOver,
+  });
 }

@@ -9,7 +9,10 @@ import type { System } from "./system.ts";
 import { pause, writeAll } from "./write.ts";
 
 /** Plugins run in this process and may print, so their entries name another descriptor for the reply. */
-export async function serveProcess([host = "", key = "", file = "", replyTo = "1"]: string[], system: System): Promise<void> {
+export async function serveProcess(
+  [host = "", key = "", file = "", replyTo = "1"]: string[],
+  system: System,
+): Promise<void> {
   const protocol = system.protocolOf(host);
   const { facts } = protocol;
   const fact = eventFact(facts, key);
@@ -25,7 +28,9 @@ export async function serveProcess([host = "", key = "", file = "", replyTo = "1
   // However the process ends, the host gets an answer that it understands.
   process.on("exit", () => {
     killRunning();
-    const { status, stdout, stderr } = answer.reply(verdict ?? answer.cutShort(new Error("a hook ended the process, or can never finish")));
+    const { status, stdout, stderr } = answer.reply(
+      verdict ?? answer.cutShort(new Error("a hook ended the process, or can never finish")),
+    );
     writeAll(2, stderr);
     writeAll(Number(replyTo), stdout);
     const { exitDelayMs } = answer.protocol.facts.process;
@@ -35,7 +40,8 @@ export async function serveProcess([host = "", key = "", file = "", replyTo = "1
   process.on("uncaughtException", fail);
   // As on their own host, a plugin's stray rejection costs nothing.
   process.on("unhandledRejection", () => {});
-  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => fail(new Error("the hooks were interrupted")));
+  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"])
+    process.on(signal, () => fail(new Error("the hooks were interrupted")));
 
   end(await answer.verdict(file, () => tryParseJson(readFileSync(0, "utf8").trim())));
 }

@@ -6,9 +6,12 @@ const loadFile: (path: string) => { protocol: Protocol } = require;
 
 export function loadProtocol(id: string): Protocol {
   try {
-    if (!loaded.has(id)) loaded.set(id, loadFile(`./protocols/${id.replace(/[^a-z-]/g, "")}.cjs`).protocol);
+    if (!loaded.has(id))
+      loaded.set(id, loadFile(`./protocols/${id.replace(/[^a-z-]/g, "")}.cjs`).protocol);
     return loaded.get(id) as Protocol;
   } catch {
-    throw new Error(`cannot load .hookport/protocols/${id}.cjs. Restore it from version control, or run hookport again`);
+    throw new Error(
+      `cannot load .hookport/protocols/${id}.cjs. Restore it from version control, or run hookport again`,
+    );
   }
 }

@@ -16,6 +16,11 @@ export function underRoot(root: string, path: string): string {
 
 export function withOneRoot(hookEvent: HookEvent, root: string): HookEvent {
   const { call, cwd } = hookEvent;
-  const moved = (input: ToolInput): ToolInput => (input.path === undefined ? input : { ...input, path: underRoot(root, input.path) });
-  return { ...hookEvent, cwd: underRoot(root, cwd), call: call && { ...call, input: moved(call.input), pieces: call.pieces?.map(moved) } };
+  const moved = (input: ToolInput): ToolInput =>
+    input.path === undefined ? input : { ...input, path: underRoot(root, input.path) };
+  return {
+    ...hookEvent,
+    cwd: underRoot(root, cwd),
+    call: call && { ...call, input: moved(call.input), pieces: call.pieces?.map(moved) },
+  };
 }

@@ -9,13 +9,18 @@ const MAX_ARGUMENTS = 6 * 2 ** 20;
 /** The way through bytes mends half a surrogate pair, which Rust's JSON parser rejects. */
 function clipped(text: string | undefined, most: number): string | undefined {
   if (text === undefined) return undefined;
-  const notice = text.length > most ? `\n[hookport cut ${text.length - most} more characters, as hosts ignore so long a reply]` : "";
+  const notice =
+    text.length > most
+      ? `\n[hookport cut ${text.length - most} more characters, as hosts ignore so long a reply]`
+      : "";
   return Buffer.from(text.slice(0, most)).toString() + notice;
 }
 
 export function sendable(verdict: Verdict): Verdict {
   if (verdict.args && Buffer.byteLength(JSON.stringify(verdict.args)) > MAX_ARGUMENTS)
-    return block("A hook changed this call, and the new arguments are too large for hookport to pass on");
+    return block(
+      "A hook changed this call, and the new arguments are too large for hookport to pass on",
+    );
   const { decision, reason, message, halt, context, output } = verdict;
   return {
     ...verdict,

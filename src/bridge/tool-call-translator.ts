@@ -2,7 +2,13 @@
 
 import { relative, resolve } from "node:path";
 import { type Facts, kindsOf, losesDashes, namesOf, type ToolFact } from "../adapters/facts.ts";
-import { argsFor, callOf, doneByShell, mcpName, pluginServersOf } from "../adapters/shared/calls.ts";
+import {
+  argsFor,
+  callOf,
+  doneByShell,
+  mcpName,
+  pluginServersOf,
+} from "../adapters/shared/calls.ts";
 import { selectedTools, selects, selectsAnyTool } from "../adapters/shared/filters.ts";
 import { formatPatch, type Patch, parsePatch } from "../formats/patch.ts";
 import { isInside } from "../formats/paths.ts";
@@ -32,10 +38,16 @@ const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.str
 /** Some hosts turn `-` and `.` into `_`. The hook's own filter tells how its host spelled the name. */
 function respell(name: string, { filter: { residue, mcp } }: Hook): string {
   const words = `${residue?.matcher} ${residue?.tool} ${mcp}`.match(/\w+(?:-\w+)+/g) ?? [];
-  return words.reduce((spelled, word) => spelled.replace(new RegExp(word.replaceAll("-", "[-_]")), word), name);
+  return words.reduce(
+    (spelled, word) => spelled.replace(new RegExp(word.replaceAll("-", "[-_]")), word),
+    name,
+  );
 }
 
-const only = (call: TranslatedCall | undefined | false): TranslatedCalls => ({ calls: call ? [call] : [], whole: true });
+const only = (call: TranslatedCall | undefined | false): TranslatedCalls => ({
+  calls: call ? [call] : [],
+  whole: true,
+});
 
 /** The tool among these as which a call of this kind is shown. */
 const toolFor = (tools: ToolFact[], kind: string): ToolFact | undefined =>
@@ -55,7 +67,8 @@ export class ToolCallTranslator {
 
   /** The call's arguments after all rewrites, if they differ. */
   rewritten(): Fields | undefined {
-    if (this.patch && !same(this.patch.original, this.patch.draft)) this.apply({ patch: formatPatch(this.patch.draft) }, ["patch"]);
+    if (this.patch && !same(this.patch.original, this.patch.draft))
+      this.apply({ patch: formatPatch(this.patch.draft) }, ["patch"]);
     return this.args && !same(this.args, this.call.args) ? this.args : undefined;
   }
 
@@ -74,10 +87,14 @@ export class ToolCallTranslator {
     const { calls, whole } = this.asOwnKind(hook, source);
     const commands = this.asShellCommands(hook, source);
     // A shell hook's grant covers only its command, never the call.
-    return { calls: [...commands, ...calls], whole: whole && (calls.length > 0 || commands.length === 0) };
+    return {
+      calls: [...commands, ...calls],
+      whole: whole && (calls.length > 0 || commands.length === 0),
+    };
   }
 
-  private readonly absolute = (path: string): string => underRoot(this.folders.root, resolve(this.folders.cwd, path));
+  private readonly absolute = (path: string): string =>
+    underRoot(this.folders.root, resolve(this.folders.cwd, path));
 
   /** Models write paths from the working directory, and guards expect that. */
   private readonly spelled = (path: string): string => {
@@ -88,7 +105,9 @@ export class ToolCallTranslator {
   /** The call as a patch, if its tool does nothing but delete a file. */
   private deletion(): Patch | undefined {
     const { name, input } = this.call;
-    return name === this.host.deleteTool ? { changes: [{ type: "delete", path: this.spelled(input.path ?? "") }] } : undefined;
+    return name === this.host.deleteTool
+      ? { changes: [{ type: "delete", path: this.spelled(input.path ?? "") }] }
+      : undefined;
   }
 
   /** Where the hook's own host deletes and moves files through the shell, its shell guards are the ones that protect them. */
@@ -104,10 +123,12 @@ export class ToolCallTranslator {
       !selects(hook.filter, source, namesOf(shell))
     )
       return [];
-    const patch = this.call.kind === "patch" ? parsePatch(this.call.input.patch ?? "") : this.deletion();
+    const patch =
+      this.call.kind === "patch" ? parsePatch(this.call.input.patch ?? "") : this.deletion();
     return (patch ? shellCommandsOf(patch, kinds, this.spelled) : []).map((command) =>
       this.asTool(command, source, shell, { command }, (next, changed) => {
-        if (changed.includes("command")) throw new Error(`it wants the shell command ${next.command}`);
+        if (changed.includes("command"))
+          throw new Error(`it wants the shell command ${next.command}`);
       }),
     );
   }
@@ -119,13 +140,16 @@ export class ToolCallTranslator {
     if (call.mcp) return only(this.asMcpCall(hook, source, call.mcp));
     if (source === this.host) {
       const own = source.tools.find(({ name }) => name === call.name);
-      return only(selects(filter, source, own ? namesOf(own) : [call.name]) && this.unchanged(call.name));
+      return only(
+        selects(filter, source, own ? namesOf(own) : [call.name]) && this.unchanged(call.name),
+      );
     }
     const selected = selectedTools(filter, source);
     if (call.kind === "patch") return this.fromPatchCall(source, selected);
     const tool = toolFor(selected, call.kind);
     if (tool) return this.asOneTool(source, tool);
-    if (call.kind === "write" || call.kind === "edit") return only(this.asOtherChange(source, selected));
+    if (call.kind === "write" || call.kind === "edit")
+      return only(this.asOtherChange(source, selected));
     return only(this.isWantedAsItIs(filter, source) && this.unchanged(call.name));
   }
 
@@ -139,16 +163,30 @@ export class ToolCallTranslator {
 
   private asOneTool(source: Facts, tool: ToolFact): TranslatedCalls {
     const { kind, name, input, pieces } = this.call;
-    if (!pieces) return only(this.asTool("", source, tool, kind === "write" ? { content: "", ...input } : input, this.apply));
+    if (!pieces)
+      return only(
+        this.asTool(
+          "",
+          source,
+          tool,
+          kind === "write" ? { content: "", ...input } : input,
+          this.apply,
+        ),
+      );
     const refuse = (): never => {
       throw new Error(`${name} does several things at once`);
     };
-    return { calls: pieces.map((piece, index) => this.asTool(String(index), source, tool, piece, refuse)), whole: true };
+    return {
+      calls: pieces.map((piece, index) => this.asTool(String(index), source, tool, piece, refuse)),
+      whole: true,
+    };
   }
 
   /** A guard may have its rules for files, for patches or for both. */
   private fromPatchCall(source: Facts, selected: ToolFact[]): TranslatedCalls {
-    const [writes, edits, patches] = ["write", "edit", "patch"].map((kind) => toolFor(selected, kind));
+    const [writes, edits, patches] = ["write", "edit", "patch"].map((kind) =>
+      toolFor(selected, kind),
+    );
     if (patches && !(writes && edits)) return this.asOneTool(source, patches);
     if (!writes && !edits) return only(undefined);
     const pieces = this.split(source, selected);
@@ -172,16 +210,21 @@ export class ToolCallTranslator {
   /** Where a name can be split in several ways, the hook gets the first that it selects. */
   private asMcpCall(hook: Hook, source: Facts, readings: McpTool[]): TranslatedCall | undefined {
     const { gateway } = source.mcp;
-    const spell = (reading: McpTool): string => (losesDashes(source) ? mcpName(source, reading) : respell(mcpName(source, reading), hook));
+    const spell = (reading: McpTool): string =>
+      losesDashes(source) ? mcpName(source, reading) : respell(mcpName(source, reading), hook);
     const loose = (server: string): string => server.replace(/\W/g, "_");
     const servers = pluginServersOf(hook, source);
     const inPlugins = readings.flatMap(({ server, tool }) =>
-      servers.flatMap(([own, longName]) => (loose(own) === loose(server) ? { server: longName, tool } : [])),
+      servers.flatMap(([own, longName]) =>
+        loose(own) === loose(server) ? { server: longName, tool } : [],
+      ),
     );
     for (const reading of [...inPlugins, ...readings]) {
-      const name = (source === this.host && !inPlugins.includes(reading) ? [this.call.name] : [gateway, spell(reading)]).find(
-        (each) => each && selects(hook.filter, source, [each], reading),
-      );
+      const name = (
+        source === this.host && !inPlugins.includes(reading)
+          ? [this.call.name]
+          : [gateway, spell(reading)]
+      ).find((each) => each && selects(hook.filter, source, [each], reading));
       if (name) return this.unchanged(name, [reading]);
     }
     return undefined;
@@ -211,7 +254,9 @@ export class ToolCallTranslator {
       call: { kind: tool.kind, id: this.call.id, name: tool.name, args, input },
       rewrite: (given) => {
         const next = { ...tool.defaults, ...given };
-        const changed = Object.keys({ ...args, ...next }).filter((name) => !same(args[name], next[name]));
+        const changed = Object.keys({ ...args, ...next }).filter(
+          (name) => !same(args[name], next[name]),
+        );
         apply(
           callOf(source, tool, next, this.folders.cwd).input,
           changed.map((name) => shared.get(name) ?? name),
@@ -228,9 +273,11 @@ export class ToolCallTranslator {
     const args = { ...this.call.args };
     for (const name of changed) {
       const native = fields.get(name);
-      if (tool.fixed?.some((each) => each === name)) throw new Error(`the ${native} of a ${tool.name} call cannot be changed`);
+      if (tool.fixed?.some((each) => each === name))
+        throw new Error(`the ${native} of a ${tool.name} call cannot be changed`);
       if (native) args[native] = spelled[native];
-      else if (name !== "description") throw new Error(`${this.call.name} has no argument for "${name}"`);
+      else if (name !== "description")
+        throw new Error(`${this.call.name} has no argument for "${name}"`);
     }
     this.args = args;
   };
@@ -241,7 +288,8 @@ export class ToolCallTranslator {
     this.patch ??= { original: parsePatch(text), draft: parsePatch(text) };
     const parts = partsOf(this.patch.original, this.patch.draft, this.absolute, this.done);
     const calls = parts.flatMap(({ kinds, input, apply, deletes }, index) => {
-      const tool = (deletes && deleter) || kinds.map((kind) => toolFor(selected, kind)).find(Boolean);
+      const tool =
+        (deletes && deleter) || kinds.map((kind) => toolFor(selected, kind)).find(Boolean);
       return tool ? [this.asTool(`${index} ${tool.name}`, source, tool, input, apply)] : [];
     });
     return { calls, whole: calls.length === parts.length };
@@ -262,7 +310,9 @@ export class ToolCallTranslator {
     );
     return this.asTool("", source, tool, { patch }, (next) => {
       const [before, after] = [fromPatch(kind, patch), fromPatch(kind, next.patch ?? "")];
-      const changed = (Object.keys(after) as (keyof ToolInput)[]).filter((name) => before[name] !== after[name]);
+      const changed = (Object.keys(after) as (keyof ToolInput)[]).filter(
+        (name) => before[name] !== after[name],
+      );
       this.apply({ ...after, path: resolve(this.folders.cwd, after.path ?? "") }, changed);
     });
   }

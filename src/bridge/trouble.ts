@@ -12,7 +12,8 @@ const shortages: Record<string, string> = {
 };
 
 /** What the system is short of, if that is why something failed. */
-export const shortageIn = (error: unknown): string | undefined => shortages[(error as NodeJS.ErrnoException | undefined)?.code ?? ""];
+export const shortageIn = (error: unknown): string | undefined =>
+  shortages[(error as NodeJS.ErrnoException | undefined)?.code ?? ""];
 
 const isOldNode = Number.parseInt(process.versions.node, 10) < 20;
 
@@ -25,10 +26,17 @@ function causeOf(error: unknown): string {
  * A tool guard blocks, and other hooks warn and pass. But where sound hooks meet a shortage or an old Node,
  * a prompt is held back too, and the agent is sent back once. `hooks` is absent when they could not be read.
  */
-export function breakdown(error: unknown, { event }: EventFact, hooks?: Hook[], hookEvent?: HookEvent): Verdict {
+export function breakdown(
+  error: unknown,
+  { event }: EventFact,
+  hooks?: Hook[],
+  hookEvent?: HookEvent,
+): Verdict {
   const canWait = event === "prompt" || (isStop(event) && !hookEvent?.continued);
-  const holds = canWait && (shortageIn(error) || isOldNode) && hooks?.some(({ run }) => !run.background);
-  if (!holds && !(hooks ? mustBlock(hooks, event) : guardsTools(event))) return { message: `${causeOf(error)} A hook was skipped.` };
+  const holds =
+    canWait && (shortageIn(error) || isOldNode) && hooks?.some(({ run }) => !run.background);
+  if (!holds && !(hooks ? mustBlock(hooks, event) : guardsTools(event)))
+    return { message: `${causeOf(error)} A hook was skipped.` };
   return block(
     `${causeOf(error)} This is blocked because a guard could not check it. If that persists, the user can take the entry out of the hook settings.`,
   );

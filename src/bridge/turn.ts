@@ -18,32 +18,57 @@ export function completed(hookEvent: HookEvent, job: Job, memory: Memory): HookE
   const { call } = hookEvent;
   // Scripts pair a call's start and end by its id.
   if (call && !call.id)
-    return { ...hookEvent, call: { ...call, id: `call_${fingerprint(call.name + JSON.stringify(call.args).slice(0, 4000))}` } };
+    return {
+      ...hookEvent,
+      call: {
+        ...call,
+        id: `call_${fingerprint(call.name + JSON.stringify(call.args).slice(0, 4000))}`,
+      },
+    };
   const { completeEvent } = job.system.protocolOf(job.host.id);
   return completeEvent?.(hookEvent, job.fact, entryMemory(job, memory)) ?? hookEvent;
 }
 
-const roundsFile = ({ id }: Job, { agent }: HookEvent): string => `${id}-rounds-${agent?.id.replace(/\W/g, "") ?? ""}`;
+const roundsFile = ({ id }: Job, { agent }: HookEvent): string =>
+  `${id}-rounds-${agent?.id.replace(/\W/g, "") ?? ""}`;
 
 /** How often the agent has been sent back in this turn: in all, and since it last used a tool. */
-export function roundsSoFar(job: Job, hookEvent: HookEvent, memory: Memory): { total: number; inARow: number } {
+export function roundsSoFar(
+  job: Job,
+  hookEvent: HookEvent,
+  memory: Memory,
+): { total: number; inARow: number } {
   const [total = 0, inARow = 0] =
-    hookEvent.continued && isStop(job.fact.event) ? memory.get(roundsFile(job, hookEvent)).split(" ").map(Number) : [];
+    hookEvent.continued && isStop(job.fact.event)
+      ? memory.get(roundsFile(job, hookEvent)).split(" ").map(Number)
+      : [];
   return { total, inARow: hookEvent.worked ? 0 : inARow };
 }
 
 /** The joint verdict. A gate that never opens relies on its own host to give up in the end. */
-export function withinStopCap(verdicts: Verdict[], job: Job, hookEvent: HookEvent, memory: Memory): Verdict {
+export function withinStopCap(
+  verdicts: Verdict[],
+  job: Job,
+  hookEvent: HookEvent,
+  memory: Memory,
+): Verdict {
   const { hooks, fact, host } = job;
-  if (!isStop(fact.event) || !verdicts.some(({ decision }) => decision === "block")) return combine(verdicts);
+  if (!isStop(fact.event) || !verdicts.some(({ decision }) => decision === "block"))
+    return combine(verdicts);
   const { total, inARow } = roundsSoFar(job, hookEvent, memory);
   memory.put(roundsFile(job, hookEvent), `${total + 1} ${inARow + 1}`);
   const verdict = combine(
     verdicts.map((each, index) => {
       const hook = hooks[index];
       const source = hook && job.system.protocolOf(hook.protocol).facts;
-      if (!hook || !source || (source === host && hook.run.rounds === undefined && !host.fields.includes("rounds"))) return each;
-      return (source.stopRounds?.counted === "in a row" ? inARow : total) >= roundsOf(hook.run, source)
+      if (
+        !hook ||
+        !source ||
+        (source === host && hook.run.rounds === undefined && !host.fields.includes("rounds"))
+      )
+        return each;
+      return (source.stopRounds?.counted === "in a row" ? inARow : total) >=
+        roundsOf(hook.run, source)
         ? { ...each, decision: undefined }
         : each;
     }),
@@ -56,5 +81,10 @@ export function withinStopCap(verdicts: Verdict[], job: Job, hookEvent: HookEven
 
 /** Whether this prompt is only a stop hook's reason coming back. */
 export function isEcho({ host, fact }: Job, { text = "" }: HookEvent, memory: Memory): boolean {
-  return Boolean(host.stopEchoes) && fact.event === "prompt" && text.trim() !== "" && memory.get("echo").trim() === text.trim();
+  return (
+    Boolean(host.stopEchoes) &&
+    fact.event === "prompt" &&
+    text.trim() !== "" &&
+    memory.get("echo").trim() === text.trim()
+  );
 }

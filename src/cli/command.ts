@@ -23,7 +23,14 @@ interface Definition<Given extends Flags> {
   run(session: Session, args: Arguments<Given>): number | Promise<number>;
 }
 
-export function defineCommand<Given extends Flags>({ usage, summary, details, flags, examples, run }: Definition<Given>): Command {
+export function defineCommand<Given extends Flags>({
+  usage,
+  summary,
+  details,
+  flags,
+  examples,
+  run,
+}: Definition<Given>): Command {
   return {
     command: usage.replace(/ .*/, ""),
     describe: summary,
@@ -37,7 +44,10 @@ export function defineCommand<Given extends Flags>({ usage, summary, details, fl
       void inSession(args as object, (session) => {
         const files = args._.slice(1).map(String);
         if (files.length > 0 && !/ \[?[A-Z]/.test(usage)) {
-          throw new InputError(`${usage} takes no "${files[0]}"`, "Choose hosts with --to, and the project with -C DIR.");
+          throw new InputError(
+            `${usage} takes no "${files[0]}"`,
+            "Choose hosts with --to, and the project with -C DIR.",
+          );
         }
         return run(session, { ...args, files } as Arguments<Given>);
       }),

@@ -24,24 +24,37 @@ function withOwnHooks(session: Session, hosts: Adapter[], scope: Scope): Adapter
   return hosts.filter((host) =>
     discover(session, host, scope).some((path) => {
       const { handlers, faults } = project.parse(host, path);
-      return faults.some(isUnreadable) || withOwners(handlers, path, project).some(({ owner }) => !owner);
+      return (
+        faults.some(isUnreadable) || withOwners(handlers, path, project).some(({ owner }) => !owner)
+      );
     }),
   );
 }
 
 function onlyHost(session: Session, targets: string[], scope: Scope): Adapter {
-  const present = adapters.filter((host) => !targets.includes(host.facts.id) && discover(session, host, scope).length > 0);
+  const present = adapters.filter(
+    (host) => !targets.includes(host.facts.id) && discover(session, host, scope).length > 0,
+  );
   const [only, ...rest] = present.length > 1 ? withOwnHooks(session, present, scope) : present;
   if (only && rest.length === 0) return only;
-  const own = adapters.find((host) => !only && targets.includes(host.facts.id) && discover(session, host, scope).length > 0)?.facts;
-  if (own) throw new InputError(`The only hooks here are ${own.label}'s already`, "Give --to another host.");
+  const own = adapters.find(
+    (host) => !only && targets.includes(host.facts.id) && discover(session, host, scope).length > 0,
+  )?.facts;
+  if (own)
+    throw new InputError(
+      `The only hooks here are ${own.label}'s already`,
+      "Give --to another host.",
+    );
   if (!only)
     throw new InputError(
       `Found no ${scope} hooks to convert in ${scope === "user" ? "your home folder" : session.workspace.root}`,
       session.orAbove("Name a FILE, or choose with -C DIR or --scope."),
     );
   const ids = [only, ...rest].map(({ facts }) => facts.id);
-  throw new InputError(`There are hooks for ${ids.join(" and ")} here`, `Add --from ${ids.join(" or --from ")}.`);
+  throw new InputError(
+    `There are hooks for ${ids.join(" and ")} here`,
+    `Add --from ${ids.join(" or --from ")}.`,
+  );
 }
 
 /** A host's files in one scope, and a note for each private file that was left unread. */

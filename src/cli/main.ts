@@ -31,15 +31,23 @@ const commands = [
 function usageError(message: string): InputError {
   const plain = message
     .replace(/\s*\n\s*/g, " ")
-    .replace(/^Invalid values: Argument: (\S+), Given: (.*), Choices: /, "--$1 cannot be $2. It takes ")
-    .replace(/^Not enough arguments following: (.*)/, (_, name) => `${name.length > 1 ? "--" : "-"}${name} needs a value`)
+    .replace(
+      /^Invalid values: Argument: (\S+), Given: (.*), Choices: /,
+      "--$1 cannot be $2. It takes ",
+    )
+    .replace(
+      /^Not enough arguments following: (.*)/,
+      (_, name) => `${name.length > 1 ? "--" : "-"}${name} needs a value`,
+    )
     .replace(/^Unknown arguments?: ([^,]*).*/, "There is no option --$1");
   return new InputError(plain, "Add --help to see the options.");
 }
 
 function withCommands(parser: Argv): Argv {
   return parser
-    .usage("$0 COMMAND\n\nMoves hooks between coding agents so that they still work, and says what did not carry over.")
+    .usage(
+      "$0 COMMAND\n\nMoves hooks between coding agents so that they still work, and says what did not carry over.",
+    )
     .command(commands)
     .completion("completion", "Print a completion script for bash or zsh")
     .command("$0", false, {}, ({ _: [name] }) => {

@@ -33,11 +33,20 @@ export class Session {
     this.read.movedTo = this.workspace.movedTo;
   }
 
-  readonly read: Project = (path) => (path === this.stdin?.path ? this.stdin.text : this.workspace.read(path));
+  readonly read: Project = (path) =>
+    path === this.stdin?.path ? this.stdin.text : this.workspace.read(path);
 
   get planOptions(): PlanOptions {
     const { accept, strict, force, map } = this.options;
-    return { accept, strict, force, map, project: this.read, list: this.workspace.list, disk: this.workspace };
+    return {
+      accept,
+      strict,
+      force,
+      map,
+      project: this.read,
+      list: this.workspace.list,
+      disk: this.workspace,
+    };
   }
 
   source(name: string): SourceFile {
@@ -48,9 +57,13 @@ export class Session {
 
   /** Advice for a command that finds nothing here. Hosts load their files from the project's root. */
   orAbove(advice: string): string {
-    const marks = [...manifestNames, ...adapters.flatMap(({ facts }) => facts.files.project?.[0] ?? [])];
+    const marks = [
+      ...manifestNames,
+      ...adapters.flatMap(({ facts }) => facts.files.project?.[0] ?? []),
+    ];
     const isProject = (up: string): boolean =>
-      resolve(this.workspace.root, up) !== homedir() && marks.some((mark) => this.workspace.exists(`${up}/${mark}`));
+      resolve(this.workspace.root, up) !== homedir() &&
+      marks.some((mark) => this.workspace.exists(`${up}/${mark}`));
     const above = ["..", "../..", "../../..", "../../../.."].find(isProject);
     return above ? `There are some in a folder above: add -C ${above}.` : advice;
   }
@@ -68,7 +81,12 @@ export class Session {
       `${JSON.stringify({ ...report, folders: undefined, files: report.files.map(({ path, change }) => ({ path, change })) }, null, 2)}\n`;
     const before = new Map(report.files.map(({ path, before, text }) => [path, before ?? text]));
     const read: Project = (path) => before.get(path)?.toString() ?? this.read(path);
-    write(stream, format === "json" ? asJson() : formatText(report, read, terminal(stream), { ...options, verbose }));
+    write(
+      stream,
+      format === "json"
+        ? asJson()
+        : formatText(report, read, terminal(stream), { ...options, verbose }),
+    );
   }
 
   /** Writes the report's files, unless asked not to, prints it, and returns the exit status. */
@@ -91,10 +109,17 @@ export class Session {
   }
 }
 
-export function fail(error: InputError, { format }: CommonOptions = {}, read: Project = () => undefined): void {
+export function fail(
+  error: InputError,
+  { format }: CommonOptions = {},
+  read: Project = () => undefined,
+): void {
   const { message, help, source } = error;
   if (format === "json")
-    write("stdout", `${JSON.stringify({ hooks: [], findings: [], files: [], error: { message, help, source } }, null, 2)}\n`);
+    write(
+      "stdout",
+      `${JSON.stringify({ hooks: [], findings: [], files: [], error: { message, help, source } }, null, 2)}\n`,
+    );
   write("stderr", formatError(error, read, terminal("stderr")));
   process.exitCode = 2;
 }
@@ -110,7 +135,11 @@ function unexpected(error: unknown): InputError {
 }
 
 export function asInputError(error: unknown): InputError {
-  if (error instanceof Conflict) return new InputError("The files keep changing", "Run hookport again when nothing else writes to them.");
+  if (error instanceof Conflict)
+    return new InputError(
+      "The files keep changing",
+      "Run hookport again when nothing else writes to them.",
+    );
   if (error instanceof InputError) return error;
   const { syscall, path = "a file" } = Object(error) as NodeJS.ErrnoException;
   if (!syscall) return unexpected(error);
@@ -118,7 +147,10 @@ export function asInputError(error: unknown): InputError {
 }
 
 /** Runs a command, again if another run got to its files first. Bad input ends it with a message and status 2. */
-export async function inSession(options: CommonOptions, command: (session: Session) => number | Promise<number>): Promise<void> {
+export async function inSession(
+  options: CommonOptions,
+  command: (session: Session) => number | Promise<number>,
+): Promise<void> {
   let session: Session | undefined;
   for (let tries = 100; ; tries--) {
     try {

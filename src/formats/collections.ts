@@ -1,5 +1,7 @@
 /** Remembers a function's result for each object, which must not change afterwards. */
-export function memo<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+export function memo<Key extends object, Result>(
+  compute: (key: Key) => Result,
+): (key: Key) => Result {
   const results = new WeakMap<Key, Result>();
   return (key) => {
     const result = results.get(key) ?? compute(key);
@@ -9,12 +11,18 @@ export function memo<Key extends object, Result>(compute: (key: Key) => Result):
 }
 
 /** Takes an item out of a pool of equals. */
-export function pool<Item>(items: Item[], keyOf: (item: Item) => string): (key: string) => Item | undefined {
+export function pool<Item>(
+  items: Item[],
+  keyOf: (item: Item) => string,
+): (key: string) => Item | undefined {
   const byKey = groupBy(items.toReversed(), keyOf);
   return (key) => byKey.get(key)?.pop();
 }
 
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
+export function groupBy<Item, Key>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key,
+): Map<Key, [Item, ...Item[]]> {
   const groups = new Map<Key, [Item, ...Item[]]>();
   for (const item of items) {
     const key = keyOf(item);

@@ -10,7 +10,11 @@ export interface Document {
   /** The position of the value at `path`, or of its key. Falls back on the nearest parent that exists. */
   at(path: JsonPath, part?: "key"): Position;
   /** Syntax that strict parsers reject, or read in different ways. */
-  quirks: { kind: "comment" | "trailing comma" | "byte order mark" | "duplicate key"; source: Position; path?: JsonPath }[];
+  quirks: {
+    kind: "comment" | "trailing comma" | "byte order mark" | "duplicate key";
+    source: Position;
+    path?: JsonPath;
+  }[];
 }
 
 export const tooDeep = (source: Position): InputError =>
@@ -20,13 +24,17 @@ export const tooDeep = (source: Position): InputError =>
     source,
   );
 
-export const tooMany = ({ path }: SourceFile): InputError => new InputError(`${path} has more than 100,000 hooks`, "Split it.");
+export const tooMany = ({ path }: SourceFile): InputError =>
+  new InputError(`${path} has more than 100,000 hooks`, "Split it.");
 
 /** Refuses, before a slow parser gets it, a text whose brackets or list marks are far past the limit. Some may be inside strings. */
 export function checkBrackets(file: SourceFile, text: string): void {
   let depth = 0;
   for (const { 0: mark, index } of text.matchAll(/[[{]|[\]}]|(?:[-?] +){500}|(?:\.\w+){500}/g)) {
-    depth = mark.length > 1 ? Number.POSITIVE_INFINITY : Math.max(depth + ("[{".includes(mark) ? 1 : -1), 0);
+    depth =
+      mark.length > 1
+        ? Number.POSITIVE_INFINITY
+        : Math.max(depth + ("[{".includes(mark) ? 1 : -1), 0);
     if (depth > 5 * limits.depth) throw tooDeep(locator(file)(index));
   }
 }
@@ -34,7 +42,8 @@ export function checkBrackets(file: SourceFile, text: string): void {
 export function checkDepth(value: unknown, at: Document["at"], path: JsonPath = []): void {
   if (typeof value !== "object" || value === null) return;
   if (path.length > limits.depth) throw tooDeep(at(path));
-  for (const [key, inner] of Array.isArray(value) ? value.entries() : Object.entries(value)) checkDepth(inner, at, [...path, key]);
+  for (const [key, inner] of Array.isArray(value) ? value.entries() : Object.entries(value))
+    checkDepth(inner, at, [...path, key]);
 }
 
 /** The text of containers that were empty before anything was added, by path. Any other goes when its last child does. */

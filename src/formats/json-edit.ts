@@ -25,7 +25,9 @@ const nodeAt = (root: Node, path: JsonPath): Node | undefined =>
 function pathOf({ parent, offset }: Node): string {
   if (!parent) return "";
   if (parent.type === "property") return `${pathOf(parent)}/${parent.children?.[0]?.value}`;
-  return parent.type === "array" ? `${pathOf(parent)}/${parent.children?.findIndex((child) => child.offset === offset)}` : pathOf(parent);
+  return parent.type === "array"
+    ? `${pathOf(parent)}/${parent.children?.findIndex((child) => child.offset === offset)}`
+    : pathOf(parent);
 }
 
 export function splice(text: string, splices: Splice[]): string {
@@ -65,7 +67,10 @@ export class Layout {
   /** Without `indent`, on one line. */
   format(value: unknown, indent?: string): string {
     if (indent === undefined) return this.respell(JSON.stringify(value));
-    return this.respell(JSON.stringify(value, null, this.unit)).replaceAll("\n", this.newline + indent);
+    return this.respell(JSON.stringify(value, null, this.unit)).replaceAll(
+      "\n",
+      this.newline + indent,
+    );
   }
 
   /** The splice that adds these keys or items at the end of a container. */
@@ -80,7 +85,11 @@ export class Layout {
     });
     if (last) return [endOf(last), endOf(last), `,${members.join(",")}`];
     const comments = this.text.slice(container.offset + 1, endOf(container) - 1).trimEnd();
-    return [container.offset + 1, endOf(container) - 1, comments + members.join(",") + this.newline + this.indentOf(container)];
+    return [
+      container.offset + 1,
+      endOf(container) - 1,
+      comments + members.join(",") + this.newline + this.indentOf(container),
+    ];
   }
 }
 
@@ -92,7 +101,11 @@ function add(file: SourceFile, { replace, append, respell }: JsonEdits, empties:
     const container = nodeAt(root, depth < 0 ? path : path.slice(0, depth)) ?? root;
     if (container.type !== (depth < 0 ? "array" : "object")) {
       const message = `hookport cannot add to "${path.join(".")}", because this is not ${depth < 0 ? "a list" : "an object"}`;
-      throw new InputError(message, "Mend this value; hookport normalize may be able to.", locator(file)(container.offset));
+      throw new InputError(
+        message,
+        "Mend this value; hookport normalize may be able to.",
+        locator(file)(container.offset),
+      );
     }
     const missing = depth < 0 ? [] : path.slice(depth);
     let target = additions.get(container) ?? (depth < 0 ? [] : Object.create(null));
@@ -103,12 +116,24 @@ function add(file: SourceFile, { replace, append, respell }: JsonEdits, empties:
     }
     (target as unknown[]).push(item);
   }
-  for (const node of additions.keys()) if (!node.children?.length) empties[pathOf(node)] = file.text.slice(node.offset, endOf(node));
+  for (const node of additions.keys())
+    if (!node.children?.length) empties[pathOf(node)] = file.text.slice(node.offset, endOf(node));
   const replacements = replace.flatMap(([path, value]): Splice[] => {
     const node = nodeAt(root, path);
-    return node ? [[node.offset, endOf(node), layout.format(value, layout.startsLine(node) ? layout.indentOf(node) : undefined)]] : [];
+    return node
+      ? [
+          [
+            node.offset,
+            endOf(node),
+            layout.format(value, layout.startsLine(node) ? layout.indentOf(node) : undefined),
+          ],
+        ]
+      : [];
   });
-  return splice(file.text, [...replacements, ...[...additions].map(([node, members]) => layout.extend(node, members))]);
+  return splice(file.text, [
+    ...replacements,
+    ...[...additions].map(([node, members]) => layout.extend(node, members)),
+  ]);
 }
 
 function commaAfter(text: string, node: Node): Splice[] {
@@ -140,8 +165,12 @@ function remove(file: SourceFile, paths: JsonPath[], empties: Empties): string {
       let start = child.offset;
       while (/\s/.test(text.charAt(start - 1))) start--;
       // A line comment before it needs the line break that ends it.
-      if (/\/\/[^"]*$/.test(text.slice(text.lastIndexOf("\n", start - 1) + 1, start))) start = child.offset;
-      return [[start, endOf(child), ""], ...commaAfter(text, (index > firstKept && children[index - 1]) || child)] satisfies Splice[];
+      if (/\/\/[^"]*$/.test(text.slice(text.lastIndexOf("\n", start - 1) + 1, start)))
+        start = child.offset;
+      return [
+        [start, endOf(child), ""],
+        ...commaAfter(text, (index > firstKept && children[index - 1]) || child),
+      ] satisfies Splice[];
     });
   };
   const splices = prune(root);
@@ -150,6 +179,7 @@ function remove(file: SourceFile, paths: JsonPath[], empties: Empties): string {
 
 /** Updates `empties` as containers are filled and emptied. */
 export function editJson(file: SourceFile, edits: JsonEdits, empties: Empties): string {
-  const text = edits.replace.length + edits.append.length > 0 ? add(file, edits, empties) : file.text;
+  const text =
+    edits.replace.length + edits.append.length > 0 ? add(file, edits, empties) : file.text;
   return edits.remove.length > 0 ? remove({ ...file, text }, edits.remove, empties) : text;
 }

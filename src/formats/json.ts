@@ -1,4 +1,11 @@
-import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "#jsonc";
+import {
+  createScanner,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "#jsonc";
 import type { Fields, JsonPath } from "../ir/json.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
 import { checkBrackets, type Document, limits, tooDeep } from "./document.ts";
@@ -8,7 +15,9 @@ import { tryParseJson, valueAt } from "./values.ts";
 /** The child at `step`. Of two equal keys the last counts, as in `JSON.parse`. */
 export function childOf(node: Node, step: string | number): Node | undefined {
   if (node.type === "array") return typeof step === "number" ? node.children?.[step] : undefined;
-  return node.type === "object" ? node.children?.findLast(({ children }) => children?.[0]?.value === step)?.children?.[1] : undefined;
+  return node.type === "object"
+    ? node.children?.findLast(({ children }) => children?.[0]?.value === step)?.children?.[1]
+    : undefined;
 }
 
 export function jsonTree(file: SourceFile): Node {
@@ -58,7 +67,8 @@ function parseLoosely(file: SourceFile): Document {
     node.children?.forEach((child, index) => {
       const [key, value] = keys ? (child.children ?? []) : [undefined, child];
       path.push(key?.value ?? index);
-      if (key && keys?.has(key.value)) quirks.push({ kind: "duplicate key", source: locate(key.offset), path: [...path] });
+      if (key && keys?.has(key.value))
+        quirks.push({ kind: "duplicate key", source: locate(key.offset), path: [...path] });
       keys?.add(key?.value);
       if (value?.children) visit(value);
       path.pop();
@@ -98,7 +108,9 @@ function objectOffsets(text: string, root: unknown): Map<unknown, number> | unde
     if (Array.isArray(value)) return value.every((item) => visit(item, depth + 1));
     offsets.set(value, braces[offsets.size] ?? 0);
     // Keys that are numbers change their order.
-    return Object.keys(value).every((key) => keys-- > 0 && !/^\d/.test(key) && visit((value as Fields)[key], depth + 1));
+    return Object.keys(value).every(
+      (key) => keys-- > 0 && !/^\d/.test(key) && visit((value as Fields)[key], depth + 1),
+    );
   };
   return visit(root, 0) && keys === 0 ? offsets : undefined;
 }

@@ -21,14 +21,17 @@ const [BEGIN, END, END_OF_FILE] = ["*** Begin Patch", "*** End Patch", "*** End 
 
 /** Hosts strip or trim such characters in different ways, so a guard could be shown one file while another is written. */
 function checked(path: string): string {
-  if (/^$|^\s|\s$|\p{Cc}/u.test(path)) throw new Error(`the path ${JSON.stringify(path)} has blanks at an end or a control character`);
+  if (/^$|^\s|\s$|\p{Cc}/u.test(path))
+    throw new Error(`the path ${JSON.stringify(path)} has blanks at an end or a control character`);
   return path;
 }
 
 function bodyLines(text: string): string[] {
   let lines = text.trim().split(/\r?\n/);
-  if (/^<<(EOF|'EOF'|"EOF")$/.test(lines[0] ?? "") && lines.at(-1) === "EOF") lines = lines.slice(1, -1);
-  if (lines[0]?.trim() !== BEGIN || lines.at(-1)?.trim() !== END) throw new Error(`the patch does not run from "${BEGIN}" to "${END}"`);
+  if (/^<<(EOF|'EOF'|"EOF")$/.test(lines[0] ?? "") && lines.at(-1) === "EOF")
+    lines = lines.slice(1, -1);
+  if (lines[0]?.trim() !== BEGIN || lines.at(-1)?.trim() !== END)
+    throw new Error(`the patch does not run from "${BEGIN}" to "${END}"`);
   return lines.slice(1, -1);
 }
 
@@ -51,37 +54,59 @@ export function parsePatch(text: string): Patch {
   for (const line of bodyLines(text)) {
     const change = patch.changes.at(-1);
     if (change?.type === "update" && extendUpdate(change, line)) continue;
-    const [, verb, path = ""] = /^[ \t]*\*\*\* (Add|Delete|Update) File: (.*)$/s.exec(line.replace(/(?<![ \t])[ \t]+$/, "")) ?? [];
+    const [, verb, path = ""] =
+      /^[ \t]*\*\*\* (Add|Delete|Update) File: (.*)$/s.exec(
+        line.replace(/(?<![ \t])[ \t]+$/, ""),
+      ) ?? [];
     if (change?.type === "add" && line.startsWith("+")) change.content += `${line.slice(1)}\n`;
     else if (verb === "Add") patch.changes.push({ type: "add", path: checked(path), content: "" });
     else if (verb === "Delete") patch.changes.push({ type: "delete", path: checked(path) });
-    else if (verb === "Update") patch.changes.push({ type: "update", path: checked(path), hunks: [] });
+    else if (verb === "Update")
+      patch.changes.push({ type: "update", path: checked(path), hunks: [] });
     else if (!change && line.startsWith("*** Environment ID: ")) patch.environment = line;
-    else if (line.trim() !== "") throw new Error(`the patch has an unexpected line: ${JSON.stringify(line.slice(0, 80))}`);
+    else if (line.trim() !== "")
+      throw new Error(`the patch has an unexpected line: ${JSON.stringify(line.slice(0, 80))}`);
   }
   if (patch.changes.length === 0) throw new Error("the patch names no file");
   return patch;
 }
 
-const marked = (sign: string, text: string): string[] => (text === "" ? [] : text.split("\n").map((line) => sign + line));
+const marked = (sign: string, text: string): string[] =>
+  text === "" ? [] : text.split("\n").map((line) => sign + line);
 
 function changeLines(change: FileChange): string[] {
   const path = checked(change.path);
   if (change.type === "delete") return [`*** Delete File: ${path}`];
   if (change.type === "add")
-    return [`*** Add File: ${path}`, ...marked("+", change.content).slice(0, change.content.endsWith("\n") ? -1 : undefined)];
+    return [
+      `*** Add File: ${path}`,
+      ...marked("+", change.content).slice(0, change.content.endsWith("\n") ? -1 : undefined),
+    ];
   return [
     `*** Update File: ${path}`,
     ...(change.moveTo === undefined ? [] : [`*** Move to: ${checked(change.moveTo)}`]),
-    ...change.hunks.flatMap(({ header = "@@", lines, endOfFile }) => [header, ...lines, ...(endOfFile ? [END_OF_FILE] : [])]),
+    ...change.hunks.flatMap(({ header = "@@", lines, endOfFile }) => [
+      header,
+      ...lines,
+      ...(endOfFile ? [END_OF_FILE] : []),
+    ]),
   ];
 }
 
 export function formatPatch({ environment, changes }: Patch): string {
-  return [BEGIN, ...(environment ? [environment] : []), ...changes.flatMap(changeLines), END, ""].join("\n");
+  return [
+    BEGIN,
+    ...(environment ? [environment] : []),
+    ...changes.flatMap(changeLines),
+    END,
+    "",
+  ].join("\n");
 }
 
-export const hunkLines = (oldText: string, newText: string): string[] => [...marked("-", oldText), ...marked("+", newText)];
+export const hunkLines = (oldText: string, newText: string): string[] => [
+  ...marked("-", oldText),
+  ...marked("+", newText),
+];
 
 /** The text that hunk lines look for, and the text that they leave. */
 export function hunkTexts(lines: string[]): { oldText: string; newText: string } {

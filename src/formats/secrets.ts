@@ -15,7 +15,8 @@ export const hasSecret = (text: string): boolean => text.search(SECRET) >= 0;
 const SECRET_NAME =
   /(^|_)(API_?KEY|KEY|TOKEN|PAT|SECRETS?|PASS(WORD|WD|PHRASE)?|PWD?|CREDENTIALS?|AUTH(ORIZATION)?|COOKIE|DSN|WEBHOOK)(_|$)|(PASSWORD|APIKEY)$/i;
 /** A guard's settings often speak of secrets without being one. */
-const ABOUT_SECRETS = /_(PATTERNS?|REGEXP?|GLOBS?|PATHS?|FILES?|DIRS?|NAMES?|MODE|TYPE|LIMIT|TTL|TIMEOUT|MS)$/i;
+const ABOUT_SECRETS =
+  /_(PATTERNS?|REGEXP?|GLOBS?|PATHS?|FILES?|DIRS?|NAMES?|MODE|TYPE|LIMIT|TTL|TIMEOUT|MS)$/i;
 const SECRET_VALUES = [
   /\b(authorization|api-key|x-[\w-]*(key|token))\s*[:=]/i,
   /(password|pwd|secret|token|key|\bsig)=[^\s;&$]/i,
@@ -30,4 +31,5 @@ export const isSecretVariable = (name: string, value: string): boolean =>
   (SECRET_NAME.test(name) && !ABOUT_SECRETS.test(name) && !/^(\d{0,3}|true|false)$/i.test(value));
 
 /** Keeps the text's length, so that columns still line up. */
-export const redact = (text: string): string => text.replace(SECRET, (secret) => "*".repeat(secret.length));
+export const redact = (text: string): string =>
+  text.replace(SECRET, (secret) => "*".repeat(secret.length));

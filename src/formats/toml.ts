@@ -10,17 +10,26 @@ export function parseToml(file: SourceFile): Document {
   const locate = locator(file);
   const offsets = new Map<string, number>();
   const mark = (path: JsonPath, offset: number): void => {
-    for (let length = path.length; length > 0 && !offsets.has(JSON.stringify(path.slice(0, length))); length--) {
+    for (
+      let length = path.length;
+      length > 0 && !offsets.has(JSON.stringify(path.slice(0, length)));
+      length--
+    ) {
       offsets.set(JSON.stringify(path.slice(0, length)), offset);
     }
   };
   const visit = (node: Toml.AST.TOMLNode, path: JsonPath): void => {
     const here =
-      node.type === "TOMLTable" ? node.resolvedKey : node.type === "TOMLKeyValue" ? [...path, ...getStaticTOMLValue(node.key)] : path;
+      node.type === "TOMLTable"
+        ? node.resolvedKey
+        : node.type === "TOMLKeyValue"
+          ? [...path, ...getStaticTOMLValue(node.key)]
+          : path;
     if (here.length > limits.depth) throw tooDeep(locate(node.range[0]));
     mark(here, node.range[0]);
     if (node.type === "TOMLKeyValue") visit(node.value, here);
-    else if (node.type === "TOMLArray") for (const [index, element] of node.elements.entries()) visit(element, [...here, index]);
+    else if (node.type === "TOMLArray")
+      for (const [index, element] of node.elements.entries()) visit(element, [...here, index]);
     else if ("body" in node) for (const child of node.body) visit(child, here);
   };
   checkBrackets(file, file.text);
@@ -28,7 +37,8 @@ export function parseToml(file: SourceFile): Document {
   try {
     const program = parseTOML(file.text.replace(/^\uFEFF/, " "));
     visit(program, []);
-    const at = (path: JsonPath): number => offsets.get(JSON.stringify(path)) ?? (path.length > 0 ? at(path.slice(0, -1)) : 0);
+    const at = (path: JsonPath): number =>
+      offsets.get(JSON.stringify(path)) ?? (path.length > 0 ? at(path.slice(0, -1)) : 0);
     return { value: getStaticTOMLValue(program), at: (path) => locate(at(path)), quirks: [] };
   } catch (error) {
     if (error instanceof RangeError) throw tooDeep(locate(0));

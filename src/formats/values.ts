@@ -1,12 +1,17 @@
 import type { Fields, JsonPath } from "../ir/json.ts";
 
-export const isFields = (value: unknown): value is Fields => typeof value === "object" && value !== null && !Array.isArray(value);
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
 export const asFields = (value: unknown): Fields => (isFields(value) ? value : {});
-export const asText = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+export const asText = (value: unknown): string | undefined =>
+  typeof value === "string" ? value : undefined;
 export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 export const valueAt = (value: unknown, path: JsonPath): unknown =>
-  path.reduce((inner, step) => (Array.isArray(inner) ? inner[Number(step)] : asFields(inner)[step]), value);
+  path.reduce(
+    (inner, step) => (Array.isArray(inner) ? inner[Number(step)] : asFields(inner)[step]),
+    value,
+  );
 
 /** A copy without the keys whose value is undefined. */
 export function compact<T extends object>(fields: T): T {

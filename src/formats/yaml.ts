@@ -8,7 +8,11 @@ export function parseYaml(file: SourceFile, start = 0, end = file.text.length): 
   const { parseDocument, isCollection, isMap, isNode, isScalar } = lazy.yaml();
   const locate = locator(file);
   const invalid = (cause: string, offset: number): InputError =>
-    new InputError(`This is not valid YAML: ${cause}`, "Mend the syntax here, then run the command again.", locate(start + offset));
+    new InputError(
+      `This is not valid YAML: ${cause}`,
+      "Mend the syntax here, then run the command again.",
+      locate(start + offset),
+    );
   const text = file.text.slice(start, end);
   checkBrackets(file, text);
   if ((text.match(/^ *- +[{"']? *\w+["']?:/gm)?.length ?? 0) > limits.hooks) throw tooMany(file);
@@ -21,7 +25,9 @@ export function parseYaml(file: SourceFile, start = 0, end = file.text.length): 
     for (const step of path) {
       const child = isCollection(node) ? node.get(step, true) : undefined;
       if (!isNode(child)) break;
-      key = isMap(node) ? node.items.find((pair) => isScalar(pair.key) && pair.key.value === step)?.key : undefined;
+      key = isMap(node)
+        ? node.items.find((pair) => isScalar(pair.key) && pair.key.value === step)?.key
+        : undefined;
       node = child;
     }
     const found = (part && key) || node;
@@ -40,8 +46,13 @@ export function parseYaml(file: SourceFile, start = 0, end = file.text.length): 
 
 /** One top-level key of a Markdown file's frontmatter. The other keys are often not strict YAML, and do not matter. */
 export function parseFrontmatterKey(file: SourceFile, key: string): Document | undefined {
-  const frontmatter = /^\uFEFF?---[ \t]*\r?\n(?:.*\r?\n)*?(?=---[ \t]*(?:\r?\n|$))/.exec(file.text)?.[0] ?? "";
-  const blocks = [...frontmatter.matchAll(new RegExp(`^["']?${key}["']?[ \\t]*:.*\\r?\\n(?:(?:[ \\t#}\\]-].*)?\\r?\\n)*`, "gm"))];
+  const frontmatter =
+    /^\uFEFF?---[ \t]*\r?\n(?:.*\r?\n)*?(?=---[ \t]*(?:\r?\n|$))/.exec(file.text)?.[0] ?? "";
+  const blocks = [
+    ...frontmatter.matchAll(
+      new RegExp(`^["']?${key}["']?[ \\t]*:.*\\r?\\n(?:(?:[ \\t#}\\]-].*)?\\r?\\n)*`, "gm"),
+    ),
+  ];
   const [first, last] = [blocks[0], blocks.at(-1)];
   if (!first || !last) return undefined;
   try {

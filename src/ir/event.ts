@@ -20,13 +20,15 @@ export const eventNames = [
 export type EventName = (typeof eventNames)[number];
 
 /** Events that decide whether a tool call runs. */
-export const guardsTools = (event: string | undefined): boolean => event === "before-tool" || event === "permission";
+export const guardsTools = (event: string | undefined): boolean =>
+  event === "before-tool" || event === "permission";
 
 /** Events that come again and again, and so can bring the model what an earlier hook had to say. */
 export const deliversContext = (event: string | undefined): boolean =>
   ["prompt", "before-tool", "after-tool", "tool-failure"].includes(event ?? "");
 
-export const isStop = (event: string | undefined): boolean => event === "stop" || event === "subagent-stop";
+export const isStop = (event: string | undefined): boolean =>
+  event === "stop" || event === "subagent-stop";
 
 /** The type of a host's all-purpose subagent, which every host names differently. */
 export const GENERAL_AGENT = "(general)";

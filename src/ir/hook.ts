@@ -40,11 +40,14 @@ export const DEFAULT_PROTOCOL = "claude-code";
 export const OWN_PLUGIN = "<plugin>";
 
 /** Whether hookport starts the hook's work itself when it bridges it. */
-export const isScript = ({ type }: Action): boolean => type === "command" || type === "http" || type === "module";
+export const isScript = ({ type }: Action): boolean =>
+  type === "command" || type === "http" || type === "module";
 
 /** Whether these hooks must block when they cannot be run. */
 export const mustBlock = (hooks: Hook[], event?: EventName): boolean =>
-  hooks.some(({ run }) => !run.background && (guardsTools(event) || (run.failClosed && event === "prompt")));
+  hooks.some(
+    ({ run }) => !run.background && (guardsTools(event) || (run.failClosed && event === "prompt")),
+  );
 
 /** The hook as one host gets it, if it does. */
 export function hookOn(host: string, hook: Hook): Hook | undefined {
@@ -55,14 +58,26 @@ export const withFindings = (hook: Hook, more: Finding[]): Hook =>
   more.length > 0 ? { ...hook, findings: [...(hook.findings ?? []), ...more] } : hook;
 
 /** The variables that a hook must be given, beyond those that are `present`. */
-export function envOf({ inheritedEnv, env }: RunOptions, present: Record<string, string> = {}): Record<string, string> | undefined {
+export function envOf(
+  { inheritedEnv, env }: RunOptions,
+  present: Record<string, string> = {},
+): Record<string, string> | undefined {
   if (!inheritedEnv && !env) return undefined;
-  const needed = Object.entries({ ...inheritedEnv, ...env }).filter(([name, value]) => present[name] !== value);
+  const needed = Object.entries({ ...inheritedEnv, ...env }).filter(
+    ([name, value]) => present[name] !== value,
+  );
   return needed.length > 0 ? Object.fromEntries(needed) : undefined;
 }
 
 /** The hook, with its plugin in another place. */
 export function withPluginRoot(hook: Hook, root: string, name = hook.run.plugin?.name ?? ""): Hook {
   const { plugin, cwd } = hook.run;
-  return { ...hook, run: { ...hook.run, plugin: { ...plugin, name, root }, cwd: plugin && cwd === plugin.root ? root : cwd } };
+  return {
+    ...hook,
+    run: {
+      ...hook.run,
+      plugin: { ...plugin, name, root },
+      cwd: plugin && cwd === plugin.root ? root : cwd,
+    },
+  };
 }

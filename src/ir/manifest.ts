@@ -9,7 +9,16 @@ const filled = z.string().check(z.minLength(1));
 const texts = z.record(z.string(), z.string());
 const fields = z.record(z.string(), z.unknown());
 
-export const toolNames = ["shell", "read", "write", "edit", "search", "fetch", "web-search", "agent"] as const;
+export const toolNames = [
+  "shell",
+  "read",
+  "write",
+  "edit",
+  "search",
+  "fetch",
+  "web-search",
+  "agent",
+] as const;
 
 /** The keys of a hook that are its run options, in the order in which they are written. */
 export const runKeys = [
@@ -32,7 +41,10 @@ export function manifestSchema(hostIds: readonly string[]) {
   const codeList = z.array(z.enum(allCodes));
 
   const settings = {
-    protocol: about(host, "The host whose payloads and replies the script speaks. The default is claude-code."),
+    protocol: about(
+      host,
+      "The host whose payloads and replies the script speaks. The default is claude-code.",
+    ),
     timeout: run.timeout,
     background: run.background,
     failClosed: run.failClosed,
@@ -41,46 +53,81 @@ export function manifestSchema(hostIds: readonly string[]) {
       "The folder that the script runs in, from the project root. With null, wherever the protocol's own host starts hooks.",
     ),
     env: run.env,
-    settingsEnv: about(z.boolean(), 'With true, the script gets the "env" of its protocol\'s project settings, on every host.'),
+    settingsEnv: about(
+      z.boolean(),
+      'With true, the script gets the "env" of its protocol\'s project settings, on every host.',
+    ),
     enabled: about(z.boolean(), "With false, the hook is written nowhere."),
     accept: about(codeList, "Findings and lint rules that do not count for this hook."),
   };
   const details = {
     ...settings,
     tools: about(
-      z.array(z.union([z.enum(toolNames), z.string().check(z.regex(/^mcp:(\*|[\w.*-]+\/[\w.*-]+)$/))])).check(z.minLength(1)),
+      z
+        .array(
+          z.union([z.enum(toolNames), z.string().check(z.regex(/^mcp:(\*|[\w.*-]+\/[\w.*-]+)$/))]),
+        )
+        .check(z.minLength(1)),
       "The tools that it is for, or mcp:SERVER/TOOL with * as a wildcard.",
     ),
-    when: about(z.array(filled).check(z.minLength(1)), "The causes that it is for, such as startup or manual."),
-    matcher: about(z.string(), "In place of tools or when: a matcher in the protocol's own syntax."),
+    when: about(
+      z.array(filled).check(z.minLength(1)),
+      "The causes that it is for, such as startup or manual.",
+    ),
+    matcher: about(
+      z.string(),
+      "In place of tools or when: a matcher in the protocol's own syntax.",
+    ),
     if: about(filled, "A Claude Code permission rule that a call must meet."),
     run: about(filled, "A shell command."),
     args: about(z.array(z.string()), "With these, run is a program and no shell is involved."),
     http: about(
-      z.strictObject({ url: filled, headers: z.optional(texts), allowedEnvVars: z.optional(z.array(z.string())) }),
+      z.strictObject({
+        url: filled,
+        headers: z.optional(texts),
+        allowedEnvVars: z.optional(z.array(z.string())),
+      }),
       "Posts the payload.",
     ),
-    mcp: about(z.strictObject({ server: filled, tool: filled, input: z.optional(fields) }), "Calls an MCP tool."),
+    mcp: about(
+      z.strictObject({ server: filled, tool: filled, input: z.optional(fields) }),
+      "Calls an MCP tool.",
+    ),
     prompt: about(filled, "Asks a model. $ARGUMENTS is the payload."),
     agent: about(filled, "Asks a subagent."),
     module: about(filled, "An OpenCode plugin. Each of its callbacks becomes a hook."),
     options: about(fields, "The module's options."),
     statusMessage: run.statusMessage,
     sequential: run.sequential,
-    rounds: about(z.nullable(z.int().check(z.positive())), "How often a stop hook may send the agent back; null for no cap."),
+    rounds: about(
+      z.nullable(z.int().check(z.positive())),
+      "How often a stop hook may send the agent back; null for no cap.",
+    ),
     jsonOutput: run.jsonOutput,
-    plugin: about(pluginSchema(filled), "The plugin whose root, options and MCP servers the hook refers to."),
+    plugin: about(
+      pluginSchema(filled),
+      "The plugin whose root, options and MCP servers the hook refers to.",
+    ),
     extra: about(fields, "Other fields for the entry on the protocol's own host."),
     extraGroup: about(fields, "Other fields for the entry's matcher group on that host."),
-    spelling: about(texts, "Where a field of that entry has several names, the one to write, as in {bash: command}."),
+    spelling: about(
+      texts,
+      "Where a field of that entry has several names, the one to write, as in {bash: command}.",
+    ),
   };
   const event = z.union([z.enum(eventNames), filled]);
   const hook = z.strictObject({
     name: filled.check(z.describe("Names the hook in reports.")),
-    on: about(z.union([event, z.array(event).check(z.minLength(1))]), "Shared event names, or the protocol's own."),
+    on: about(
+      z.union([event, z.array(event).check(z.minLength(1))]),
+      "Shared event names, or the protocol's own.",
+    ),
     ...details,
     only: about(z.array(host), "The hosts that get this hook."),
-    overrides: about(z.partialRecord(host, z.strictObject(details)), "What is different on a host."),
+    overrides: about(
+      z.partialRecord(host, z.strictObject(details)),
+      "What is different on a host.",
+    ),
   });
   const text = z.optional(z.string());
   const test = z.strictObject({
@@ -99,7 +146,10 @@ export function manifestSchema(hostIds: readonly string[]) {
     name: filled.check(z.describe("The owner of the generated entries, and the plugin's name.")),
     targets: z.array(host),
     defaults: about(z.strictObject(settings), "For every hook that does not say otherwise."),
-    events: about(z.partialRecord(z.enum(eventNames), filled), "Your own keys for events that AFK does not name."),
+    events: about(
+      z.partialRecord(z.enum(eventNames), filled),
+      "Your own keys for events that AFK does not name.",
+    ),
     accept: about(codeList, "Findings and lint rules that do not count in this project."),
     plugin: about(
       z.strictObject({

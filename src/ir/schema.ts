@@ -7,10 +7,13 @@ import { DEFAULT_PROTOCOL } from "./hook.ts";
 import { filterKinds } from "./tool.ts";
 
 /** An optional field with its description. */
-export const about = <Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> =>
-  z.optional(schema).check(z.describe(description));
+export const about = <Schema extends z.ZodMiniType>(
+  schema: Schema,
+  description: string,
+): z.ZodMiniOptional<Schema> => z.optional(schema).check(z.describe(description));
 
-const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema => schema.check(z.describe(description));
+const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema =>
+  schema.check(z.describe(description));
 
 const text = z.string();
 const words = z.array(text);
@@ -18,7 +21,8 @@ const texts = z.record(text, text);
 const fields = z.record(text, z.unknown());
 const positive = z.number().check(z.positive());
 
-export const positionSchema = () => z.strictObject({ file: text, line: z.number(), column: z.number() });
+export const positionSchema = () =>
+  z.strictObject({ file: text, line: z.number(), column: z.number() });
 
 export const findingSchema = () =>
   z.strictObject({
@@ -38,18 +42,40 @@ export const findingSchema = () =>
 
 export const actionSchema = () =>
   z.discriminatedUnion("type", [
-    z.strictObject({ type: z.literal("command"), command: text, args: about(words, "With these, no shell is involved.") }),
-    z.strictObject({ type: z.literal("http"), url: text, headers: z.optional(texts), allowedEnvVars: z.optional(words) }),
-    z.strictObject({ type: z.literal("mcp_tool"), server: text, tool: text, input: z.optional(fields) }),
+    z.strictObject({
+      type: z.literal("command"),
+      command: text,
+      args: about(words, "With these, no shell is involved."),
+    }),
+    z.strictObject({
+      type: z.literal("http"),
+      url: text,
+      headers: z.optional(texts),
+      allowedEnvVars: z.optional(words),
+    }),
+    z.strictObject({
+      type: z.literal("mcp_tool"),
+      server: text,
+      tool: text,
+      input: z.optional(fields),
+    }),
     z.strictObject({ type: z.enum(["prompt", "agent"]), prompt: text }),
-    z.strictObject({ type: z.literal("module"), path: text, export: text, options: z.optional(fields) }),
+    z.strictObject({
+      type: z.literal("module"),
+      path: text,
+      export: text,
+      options: z.optional(fields),
+    }),
   ]);
 
 export const pluginSchema = (name: z.ZodMiniString<string> = text) =>
   z.strictObject({
     name,
     root: name,
-    options: about(z.record(text, z.nullable(text)), "The variable of each option, with its default."),
+    options: about(
+      z.record(text, z.nullable(text)),
+      "The variable of each option, with its default.",
+    ),
     servers: about(texts, "Its MCP servers, each with the longer name that its own host gives it."),
   });
 
@@ -57,14 +83,26 @@ export const runSchema = () =>
   z.strictObject({
     timeout: about(positive, "Seconds. The default is the protocol's."),
     background: about(z.boolean(), "The agent does not wait, so the hook cannot block."),
-    mayDetach: about(z.boolean(), "Its script seems to send itself to the background, and to answer from there."),
+    mayDetach: about(
+      z.boolean(),
+      "Its script seems to send itself to the background, and to answer from there.",
+    ),
     failClosed: about(z.boolean(), "A crash or a timeout blocks."),
-    cwd: about(text, "The folder that it runs in, from the project root or from ~. The default is the protocol's."),
+    cwd: about(
+      text,
+      "The folder that it runs in, from the project root or from ~. The default is the protocol's.",
+    ),
     env: about(texts, "More variables for the script."),
     inheritedEnv: about(texts, "The variables that its own host gives every hook of its file."),
     sequential: about(z.boolean(), "It runs after the hooks before it, and sees their rewrites."),
-    rounds: about(z.nullable(positive), "How often a stop hook may send the agent back; null for no cap."),
-    jsonOutput: about(z.boolean(), "Its output is read, under a protocol that reads it only when asked to."),
+    rounds: about(
+      z.nullable(positive),
+      "How often a stop hook may send the agent back; null for no cap.",
+    ),
+    jsonOutput: about(
+      z.boolean(),
+      "Its output is read, under a protocol that reads it only when asked to.",
+    ),
     once: about(z.boolean(), "It runs once in a session."),
     statusMessage: about(text, "Shown while it runs."),
     disabled: about(z.boolean(), "It is switched off, and stays off."),
@@ -74,26 +112,41 @@ export const runSchema = () =>
 
 /** A matcher as one host writes it, with the names or the regular expression that it comes to. */
 export const matcherSchema = () =>
-  z.union([z.strictObject({ text, names: words }), z.strictObject({ text, pattern: text, flags: z.optional(text) })]);
+  z.union([
+    z.strictObject({ text, names: words }),
+    z.strictObject({ text, pattern: text, flags: z.optional(text) }),
+  ]);
 
 type HostSchema = z.ZodMiniType<string, string>;
 
 export const filterSchema = (host: HostSchema) =>
   z.strictObject({
-    tools: about(z.array(z.enum(filterKinds)), "Kinds of tool. With neither these nor mcp, every call is selected."),
-    mcp: about(z.array(text.check(z.minLength(1))), "MCP tools as SERVER/TOOL, with * as a wildcard."),
+    tools: about(
+      z.array(z.enum(filterKinds)),
+      "Kinds of tool. With neither these nor mcp, every call is selected.",
+    ),
+    mcp: about(
+      z.array(text.check(z.minLength(1))),
+      "MCP tools as SERVER/TOOL, with * as a wildcard.",
+    ),
     causes: about(words, "Causes of the event, such as startup or manual."),
     agents: about(words, "Types of subagent. (general) is each host's all-purpose one."),
     residue: about(
       z.strictObject({
         host: described(host, "The host whose syntax this is."),
-        matcher: about(text, "A matcher that the other fields only come near. It decides in their place."),
+        matcher: about(
+          text,
+          "A matcher that the other fields only come near. It decides in their place.",
+        ),
         rule: about(text, "A condition that a call must meet as well, such as Bash(git push *)."),
         names: about(words, "The names that the matcher lists. Filled in by hookport."),
         pattern: about(text, "Or the matcher in JavaScript's syntax. Filled in by hookport."),
         flags: z.optional(text),
         tool: about(text, "The tool that the rule is for. Filled in by hookport."),
-        isNarrower: about(z.boolean(), "It selects fewer MCP tools than mcp does. Filled in by hookport."),
+        isNarrower: about(
+          z.boolean(),
+          "It selects fewer MCP tools than mcp does. Filled in by hookport.",
+        ),
       }),
       "What only one host's syntax can say. The bridge tests it.",
     ),
@@ -116,27 +169,42 @@ export function hookSchema(host: HostSchema) {
     ),
     filter: z._default(filterSchema(host), {}),
     action: actionSchema(),
-    protocol: described(z._default(host, DEFAULT_PROTOCOL), "The host whose payloads and replies the script speaks."),
+    protocol: described(
+      z._default(host, DEFAULT_PROTOCOL),
+      "The host whose payloads and replies the script speaks.",
+    ),
     run: z._default(runSchema(), {}),
     native: about(
       z.strictObject({
         host,
         on: described(text, "Its name for the event, which also chooses the form of the payload."),
         key: about(text, "The user's own key for an event whose name the host does not publish."),
-        matcher: about(z.nullable(matcherSchema()), "How the filter was spelled; null where the rule stood alone."),
+        matcher: about(
+          z.nullable(matcherSchema()),
+          "How the filter was spelled; null where the rule stood alone.",
+        ),
         ...extrasShape(),
       }),
       "How the hook was written on its own host, so that a round trip is exact.",
     ),
-    findings: about(z.array(findingSchema()), "What its reader found, to be reported on each target that it concerns."),
+    findings: about(
+      z.array(findingSchema()),
+      "What its reader found, to be reported on each target that it concerns.",
+    ),
     accept: about(words, "Codes that are accepted for this hook alone."),
     source: about(positionSchema(), "Where it was read."),
-    origin: about(text, "The file in which a person wrote it. That is another than its source where hookport put it there."),
+    origin: about(
+      text,
+      "The file in which a person wrote it. That is another than its source where hookport put it there.",
+    ),
   };
   return z.strictObject({
     ...variant,
     only: about(z.array(host), "The hosts that get it."),
-    overrides: about(z.partialRecord(host, z.strictObject(variant)), "What a host gets in its place."),
+    overrides: about(
+      z.partialRecord(host, z.strictObject(variant)),
+      "What a host gets in its place.",
+    ),
     owner: about(text, "Whose entries it becomes. Emitting replaces all of that owner's."),
     scope: about(z.enum(["project", "local", "user"]), "Which of a host's files it belongs in."),
     foundOn: about(host, 'The host whose file it was read from, which "all" leaves out.'),

@@ -2,7 +2,14 @@
 
 import * as z from "zod/mini";
 import { allCodes } from "./finding.ts";
-import { actionSchema, extrasShape, filterSchema, matcherSchema, positionSchema, runSchema } from "./schema.ts";
+import {
+  actionSchema,
+  extrasShape,
+  filterSchema,
+  matcherSchema,
+  positionSchema,
+  runSchema,
+} from "./schema.ts";
 
 export function storedHookSchema() {
   const text = z.string();

@@ -1,7 +1,17 @@
 import type { Fields } from "./json.ts";
 
 /** The kinds of call that a filter can select. */
-export const filterKinds = ["shell", "read", "write", "edit", "grep", "glob", "fetch", "web-search", "agent"] as const;
+export const filterKinds = [
+  "shell",
+  "read",
+  "write",
+  "edit",
+  "grep",
+  "glob",
+  "fetch",
+  "web-search",
+  "agent",
+] as const;
 
 export type FilterKind = (typeof filterKinds)[number];
 

@@ -30,11 +30,18 @@ export function joinTexts(...texts: (string | undefined)[]): string | undefined 
 
 /** A block beats a question, which beats a grant. Texts add up, and the last replacement wins. */
 export function combine(verdicts: Verdict[]): Verdict {
-  const decision = (["block", "ask", "allow"] as const).find((name) => verdicts.some((verdict) => verdict.decision === name));
-  const all = (field: "context" | "message" | "halt"): string | undefined => joinTexts(...verdicts.map((verdict) => verdict[field]));
+  const decision = (["block", "ask", "allow"] as const).find((name) =>
+    verdicts.some((verdict) => verdict.decision === name),
+  );
+  const all = (field: "context" | "message" | "halt"): string | undefined =>
+    joinTexts(...verdicts.map((verdict) => verdict[field]));
   return {
     decision,
-    reason: joinTexts(...verdicts.filter((verdict) => verdict.decision === decision).map((verdict) => verdict.reason)),
+    reason: joinTexts(
+      ...verdicts
+        .filter((verdict) => verdict.decision === decision)
+        .map((verdict) => verdict.reason),
+    ),
     context: all("context"),
     message: all("message"),
     halt: all("halt"),

@@ -11,7 +11,9 @@ import type { Fix } from "./rule.ts";
 export function reshaped(adapter: Adapter, file: SourceFile, project: Project): string {
   const repaired = unlessBadInput(() => {
     const { faults, handlers } = adapter.read(file, project);
-    const isBroken = faults.length > 0 || handlers.some(({ hook }) => hook.findings?.some(({ code }) => code === "unknown-event"));
+    const isBroken =
+      faults.length > 0 ||
+      handlers.some(({ hook }) => hook.findings?.some(({ code }) => code === "unknown-event"));
     return isBroken ? normalizeFile(adapter, file, project).text : undefined;
   });
   return repaired ?? file.text;
@@ -23,7 +25,10 @@ export function withFixes(file: SourceFile, fixes: Fix[]): string {
   if (quirks.some(({ kind }) => kind === "duplicate key")) return file.text;
   const next = structuredClone(value);
   for (const fix of fixes) {
-    const [holder, name] = [asFields(valueAt(next, fix.path.slice(0, -1))), String(fix.path.at(-1))];
+    const [holder, name] = [
+      asFields(valueAt(next, fix.path.slice(0, -1))),
+      String(fix.path.at(-1)),
+    ];
     if ("value" in fix) holder[name] = fix.value;
     else {
       // Each key is set again, so that the renamed one keeps its place.

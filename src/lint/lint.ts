@@ -37,7 +37,14 @@ export interface LintOptions extends Omit<PlanOptions, "disk"> {
 }
 
 /** The rules say these better. */
-const coveredByRules = ["dead-matcher", "unknown-event", "hook-disabled", "scope-overrides", "file-not-loaded", "no-terminal"];
+const coveredByRules = [
+  "dead-matcher",
+  "unknown-event",
+  "hook-disabled",
+  "scope-overrides",
+  "file-not-loaded",
+  "no-terminal",
+];
 
 /** A rule's finding, with the edit that mends it. */
 type Mendable = Finding & { file: string; fix?: Fix };
@@ -50,7 +57,14 @@ function applyRules(subject: Subject, accept: readonly string[]): Mendable[] {
     .flatMap(({ code, checkHook }) =>
       [checkHook?.(subject) || []]
         .flat()
-        .map((finding) => ({ code, host: facts.id, hooks: [hook.name], file, ...finding, source: finding.source ?? source })),
+        .map((finding) => ({
+          code,
+          host: facts.id,
+          hooks: [hook.name],
+          file,
+          ...finding,
+          source: finding.source ?? source,
+        })),
     );
 }
 
@@ -72,14 +86,27 @@ function checkPortability(
   });
   const hooks = sources.flatMap(({ set }) => set?.hooks ?? []);
   const graded = gradesOf(hooks, place(installations.map(asEmptyTarget), settings));
-  return { ...graded, findings: graded.findings.filter(({ severity, code }) => severity !== "info" && !coveredByRules.includes(code)) };
+  return {
+    ...graded,
+    findings: graded.findings.filter(
+      ({ severity, code }) => severity !== "info" && !coveredByRules.includes(code),
+    ),
+  };
 }
 
-function check(options: LintOptions): { report: Report; sources: LintSource[]; mendable: Mendable[] } {
+function check(options: LintOptions): {
+  report: Report;
+  sources: LintSource[];
+  mendable: Mendable[];
+} {
   const own = options.manifest && readManifest(options.manifest);
   const manifests = manifestsAmong({ sources: options.sources.filter(({ host }) => !host) });
   const settings = settingsOf(options, [...(own ? [own] : []), ...manifests.values()]);
-  const project = new ProjectReader({ ...options, disk: undefined }, options.sources, settings.eventKeys);
+  const project = new ProjectReader(
+    { ...options, disk: undefined },
+    options.sources,
+    settings.eventKeys,
+  );
   const sources = options.sources.map((file) => {
     const manifest = manifests.get(file.path);
     return manifest ? readManifestSource(manifest, project) : readHostSource(file, project);
@@ -97,9 +124,14 @@ function check(options: LintOptions): { report: Report; sources: LintSource[]; m
   const all = [...sources.flatMap(({ faults }) => faults), ...mendable, ...ported.findings];
   // Handlers in one group share its faults.
   const once = new Map(
-    all.map((finding) => [JSON.stringify([finding.code, finding.message, finding.source, finding.hooks?.slice(1)]), finding]),
+    all.map((finding) => [
+      JSON.stringify([finding.code, finding.message, finding.source, finding.hooks?.slice(1)]),
+      finding,
+    ]),
   );
-  const findings = forReport([...once.values()], settings.accept).filter(({ accepted }) => !accepted);
+  const findings = forReport([...once.values()], settings.accept).filter(
+    ({ accepted }) => !accepted,
+  );
   return { report: { hooks: ported.hooks, findings, files: [] }, sources, mendable };
 }
 
@@ -112,13 +144,23 @@ export function lint(options: LintOptions): Report {
   const project = new ProjectReader({ ...options, disk: undefined }, options.sources);
   const shaped = options.sources.map((file, index) => {
     const host = first.sources[index]?.host;
-    return host ? { path: file.path, text: reshaped(host, file, project.read), host: host.facts.id as HostId } : file;
+    return host
+      ? { path: file.path, text: reshaped(host, file, project.read), host: host.facts.id as HostId }
+      : file;
   });
   const fixes = groupBy(check({ ...options, sources: shaped }).mendable, ({ file }) => file);
   const sources = shaped.map((file) =>
-    file.host ? { ...file, text: withFixes(file, fixes.get(file.path)?.flatMap(({ fix }) => fix ?? []) ?? []) } : file,
+    file.host
+      ? {
+          ...file,
+          text: withFixes(file, fixes.get(file.path)?.flatMap(({ fix }) => fix ?? []) ?? []),
+        }
+      : file,
   );
   const files = new PendingFiles(project);
   for (const { path, text } of sources) files.put(path, text);
-  return { ...check({ ...options, sources }).report, files: files.edits().filter(({ change }) => change !== "unchanged") };
+  return {
+    ...check({ ...options, sources }).report,
+    files: files.edits().filter(({ change }) => change !== "unchanged"),
+  };
 }

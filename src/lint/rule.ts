@@ -54,8 +54,14 @@ export interface Rule {
 }
 
 /** Examples have one handler. */
-export const claudeExample = (event: string, matcher: string | undefined, handler: Fields): Example => ({
-  ".claude/settings.json": { hooks: { [event]: [{ matcher, hooks: [{ type: "command", command: "guard", ...handler }] }] } },
+export const claudeExample = (
+  event: string,
+  matcher: string | undefined,
+  handler: Fields,
+): Example => ({
+  ".claude/settings.json": {
+    hooks: { [event]: [{ matcher, hooks: [{ type: "command", command: "guard", ...handler }] }] },
+  },
 });
 
 export const codexExample = (...given: Parameters<typeof claudeExample>): Example => ({
@@ -64,4 +70,6 @@ export const codexExample = (...given: Parameters<typeof claudeExample>): Exampl
 
 /** What says that a hook's host never runs it, for this cause. */
 export const inertFor = ({ findings = [] }: HostHook, cause: string): RuleFinding[] =>
-  findings.flatMap(({ effect, code, message, help }) => (effect === "inert" && code === cause ? { severity: "error", message, help } : []));
+  findings.flatMap(({ effect, code, message, help }) =>
+    effect === "inert" && code === cause ? { severity: "error", message, help } : [],
+  );

@@ -42,16 +42,33 @@ export function readManifestSource(file: ManifestFile, project: ProjectReader): 
     const index = indexes.get(hook.name) ?? 0;
     const path = ["hooks", index];
     const written = { ...hostHookOf(hook), extras: undefined };
-    const entry = { on: written.on, handler: { ...manifest.hooks?.[index], _hookport: { off: hook.accept } } };
-    const found = { hook: written, entry, source: at(path), path, at, matcherPath: [...path, "matcher"] };
+    const entry = {
+      on: written.on,
+      handler: { ...manifest.hooks?.[index], _hookport: { off: hook.accept } },
+    };
+    const found = {
+      hook: written,
+      entry,
+      source: at(path),
+      path,
+      at,
+      matcherPath: [...path, "matcher"],
+    };
     return { adapter: adapterOf(hook.protocol), file: name, found, hook, isInManifest: true };
   });
   return { path: name, faults: findings, handlers, set, targets: manifest.targets };
 }
 
 /** What keeps hookport's own entries from running. */
-function bridgeFaults({ facts }: Adapter, path: string, handlers: OwnedHandler[], project: ProjectReader): Finding[] {
-  const bridged = handlers.filter(({ data }) => data).map((each) => ({ ...each, hooks: unwrap([each], path, project) }));
+function bridgeFaults(
+  { facts }: Adapter,
+  path: string,
+  handlers: OwnedHandler[],
+  project: ProjectReader,
+): Finding[] {
+  const bridged = handlers
+    .filter(({ data }) => data)
+    .map((each) => ({ ...each, hooks: unwrap([each], path, project) }));
   const invalid = (message: string, help: string, source?: Position): Finding => ({
     code: "invalid-entry",
     severity: "error",
@@ -62,7 +79,9 @@ function bridgeFaults({ facts }: Adapter, path: string, handlers: OwnedHandler[]
   const damaged = bridged
     .flatMap(({ hooks }) => hooks)
     .flatMap(({ findings = [], source }) =>
-      findings.filter(({ code }) => code === "bridge-data-missing").map(({ message, help }) => invalid(message, help, source)),
+      findings
+        .filter(({ code }) => code === "bridge-data-missing")
+        .map(({ message, help }) => invalid(message, help, source)),
     );
   const unserved = bridged.find(({ data, hooks }) =>
     Object.keys(runtimeFor([facts.id, ...hooks.map(({ protocol }) => protocol)])).some(
@@ -79,15 +98,34 @@ function bridgeFaults({ facts }: Adapter, path: string, handlers: OwnedHandler[]
   ];
 }
 
-function readHandlers(host: Adapter, { path, text }: SourceFile, project: ProjectReader): LintSource {
+function readHandlers(
+  host: Adapter,
+  { path, text }: SourceFile,
+  project: ProjectReader,
+): LintSource {
   const { handlers: all, faults, switchedOff } = project.parse(host, path, text);
   const owned = withOwners(all, path, project);
   const handlers = owned
     .filter(({ owner, data }) => !owner && !data)
-    .flatMap((each) => unwrap([each], path, project).map((hook) => ({ adapter: host, file: path, found: each.found, hook })));
-  const hooks = switchedOff ? [] : handlers.map(({ hook }) => hook).filter((hook) => !isInert(hook));
+    .flatMap((each) =>
+      unwrap([each], path, project).map((hook) => ({
+        adapter: host,
+        file: path,
+        found: each.found,
+        hook,
+      })),
+    );
+  const hooks = switchedOff
+    ? []
+    : handlers.map(({ hook }) => hook).filter((hook) => !isInert(hook));
   const set: HookSet = { owner: path, scope: "project", foundOn: [host.facts.id], hooks };
-  return { path, host, faults: [...faults, ...bridgeFaults(host, path, owned, project)], handlers, set };
+  return {
+    path,
+    host,
+    faults: [...faults, ...bridgeFaults(host, path, owned, project)],
+    handlers,
+    set,
+  };
 }
 
 function readOrFail(host: Adapter, file: SourceFile, project: ProjectReader): LintSource {
@@ -95,18 +133,28 @@ function readOrFail(host: Adapter, file: SourceFile, project: ProjectReader): Li
     return readHandlers(host, file, project);
   } catch (error) {
     if (!(error instanceof InputError && error.source)) throw error;
-    return { path: file.path, host, faults: [fileDropped(error.message, error.help ?? "", error.source)], handlers: [] };
+    return {
+      path: file.path,
+      host,
+      faults: [fileDropped(error.message, error.help ?? "", error.source)],
+      handlers: [],
+    };
   }
 }
 
-export function readHostSource(file: SourceFile & { host?: string }, project: ProjectReader): LintSource {
+export function readHostSource(
+  file: SourceFile & { host?: string },
+  project: ProjectReader,
+): LintSource {
   const host = file.host ? adapterOf(file.host) : detectHost(file, [], project);
   const { id, label } = host.facts;
   const source = readOrFail(host, file, project);
   const faults = source.faults.map((fault) => ({
     ...fault,
     host: id,
-    message: dropsFile(fault) ? `${fault.message}, so ${label} runs no hook in this file` : fault.message,
+    message: dropsFile(fault)
+      ? `${fault.message}, so ${label} runs no hook in this file`
+      : fault.message,
   }));
   return { ...source, faults };
 }

@@ -22,15 +22,24 @@ export interface WrittenHandler {
 }
 
 const isLoaded = ({ adapter, file }: WrittenHandler): boolean =>
-  filesOf(adapter, scopeOf(adapter, file), (folder) => (file.startsWith(`${folder}/`) ? [file] : [])).includes(file);
+  filesOf(adapter, scopeOf(adapter, file), (folder) =>
+    file.startsWith(`${folder}/`) ? [file] : [],
+  ).includes(file);
 
 function shareACall(a: WrittenHandler, b: WrittenHandler): boolean {
   const { facts } = a.adapter;
   const first = a.found.hook;
   const second = b.found.hook;
-  if (a.adapter !== b.adapter || (first.on === second.on && first.matcher?.text === second.matcher?.text)) return true;
+  if (
+    a.adapter !== b.adapter ||
+    (first.on === second.on && first.matcher?.text === second.matcher?.text)
+  )
+    return true;
   const theirs = selectedTools(b.hook.filter, facts);
-  return eventFact(facts, first.on)?.matcher === "tool" && selectedTools(a.hook.filter, facts).some((tool) => theirs.includes(tool));
+  return (
+    eventFact(facts, first.on)?.matcher === "tool" &&
+    selectedTools(a.hook.filter, facts).some((tool) => theirs.includes(tool))
+  );
 }
 
 /** Those among the handlers `alike` that its host runs beside this one. Of a pair in one host's files, only the later has a twin. */
@@ -40,7 +49,9 @@ function twinsOf(written: WrittenHandler, alike: WrittenHandler[]): ReturnType<S
   const areBothLoaded = (other: WrittenHandler): boolean => isLoaded(other) && isLoaded(written);
   const runsBeside = (other: WrittenHandler, index: number): boolean =>
     other.adapter === adapter
-      ? !adapter.protocol.duplicateKey && index < list.indexOf(written) && (other.file === file || areBothLoaded(other))
+      ? !adapter.protocol.duplicateKey &&
+        index < list.indexOf(written) &&
+        (other.file === file || areBothLoaded(other))
       : adapter.facts.alsoLoads?.host === other.adapter.facts.id && areBothLoaded(other);
   return list
     .filter((other, index) => runsBeside(other, index) && shareACall(written, other))
@@ -51,7 +62,11 @@ function twinsOf(written: WrittenHandler, alike: WrittenHandler[]): ReturnType<S
 const workOf = ({ hook: { event, action, filter, run } }: WrittenHandler): string =>
   JSON.stringify([event, action, filter.residue?.rule, run.env]);
 
-export function subjectsOf(all: WrittenHandler[], project: ProjectReader, disk: Subject["disk"]): Subject[] {
+export function subjectsOf(
+  all: WrittenHandler[],
+  project: ProjectReader,
+  disk: Subject["disk"],
+): Subject[] {
   const alike = groupBy(
     all.filter(({ isInManifest, hook }) => !isInManifest && !hook.run.confinedTo),
     workOf,
@@ -59,7 +74,9 @@ export function subjectsOf(all: WrittenHandler[], project: ProjectReader, disk: 
   const laterScopes = new Map(
     [...groupBy(all, ({ file }) => file)].map(([file, [first]]) => [
       file,
-      isLoaded(first) ? eventsAround(first.adapter, scopeOf(first.adapter, file), project).later : undefined,
+      isLoaded(first)
+        ? eventsAround(first.adapter, scopeOf(first.adapter, file), project).later
+        : undefined,
     ]),
   );
   return all.map((written): Subject => {
@@ -69,7 +86,9 @@ export function subjectsOf(all: WrittenHandler[], project: ProjectReader, disk: 
     const isPlaced = isInManifest || isLoaded(written);
     const command = action.type === "command" && !action.args ? action.command : "";
     const scripts = scriptsOf(hook, isPlaced && scopeOf(adapter, file) !== "user", project.read);
-    const commandKey = Object.keys(entry.handler).find((key) => action.type === "command" && entry.handler[key] === action.command);
+    const commandKey = Object.keys(entry.handler).find(
+      (key) => action.type === "command" && entry.handler[key] === action.command,
+    );
     return {
       ...found,
       adapter,

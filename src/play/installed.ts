@@ -32,15 +32,26 @@ function load(adapter: Adapter, path: string, project: ProjectReader): Loaded {
     const parsed = project.parse(adapter, path);
     const fault = parsed.faults.find(dropsFile);
     if (fault) throw new InputError(fault.message, undefined, fault.source);
-    if (parsed.switchedOff) return { handlers: [], note: `${path} switches all hooks off`, switchesAllOff: true };
-    const handlers = withOwners(parsed.handlers, path, project).map(({ found, data, owner, original }) => {
-      const name = data ? "bridge" : (original ?? found.hook).name;
-      return { hook: asHook({ ...found.hook, name, inheritedEnv: variablesOf(parsed) }), found, data: data?.path, owner };
-    });
+    if (parsed.switchedOff)
+      return { handlers: [], note: `${path} switches all hooks off`, switchesAllOff: true };
+    const handlers = withOwners(parsed.handlers, path, project).map(
+      ({ found, data, owner, original }) => {
+        const name = data ? "bridge" : (original ?? found.hook).name;
+        return {
+          hook: asHook({ ...found.hook, name, inheritedEnv: variablesOf(parsed) }),
+          found,
+          data: data?.path,
+          owner,
+        };
+      },
+    );
     return { handlers };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { handlers: [], note: `${path} is not loaded: ${error.message} (line ${error.source?.line ?? 1})` };
+    return {
+      handlers: [],
+      note: `${path} is not loaded: ${error.message} (line ${error.source?.line ?? 1})`,
+    };
   }
 }
 
@@ -56,17 +67,30 @@ function borrowedBy(adapter: Adapter, scope: Scope, project: ProjectReader): Ins
     const hook = hooks[index];
     if (!hook || !adapter.facts.alsoLoads?.events.includes(found.hook.on)) return [];
     // An entry that hookport owns steps aside at once, where this host has its own copy.
-    const isIdle = owner !== undefined && project.ledger(scope).entriesOf(mainFile(adapter, scope), owner).length > 0;
+    const isIdle =
+      owner !== undefined &&
+      project.ledger(scope).entriesOf(mainFile(adapter, scope), owner).length > 0;
     return { hook: asHook({ ...hook, name: isIdle ? "bridge" : `${name} (${path})` }), found };
   });
 }
 
-export function installedOn(adapter: Adapter, scope: Scope, project: ProjectReader): { hooks: InstalledHook[]; notes: string[] } {
-  const overlooked = scope !== "user" && adapter.overlooks?.(mainFile(adapter, scope) ?? "", project.disk);
+export function installedOn(
+  adapter: Adapter,
+  scope: Scope,
+  project: ProjectReader,
+): { hooks: InstalledHook[]; notes: string[] } {
+  const overlooked =
+    scope !== "user" && adapter.overlooks?.(mainFile(adapter, scope) ?? "", project.disk);
   if (overlooked) return { hooks: [], notes: [overlooked.message] };
   const files = filesOf(adapter, scope, project.list).map((path) => load(adapter, path, project));
   const notes = files.flatMap(({ note }) => note ?? []);
   if (files.some(({ switchesAllOff }) => switchesAllOff)) return { hooks: [], notes };
-  const hooks = [...files.flatMap(({ handlers }) => handlers), ...borrowedBy(adapter, scope, project)];
-  return { hooks: hooks.filter(({ hook }) => !hook.run.disabled && !hook.run.confinedTo && !isInert(hook)), notes };
+  const hooks = [
+    ...files.flatMap(({ handlers }) => handlers),
+    ...borrowedBy(adapter, scope, project),
+  ];
+  return {
+    hooks: hooks.filter(({ hook }) => !hook.run.disabled && !hook.run.confinedTo && !isInert(hook)),
+    notes,
+  };
 }

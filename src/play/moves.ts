@@ -22,12 +22,20 @@ export function describeMove(move: Move): string {
   return move.name ?? (key === "event" ? `${move.event}` : `${key}: ${move[key]}`);
 }
 
-export const eventOfMove = ({ event, prompt }: Move): EventName => event ?? (prompt === undefined ? "before-tool" : "prompt");
+export const eventOfMove = ({ event, prompt }: Move): EventName =>
+  event ?? (prompt === undefined ? "before-tool" : "prompt");
 
 function mcpCall(facts: Facts, { mcp = "", input = {} }: Move): ToolCall {
   const [, server, tool] = /^([^/]+)\/(.+)$/.exec(mcp) ?? [];
-  if (!server || !tool) throw new InputError(`"${mcp}" is not an MCP tool`, "Write it as SERVER/TOOL.");
-  return { kind: "mcp", name: facts.mcp.gateway ?? mcpName(facts, { server, tool }), args: input, input: {}, mcp: [{ server, tool }] };
+  if (!server || !tool)
+    throw new InputError(`"${mcp}" is not an MCP tool`, "Write it as SERVER/TOOL.");
+  return {
+    kind: "mcp",
+    name: facts.mcp.gateway ?? mcpName(facts, { server, tool }),
+    args: input,
+    input: {},
+    mcp: [{ server, tool }],
+  };
 }
 
 /** One call for each tool that the host could use for it, since that depends on the model. */
@@ -35,14 +43,30 @@ export function callsFor(facts: Facts, move: Move, root: string): ToolCall[] {
   if (move.mcp !== undefined) return [mcpCall(facts, move)];
   const { shell, write, edit, read, content = "" } = move;
   const given = write ?? edit ?? read ?? "";
-  const kind: ToolKind = shell !== undefined ? "shell" : write !== undefined ? "write" : edit !== undefined ? "edit" : "read";
+  const kind: ToolKind =
+    shell !== undefined
+      ? "shell"
+      : write !== undefined
+        ? "write"
+        : edit !== undefined
+          ? "edit"
+          : "read";
   const input: ToolInput =
-    kind === "shell" ? { command: shell } : { path: resolve(root, given), content, oldText: "old", newText: content };
+    kind === "shell"
+      ? { command: shell }
+      : { path: resolve(root, given), content, oldText: "old", newText: content };
   const changes = kind === "write" || kind === "edit";
   return facts.tools
-    .filter((tool) => !tool.special && (kindsOf(tool).includes(kind) || (changes && tool.kind === "patch")))
+    .filter(
+      (tool) =>
+        !tool.special && (kindsOf(tool).includes(kind) || (changes && tool.kind === "patch")),
+    )
     .map((tool) => {
-      const args = argsFor(facts, tool, tool.kind === "patch" ? { patch: asPatch(kind, [{ ...input, path: given }]) } : input);
+      const args = argsFor(
+        facts,
+        tool,
+        tool.kind === "patch" ? { patch: asPatch(kind, [{ ...input, path: given }]) } : input,
+      );
       return callOf(facts, tool, { ...tool.defaults, ...args }, root);
     });
 }

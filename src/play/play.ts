@@ -45,13 +45,20 @@ export interface ProjectFolder {
 
 /** The test may itself be running inside one of the hosts. */
 function forgetHosts(): void {
-  for (const { facts } of adapters) for (const name of Object.keys(facts.process.variables)) delete process.env[name];
+  for (const { facts } of adapters)
+    for (const name of Object.keys(facts.process.variables)) delete process.env[name];
 }
 
 /** A host refuses a rewrite that leaves its tool without its main argument. */
 function checked(verdict: Verdict, job: Job, call?: ToolCall): Verdict {
   try {
-    if (verdict.args && call) new ToolCallTranslator(job.host, call, { cwd: job.root, root: job.root }, false).withArguments(verdict.args);
+    if (verdict.args && call)
+      new ToolCallTranslator(
+        job.host,
+        call,
+        { cwd: job.root, root: job.root },
+        false,
+      ).withArguments(verdict.args);
     return verdict;
   } catch (error) {
     return block(`A hook's rewrite is not valid: ${(error as Error).message}`);
@@ -68,14 +75,22 @@ async function verdictOf(
 ): Promise<Verdict> {
   const watch = (trace: Trace): void => void runs.push(trace);
   // Each hook's protocol has already limited its verdict to what the host does.
-  const fact: EventFact = { key: event, event, can: ["block", "ask", "allow", "rewrite", "context", "halt"] };
-  const [embedded, direct] = [due.filter(({ data }) => modules && data), due.filter(({ data }) => !(modules && data))].map((list) =>
-    list.map(({ hook, data = "" }) => ({ hook, data })),
-  );
+  const fact: EventFact = {
+    key: event,
+    event,
+    can: ["block", "ask", "allow", "rewrite", "context", "halt"],
+  };
+  const [embedded, direct] = [
+    due.filter(({ data }) => modules && data),
+    due.filter(({ data }) => !(modules && data)),
+  ].map((list) => list.map(({ hook, data = "" }) => ({ hook, data })));
   const hooks = direct?.map(({ hook }) => hook) ?? [];
   const compiled = hooks.map(
     ({ action }) =>
-      action.type === "module" && modules?.compile(action.path, (path) => (existsSync(locate(path)) ? disk.read(locate(path)) : undefined)),
+      action.type === "module" &&
+      modules?.compile(action.path, (path) =>
+        existsSync(locate(path)) ? disk.read(locate(path)) : undefined,
+      ),
   );
   const system = systemWith(protocolOf);
   const job: Job = {
@@ -90,21 +105,35 @@ async function verdictOf(
     modules: Object.assign({}, ...compiled.filter(Boolean)),
     watch,
   };
-  const attempt = (served: EventFact, run: () => Promise<Verdict>): Promise<Verdict> => run().catch((error) => breakdown(error, served));
+  const attempt = (served: EventFact, run: () => Promise<Verdict>): Promise<Verdict> =>
+    run().catch((error) => breakdown(error, served));
   const verdicts = await Promise.all([
     attempt(fact, () => new Dispatch(job, hookEvent).run()),
     ...(embedded ?? []).map(({ hook, data }) => {
       const offered = eventOf(hook, facts) ?? fact;
       return attempt(offered, async () => {
-        if (!existsSync(join(dirname(locate(data)), "../bridge.cjs"))) throw new Error(".hookport/bridge.cjs is missing");
-        return new Dispatch({ ...loadJob(locate(data), facts, offered, system), root, watch }, hookEvent).run();
+        if (!existsSync(join(dirname(locate(data)), "../bridge.cjs")))
+          throw new Error(".hookport/bridge.cjs is missing");
+        return new Dispatch(
+          { ...loadJob(locate(data), facts, offered, system), root, watch },
+          hookEvent,
+        ).run();
       });
     }),
   ]);
-  return checked({ ...combine(verdicts), args: verdicts.findLast(({ args }) => args)?.args }, job, hookEvent.call);
+  return checked(
+    { ...combine(verdicts), args: verdicts.findLast(({ args }) => args)?.args },
+    job,
+    hookEvent.call,
+  );
 }
 
-export async function play(adapter: Adapter, installed: InstalledHook[], move: Move, folders: ProjectFolder): Promise<Result[]> {
+export async function play(
+  adapter: Adapter,
+  installed: InstalledHook[],
+  move: Move,
+  folders: ProjectFolder,
+): Promise<Result[]> {
   const { facts } = adapter;
   const event = eventOfMove(move);
   const onEvent = installed.filter(({ hook }) => eventOf(hook, facts)?.event === event);
@@ -112,25 +141,39 @@ export async function play(adapter: Adapter, installed: InstalledHook[], move: M
   const notes = onEvent
     .filter((each) => !due.includes(each))
     .map(
-      ({ hook }) => `${hook.name} was not run: it ${hook.run.background ? "is a background hook" : "needs the host's model or MCP server"}`,
+      ({ hook }) =>
+        `${hook.name} was not run: it ${hook.run.background ? "is a background hook" : "needs the host's model or MCP server"}`,
     );
   const calls = event === "before-tool" ? callsFor(facts, move, folders.root) : [undefined];
   forgetHosts();
 
   const results: Result[] = [];
   for (const call of calls) {
-    const [folder, session, runs, start] = [mkdtempSync(join(tmpdir(), "hookport-trace-")), randomUUID(), [] as Trace[], Date.now()];
+    const [folder, session, runs, start] = [
+      mkdtempSync(join(tmpdir(), "hookport-trace-")),
+      randomUUID(),
+      [] as Trace[],
+      Date.now(),
+    ];
     process.env.HOOKPORT_TRACE = join(folder, "trace");
     try {
       const hookEvent = { session, cwd: folders.root, call, text: move.prompt, cause: "startup" };
-      const { decision, reason, halt, args, context } = await verdictOf(adapter, due, event, hookEvent, folders, runs);
+      const { decision, reason, halt, args, context } = await verdictOf(
+        adapter,
+        due,
+        event,
+        hookEvent,
+        folders,
+        runs,
+      );
       const inner = disk
         .read(join(folder, "trace"))
         .split("\n")
         .filter(Boolean)
         .map((line) => JSON.parse(line) as Trace);
       const isHalted = halt !== undefined && event === "prompt";
-      const verdict = decision === "block" || isHalted ? "block" : decision === "ask" ? "ask" : "allow";
+      const verdict =
+        decision === "block" || isHalted ? "block" : decision === "ask" ? "ask" : "allow";
       results.push({
         host: facts.id,
         tool: call?.name,

@@ -27,7 +27,10 @@ const forms = {
   folder: [text, "a path"],
   out: [text, "a path"],
   plugin: [text, "a path"],
-  project: [z.union([z.custom(isFunction), z.record(text, z.optional(text))]), "texts by path, or a function that reads one"],
+  project: [
+    z.union([z.custom(isFunction), z.record(text, z.optional(text))]),
+    "texts by path, or a function that reads one",
+  ],
   list: [z.custom(isFunction), "a function that lists a folder"],
   disk: [z.object({ exists: z.custom(isFunction) }), "an object with exists()"],
   accept: [z.array(text), "a list of codes"],
@@ -53,10 +56,14 @@ export function checkOptions(caller: string, options: unknown, needed: Option[])
   for (const key of distinct([...Object.keys(options), ...needed])) {
     if (!Object.hasOwn(forms, key)) {
       const meant = suggest(key, Object.keys(forms));
-      throw new InputError(`${caller}() has no option "${key}"`, meant ? `Did you mean "${meant}"?` : HELP);
+      throw new InputError(
+        `${caller}() has no option "${key}"`,
+        meant ? `Did you mean "${meant}"?` : HELP,
+      );
     }
     const [schema, form] = (key === "to" && otherTargets[caller]) || forms[key as Option];
     if (options[key] === undefined && !needed.includes(key as Option)) continue;
-    if (!schema.safeParse(options[key]).success) throw new InputError(`${caller}() needs "${key}" to be ${form}`, HELP);
+    if (!schema.safeParse(options[key]).success)
+      throw new InputError(`${caller}() needs "${key}" to be ${form}`, HELP);
   }
 }

@@ -33,10 +33,19 @@ export function emitPlugins(
 ): Required<Omit<Results, "files">> {
   const { info, hooks } = content;
   const installations = targets.map((target) =>
-    asEmptyTarget({ owner: info.name, destination: "plugin", target, hooks, purpose: "install", bridge: true }),
+    asEmptyTarget({
+      owner: info.name,
+      destination: "plugin",
+      target,
+      hooks,
+      purpose: "install",
+      bridge: true,
+    }),
   );
   const placed = place(installations, settings);
-  const plugins = placed.map((each) => writePlugin(each, content, folderFor(each.target), project.read));
+  const plugins = placed.map((each) =>
+    writePlugin(each, content, folderFor(each.target), project.read),
+  );
   return {
     hooks,
     placed,
@@ -59,7 +68,10 @@ export function convertPlugin(options: ConvertPluginOptions): Report {
   const folderFor = (target: Adapter): string => {
     const usual = posix.join(out, target.facts.id);
     const apart = `${usual}-${content.info.name}`;
-    return otherPluginIn(usual, target, content.info.name, project.read) || project.disk.exists(apart) ? apart : usual;
+    return otherPluginIn(usual, target, content.info.name, project.read) ||
+      project.disk.exists(apart)
+      ? apart
+      : usual;
   };
   return reportOf(emitPlugins(content, targets, folderFor, project, settings), settings);
 }

@@ -36,23 +36,34 @@ export function convert(options: ConvertOptions): Report {
   const project = new ProjectReader(options, sources, settings.eventKeys);
   const read = readSources(options, manifests, to === "all" ? [] : targetsOf(to), project);
   const report = emitSets(read, options, project, settings);
-  if (report.hooks.length === 0 && report.files.length === 0 && !report.withheld) throw noHooks(sources);
+  if (report.hooks.length === 0 && report.files.length === 0 && !report.withheld)
+    throw noHooks(sources);
   return report;
 }
 
 /** One target's file, as if it had none yet and with no files beside it: plain entries, or a module with the bridge inline. */
-export function convertToText(options: Omit<ConvertOptions, "to" | "bridge" | "scope"> & { to: HostId }): Report & { text: string } {
+export function convertToText(
+  options: Omit<ConvertOptions, "to" | "bridge" | "scope"> & { to: HostId },
+): Report & { text: string } {
   checkOptions("convertToText", options, ["sources", "to"]);
   const target = adapterOf(options.to);
   const manifests = manifestsAmong(options);
   const settings = settingsOf(options, manifests.values());
   const project = new ProjectReader(options, options.sources, settings.eventKeys);
-  const { sets, findings } = readSources({ ...options, scope: "project" }, manifests, [target], project);
+  const { sets, findings } = readSources(
+    { ...options, scope: "project" },
+    manifests,
+    [target],
+    project,
+  );
   const hooks = sets.flatMap((set) => set.hooks);
   if (hooks.length === 0) throw noHooks(options.sources);
 
   const set: HookSet = { owner: "stdout", scope: "project", foundOn: [], hooks };
-  const placed = place(installationsOf(set, [target], Boolean(target.modules)).map(asEmptyTarget), settings);
+  const placed = place(
+    installationsOf(set, [target], Boolean(target.modules)).map(asEmptyTarget),
+    settings,
+  );
   const text = placed.map((each) => writeAlone(each, project.read)).join("");
   return { ...reportOf({ hooks, placed, findings }, settings), text };
 }

@@ -37,8 +37,12 @@ export function emitSets(
   project: ProjectReader,
   settings: Settings,
 ): Report {
-  const moved = joinSets(sets).map((set) => intoUserFolder(set, targetsOf(to, set.foundOn), project));
-  const installations = moved.flatMap(({ set }) => installationsOf(set, targetsOf(to, set.foundOn), bridge));
+  const moved = joinSets(sets).map((set) =>
+    intoUserFolder(set, targetsOf(to, set.foundOn), project),
+  );
+  const installations = moved.flatMap(({ set }) =>
+    installationsOf(set, targetsOf(to, set.foundOn), bridge),
+  );
   const targets = readTargets(installations, project);
 
   const placed = place(targets, settings);
@@ -48,7 +52,10 @@ export function emitSets(
 
   const hooks = moved.flatMap(({ set }) => set.hooks);
   const folders = moved.flatMap((each) => each.folders);
-  return reportOf({ hooks, placed, findings: [...findings, ...written], files: files.edits(), folders }, settings);
+  return reportOf(
+    { hooks, placed, findings: [...findings, ...written], files: files.edits(), folders },
+    settings,
+  );
 }
 
 /** Plans the files for hooks in the IR. It touches no file and runs nothing. */
@@ -56,5 +63,10 @@ export function emit(options: EmitOptions): Report {
   checkOptions("emit", options, ["hooks", "to"]);
   const settings = settingsOf(options);
   const project = new ProjectReader(options, [], settings.eventKeys);
-  return emitSets({ sets: readGivenHooks(options, project), findings: [] }, options, project, settings);
+  return emitSets(
+    { sets: readGivenHooks(options, project), findings: [] },
+    options,
+    project,
+    settings,
+  );
 }

@@ -39,17 +39,26 @@ function obstacleTo(hook: Hook): string | undefined {
   if (isManaged(hostHookOf(hook))) return "Another tool has marked it as its own";
   if (run.confinedTo) return `It belongs to ${run.confinedTo}`;
   const finding = findings?.find(({ effect, code }) =>
-    action.type === "module" ? code === "module-unresolved" && !action.path.includes("/") : effect || code === "background-differs",
+    action.type === "module"
+      ? code === "module-unresolved" && !action.path.includes("/")
+      : effect || code === "background-differs",
   );
   return (finding ?? needsTerminal(action, adapterOf(hook.protocol)))?.message;
 }
 
-const heldBackVariables = ({ findings = [] }: Hook): Finding[] => findings.filter(({ code }) => code === "env-not-carried");
+const heldBackVariables = ({ findings = [] }: Hook): Finding[] =>
+  findings.filter(({ code }) => code === "env-not-carried");
 
 function findingsOf(hook: Hook, { name, source }: HookRow): Finding[] {
   const obstacle = obstacleTo(hook);
   const findings = obstacle
-    ? [warning("left-in-place", `${obstacle}. It is not in the manifest`, "It stays in its own file.")]
+    ? [
+        warning(
+          "left-in-place",
+          `${obstacle}. It is not in the manifest`,
+          "It stays in its own file.",
+        ),
+      ]
     : heldBackVariables(hook);
   return findings.map((finding) => ({ ...finding, hooks: [name], source }));
 }
@@ -61,7 +70,11 @@ export function gather(options: GatherOptions): Report & { text: string } {
   const project = new ProjectReader(options, options.sources, settings.eventKeys);
   const sources = options.sources.map((file) => {
     const host = file.host ? adapterOf(file.host) : detectHost(file, [], project);
-    return { path: file.path, host, ...readSource(host, file, project, () => project.isPrivate(host, file.path)) };
+    return {
+      path: file.path,
+      host,
+      ...readSource(host, file, project, () => project.isPrivate(host, file.path)),
+    };
   });
 
   const files = new PendingFiles(project);
@@ -71,15 +84,29 @@ export function gather(options: GatherOptions): Report & { text: string } {
     for (const hook of found.filter((each) => !gathered.has(identityOf(each)))) {
       hooks.push(hook);
       const hasFileEnv = hook.run.inheritedEnv !== undefined || heldBackVariables(hook).length > 0;
-      if (!obstacleTo(hook)) gathered.set(identityOf(hook), { hook, followsSettings: hasFileEnv && path === mainFile(host, "project") });
+      if (!obstacleTo(hook))
+        gathered.set(identityOf(hook), {
+          hook,
+          followsSettings: hasFileEnv && path === mainFile(host, "project"),
+        });
     }
     // One that is off stays in its file, where the host's own switch can turn it on again.
     const isTaken = ({ hook }: FoundHandler): boolean =>
       gathered.has(identityOf(hook)) && !gathered.get(identityOf(hook))?.hook.run.disabled;
     claim(path, project.parse(host, path).handlers.filter(isTaken), files);
   }
-  const hosts = distinct(sources.filter((each) => each.hooks.length > 0).map(({ host }) => host.facts.id));
-  const text = formatManifest(options.name, options.targets ?? hosts, [...gathered.values()], options.header);
-  const findings = [...sources.flatMap((each) => each.findings), ...[...rowsOf(hooks)].flatMap(([hook, row]) => findingsOf(hook, row))];
+  const hosts = distinct(
+    sources.filter((each) => each.hooks.length > 0).map(({ host }) => host.facts.id),
+  );
+  const text = formatManifest(
+    options.name,
+    options.targets ?? hosts,
+    [...gathered.values()],
+    options.header,
+  );
+  const findings = [
+    ...sources.flatMap((each) => each.findings),
+    ...[...rowsOf(hooks)].flatMap(([hook, row]) => findingsOf(hook, row)),
+  ];
   return { ...reportOf({ hooks, findings, files: files.edits() }, settings), text };
 }

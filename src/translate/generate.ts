@@ -52,36 +52,89 @@ interface Generation {
   settings: Settings;
 }
 
-function generatePlugins({ file, set, findings, targets, unlisted, project, settings }: Generation, out: string): Report {
+function generatePlugins(
+  { file, set, findings, targets, unlisted, project, settings }: Generation,
+  out: string,
+): Report {
   const folderFor = ({ facts }: Adapter): string => posix.join(out, facts.id);
-  const holderOf = (host: Adapter): string | undefined => otherPluginIn(folderFor(host), host, set.owner, project.read);
+  const holderOf = (host: Adapter): string | undefined =>
+    otherPluginIn(folderFor(host), host, set.owner, project.read);
   const other = settings.force ? undefined : targets.map(holderOf).find(Boolean);
-  if (other) throw new InputError(`${out} holds the plugin "${other}"`, "Choose another folder, or pass --force to replace it.");
-  const results = emitPlugins(packManifest(file, set, out, targets, project), targets, folderFor, project, settings);
-  const stale = unlisted.filter((host) => !holderOf(host)).map((host) => ({ path: folderFor(host), files: {} }));
-  return reportOf({ ...results, findings: [...findings, ...results.findings], folders: [...results.folders, ...stale] }, settings);
+  if (other)
+    throw new InputError(
+      `${out} holds the plugin "${other}"`,
+      "Choose another folder, or pass --force to replace it.",
+    );
+  const results = emitPlugins(
+    packManifest(file, set, out, targets, project),
+    targets,
+    folderFor,
+    project,
+    settings,
+  );
+  const stale = unlisted
+    .filter((host) => !holderOf(host))
+    .map((host) => ({ path: folderFor(host), files: {} }));
+  return reportOf(
+    {
+      ...results,
+      findings: [...findings, ...results.findings],
+      folders: [...results.folders, ...stale],
+    },
+    settings,
+  );
 }
 
-function generateEntries({ file, set: given, findings, targets, unlisted, project, settings }: Generation): Report {
+function generateEntries({
+  file,
+  set: given,
+  findings,
+  targets,
+  unlisted,
+  project,
+  settings,
+}: Generation): Report {
   const { manifest } = file;
   // The targets that are not written now keep their scripts.
-  const { set, folders } = intoUserFolder(given, manifest.targets.map(adapterOf), project, manifest.plugin?.files);
+  const { set, folders } = intoUserFolder(
+    given,
+    manifest.targets.map(adapterOf),
+    project,
+    manifest.plugin?.files,
+  );
   const removals = removalsOf(set.owner, set.scope, unlisted, project);
-  const installations = adoptingInstallations(set, targets, manifestNames.includes(file.file.path), project);
+  const installations = adoptingInstallations(
+    set,
+    targets,
+    manifestNames.includes(file.file.path),
+    project,
+  );
 
   const placed = place(readTargets([...removals, ...installations], project), settings);
 
   const files = new PendingFiles(project);
   const written = write(placed, files, settings.force);
-  return reportOf({ hooks: set.hooks, placed, findings: [...findings, ...written], files: files.edits(), folders }, settings);
+  return reportOf(
+    {
+      hooks: set.hooks,
+      placed,
+      findings: [...findings, ...written],
+      files: files.edits(),
+      folders,
+    },
+    settings,
+  );
 }
 
 /** After a change of `name`, the old entries are another owner's. */
 function formerOwners(path: string, { owner, scope }: HookSet, project: ProjectReader): Finding[] {
   const isFromHere = ({ original, data, owner: name }: EntryRecord): boolean =>
-    (original ?? (data ? parseData(project.read(data))?.hooks[0] : undefined))?.origin === `${path}#${name}`;
+    (original ?? (data ? parseData(project.read(data))?.hooks[0] : undefined))?.origin ===
+    `${path}#${name}`;
   const records = project.ledger(scope).files.flatMap(({ entries }) => entries);
-  return distinct(records.filter((each) => each.owner !== owner && isFromHere(each)).map((each) => each.owner)).map((name) =>
+  return distinct(
+    records.filter((each) => each.owner !== owner && isFromHere(each)).map((each) => each.owner),
+  ).map((name) =>
     warning(
       "other-owner",
       `Entries from ${path} also stand under the name "${name}", and run as they were`,
@@ -100,7 +153,12 @@ export function generate(options: GenerateOptions): Report {
   const project = new ProjectReader(options, [options.manifest], settings.eventKeys);
   const { findings: own, ...set } = readManifestHooks(file, options, project);
   const stranger = to?.find((id) => !listedIds.includes(id));
-  if (stranger) throw new InputError(`${stranger} is not among the targets`, "Add it here.", file.at(["targets"]));
+  if (stranger)
+    throw new InputError(
+      `${stranger} is not among the targets`,
+      "Add it here.",
+      file.at(["targets"]),
+    );
 
   const mayBeRenamed = plugin === undefined && set.scope !== "user" && options.owner === undefined;
   const findings = [

@@ -31,7 +31,9 @@ function checkNames(kind: string, given: readonly string[], known: readonly stri
   const meant = suggest(unknown, known);
   throw new InputError(
     `There is no ${kind} "${unknown}"`,
-    meant ? `Did you mean ${meant}?` : `Use one of ${known.slice(0, 14).join(", ")}${known.length > 14 ? ", …" : "."}`,
+    meant
+      ? `Did you mean ${meant}?`
+      : `Use one of ${known.slice(0, 14).join(", ")}${known.length > 14 ? ", …" : "."}`,
   );
 }
 
@@ -53,4 +55,6 @@ export function settingsOf(
 
 /** `all` is every host but those that the hooks were found on. */
 export const targetsOf = (to: HostId[] | "all", foundOn: string[] = []): Adapter[] =>
-  to === "all" ? adapters.filter(({ facts }) => !foundOn.includes(facts.id)) : distinct(to).map(adapterOf);
+  to === "all"
+    ? adapters.filter(({ facts }) => !foundOn.includes(facts.id))
+    : distinct(to).map(adapterOf);

@@ -26,11 +26,16 @@ export function parse(options: ParseOptions): Parsed {
   const { sets, findings } = readSources(options, manifests, [], project);
   // What a manifest accepts for all its hooks must travel with each.
   const accepting = (hook: Hook): Hook =>
-    settings.accept.length > 0 ? { ...hook, accept: distinct([...(hook.accept ?? []), ...settings.accept]) } : hook;
+    settings.accept.length > 0
+      ? { ...hook, accept: distinct([...(hook.accept ?? []), ...settings.accept]) }
+      : hook;
   const hooks = sets.flatMap(({ owner, scope, foundOn: [foundOn], hooks: own }) =>
     own.map((hook) => {
       const overrides =
-        hook.overrides && Object.fromEntries(Object.entries(hook.overrides).map(([id, each]) => [id, each && accepting(each)]));
+        hook.overrides &&
+        Object.fromEntries(
+          Object.entries(hook.overrides).map(([id, each]) => [id, each && accepting(each)]),
+        );
       return { ...accepting(hook), overrides, owner, scope, foundOn };
     }),
   );

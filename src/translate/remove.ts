@@ -32,13 +32,20 @@ function ownerIn({ files }: Ledger, scope: Scope, given?: string): string | unde
   const owners = distinct(files.flatMap(ownersIn));
   const owner = given ?? (owners.length === 1 ? owners[0] : undefined);
   if (owners.length === 0 || (owner !== undefined && owners.includes(owner))) return owner;
-  const message = owner === undefined ? "Several owners have entries here" : `There are no ${scope} entries of "${owner}"`;
+  const message =
+    owner === undefined
+      ? "Several owners have entries here"
+      : `There are no ${scope} entries of "${owner}"`;
   const choices = owners.map((name) => JSON.stringify(name));
   throw new InputError(message, `Pass --owner with ${listed(choices, "or")}.`);
 }
 
 /** What is left of an owner after a removal: entries in a folder that has moved, or else scripts that no entry needs. */
-function leftovers(owner: string, scope: Scope, files: PendingFiles): Pick<Results, "findings" | "folders"> {
+function leftovers(
+  owner: string,
+  scope: Scope,
+  files: PendingFiles,
+): Pick<Results, "findings" | "folders"> {
   if (
     files
       .ledger(scope)
@@ -46,7 +53,15 @@ function leftovers(owner: string, scope: Scope, files: PendingFiles): Pick<Resul
       .some((each) => each.owner === owner)
   ) {
     const message = `"${owner}" also has entries in a host's folder that its variables do not point to now`;
-    return { findings: [warning("other-owner", message, "Run remove again with the variables that they were installed with.")] };
+    return {
+      findings: [
+        warning(
+          "other-owner",
+          message,
+          "Run remove again with the variables that they were installed with.",
+        ),
+      ],
+    };
   }
   const isGone = scope === "user" && hostsWith(owner, scope, files).length === 0;
   return { findings: [], folders: isGone ? [{ path: scriptFolder(owner), files: {} }] : [] };
@@ -59,7 +74,8 @@ export function remove(options: RemoveOptions = {}): Report {
   const settings = settingsOf(options);
   const project = new ProjectReader(options, [], settings.eventKeys);
   const owner = ownerIn(project.ledger(scope), scope, options.owner);
-  const removals = owner === undefined ? [] : removalsOf(owner, scope, targetsOf(to ?? "all"), project);
+  const removals =
+    owner === undefined ? [] : removalsOf(owner, scope, targetsOf(to ?? "all"), project);
 
   const placed = place(readTargets(removals, project), settings);
 
@@ -67,5 +83,12 @@ export function remove(options: RemoveOptions = {}): Report {
   const written = write(placed, files, settings.force);
   if (!to) forgetClaims(scope, files);
   const left = owner === undefined ? undefined : leftovers(owner, scope, files);
-  return reportOf({ findings: [...written, ...(left?.findings ?? [])], files: files.edits(), folders: left?.folders }, settings);
+  return reportOf(
+    {
+      findings: [...written, ...(left?.findings ?? [])],
+      files: files.edits(),
+      folders: left?.folders,
+    },
+    settings,
+  );
 }

@@ -63,13 +63,21 @@ export function rowsOf(hooks: Hook[]): Map<Hook, HookRow> {
       name = `${hook.name}-${counts.get(hook.name)}`;
     }
     counts.set(name, 1);
-    rows.set(hook, { name, event: typeof event === "string" ? event : event.key, filter: describeFilter(hook), source, targets: {} });
+    rows.set(hook, {
+      name,
+      event: typeof event === "string" ? event : event.key,
+      filter: describeFilter(hook),
+      source,
+      targets: {},
+    });
   }
   return rows;
 }
 
 /** Many hooks share the very same finding, so its key is made once. */
-const contentOf = memo(({ code, severity, message, help, source }: Finding) => JSON.stringify([code, severity, message, help, source]));
+const contentOf = memo(({ code, severity, message, help, source }: Finding) =>
+  JSON.stringify([code, severity, message, help, source]),
+);
 
 /** Joins the findings that say the same of several hooks on one host. */
 class JoinedFindings {
@@ -86,13 +94,22 @@ class JoinedFindings {
     if (!hooks) {
       const names = isAboutHost ? [] : [name];
       this.byHost.set(scope, known.set(key, names));
-      this.all.push({ ...finding, host, hooks: names, source: isAboutHost ? undefined : (finding.source ?? source), accepted });
+      this.all.push({
+        ...finding,
+        host,
+        hooks: names,
+        source: isAboutHost ? undefined : (finding.source ?? source),
+        accepted,
+      });
     } else if (!isAboutHost && hooks.at(-1) !== name) hooks.push(name);
   }
 }
 
 /** Each hook's row with its grades, and what placing has found. */
-export function gradesOf(hooks: Hook[], installations: PlacedInstallation[]): Pick<Report, "hooks" | "findings"> {
+export function gradesOf(
+  hooks: Hook[],
+  installations: PlacedInstallation[],
+): Pick<Report, "hooks" | "findings"> {
   const rows = rowsOf(hooks);
   const joined = new JoinedFindings();
   for (const { target, placed } of installations) {
@@ -102,7 +119,8 @@ export function gradesOf(hooks: Hook[], installations: PlacedInstallation[]): Pi
       const row = rows.get(given);
       if (!row) continue;
       row.targets[host] = { grade };
-      for (const finding of findings) joined.add(finding, host, row, hook.accept?.includes(finding.code) || undefined);
+      for (const finding of findings)
+        joined.add(finding, host, row, hook.accept?.includes(finding.code) || undefined);
     }
   }
   return { hooks: [...rows.values()], findings: joined.all };
@@ -112,9 +130,20 @@ export function gradesOf(hooks: Hook[], installations: PlacedInstallation[]): Pi
 export function forReport(findings: Finding[], accept: readonly string[]): Finding[] {
   const shown = findings.map(({ code, severity, host, hooks, message, help, source, accepted }) => {
     const isAccepted = accepted || (code !== "hand-edit" && accept.includes(code));
-    return compact({ code, severity, host, hooks: hooks ?? [], message, help, source, accepted: isAccepted || undefined });
+    return compact({
+      code,
+      severity,
+      host,
+      hooks: hooks ?? [],
+      message,
+      help,
+      source,
+      accepted: isAccepted || undefined,
+    });
   });
-  return (["error", "warning", "info"] as const).flatMap((level) => shown.filter(({ severity }) => severity === level));
+  return (["error", "warning", "info"] as const).flatMap((level) =>
+    shown.filter(({ severity }) => severity === level),
+  );
 }
 
 export function reportOf(
@@ -124,12 +153,20 @@ export function reportOf(
   const graded = gradesOf(hooks, placed);
   const findings = forReport([...graded.findings, ...others], accept);
   const report = { hooks: graded.hooks, findings, files: [] };
-  if (findings.some(({ code }) => code === "hand-edit")) return { ...report, withheld: "hand-edit" };
-  if (strict && findings.some(({ severity, accepted }) => severity !== "info" && !accepted)) return { ...report, withheld: "strict" };
-  return { ...report, files, ...(folders.length > 0 && { folders }), ...(steps.length > 0 && { steps }) };
+  if (findings.some(({ code }) => code === "hand-edit"))
+    return { ...report, withheld: "hand-edit" };
+  if (strict && findings.some(({ severity, accepted }) => severity !== "info" && !accepted))
+    return { ...report, withheld: "strict" };
+  return {
+    ...report,
+    files,
+    ...(folders.length > 0 && { folders }),
+    ...(steps.length > 0 && { steps }),
+  };
 }
 
-export const isError = ({ severity, accepted }: Finding): boolean => severity === "error" && !accepted;
+export const isError = ({ severity, accepted }: Finding): boolean =>
+  severity === "error" && !accepted;
 
 export interface FindingPlace {
   hook?: string;
@@ -137,7 +174,9 @@ export interface FindingPlace {
 }
 
 /** Returns a function that gives each hook and place that a finding is about. */
-export function placesIn({ hooks: rows }: Pick<Report, "hooks">): (finding: Finding) => FindingPlace[] {
+export function placesIn({
+  hooks: rows,
+}: Pick<Report, "hooks">): (finding: Finding) => FindingPlace[] {
   const sources = new Map(rows.map(({ name, source }) => [name, source]));
   return ({ hooks = [], source }) => {
     if (hooks.length === 0) return [{ source }];

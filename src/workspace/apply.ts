@@ -1,4 +1,13 @@
-import { accessSync, constants, existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import lazy from "#lazy";
 import { InputError } from "../ir/source.ts";
@@ -19,7 +28,10 @@ export interface Edit {
 /** A file changed between the plan and the write. */
 export class Conflict extends InputError {
   constructor(path: string) {
-    super(`${path} is not as it was when the edits were planned`, "Plan again, with the project's files as they are now.");
+    super(
+      `${path} is not as it was when the edits were planned`,
+      "Plan again, with the project's files as they are now.",
+    );
   }
 }
 
@@ -59,7 +71,10 @@ function put(workspace: Workspace, path: string, content: Content, mode?: number
 function isAsPlanned(workspace: Workspace, { path, before }: Edit): boolean {
   const file = workspace.locate(path);
   return existsSync(file)
-    ? before !== undefined && (typeof before === "string" ? readFileSync(file, "utf8") === before : readFileSync(file).equals(before))
+    ? before !== undefined &&
+        (typeof before === "string"
+          ? readFileSync(file, "utf8") === before
+          : readFileSync(file).equals(before))
     : before === undefined;
 }
 
@@ -67,17 +82,26 @@ function isAsPlanned(workspace: Workspace, { path, before }: Edit): boolean {
 export function apply(workspace: Workspace, edits: Edit[]): void {
   const changes = edits.filter(({ change }) => change !== "unchanged");
   if (changes.length === 0) return;
-  withLock(workspace.locate(changes.some(({ path }) => path.startsWith("~/")) ? "~/.hookport.lock" : ".hookport.lock"), () => {
-    const changed = edits.find((edit) => !isAsPlanned(workspace, edit));
-    if (changed) throw new Conflict(changed.path);
-    for (const [index, { path, text, mode }] of changes.entries()) {
-      try {
-        put(workspace, path, text, mode);
-      } catch (error) {
-        prune(workspace, path);
-        for (const done of changes.slice(0, index).reverse()) put(workspace, done.path, done.before);
-        throw new InputError(`Cannot write ${path}: ${causeOf(error)}`, "No file has been changed.");
+  withLock(
+    workspace.locate(
+      changes.some(({ path }) => path.startsWith("~/")) ? "~/.hookport.lock" : ".hookport.lock",
+    ),
+    () => {
+      const changed = edits.find((edit) => !isAsPlanned(workspace, edit));
+      if (changed) throw new Conflict(changed.path);
+      for (const [index, { path, text, mode }] of changes.entries()) {
+        try {
+          put(workspace, path, text, mode);
+        } catch (error) {
+          prune(workspace, path);
+          for (const done of changes.slice(0, index).reverse())
+            put(workspace, done.path, done.before);
+          throw new InputError(
+            `Cannot write ${path}: ${causeOf(error)}`,
+            "No file has been changed.",
+          );
+        }
       }
-    }
-  });
+    },
+  );
 }

@@ -15,14 +15,20 @@ function strayLink(workspace: Workspace, path: string, ownFolders: string[]): st
   // Only the user can have named a path that is outside by its text.
   if (!isInside(workspace.root, workspace.locate(path))) return undefined;
   const file = landing(workspace.locate(path));
-  const isSafe = isInside(workspace.root, file) && !relative(workspace.root, file).split(/[/\\]/).includes(".git");
+  const isSafe =
+    isInside(workspace.root, file) &&
+    !relative(workspace.root, file).split(/[/\\]/).includes(".git");
   return isSafe ? undefined : workspace.linkOn(path);
 }
 
 /** A finding for each such link. The links in the user's own folders are the user's. */
 export function linkFindings(workspace: Workspace, edits: Edit[], ownFolders: string[]): Finding[] {
-  const changed = edits.filter(({ path, change }) => change !== "unchanged" && !path.startsWith("~/"));
-  const links = new Set(changed.flatMap(({ path }) => strayLink(workspace, path, ownFolders) ?? []));
+  const changed = edits.filter(
+    ({ path, change }) => change !== "unchanged" && !path.startsWith("~/"),
+  );
+  const links = new Set(
+    changed.flatMap(({ path }) => strayLink(workspace, path, ownFolders) ?? []),
+  );
   return [...links].map((link) => ({
     code: "linked-file",
     severity: "error",

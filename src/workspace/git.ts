@@ -15,11 +15,15 @@ function ignoredIn(folder: string): Set<string> | undefined {
   const input = readdirSync(folder)
     .map((name) => `./${name}\0`)
     .join("");
-  const { status, stdout } = spawnSync("git", ["-c", "core.fsmonitor=false", "check-ignore", "-z", "--stdin"], {
-    cwd: folder,
-    input,
-    encoding: "utf8",
-  });
+  const { status, stdout } = spawnSync(
+    "git",
+    ["-c", "core.fsmonitor=false", "check-ignore", "-z", "--stdin"],
+    {
+      cwd: folder,
+      input,
+      encoding: "utf8",
+    },
+  );
   return status === 0 || status === 1 ? new Set(stdout.split("\0")) : undefined;
 }
 

@@ -16,6 +16,8 @@ export function landing(file: string, hops = 40): string {
     return realpathSync.native(file);
   } catch {
     const here = join(landing(dirname(file), hops), basename(file));
-    return hops > 0 && isLink(here) ? landing(resolve(dirname(here), readlinkSync(here)), hops - 1) : here;
+    return hops > 0 && isLink(here)
+      ? landing(resolve(dirname(here), readlinkSync(here)), hops - 1)
+      : here;
   }
 }

@@ -27,7 +27,11 @@ export function withLock(lock: string, work: () => void): void {
         return;
       }
       if (isAbandoned(lock)) rmSync(lock, { force: true });
-      if (Date.now() - start > PATIENCE) throw new InputError("Another run of hookport is still writing", `If none is, delete ${lock}.`);
+      if (Date.now() - start > PATIENCE)
+        throw new InputError(
+          "Another run of hookport is still writing",
+          `If none is, delete ${lock}.`,
+        );
     }
   }
   try {

@@ -6,7 +6,11 @@ import { FOLDER_INDEX, type Folder, InputError } from "../ir/source.ts";
 import type { Edit } from "./apply.ts";
 import type { Workspace } from "./workspace.ts";
 
-export function mirror(workspace: Workspace, { path: folder, files }: Folder, force = false): Edit[] {
+export function mirror(
+  workspace: Workspace,
+  { path: folder, files }: Folder,
+  force = false,
+): Edit[] {
   const index = workspace.read(`${folder}/${FOLDER_INDEX}`);
   const names = Object.keys(files);
   if (index === undefined && names.length > 0 && !force && workspace.list(folder).length > 0) {
@@ -16,19 +20,27 @@ export function mirror(workspace: Workspace, { path: folder, files }: Folder, fo
     );
   }
   const wanted: Folder["files"] =
-    names.length > 0 ? { [FOLDER_INDEX]: { text: `${JSON.stringify(names.sort(), null, 2)}\n` }, ...files } : {};
+    names.length > 0
+      ? { [FOLDER_INDEX]: { text: `${JSON.stringify(names.sort(), null, 2)}\n` }, ...files }
+      : {};
   const former = asList(tryParseJson(index ?? ""))
     .map(String)
     .filter((name) => /^[^/]/.test(name) && name.split("/").every((part) => part !== ".."));
-  return [...new Set([...Object.keys(wanted), ...former, ...(index === undefined ? [] : [FOLDER_INDEX])])].flatMap((name): Edit[] => {
+  return [
+    ...new Set([...Object.keys(wanted), ...former, ...(index === undefined ? [] : [FOLDER_INDEX])]),
+  ].flatMap((name): Edit[] => {
     const [path, source] = [posix.join(folder, name), wanted[name]];
     const bytesAt = (file: string): Buffer => readFileSync(workspace.locate(file));
     const runs = (file: string): boolean => (statSync(workspace.locate(file)).mode & 0o100) !== 0;
     const before = workspace.exists(path) && !workspace.isFolder(path) ? bytesAt(path) : undefined;
     if (!source) return before ? [{ path, change: "deleted", before }] : [];
     const [text, mode] =
-      "text" in source ? [Buffer.from(source.text), 0o644] : [bytesAt(source.copyOf), runs(source.copyOf) ? 0o755 : 0o644];
+      "text" in source
+        ? [Buffer.from(source.text), 0o644]
+        : [bytesAt(source.copyOf), runs(source.copyOf) ? 0o755 : 0o644];
     const isSame = before?.equals(text) && runs(path) === (mode === 0o755);
-    return [{ path, change: isSame ? "unchanged" : before ? "updated" : "created", text, before, mode }];
+    return [
+      { path, change: isSame ? "unchanged" : before ? "updated" : "created", text, before, mode },
+    ];
   });
 }

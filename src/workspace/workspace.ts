@@ -11,7 +11,8 @@ import { isLink, landing } from "./links.ts";
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 /** The system's own words for a failure, without its code and path. */
-export const causeOf = (error: unknown): string => (error as Error).message.replace(/^E[A-Z]+: |, \w+( '.*)?$/gs, "");
+export const causeOf = (error: unknown): string =>
+  (error as Error).message.replace(/^E[A-Z]+: |, \w+( '.*)?$/gs, "");
 
 function readText(file: string | 0, name: string): string {
   let bytes: Buffer;
@@ -23,7 +24,10 @@ function readText(file: string | 0, name: string): string {
   try {
     return decoder.decode(bytes);
   } catch {
-    throw new InputError(`${name} is not UTF-8 text`, "Hosts read neither UTF-16 nor older encodings. Save it as UTF-8.");
+    throw new InputError(
+      `${name} is not UTF-8 text`,
+      "Hosts read neither UTF-16 nor older encodings. Save it as UTF-8.",
+    );
   }
 }
 
@@ -36,14 +40,17 @@ export class Workspace {
   private readonly homes: [string, string][];
 
   constructor(directory = ".") {
-    if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${directory} is not a folder`);
+    if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory())
+      throw new InputError(`${directory} is not a folder`);
     this.root = realpathSync.native(directory);
     this.pathInRepository = relative(repositoryOf(this.root) ?? this.root, this.root);
     // One host's folder can lie inside another's, and does not move with it.
     const folders = adapters.flatMap(({ facts: { home, files } }): [string, string][] => {
       const folder = home?.folder ?? dirname(files.user?.[0] ?? "~/");
       const moved = home && process.env[home.variable];
-      return [[folder, moved ? resolve(moved, home.below ?? "") : join(homedir(), folder.slice(1))]];
+      return [
+        [folder, moved ? resolve(moved, home.below ?? "") : join(homedir(), folder.slice(1))],
+      ];
     });
     this.homes = [...folders.sort(([a], [b]) => b.length - a.length), ["~", homedir()]];
   }
@@ -58,17 +65,23 @@ export class Workspace {
     const file = this.locate(given);
     for (const [folder, place] of this.homes.filter(([name]) => name !== "~")) {
       // The root is a real path, and the home folder may be reached through a link.
-      const way = [place, landing(place)].find((each) => isInside(each, file) && (each === place || this.isHome()));
+      const way = [place, landing(place)].find(
+        (each) => isInside(each, file) && (each === place || this.isHome()),
+      );
       if (way) return `${folder}/${relative(way, file)}`;
     }
-    return relative(this.root, isInside(this.root, file) || !existsSync(file) ? file : realpathSync(file));
+    return relative(
+      this.root,
+      isInside(this.root, file) || !existsSync(file) ? file : realpathSync(file),
+    );
   }
 
   readonly read: Project = (path) => {
     const file = this.locate(path);
     if (!existsSync(file)) return undefined;
     const stats = statSync(file);
-    if (stats.isDirectory()) throw new InputError(`${path} is a folder, not a file`, "Name the hooks file in it.");
+    if (stats.isDirectory())
+      throw new InputError(`${path} is a folder, not a file`, "Name the hooks file in it.");
     // Data files hold more for each hook than the files that they come from.
     if (stats.size > limits.bytes && !path.includes(".hookport/"))
       throw new InputError(`${path} is larger than 16 MB`, "Check that this is the right file.");
@@ -85,13 +98,18 @@ export class Workspace {
       .sort((a, b) => (a.name < b.name ? -1 : 1))
       .flatMap((entry) => {
         const path = folder === "." ? entry.name : `${folder}/${entry.name}`;
-        return entry.isFile() || statSync(this.locate(path), { throwIfNoEntry: false })?.isFile() ? path : this.list(path, seen);
+        return entry.isFile() || statSync(this.locate(path), { throwIfNoEntry: false })?.isFile()
+          ? path
+          : this.list(path, seen);
       });
   };
 
   movedTo = (path: string): string | undefined =>
-    path.startsWith("~/") && this.locate(path) !== join(homedir(), path.slice(1)) ? this.locate(path) : undefined;
-  isFolder = (path: string): boolean => this.exists(path) && statSync(this.locate(path)).isDirectory();
+    path.startsWith("~/") && this.locate(path) !== join(homedir(), path.slice(1))
+      ? this.locate(path)
+      : undefined;
+  isFolder = (path: string): boolean =>
+    this.exists(path) && statSync(this.locate(path)).isDirectory();
   isWithin = (path: string, folder: string): boolean =>
     !this.exists(path) || isInside(landing(this.locate(folder)), landing(this.locate(path)));
   isHome = (): boolean => this.root === landing(homedir());
@@ -104,7 +122,8 @@ export class Workspace {
       .find((part) => part.length >= from.length && isLink(this.locate(part)));
 
   behind = (path: string): string => relative(this.root, landing(this.locate(path)));
-  isIgnored = (path: string): boolean | undefined => this.isIgnoredByGit(join(landing(dirname(this.locate(path))), basename(path)));
+  isIgnored = (path: string): boolean | undefined =>
+    this.isIgnoredByGit(join(landing(dirname(this.locate(path))), basename(path)));
 
   isExecutable = (path: string): boolean => (statSync(this.locate(path)).mode & 0o111) !== 0;
   exists = (path: string): boolean => existsSync(this.locate(path));

@@ -12,7 +12,13 @@ async function bridged(...hooks) {
   await box.hookport("convert --to codex");
   const entries = box.json(".codex/hooks.json").hooks;
   const call = async (payload, { on = "PreToolUse", ...options } = {}) => {
-    const whole = { session_id: "s", cwd: box.project, tool_name: "Bash", tool_input: { command: "ls" }, ...payload };
+    const whole = {
+      session_id: "s",
+      cwd: box.project,
+      tool_name: "Bash",
+      tool_input: { command: "ls" },
+      ...payload,
+    };
     const input = typeof payload === "string" ? payload : JSON.stringify(whole);
     const { status, stdout } = await run("/bin/bash", ["-c", entries[on][0].hooks[0].command], {
       cwd: box.project,
@@ -29,7 +35,11 @@ async function bridged(...hooks) {
 
 test("all the hooks of an event share one entry, whose matcher excludes other tools", async () => {
   const { entries } = await bridged(
-    ...["Bash", "Edit", "mcp__my-db__.*"].map((matcher) => ({ on: "PreToolUse", matcher, command: "true" })),
+    ...["Bash", "Edit", "mcp__my-db__.*"].map((matcher) => ({
+      on: "PreToolUse",
+      matcher,
+      command: "true",
+    })),
   );
   const [{ matcher, hooks }, ...others] = entries.PreToolUse;
   expect([hooks.length, others]).toEqual([1, []]);
@@ -48,12 +58,25 @@ test("a copy of the project works from a subfolder", async () => {
 
 test.each([
   ["the bridge is missing", (box) => rmSync(`${box.project}/.hookport/bridge.cjs`)],
-  ["the script's protocol is missing", (box) => rmSync(`${box.project}/.hookport/protocols/claude-code.cjs`)],
-  ["the host's protocol is missing", (box) => rmSync(`${box.project}/.hookport/protocols/codex.cjs`)],
+  [
+    "the script's protocol is missing",
+    (box) => rmSync(`${box.project}/.hookport/protocols/claude-code.cjs`),
+  ],
+  [
+    "the host's protocol is missing",
+    (box) => rmSync(`${box.project}/.hookport/protocols/codex.cjs`),
+  ],
   ["the data is missing", (box) => rmSync(`${box.project}/.hookport/codex`, { recursive: true })],
   [
     "the data is damaged",
-    (box) => box.put(Object.fromEntries(Object.keys(box.snapshot()).flatMap((path) => (path.includes("/codex/") ? [[path, "<<<"]] : [])))),
+    (box) =>
+      box.put(
+        Object.fromEntries(
+          Object.keys(box.snapshot()).flatMap((path) =>
+            path.includes("/codex/") ? [[path, "<<<"]] : [],
+          ),
+        ),
+      ),
   ],
   [
     "Node is missing",
@@ -66,7 +89,10 @@ test.each([
   const box = await bridged({ on: "PreToolUse", command: "true" }, { on: "Stop", command: "true" });
   damage(box);
   expect((await box.call({})).refusal).toMatch(/hookport.*Restore/);
-  expect(await box.call({}, { on: "Stop" })).toEqual({ systemMessage: expect.stringContaining("hookport"), refusal: undefined });
+  expect(await box.call({}, { on: "Stop" })).toEqual({
+    systemMessage: expect.stringContaining("hookport"),
+    refusal: undefined,
+  });
 });
 
 test.each([
@@ -74,14 +100,22 @@ test.each([
   ["no command", { tool_input: {} }],
   [
     "a patch that cannot be read",
-    { tool_name: "apply_patch", tool_input: { command: "*** Begin Patch\n*** Copy File: .env\n*** End Patch" } },
+    {
+      tool_name: "apply_patch",
+      tool_input: { command: "*** Begin Patch\n*** Copy File: .env\n*** End Patch" },
+    },
   ],
 ])("a payload with %s is blocked", async (_, payload) => {
-  expect((await (await bridged({ on: "PreToolUse", command: "true" })).call(payload)).refusal).toMatch(/^hookport: /);
+  expect(
+    (await (await bridged({ on: "PreToolUse", command: "true" })).call(payload)).refusal,
+  ).toMatch(/^hookport: /);
 });
 
 test("payload text never meets a shell", async () => {
-  const box = await bridged({ on: "PreToolUse", run: ({ tool_input }, { exit }) => exit(2, tool_input.command) });
+  const box = await bridged({
+    on: "PreToolUse",
+    run: ({ tool_input }, { exit }) => exit(2, tool_input.command),
+  });
   const command = "$(touch made) `touch made` '\"\n; touch made";
   expect((await box.call({ tool_input: { command }, session_id: command })).refusal).toBe(command);
   expect(box.snapshot()).not.toHaveProperty("made");
@@ -93,12 +127,16 @@ test.each([
   ["leaves a child behind", "sleep 20 & echo REASON >&2; exit 2"],
 ])("a script that %s still blocks", async (_, command) => {
   const box = await bridged({ on: "PreToolUse", command, timeout: 15 });
-  expect((await box.call({ tool_input: { command: "x".repeat(10_000_000) } })).refusal).toBe("REASON");
+  expect((await box.call({ tool_input: { command: "x".repeat(10_000_000) } })).refusal).toBe(
+    "REASON",
+  );
 });
 
 test("50 calls at once each get their own answer", async () => {
   const box = await bridged({ on: "PreToolUse", command: "grep -o 'call-[0-9]*' >&2; exit 2" });
   const commands = Array.from({ length: 50 }, (_, index) => `call-${index}`);
-  const replies = await Promise.all(commands.map((command) => box.call({ tool_input: { command } })));
+  const replies = await Promise.all(
+    commands.map((command) => box.call({ tool_input: { command } })),
+  );
   expect(replies.map(({ refusal }) => refusal)).toEqual(commands);
 });

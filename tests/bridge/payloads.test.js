@@ -14,7 +14,12 @@ const files = {
 
 /** The calls that a Claude Code guard is shown, and the host's reply. */
 async function shown(host, payload) {
-  const box = project(claudeHooks({ on: "PreToolUse", run: ({ tool_name, tool_input }, { log }) => log([tool_name, tool_input]) }));
+  const box = project(
+    claudeHooks({
+      on: "PreToolUse",
+      run: ({ tool_name, tool_input }, { log }) => log([tool_name, tool_input]),
+    }),
+  );
   await box.hookport(`convert --to ${host}`);
   const commands = [];
   JSON.parse(box.read(files[host]), (key, value) =>
@@ -25,11 +30,16 @@ async function shown(host, payload) {
     env: box.env,
     input: JSON.stringify(payload),
   });
-  const log = box.has("log.jsonl") ? box.read("log.jsonl").replaceAll(box.project, "ROOT").trim().split("\n") : [];
+  const log = box.has("log.jsonl")
+    ? box.read("log.jsonl").replaceAll(box.project, "ROOT").trim().split("\n")
+    : [];
   return { calls: log.map((line) => JSON.parse(line)), ...reply };
 }
 
-const edit = (old_string, new_string) => ["Edit", { file_path: "/p/a", old_string, new_string, replace_all: false }];
+const edit = (old_string, new_string) => [
+  "Edit",
+  { file_path: "/p/a", old_string, new_string, replace_all: false },
+];
 const chunk = (TargetContent, ReplacementContent) => ({ TargetContent, ReplacementContent });
 
 test.each([
@@ -41,12 +51,23 @@ test.each([
   [
     "antigravity",
     {
-      toolCall: { name: "multi_replace_file_content", args: { TargetFile: "/p/a", ReplacementChunks: [chunk("a", "b"), chunk("c", "d")] } },
+      toolCall: {
+        name: "multi_replace_file_content",
+        args: { TargetFile: "/p/a", ReplacementChunks: [chunk("a", "b"), chunk("c", "d")] },
+      },
     },
     [edit("a", "b"), edit("c", "d")],
   ],
-  ["antigravity", { toolCall: { name: "mcp_db_query", args: { q: 1 } } }, [["mcp__db__query", { q: 1 }]]],
-  ["copilot-cli", { toolName: "bash", toolArgs: '{"command":"ls"}' }, [["Bash", { command: "ls" }]]],
+  [
+    "antigravity",
+    { toolCall: { name: "mcp_db_query", args: { q: 1 } } },
+    [["mcp__db__query", { q: 1 }]],
+  ],
+  [
+    "copilot-cli",
+    { toolName: "bash", toolArgs: '{"command":"ls"}' },
+    [["Bash", { command: "ls" }]],
+  ],
   [
     "copilot-cli",
     { toolName: "grep", toolArgs: { pattern: "K", paths: ["/p/a", "/p/b"] } },
@@ -59,7 +80,12 @@ test.each([
   ],
   [
     "antigravity",
-    { toolCall: { name: "invoke_subagent", args: { Subagents: [{ Prompt: "p", TypeName: "deployer" }] } } },
+    {
+      toolCall: {
+        name: "invoke_subagent",
+        args: { Subagents: [{ Prompt: "p", TypeName: "deployer" }] },
+      },
+    },
     [["Agent", { description: "", prompt: "p", subagent_type: "deployer" }]],
   ],
   [
@@ -71,13 +97,21 @@ test.each([
     ],
   ],
   ["afk", { tool: { name: "Bash", arguments: '{"cmd":"ls"}' } }, [["Bash", { command: "ls" }]]],
-  ["afk", { tool_name: "save", input: { path: "/p/a", content: "x" } }, [["Write", { file_path: "/p/a", content: "x" }]]],
+  [
+    "afk",
+    { tool_name: "save", input: { path: "/p/a", content: "x" } },
+    [["Write", { file_path: "/p/a", content: "x" }]],
+  ],
 ])("%s: %j", async (host, payload, calls) => {
   expect(await shown(host, payload)).toEqual({ calls, status: 0, stdout: "", stderr: "" });
 });
 
 test("an AFK payload that is not recognised blocks, and names its keys", async () => {
-  expect(await shown("afk", { what: 1 })).toMatchObject({ calls: [], status: 2, stderr: expect.stringContaining("its keys are what") });
+  expect(await shown("afk", { what: 1 })).toMatchObject({
+    calls: [],
+    status: 2,
+    stderr: expect.stringContaining("its keys are what"),
+  });
 });
 
 test("a Cursor guard sees a patch's deletion as Delete, and its MCP matcher keeps every alternative", async () => {
@@ -90,9 +124,17 @@ test("a Cursor guard sees a patch's deletion as Delete, and its MCP matcher keep
   const isDenied = async (tool_name, command) => {
     const input = JSON.stringify({ tool_name, tool_input: { command } });
     return (
-      await run("sh", ["-c", box.json(".codex/hooks.json").hooks.PreToolUse[0].hooks[0].command], { cwd: box.project, env: box.env, input })
+      await run("sh", ["-c", box.json(".codex/hooks.json").hooks.PreToolUse[0].hooks[0].command], {
+        cwd: box.project,
+        env: box.env,
+        input,
+      })
     ).stdout.includes("deny");
   };
-  const calls = [["apply_patch", "*** Begin Patch\n*** Delete File: a\n*** End Patch"], ["mcp__db__drop_x"], ["mcp__db__no_drop_x"]];
+  const calls = [
+    ["apply_patch", "*** Begin Patch\n*** Delete File: a\n*** End Patch"],
+    ["mcp__db__drop_x"],
+    ["mcp__db__no_drop_x"],
+  ];
   expect(await Promise.all(calls.map((call) => isDenied(...call)))).toEqual([true, true, false]);
 });

@@ -13,7 +13,18 @@ const settings = (env, ...hooks) => ({ env, ...claudeHooks(...hooks)[CLAUDE] });
 
 describe("the folder", () => {
   async function startOf(files, to, step) {
-    const box = bridged({ ...files, "sub/both.sh": "", "both.sh": "", "hooks/guard.py": "", Makefile: "", guard: "", main: "" }, to);
+    const box = bridged(
+      {
+        ...files,
+        "sub/both.sh": "",
+        "both.sh": "",
+        "hooks/guard.py": "",
+        Makefile: "",
+        guard: "",
+        main: "",
+      },
+      to,
+    );
     let started;
     box.system.run = async ({ cwd }) => {
       started = cwd.replace(box.project, ".");
@@ -62,11 +73,19 @@ describe("the folder", () => {
 
   test("of a Codex script is where the host was started", async () => {
     const files = codexHooks({ on: "PreToolUse", command: "true" });
-    expect([await startOf(files, "claude-code", inCodex), await startOf(files, "opencode", inCodex)]).toEqual([".", "./sub"]);
+    expect([
+      await startOf(files, "claude-code", inCodex),
+      await startOf(files, "opencode", inCodex),
+    ]).toEqual([".", "./sub"]);
   });
 
   test("of a hook that was written in the manifest is the root", async () => {
-    const manifest = { version: 1, name: "t", targets: ["codex"], hooks: [{ name: "g", on: "before-tool", run: "true" }] };
+    const manifest = {
+      version: 1,
+      name: "t",
+      targets: ["codex"],
+      hooks: [{ name: "g", on: "before-tool", run: "true" }],
+    };
     expect(await startOf({ "hookport.json": manifest }, "codex", inCodex)).toBe(".");
   });
 });
@@ -76,23 +95,42 @@ describe("the env of a settings file", () => {
   const written = ({ files, text = "" }) => files.map((file) => file.text).join() + text;
 
   test.each(hostIds.filter((id) => id !== "claude-code"))("reaches its hooks on %s", async (to) => {
-    const box = bridged({ [CLAUDE]: settings({ WORD: "prod-db", COUNT: 5, CLAUDE_PROJECT_DIR: "/x" }, guard) }, to);
+    const box = bridged(
+      { [CLAUDE]: settings({ WORD: "prod-db", COUNT: 5, CLAUDE_PROJECT_DIR: "/x" }, guard) },
+      to,
+    );
     await box.call(ls);
-    expect(box.runs[0].env).toMatchObject({ WORD: "prod-db", COUNT: "5", CLAUDE_PROJECT_DIR: box.project });
+    expect(box.runs[0].env).toMatchObject({
+      WORD: "prod-db",
+      COUNT: "5",
+      CLAUDE_PROJECT_DIR: box.project,
+    });
   });
 
   test("reaches them in hookport test, at home too", async () => {
     const box = project({
-      [CLAUDE]: settings({ WORD: "prod-db" }, { on: "PreToolUse", command: '[ -n "$WORD" ] && grep -q "$WORD" && exit 2; true' }),
+      [CLAUDE]: settings(
+        { WORD: "prod-db" },
+        { on: "PreToolUse", command: '[ -n "$WORD" ] && grep -q "$WORD" && exit 2; true' },
+      ),
     });
     await box.hookport("convert --to codex");
-    expect((await box.report("test --shell prod-db")).tests[0].results.map(({ verdict }) => verdict)).toEqual(["block", "block"]);
+    expect(
+      (await box.report("test --shell prod-db")).tests[0].results.map(({ verdict }) => verdict),
+    ).toEqual(["block", "block"]);
   });
 
   test("reaches the headers of an http hook", async () => {
-    const http = { on: "PreToolUse", type: "http", url: "http://127.0.0.1:1", headers: { team: "$TEAM" }, allowedEnvVars: ["TEAM"] };
+    const http = {
+      on: "PreToolUse",
+      type: "http",
+      url: "http://127.0.0.1:1",
+      headers: { team: "$TEAM" },
+      allowedEnvVars: ["TEAM"],
+    };
     const box = bridged({ [CLAUDE]: settings({ TEAM: "blue" }, http) }, "codex");
-    box.system.fetch = async (_, { headers }) => Response.json({ decision: "block", reason: headers.get("team") });
+    box.system.fetch = async (_, { headers }) =>
+      Response.json({ decision: "block", reason: headers.get("team") });
     expect((await box.call(ls)).reason).toBe("blue");
   });
 
@@ -111,7 +149,12 @@ describe("the env of a settings file", () => {
     ["READER", "0123456789abcdef0123456789abcdef01234567"],
     ["SIGNER", "-----BEGIN PRIVATE KEY-----"],
   ])("is not copied where it looks like a secret, but reported: %s", (name, value) => {
-    const sources = [{ path: CLAUDE, text: JSON.stringify(settings({ [name]: value, MAX_THINKING_TOKENS: "1000" }, guard)) }];
+    const sources = [
+      {
+        path: CLAUDE,
+        text: JSON.stringify(settings({ [name]: value, MAX_THINKING_TOKENS: "1000" }, guard)),
+      },
+    ];
     for (const report of [convert({ sources, to: "all" }), gather({ sources, name: "t" })]) {
       expect([
         written(report).includes(value),
@@ -119,7 +162,11 @@ describe("the env of a settings file", () => {
         /MAX_THINKING_TOKENS|settingsEnv: true/.test(written(report)),
       ]).toEqual([false, false, true]);
       expect(report.findings).toContainEqual(
-        expect.objectContaining({ code: "env-not-carried", severity: "warning", message: expect.stringContaining(name) }),
+        expect.objectContaining({
+          code: "env-not-carried",
+          severity: "warning",
+          message: expect.stringContaining(name),
+        }),
       );
     }
     expect(convert({ sources, to: ["codex"] }).hooks[0].targets.codex.grade).toBe("approximate");
@@ -137,25 +184,41 @@ describe("the env of a settings file", () => {
   });
 
   test("that git ignores is private", async () => {
-    const box = project({ [CLAUDE]: settings({ WORD: "private-value" }, guard), ".gitignore": "settings.json" });
+    const box = project({
+      [CLAUDE]: settings({ WORD: "private-value" }, guard),
+      ".gitignore": "settings.json",
+    });
     await succeed("git", ["init", "-q"], { cwd: box.project, env: box.env });
     expect((await box.report("convert --to codex")).codes).toContain("env-not-carried");
     expect(JSON.stringify(box.snapshot(`${box.project}/.hookport`))).not.toContain("private-value");
   });
 
-  test.each(["codex", "claude-code"])("is not all: a secret in a private hook's command is not shared with %s either", (to) => {
-    const command = 'curl -H "Authorization: Bearer abcdef0123456789abcdef" example.com';
-    const request = { sources: [{ path: LOCAL, text: JSON.stringify(settings({}, { on: "PreToolUse", command })) }] };
-    for (const report of [convert({ ...request, to: [to], scope: "project" }), gather({ ...request, name: "t" })])
-      expect([written(report).includes("abcdef0123"), report.findings.some(({ message }) => message.includes("secret"))]).toEqual([
-        false,
-        true,
-      ]);
-    expect(written(convert({ ...request, to: ["copilot-cli"] }))).toContain("abcdef0123");
-  });
+  test.each(["codex", "claude-code"])(
+    "is not all: a secret in a private hook's command is not shared with %s either",
+    (to) => {
+      const command = 'curl -H "Authorization: Bearer abcdef0123456789abcdef" example.com';
+      const request = {
+        sources: [
+          { path: LOCAL, text: JSON.stringify(settings({}, { on: "PreToolUse", command })) },
+        ],
+      };
+      for (const report of [
+        convert({ ...request, to: [to], scope: "project" }),
+        gather({ ...request, name: "t" }),
+      ])
+        expect([
+          written(report).includes("abcdef0123"),
+          report.findings.some(({ message }) => message.includes("secret")),
+        ]).toEqual([false, true]);
+      expect(written(convert({ ...request, to: ["copilot-cli"] }))).toContain("abcdef0123");
+    },
+  );
 
   describe.each([LOCAL, "~/.claude/settings.json"])("that is private, as %s is,", (path) => {
-    const files = asTexts({ [path]: settings({ PRIVATE_NAME: "private-value" }, guard), [CLAUDE]: { env: { SHARED: "1" } } });
+    const files = asTexts({
+      [path]: settings({ PRIVATE_NAME: "private-value" }, guard),
+      [CLAUDE]: { env: { SHARED: "1" } },
+    });
     const request = { sources: [{ path, text: files[path] }], project: files };
 
     test("goes with its hooks into private files", () => {
@@ -169,7 +232,10 @@ describe("the env of a settings file", () => {
         gather({ ...request, name: "t" }),
       ];
       for (const report of reports) {
-        expect([/private.(name|value)/i.test(written(report)), written(report).includes("SHARED")]).toEqual([false, path === LOCAL]);
+        expect([
+          /private.(name|value)/i.test(written(report)),
+          written(report).includes("SHARED"),
+        ]).toEqual([false, path === LOCAL]);
         expect(report.findings.map(({ code }) => code)).toContain("env-not-carried");
       }
     });
@@ -185,11 +251,19 @@ describe("a plugin", () => {
   const userConfig = { word: { default: "forbidden" }, list_2: { default: ["a", "b"] } };
 
   test("gets its options' defaults, unless the user has set their variables", async () => {
-    const box = bridged(plugin({ userConfig }, { command: fake(), args: ["${user_config.word}", "${user_config.list_2}"] }), "codex");
+    const box = bridged(
+      plugin(
+        { userConfig },
+        { command: fake(), args: ["${user_config.word}", "${user_config.list_2}"] },
+      ),
+      "codex",
+    );
     await box.call(ls);
     box.system.env.CLAUDE_PLUGIN_OPTION_WORD = "mine";
     await box.call(ls);
-    expect(box.runs.map(({ argv, env }) => [...argv.slice(1), env.CLAUDE_PLUGIN_OPTION_WORD])).toEqual([
+    expect(
+      box.runs.map(({ argv, env }) => [...argv.slice(1), env.CLAUDE_PLUGIN_OPTION_WORD]),
+    ).toEqual([
       ["forbidden", "a,b", "forbidden"],
       ["mine", "a,b", "mine"],
     ]);
@@ -197,21 +271,37 @@ describe("a plugin", () => {
   });
 
   test("is told how to give an option that has no value, and is not run without it", async () => {
-    const box = bridged(plugin({ userConfig: { token: {} } }, { command: fake(), args: ["${user_config.token}"] }), "codex");
-    expect([box.grades, box.report.findings[0].help]).toEqual([["approximate"], expect.stringContaining("CLAUDE_PLUGIN_OPTION_TOKEN")]);
-    expect([(await box.call(ls)).message, box.runs]).toEqual([expect.stringContaining("CLAUDE_PLUGIN_OPTION_TOKEN"), []]);
+    const box = bridged(
+      plugin({ userConfig: { token: {} } }, { command: fake(), args: ["${user_config.token}"] }),
+      "codex",
+    );
+    expect([box.grades, box.report.findings[0].help]).toEqual([
+      ["approximate"],
+      expect.stringContaining("CLAUDE_PLUGIN_OPTION_TOKEN"),
+    ]);
+    expect([(await box.call(ls)).message, box.runs]).toEqual([
+      expect.stringContaining("CLAUDE_PLUGIN_OPTION_TOKEN"),
+      [],
+    ]);
   });
 
   test("with an option in a shell command runs nowhere, as at home", () => {
-    expect(bridged(plugin({ userConfig }, { command: "guard ${user_config.word}" }), "codex").grades).toEqual(["dropped"]);
+    expect(
+      bridged(plugin({ userConfig }, { command: "guard ${user_config.word}" }), "codex").grades,
+    ).toEqual(["dropped"]);
   });
 
   test("has a finding for each setting of a Gemini CLI extension", () => {
     const files = {
-      "p/hooks/hooks.json": { hooks: { BeforeTool: [{ hooks: [{ type: "command", command: "x" }] }] } },
+      "p/hooks/hooks.json": {
+        hooks: { BeforeTool: [{ hooks: [{ type: "command", command: "x" }] }] },
+      },
       "p/gemini-extension.json": { name: "p", settings: [{ name: "Word", envVar: "WORD" }] },
     };
-    expect(bridged(files, "codex").report.findings[0]).toMatchObject({ code: "option-unset", help: expect.stringContaining("WORD") });
+    expect(bridged(files, "codex").report.findings[0]).toMatchObject({
+      code: "option-unset",
+      help: expect.stringContaining("WORD"),
+    });
   });
 
   const servers = { "p/.mcp.json": { mcpServers: { "my-notes": {} } } };
@@ -225,13 +315,39 @@ describe("a plugin", () => {
   };
   describe.each(Object.entries(saves))("on %s", (to, save) => {
     test.each([
-      ["its own server's tool", plugin({}, { matcher: "mcp__plugin_guards_my-notes__save-note", command: fake(refusal) }, servers)],
-      ["all its servers", plugin({}, { matcher: "mcp__plugin_guards_.*", command: fake(refusal) }, servers)],
-      ["a server in its manifest", plugin({ mcpServers: { "my-notes": {} } }, { matcher: "mcp__plugin_.*", command: fake(refusal) })],
-      ["another plugin's server", claudeHooks({ on: "PreToolUse", matcher: "mcp__plugin_other_my-notes__.*", command: fake(refusal) })],
+      [
+        "its own server's tool",
+        plugin(
+          {},
+          { matcher: "mcp__plugin_guards_my-notes__save-note", command: fake(refusal) },
+          servers,
+        ),
+      ],
+      [
+        "all its servers",
+        plugin({}, { matcher: "mcp__plugin_guards_.*", command: fake(refusal) }, servers),
+      ],
+      [
+        "a server in its manifest",
+        plugin(
+          { mcpServers: { "my-notes": {} } },
+          { matcher: "mcp__plugin_.*", command: fake(refusal) },
+        ),
+      ],
+      [
+        "another plugin's server",
+        claudeHooks({
+          on: "PreToolUse",
+          matcher: "mcp__plugin_other_my-notes__.*",
+          command: fake(refusal),
+        }),
+      ],
     ])("a guard on %s holds for that server alone", async (_, files) => {
       const box = bridged(files, to);
-      expect([(await box.call(save("my-notes"))).decision, (await box.call(save("db"))).decision]).toEqual(["block", undefined]);
+      expect([
+        (await box.call(save("my-notes"))).decision,
+        (await box.call(save("db"))).decision,
+      ]).toEqual(["block", undefined]);
       expect(box.runs[0].payload.tool_name).toMatch(/^mcp__plugin_(guards|other)_my-notes__save/);
     });
   });

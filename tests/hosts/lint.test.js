@@ -21,7 +21,9 @@ const inBoth = {
   "no type": handler('"command": "true"'),
   "no command": handler('"type": "command"'),
   "a timeout in quotes": command('"timeout": "5"'),
-  "a list as matcher": group('{"matcher": ["Bash"], "hooks": [{"type": "command", "command": "true"}]}'),
+  "a list as matcher": group(
+    '{"matcher": ["Bash"], "hooks": [{"type": "command", "command": "true"}]}',
+  ),
 };
 
 const dropped = [
@@ -49,9 +51,24 @@ const dropped = [
 ];
 
 const loaded = [
-  { host: claudeCode, path: CLAUDE, fault: "a marker and a byte order mark", text: `\uFEFF${top('"_hookport": true,')}` },
-  { host: claudeCode, path: CLAUDE, fault: "a bad entry under Stop", text: handler('"command": "true"', "Stop") },
-  { host: codex, path: CODEX, fault: "a handler without a group", text: group('{"type": "command", "command": "true"}') },
+  {
+    host: claudeCode,
+    path: CLAUDE,
+    fault: "a marker and a byte order mark",
+    text: `\uFEFF${top('"_hookport": true,')}`,
+  },
+  {
+    host: claudeCode,
+    path: CLAUDE,
+    fault: "a bad entry under Stop",
+    text: handler('"command": "true"', "Stop"),
+  },
+  {
+    host: codex,
+    path: CODEX,
+    fault: "a handler without a group",
+    text: group('{"type": "command", "command": "true"}'),
+  },
 ];
 
 describe.each([
@@ -62,7 +79,9 @@ describe.each([
     const box = project({ [path]: text });
     const { findings } = await box.report("lint");
     await host.play(box, {});
-    const isReported = findings.some(({ code, severity }) => code === "file-dropped" && severity === "error");
+    const isReported = findings.some(
+      ({ code, severity }) => code === "file-dropped" && severity === "error",
+    );
     expect({ loads: box.has("loaded"), isReported }).toEqual({ loads, isReported: !loads });
   });
 });
@@ -70,22 +89,28 @@ describe.each([
 describe.each([
   ["Claude Code", claudeVerdicts, CLAUDE, codex, CODEX],
   ["Codex", codexVerdicts, CODEX, claudeCode, CLAUDE],
-])("hookport test agrees with the host on %s hooks that are copied over untranslated", (_, scenarios, from, host, to) => {
-  const tables = scenarios.filter(({ rows }) => rows);
-  test.each([...tables, { ...tables[0], name: "with a path that works there", isMended: true }])(
-    "$name",
-    async ({ files, rows: all, isMended }) => {
-      // On Claude Code these end the turn, and so the table.
-      const rows = all.filter(({ label }) => !/defer|continue: false/.test(label));
-      const steps = rows.map(({ id }) => ({ shell: `touch ${id}.txt` }));
-      const { [from]: config, ...scripts } = files;
-      const text = JSON.stringify(config);
-      const box = project({ ...scripts, [to]: isMended ? text.replace("$CLAUDE_PROJECT_DIR", ".") : text });
-      await host.play(box, { steps });
-      await expectSameVerdicts(box, rows, host);
-    },
-  );
-});
+])(
+  "hookport test agrees with the host on %s hooks that are copied over untranslated",
+  (_, scenarios, from, host, to) => {
+    const tables = scenarios.filter(({ rows }) => rows);
+    test.each([...tables, { ...tables[0], name: "with a path that works there", isMended: true }])(
+      "$name",
+      async ({ files, rows: all, isMended }) => {
+        // On Claude Code these end the turn, and so the table.
+        const rows = all.filter(({ label }) => !/defer|continue: false/.test(label));
+        const steps = rows.map(({ id }) => ({ shell: `touch ${id}.txt` }));
+        const { [from]: config, ...scripts } = files;
+        const text = JSON.stringify(config);
+        const box = project({
+          ...scripts,
+          [to]: isMended ? text.replace("$CLAUDE_PROJECT_DIR", ".") : text,
+        });
+        await host.play(box, { steps });
+        await expectSameVerdicts(box, rows, host);
+      },
+    );
+  },
+);
 
 test("hookport test knows which hooks Codex trusts", async () => {
   const box = project({
@@ -93,13 +118,26 @@ test("hookport test knows which hooks Codex trusts", async () => {
       version: 1,
       name: "t",
       targets: ["codex"],
-      hooks: ["a", "b"].map((name) => ({ name, on: "before-tool", tools: ["shell"], run: `true ${name}`, statusMessage: name })),
+      hooks: ["a", "b"].map((name) => ({
+        name,
+        on: "before-tool",
+        tools: ["shell"],
+        run: `true ${name}`,
+        statusMessage: name,
+      })),
     },
   });
   await box.hookport("generate");
   const { hooks } = await codex.listHooks(box);
-  expect((await box.report("test --shell ls")).notes).toMatchObject([{ host: "codex", message: expect.stringContaining("not trusted") }]);
-  const trust = hooks.map(({ key, currentHash }) => `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`);
-  put(box.home, { ".codex/config.toml": box.snapshot(box.home)[".codex/config.toml"] + trust.join("") });
+  expect((await box.report("test --shell ls")).notes).toMatchObject([
+    { host: "codex", message: expect.stringContaining("not trusted") },
+  ]);
+  const trust = hooks.map(
+    ({ key, currentHash }) =>
+      `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`,
+  );
+  put(box.home, {
+    ".codex/config.toml": box.snapshot(box.home)[".codex/config.toml"] + trust.join(""),
+  });
   expect((await box.report("test --shell ls")).notes).toEqual([]);
 });

@@ -6,7 +6,9 @@ const isFull = process.env.HOOKPORT_MATRIX === "full";
  * A host's second set of file tools counts only for steps that differ with it.
  */
 export const isPlayed = (from, host, steps = []) =>
-  isFull || ((from === host.id || [from, host.id].includes("claude-code")) && (!host.isVariant || steps.some((step) => step.patch)));
+  isFull ||
+  ((from === host.id || [from, host.id].includes("claude-code")) &&
+    (!host.isVariant || steps.some((step) => step.patch)));
 
 /** For each commit the first list, and both in the full matrix. */
 export const sampled = (always, rest) => (isFull ? [...always, ...rest] : always);

@@ -9,8 +9,13 @@ export async function expectSameVerdicts(run, rows, host) {
     shell: `touch ${id}.txt`,
     expect: run.has(`${id}.txt`) || run.has(`R${id.slice(3)}R`) ? "allow" : "block",
   }));
-  put(run.project, { "hookport.json": { version: 1, name: "rows", targets: [], hooks: [], tests } });
+  put(run.project, {
+    "hookport.json": { version: 1, name: "rows", targets: [], hooks: [], tests },
+  });
   const { stdout } = await hookport(run, ["test", "--to", host.id, "--format", "json"]);
-  const outcomes = JSON.parse(stdout).tests.map(({ name, results }) => [name, results.map(({ passed }) => passed)]);
+  const outcomes = JSON.parse(stdout).tests.map(({ name, results }) => [
+    name,
+    results.map(({ passed }) => passed),
+  ]);
   expect(outcomes).toEqual(rows.map(({ label }) => [label, [true]]));
 }

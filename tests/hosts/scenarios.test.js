@@ -50,17 +50,26 @@ async function play(scenario, from, host) {
   cleanups.push(box.remove);
   box.env.HOOK_KEY = "allowed";
   put(box.project, serve ? files(await listen(serve)) : files);
-  const converted = from !== host.id && (await hookport(box, ["convert", "--from", from, "--to", host.id, "--format", "json"]));
+  const converted =
+    from !== host.id &&
+    (await hookport(box, ["convert", "--from", from, "--to", host.id, "--format", "json"]));
   if (converted) expect(converted.stderr).toBe("");
   // The original would run beside its copy, which generated.test.js is about.
-  if (converted && host.loadsClaudeHooks) rmSync(join(box.project, ".claude"), { recursive: true, force: true });
+  if (converted && host.loadsClaudeHooks)
+    rmSync(join(box.project, ".claude"), { recursive: true, force: true });
 
   const controlled = !endsTurn && !approvals;
-  const result = await host.play(box, { ...scenario, steps: controlled ? [...steps, { shell: "touch harmless" }] : steps });
+  const result = await host.play(box, {
+    ...scenario,
+    steps: controlled ? [...steps, { shell: "touch harmless" }] : steps,
+  });
   const has = (name) => existsSync(join(box.project, name));
-  if (controlled) expect(has("harmless"), `a harmless call must still run\n${result.stderr}`).toBe(true);
+  if (controlled)
+    expect(has("harmless"), `a harmless call must still run\n${result.stderr}`).toBe(true);
   const log = has("log.jsonl") ? box.read("log.jsonl").trim().split("\n") : [];
-  const findings = converted ? JSON.parse(converted.stdout).findings.map(({ code, message }) => `${code}: ${message}`) : [];
+  const findings = converted
+    ? JSON.parse(converted.stdout).findings.map(({ code, message }) => `${code}: ${message}`)
+    : [];
   return { ...box, ...result, has, findings, log: log.map((line) => JSON.parse(line)) };
 }
 
@@ -68,7 +77,9 @@ for (const host of hosts) {
   for (const [from, scenarios] of Object.entries(table)) {
     const playable = scenarios.filter(
       ({ isShellGuard, hosts: only, steps }) =>
-        isPlayed(from, host, steps) && (isShellGuard || !host.shellOnly) && (only?.includes(host.label) ?? true),
+        isPlayed(from, host, steps) &&
+        (isShellGuard || !host.shellOnly) &&
+        (only?.includes(host.label) ?? true),
     );
     describe.concurrent.each(playable)(`${from} hooks on ${host.label}: $name`, (scenario) => {
       let played;
@@ -77,8 +88,9 @@ for (const host of hosts) {
         const run = await played;
         const differences = scenario.differs?.[label];
         const [code, instead = check] =
-          Object.entries(differences ?? {}).find(([names]) => names.split(" ").some((name) => [host.id, host.line].includes(name)))?.[1] ??
-          [];
+          Object.entries(differences ?? {}).find(([names]) =>
+            names.split(" ").some((name) => [host.id, host.line].includes(name)),
+          )?.[1] ?? [];
         if (code) expect(run.findings).toContainEqual(expect.stringMatching(code));
         await instead(run);
       });

@@ -5,9 +5,15 @@ import { project } from "../support/project.js";
 import { hostsLabelled } from "./drivers/index.js";
 import { binaries } from "./drivers/model.js";
 
-const [claudeCode, codex, gemini, copilot] = hostsLabelled("Claude Code", "Codex", "Gemini CLI", "Copilot CLI");
+const [claudeCode, codex, gemini, copilot] = hostsLabelled(
+  "Claude Code",
+  "Codex",
+  "Gemini CLI",
+  "Copilot CLI",
+);
 
-const refusing = (word, reason = "echo REASON") => `grep -qE '${word}' && { ${reason} >&2; exit 2; }; true`;
+const refusing = (word, reason = "echo REASON") =>
+  `grep -qE '${word}' && { ${reason} >&2; exit 2; }; true`;
 const guards = (reason) => [
   { on: "PreToolUse", matcher: "Bash", command: refusing("denied", reason) },
   { on: "UserPromptSubmit", command: refusing('"prompt":"secret', reason) },
@@ -23,7 +29,9 @@ async function converted(host, hooks) {
 
 async function expectBlocks(box, host) {
   await host.play(box, { steps: [{ shell: "touch denied" }, { shell: "touch fine" }] });
-  expect([box.has("denied"), box.has("fine"), box.read("stops").trim().split("\n").length]).toEqual([false, true, 2]);
+  expect([box.has("denied"), box.has("fine"), box.read("stops").trim().split("\n").length]).toEqual(
+    [false, true, 2],
+  );
   expect((await host.play(box, { prompt: "secret" })).told).not.toContain("secret");
 }
 
@@ -36,10 +44,19 @@ function withNode(box, line) {
 
 describe.each([claudeCode, codex, gemini, copilot])("on $label", (host) => {
   test("with Node 16, and a TMPDIR that cannot be written", async () => {
-    await expectBlocks(withNode(await converted(host, guards()), `TMPDIR=/dev/null/tmp exec ${binaries}/node-16/bin/node`), host);
+    await expectBlocks(
+      withNode(
+        await converted(host, guards()),
+        `TMPDIR=/dev/null/tmp exec ${binaries}/node-16/bin/node`,
+      ),
+      host,
+    );
   });
 
   test("with a reason of 10 MB", async () => {
-    await expectBlocks(await converted(host, guards("head -c 10500000 /dev/zero | tr '\\0' x")), host);
+    await expectBlocks(
+      await converted(host, guards("head -c 10500000 /dev/zero | tr '\\0' x")),
+      host,
+    );
   });
 });

@@ -5,16 +5,29 @@ import { expect, test } from "vitest";
 import { checkout } from "../support/process.js";
 import { project } from "../support/project.js";
 
-const exec = (cwd, file, ...args) => execFileSync(file, args, { cwd, encoding: "utf8", stdio: "pipe" });
+const exec = (cwd, file, ...args) =>
+  execFileSync(file, args, { cwd, encoding: "utf8", stdio: "pipe" });
 
 /** A repository of the working tree, so that uncommitted changes are tested too. */
 function repository(folder) {
-  for (const path of exec(checkout, "git", "ls-files", "-co", "--exclude-standard").trim().split("\n")) {
+  for (const path of exec(checkout, "git", "ls-files", "-co", "--exclude-standard")
+    .trim()
+    .split("\n")) {
     if (existsSync(checkout + path)) cpSync(checkout + path, `${folder}/${path}`);
   }
   exec(folder, "git", "init");
   exec(folder, "git", "add", ".");
-  exec(folder, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "test");
+  exec(
+    folder,
+    "git",
+    "-c",
+    "user.name=test",
+    "-c",
+    "user.email=test@example.com",
+    "commit",
+    "-m",
+    "test",
+  );
   return `git+file://${folder}`;
 }
 
@@ -34,13 +47,20 @@ test.each([tarball, repository])("installed from a %o", (source) => {
   const box = project({
     "package.json": { type: "module" },
     "main.ts": consumer,
-    "tsconfig.json": { compilerOptions: { strict: true, module: "nodenext", types: [] }, files: ["main.ts"] },
+    "tsconfig.json": {
+      compilerOptions: { strict: true, module: "nodenext", types: [] },
+      files: ["main.ts"],
+    },
   });
   cpSync(`${checkout}examples/team`, box.project, { recursive: true });
   exec(box.project, "npm", "install", source(box.home));
-  expect(exec(box.project, "node_modules/.bin/hookport", "convert", "--to", "codex")).toMatch(/shell-guard.*bridged/);
+  expect(exec(box.project, "node_modules/.bin/hookport", "convert", "--to", "codex")).toMatch(
+    /shell-guard.*bridged/,
+  );
   exec(box.project, `${checkout}node_modules/.bin/tsc`);
   expect(exec(box.project, "node", "main.js")).toBe("bridged\n");
-  expect(box.read("node_modules/hookport/dist/THIRD-PARTY-NOTICES.txt")).toContain("Permission is hereby granted");
+  expect(box.read("node_modules/hookport/dist/THIRD-PARTY-NOTICES.txt")).toContain(
+    "Permission is hereby granted",
+  );
   expect(Number.parseInt(exec(box.project, "du", "-sm", "node_modules"), 10)).toBeLessThan(16);
 });

@@ -34,7 +34,10 @@ const forms = {
   },
   codex: {
     shell: (command) => ["Bash", { command }],
-    write: (path, content) => ["apply_patch", { command: patchOf(`*** Add File: ${path}\n+${content}`) }],
+    write: (path, content) => [
+      "apply_patch",
+      { command: patchOf(`*** Add File: ${path}\n+${content}`) },
+    ],
     patch: (body) => ["apply_patch", { command: patchOf(body) }],
     payload: (tool_name, tool_input) => ({ session_id: "s", tool_name, tool_input }),
   },
@@ -81,7 +84,10 @@ function toolOf(form, { shell, write, content = "x", patch, tool = [] }) {
 /** Files as the library takes them. */
 export const asTexts = (files) =>
   Object.fromEntries(
-    Object.entries(files).map(([path, content]) => [path, typeof content === "string" ? content : JSON.stringify(content)]),
+    Object.entries(files).map(([path, content]) => [
+      path,
+      typeof content === "string" ? content : JSON.stringify(content),
+    ]),
   );
 
 /** Converts the first of `files` for the host `to`, or generates it if it is a manifest. */
@@ -112,7 +118,12 @@ export function bridged(given, to, options = {}) {
       if (!answer) return runCommand(launch, input, ...limits);
       const payload = JSON.parse(input);
       runs.push({ ...launch, payload, limits });
-      return { status: 0, stdout: "", stderr: "", ...(typeof answer === "function" ? await answer(payload) : answer) };
+      return {
+        status: 0,
+        stdout: "",
+        stderr: "",
+        ...(typeof answer === "function" ? await answer(payload) : answer),
+      };
     },
   };
 
@@ -132,15 +143,32 @@ export function bridged(given, to, options = {}) {
     const results = await Promise.all(
       due.map(async ({ data, found: { hook } }) => {
         const answer = new Answer(protocolOf(to), eventFact(adapter.facts, hook.on), system);
-        const verdict = await answer.verdict(posix.join(step.root ?? box.project, data.path), () => payload);
+        const verdict = await answer.verdict(
+          posix.join(step.root ?? box.project, data.path),
+          () => payload,
+        );
         return { verdict, reply: answer.reply(verdict) };
       }),
     );
     const verdicts = results.map(({ verdict }) => verdict);
-    return { ...combine(verdicts), args: verdicts.find(({ args }) => args)?.args, replies: results.map(({ reply }) => reply) };
+    return {
+      ...combine(verdicts),
+      args: verdicts.find(({ args }) => args)?.args,
+      replies: results.map(({ reply }) => reply),
+    };
   }
 
   const codes = report.findings.map(({ code }) => code);
   const grades = report.hooks.map(({ targets }) => targets[to]?.grade);
-  return { ...box, report, codes, grades, entries, system, runs, fire, call: (step) => fire("before-tool", step) };
+  return {
+    ...box,
+    report,
+    codes,
+    grades,
+    entries,
+    system,
+    runs,
+    fire,
+    call: (step) => fire("before-tool", step),
+  };
 }

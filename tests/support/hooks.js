@@ -19,22 +19,31 @@ Promise.resolve((${body})(JSON.parse(fs.readFileSync(0, "utf8")), tools)).then((
 });
 `;
 
-export const specific = (hookEventName, fields) => ({ hookSpecificOutput: { hookEventName, ...fields } });
+export const specific = (hookEventName, fields) => ({
+  hookSpecificOutput: { hookEventName, ...fields },
+});
 export const decide = (permissionDecision, permissionDecisionReason, rest) =>
   specific("PreToolUse", { permissionDecision, permissionDecisionReason, ...rest });
 
 function hookMap(file, folder, list) {
   const files = { [file]: { hooks: {} } };
-  for (const [index, { on, matcher, run, data, name = `hook${index}`, ...handler }] of list.entries()) {
+  for (const [
+    index,
+    { on, matcher, run, data, name = `hook${index}`, ...handler },
+  ] of list.entries()) {
     if (run) files[`hooks/${name}.cjs`] = script(run, data);
     const command = run && { command: `node "${folder}/hooks/${name}.cjs"` };
-    files[file].hooks[on] = [...(files[file].hooks[on] ?? []), { matcher, hooks: [{ type: "command", ...command, ...handler }] }];
+    files[file].hooks[on] = [
+      ...(files[file].hooks[on] ?? []),
+      { matcher, hooks: [{ type: "command", ...command, ...handler }] },
+    ];
   }
   return files;
 }
 
 /** A project's files from hooks such as `{on, matcher, run, ...handlerFields}`. */
-export const claudeHooks = (...list) => hookMap(".claude/settings.json", "$CLAUDE_PROJECT_DIR", list);
+export const claudeHooks = (...list) =>
+  hookMap(".claude/settings.json", "$CLAUDE_PROJECT_DIR", list);
 export const codexHooks = (...list) => hookMap(".codex/hooks.json", ".", list);
 export const geminiHooks = (...list) =>
   hookMap(

@@ -24,5 +24,9 @@ export async function succeed(file, args, options) {
 
 /** Runs the built command in a scratch project. */
 export function hookport(box, args, options = {}) {
-  return run(process.execPath, [`${checkout}dist/hookport.cjs`, ...args], { cwd: box.project, env: box.env, ...options });
+  return run(process.execPath, [`${checkout}dist/hookport.cjs`, ...args], {
+    cwd: box.project,
+    env: box.env,
+    ...options,
+  });
 }

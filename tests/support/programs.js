@@ -3,24 +3,56 @@ import fc from "fast-check";
 
 const pick = (...values) => fc.constantFrom(...values);
 /** A template whose holes are arbitraries. */
-const js = (texts, ...holes) => fc.tuple(...holes).map((parts) => String.raw({ raw: texts }, ...parts));
-const few = (item, separator, maxLength = 3) => fc.array(item, { maxLength }).map((parts) => parts.join(separator));
+const js = (texts, ...holes) =>
+  fc.tuple(...holes).map((parts) => String.raw({ raw: texts }, ...parts));
+const few = (item, separator, maxLength = 3) =>
+  fc.array(item, { maxLength }).map((parts) => parts.join(separator));
 
 export const tools = ["bash", "read", "edit", "other"];
 const name = pick("a", "b", "tool", "command", "args", "hooks", "client");
 const text = pick('"bash"', '"read"', "`edit`", '"session.idle"', '""');
-const subject = pick("input.tool", "input?.tool", 'input["tool"]', "String(input.tool)", "input.tool.toLowerCase()", "tool", "a");
-const pattern = fc.oneof(name, name, js`{ ${name} }`, js`{ ${name}: ${name} = 1 }`, js`[${name}, ...${name}]`);
+const subject = pick(
+  "input.tool",
+  "input?.tool",
+  'input["tool"]',
+  "String(input.tool)",
+  "input.tool.toLowerCase()",
+  "tool",
+  "a",
+);
+const pattern = fc.oneof(
+  name,
+  name,
+  js`{ ${name} }`,
+  js`{ ${name}: ${name} = 1 }`,
+  js`[${name}, ...${name}]`,
+);
 
 const { expression, statement, block } = fc.letrec((tie) => {
   const [e, s, b] = [tie("expression"), tie("statement"), tie("block")];
   const shallow = { maxDepth: 3, depthIdentifier: "code" };
-  const comparison = fc.oneof(js`${subject} ${pick("===", "!==", "==")} ${text}`, js`[${few(text, ", ")}].includes(${subject})`);
-  const property = fc.oneof(name, js`${name}: ${e}`, js`[${e}]: ${e}`, js`...${e}`, js`${name}() ${b}`, js`get ${name}() ${b}`);
+  const comparison = fc.oneof(
+    js`${subject} ${pick("===", "!==", "==")} ${text}`,
+    js`[${few(text, ", ")}].includes(${subject})`,
+  );
+  const property = fc.oneof(
+    name,
+    js`${name}: ${e}`,
+    js`[${e}]: ${e}`,
+    js`...${e}`,
+    js`${name}() ${b}`,
+    js`get ${name}() ${b}`,
+  );
   return {
     expression: fc.oneof(
       shallow,
-      fc.oneof(name, text, subject, comparison, pick("input", "output.args", "null", "hit()", "/a/", "1n")),
+      fc.oneof(
+        name,
+        text,
+        subject,
+        comparison,
+        pick("input", "output.args", "null", "hit()", "/a/", "1n"),
+      ),
       comparison,
       js`(${e}).${name}`,
       js`(${e})?.[${e}]`,
@@ -54,14 +86,20 @@ const { expression, statement, block } = fc.letrec((tie) => {
   };
 });
 
-const declaration = fc.oneof(js`var ${name} = ${expression};`, js`var ${name} = function () ${block};`);
+const declaration = fc.oneof(
+  js`var ${name} = ${expression};`,
+  js`var ${name} = function () ${block};`,
+);
 const selective = js`{ ${statement}\nif (${subject} !== ${text}) return;\n${statement}\nhit(); }`;
 const callback = js`function (input, output) ${fc.oneof(block, selective)}`;
 
 /** A guard as a script's last value, and as a plugin. */
 export const guards = js`${few(declaration, "\n")}\n(${callback})`.map((script) => ({
   script,
-  plugin: script.replace(/^\(function \(input, output\)[\s\S]*/m, 'export const P = () => ({ "tool.execute.before": $& })'),
+  plugin: script.replace(
+    /^\(function \(input, output\)[\s\S]*/m,
+    'export const P = () => ({ "tool.execute.before": $& })',
+  ),
 }));
 
 const hooks = fc.oneof(

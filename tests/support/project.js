@@ -14,7 +14,11 @@ export function project(files) {
     put: (more) => put(box.project, more),
     hookport: (line, options) => hookport(box, words(line), options),
     async report(line, options) {
-      const { status, stdout, stderr } = await hookport(box, [...words(line), "--format", "json"], options);
+      const { status, stdout, stderr } = await hookport(
+        box,
+        [...words(line), "--format", "json"],
+        options,
+      );
       const report = JSON.parse(stdout || "{}");
       return { status, stderr, ...report, codes: report.findings?.map(({ code }) => code) };
     },
@@ -30,6 +34,9 @@ export function example(name, files) {
 
 /** The files after a report's edits, for use as the library's `project`. */
 export function applied(files, report) {
-  const edited = { ...files, ...Object.fromEntries(report.files.map(({ path, text }) => [path, text])) };
+  const edited = {
+    ...files,
+    ...Object.fromEntries(report.files.map(({ path, text }) => [path, text])),
+  };
   return Object.fromEntries(Object.entries(edited).filter(([, text]) => text !== undefined));
 }

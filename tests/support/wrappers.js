@@ -12,7 +12,9 @@ export const selected = [
 ];
 
 export const passedOver = [
-  ...behind("command -v | chroot / | busybox | eval | echo | npx | uv run | ssh h | sudo echo | timeout 5 echo | watch echo"),
+  ...behind(
+    "command -v | chroot / | busybox | eval | echo | npx | uv run | ssh h | sudo echo | timeout 5 echo | watch echo",
+  ),
   "/usr/bin/git push x",
   "sudo sh -c 'git push x'",
 ];

@@ -70,23 +70,33 @@ function fromEvent(key: string, value: unknown, path: JsonPath): Definition[] {
   return [value].flat().flatMap((item: unknown, index): Definition[] => {
     const here = Array.isArray(value) ? [...path, index] : path;
     if (!isFields(item)) return [{ fields: item, path: here, form: "bucket" }];
-    if ("hooks" in item || "matcher" in item || "type" in item || Object.hasOwn(claudeEvents, key)) return fromGroup(key, item, here);
-    return [{ fields: compact({ name: item.name, on: [key], ...item }), path: here, form: "bucket" }];
+    if ("hooks" in item || "matcher" in item || "type" in item || Object.hasOwn(claudeEvents, key))
+      return fromGroup(key, item, here);
+    return [
+      { fields: compact({ name: item.name, on: [key], ...item }), path: here, form: "bucket" },
+    ];
   });
 }
 
 /** The top-level keys that hold hooks. A settings file has others beside them. */
 export function bucketsIn(file: Fields): string[] {
   const holdsHooks = (value: unknown): boolean =>
-    [value].flat().some((item) => ["command", "prompt", "hooks"].some((field) => field in asFields(item)));
-  const isEvent = (key: string): boolean => spellings(facts, key.split(":")[0] ?? "").some((known) => /^[A-Z]/.test(known));
-  return Object.keys(file).filter((key) => (isEvent(key) ? typeof file[key] === "object" : /^[A-Z]/.test(key) && holdsHooks(file[key])));
+    [value]
+      .flat()
+      .some((item) => ["command", "prompt", "hooks"].some((field) => field in asFields(item)));
+  const isEvent = (key: string): boolean =>
+    spellings(facts, key.split(":")[0] ?? "").some((known) => /^[A-Z]/.test(known));
+  return Object.keys(file).filter((key) =>
+    isEvent(key) ? typeof file[key] === "object" : /^[A-Z]/.test(key) && holdsHooks(file[key]),
+  );
 }
 
 export function definitionsIn(file: Fields): Definition[] {
   const { hooks } = file;
   const listed = Array.isArray(hooks)
     ? hooks.map((fields, index): Definition => ({ fields, path: ["hooks", index], form: "list" }))
-    : Object.entries(asFields(hooks)).flatMap(([key, value]) => fromEvent(key, value, ["hooks", key]));
+    : Object.entries(asFields(hooks)).flatMap(([key, value]) =>
+        fromEvent(key, value, ["hooks", key]),
+      );
   return [...listed, ...bucketsIn(file).flatMap((key) => fromEvent(key, file[key], [key]))];
 }

@@ -14,7 +14,8 @@ export const facts: Facts<"afk"> = {
   id: "afk",
   label: "AFK",
   evidence: { version: "its Hooks page", checked: "documents" },
-  unverified: "AFK does not publish its payload or its tools' names, so hookport assumes JSON with tool_name and tool_input",
+  unverified:
+    "AFK does not publish its payload or its tools' names, so hookport assumes JSON with tool_name and tool_input",
   files: {
     project: [".afk/hooks.json", ".afk/settings.json"],
     local: [".afk/hooks.local.json", ".afk/settings.local.json"],
@@ -22,7 +23,13 @@ export const facts: Facts<"afk"> = {
   },
 
   events: [
-    { key: "SessionStart", event: "session-start", matcher: "cause", causes: { spawn: "startup", resume: "resume" }, can: [] },
+    {
+      key: "SessionStart",
+      event: "session-start",
+      matcher: "cause",
+      causes: { spawn: "startup", resume: "resume" },
+      can: [],
+    },
     {
       key: "BeforeToolUse",
       event: "before-tool",
@@ -30,9 +37,22 @@ export const facts: Facts<"afk"> = {
       can: ["block"],
       caveat: "AFK shows the reason for a block to the user; the model may not get it",
     },
-    { key: "BeforeCompact", event: "before-compact", matcher: "cause", causes: causes("auto", "manual"), can: ["context"] },
+    {
+      key: "BeforeCompact",
+      event: "before-compact",
+      matcher: "cause",
+      causes: causes("auto", "manual"),
+      can: ["context"],
+    },
     { key: "Notify", event: "notification", can: [] },
-    { key: "AfterToolUse", event: "after-tool", matcher: "tool", outcomes: ["success", "nonzero"], naming: "guessed", can: [] },
+    {
+      key: "AfterToolUse",
+      event: "after-tool",
+      matcher: "tool",
+      outcomes: ["success", "nonzero"],
+      naming: "guessed",
+      can: [],
+    },
     { key: "AfterCompact", event: "after-compact", naming: "guessed", can: [] },
     { key: "SessionEnd", event: "session-end", naming: "guessed", can: [] },
     unnamed("prompt", { can: ["block"] }),

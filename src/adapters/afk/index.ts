@@ -16,9 +16,17 @@ import { read, readMatcher } from "./read.ts";
 function definitions(entries: Entry[]): Fields[] {
   const byHandler = new Map<string, { name?: unknown; on: string[] }>();
   for (const { on, matcher, handler } of entries) {
-    const keys = matcher === undefined ? [on] : matcher.split("|").map((qualifier) => `${on}:${qualifier}`);
+    const keys =
+      matcher === undefined ? [on] : matcher.split("|").map((qualifier) => `${on}:${qualifier}`);
     const known = byHandler.get(JSON.stringify(handler));
-    byHandler.set(JSON.stringify(handler), compact({ name: handler.name, on: [...new Set([...(known?.on ?? []), ...keys])], ...handler }));
+    byHandler.set(
+      JSON.stringify(handler),
+      compact({
+        name: handler.name,
+        on: [...new Set([...(known?.on ?? []), ...keys])],
+        ...handler,
+      }),
+    );
   }
   return [...byHandler.values()];
 }
@@ -27,9 +35,13 @@ function edit(file: SourceFile, { handlers, remove, add, empties }: EntryChange)
   const going = new Set<FoundHandler>(remove);
   const touched = new Map(remove.map(({ path }) => [path.join("/"), path]));
   // A definition that loses some of its keys is written again with the rest.
-  const kept = handlers.filter((found) => !going.has(found) && touched.has(found.path.join("/"))).map(({ entry }) => entry);
+  const kept = handlers
+    .filter((found) => !going.has(found) && touched.has(found.path.join("/")))
+    .map(({ entry }) => entry);
   const paths = [...touched.values()];
-  const vacant = paths.filter((path) => path.length === 2 && typeof path[1] === "number" && path[0] === "hooks");
+  const vacant = paths.filter(
+    (path) => path.length === 2 && typeof path[1] === "number" && path[0] === "hooks",
+  );
   const edits: JsonEdits = { replace: [], append: [], remove: [] };
   for (const [index, definition] of definitions([...kept, ...add]).entries()) {
     const path = vacant[index];
@@ -55,7 +67,8 @@ export const afk: Adapter<"afk"> = {
   entryFor(hook, carries) {
     const { name, action, background, timeout, jsonOutput, key, on } = hook;
     const { type: _, ...runs } = asFields(action);
-    const answersInJson = jsonOutput || (carries !== undefined && on === "BeforeCompact") || undefined;
+    const answersInJson =
+      jsonOutput || (carries !== undefined && on === "BeforeCompact") || undefined;
     return {
       ...mapEntry(hook, {
         name,

@@ -5,7 +5,11 @@ import { spellings } from "../shared/hook-map.ts";
 import { bucketsIn, type Definition, definitionsIn } from "./definitions.ts";
 import { facts } from "./facts.ts";
 
-function repairKey(key: unknown, { path, form }: Definition, { note, refuse, eventKeys }: Repairs): unknown {
+function repairKey(
+  key: unknown,
+  { path, form }: Definition,
+  { note, refuse, eventKeys }: Repairs,
+): unknown {
   if (typeof key !== "string") return key;
   const [event = "", ...qualifier] = key.split(":");
   const fact = eventFact(facts, event);
@@ -13,7 +17,11 @@ function repairKey(key: unknown, { path, form }: Definition, { note, refuse, eve
     const mapped = eventKeys[fact.event ?? ""];
     if (mapped) return [mapped, ...qualifier].join(":");
     if (fact.naming === "unknown")
-      refuse(path, `AFK does not document its key for the ${event} event`, `Look it up in AFK's hook editor, and pass --map ${event}=KEY.`);
+      refuse(
+        path,
+        `AFK does not document its key for the ${event} event`,
+        `Look it up in AFK's hook editor, and pass --map ${event}=KEY.`,
+      );
     note(path, `Took the event to be "${event}", a name that AFK does not document`);
   }
   const meant = fact ? undefined : spellings(facts, event).find((known) => /^[A-Z]/.test(known));
@@ -33,10 +41,16 @@ export function normalize(value: unknown, repairs: Repairs): unknown {
         "Write this hook as a definition, with the key that AFK's hook editor shows.",
       );
     }
-    if (form !== "list") repairs.note(path, `Turned this ${form === "map" ? "Claude-style handler" : "legacy bucket"} into a definition`);
+    if (form !== "list")
+      repairs.note(
+        path,
+        `Turned this ${form === "map" ? "Claude-style handler" : "legacy bucket"} into a definition`,
+      );
     const { on } = asFields(fields);
     if (typeof on === "string") repairs.note([...path, "on"], 'Made "on" a list');
-    return on === undefined ? fields : { ...asFields(fields), on: [on].flat().map((key) => repairKey(key, definition, repairs)) };
+    return on === undefined
+      ? fields
+      : { ...asFields(fields), on: [on].flat().map((key) => repairKey(key, definition, repairs)) };
   });
   return hooks.length > 0 ? { ...omit(value, bucketsIn(value)), hooks } : value;
 }

@@ -10,16 +10,27 @@ import { decodeCall, textOf } from "../shared/calls.ts";
 import { crashOf, decodeCommon, encodeCommon, jsonReply } from "../shared/snake-case.ts";
 import { facts } from "./facts.ts";
 
-const firstOf = (fields: Fields, ...names: string[]): unknown => names.map((name) => fields[name]).find((value) => value !== undefined);
+const firstOf = (fields: Fields, ...names: string[]): unknown =>
+  names.map((name) => fields[name]).find((value) => value !== undefined);
 
 /** Throws on a call that it does not recognise, so that a guard never passes it as empty. */
 function decodeToolCall(payload: Fields, cwd: string): ToolCall {
   const nested = asFields(firstOf(payload, "tool", "tool_call", "toolCall"));
   const name = asText(firstOf(payload, "tool_name", "toolName") ?? nested.name ?? payload.tool);
-  const given = firstOf({ ...nested, ...payload }, "tool_input", "toolInput", "toolArgs", "input", "arguments", "args");
+  const given = firstOf(
+    { ...nested, ...payload },
+    "tool_input",
+    "toolInput",
+    "toolArgs",
+    "input",
+    "arguments",
+    "args",
+  );
   const args = tryParseJson(asText(given) ?? "") ?? given;
   if (!name || !isFields(args))
-    throw new Error(`AFK's payload has no tool call that hookport recognises; its keys are ${Object.keys(payload).join(", ")}`);
+    throw new Error(
+      `AFK's payload has no tool call that hookport recognises; its keys are ${Object.keys(payload).join(", ")}`,
+    );
   const usual = {
     command: firstOf(args, "command", "cmd"),
     file_path: firstOf(args, "file_path", "filePath", "path"),
@@ -34,13 +45,17 @@ function decodeToolCall(payload: Fields, cwd: string): ToolCall {
         ? "edit"
         : usual.content !== undefined && "write"
       : undefined;
-  const known = facts.tools.find((tool) => namesOf(tool).includes(name.toLowerCase()))?.name ?? byShape;
+  const known =
+    facts.tools.find((tool) => namesOf(tool).includes(name.toLowerCase()))?.name ?? byShape;
   return known ? decodeCall(facts, known, usual, cwd) : decodeCall(facts, name, args, cwd);
 }
 
 const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
   const { fact } = around;
-  const hookEvent = decodeCommon(facts, payload, { ...around, fact: { ...fact, matcher: undefined } });
+  const hookEvent = decodeCommon(facts, payload, {
+    ...around,
+    fact: { ...fact, matcher: undefined },
+  });
   const qualifier = asText(firstOf(payload, "event", "hook_event_name"))?.split(":")[1];
   return {
     ...hookEvent,
@@ -57,17 +72,29 @@ const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, hook }) => {
   const { result, cause } = hookEvent;
   if (result && !fact.outcomes?.includes(result.outcome)) return undefined;
   if (!runsForCause(hook, fact, cause)) return undefined;
-  return { ...encodeCommon(facts, hookEvent, fact), hook_event_name: hook.native?.key ?? fact.key, tool_response: result?.text };
+  return {
+    ...encodeCommon(facts, hookEvent, fact),
+    hook_event_name: hook.native?.key ?? fact.key,
+    tool_response: result?.text,
+  };
 };
 
 const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook }) => {
-  if (reply.status === 2 && !reply.failure) return block(reply.stderr.trim() || reply.stdout.trim() || NO_REASON);
+  if (reply.status === 2 && !reply.failure)
+    return block(reply.stderr.trim() || reply.stdout.trim() || NO_REASON);
   if (reply.failure || reply.status !== 0) return { message: crashOf(hook, reply) };
   const steers = hook.run.jsonOutput && fact.event === "before-compact";
-  return steers ? { context: asText(asFields(tryParseJson(reply.stdout)).additional_instructions) } : {};
+  return steers
+    ? { context: asText(asFields(tryParseJson(reply.stdout)).additional_instructions) }
+    : {};
 };
 
-const encodeVerdict: Protocol["encodeVerdict"] = ({ decision, reason = NO_REASON, context, message = "" }) =>
+const encodeVerdict: Protocol["encodeVerdict"] = ({
+  decision,
+  reason = NO_REASON,
+  context,
+  message = "",
+}) =>
   decision === "block"
     ? { status: 2, stdout: "", stderr: reason }
     : { ...jsonReply({ additional_instructions: context }), stderr: message };

@@ -29,7 +29,10 @@ const schema = z
     timeout_seconds: z.optional(z.number().check(z.positive())),
   })
   .check(
-    z.refine(({ command, prompt }) => (command === undefined) !== (prompt === undefined), 'a definition with either "command" or "prompt"'),
+    z.refine(
+      ({ command, prompt }) => (command === undefined) !== (prompt === undefined),
+      'a definition with either "command" or "prompt"',
+    ),
   );
 
 export function readMatcher(text: string): Matcher {
@@ -39,13 +42,20 @@ export function readMatcher(text: string): Matcher {
       .toLowerCase()
       .replace(/^startup$/, "spawn"),
   );
-  return /^[\w| -]+$/.test(text) ? { text: names.join("|"), names } : patternMatcher(text, text, "i");
+  return /^[\w| -]+$/.test(text)
+    ? { text: names.join("|"), names }
+    : patternMatcher(text, text, "i");
 }
 
 /** AFK has events that its documentation does not name, so an unknown key may well work there. */
 function unknownKey(key: string): Finding {
   const [meant] = spellings(facts, key).filter((known) => /^[A-Z]/.test(known));
-  if (meant) return inert("unknown-event", `AFK's event keys are case-sensitive, so "${key}" never fires`, `Did you mean "${meant}"?`);
+  if (meant)
+    return inert(
+      "unknown-event",
+      `AFK's event keys are case-sensitive, so "${key}" never fires`,
+      `Did you mean "${meant}"?`,
+    );
   return {
     severity: "error",
     effect: "unportable",
@@ -64,13 +74,32 @@ const unknownQualifier: Finding = {
 };
 
 /** One hook for each event, however many qualifiers of it the definition lists. */
-function handlersOf({ fields, path, form, matcher }: Definition, document: Document): FoundHandler[] {
-  const { on, name, command, prompt = "", blocking, json_output, timeout_seconds } = fields as z.infer<typeof schema>;
-  const action: Action = command === undefined ? { type: "prompt", prompt } : { type: "command", command };
+function handlersOf(
+  { fields, path, form, matcher }: Definition,
+  document: Document,
+): FoundHandler[] {
+  const {
+    on,
+    name,
+    command,
+    prompt = "",
+    blocking,
+    json_output,
+    timeout_seconds,
+  } = fields as z.infer<typeof schema>;
+  const action: Action =
+    command === undefined ? { type: "prompt", prompt } : { type: "command", command };
   const events = new Map<string, (string | undefined)[]>();
   for (const [event = "", ...rest] of on.map((key) => key.split(":")))
     events.set(event, [...(events.get(event) ?? []), rest.join(":") || undefined]);
-  const extras = omit(fields as Fields, ["on", "command", "prompt", "blocking", "json_output", "timeout_seconds"]);
+  const extras = omit(fields as Fields, [
+    "on",
+    "command",
+    "prompt",
+    "blocking",
+    "json_output",
+    "timeout_seconds",
+  ]);
   return [...events].map(([event, given]): FoundHandler => {
     const names = given.includes(undefined) ? undefined : (given as string[]);
     const fact = eventFact(facts, event);
@@ -78,17 +107,37 @@ function handlersOf({ fields, path, form, matcher }: Definition, document: Docum
       name: name || nameFor(action),
       protocol: facts.id,
       on: event,
-      matcher: matcher === undefined ? names && { text: names.join("|"), names } : readMatcher(matcher),
+      matcher:
+        matcher === undefined ? names && { text: names.join("|"), names } : readMatcher(matcher),
       action,
       timeout: timeout_seconds,
       background: blocking === false || undefined,
       jsonOutput: json_output || undefined,
-      findings: !fact ? [unknownKey(event)] : names && !fact.matcher ? [unknownQualifier] : undefined,
+      findings: !fact
+        ? [unknownKey(event)]
+        : names && !fact.matcher
+          ? [unknownQualifier]
+          : undefined,
       extras: extras && { handler: extras },
     };
-    const entry = { on: event, matcher: hook.matcher?.text, handler: omit(fields as Fields, ["on"]) ?? {} };
-    const keyPath = form === "list" ? [...path, "on", on.findIndex((key) => key.split(":")[0] === event)] : undefined;
-    return { hook, entry, source: document.at(path), path, eventPath: keyPath, matcherPath: keyPath, at: document.at };
+    const entry = {
+      on: event,
+      matcher: hook.matcher?.text,
+      handler: omit(fields as Fields, ["on"]) ?? {},
+    };
+    const keyPath =
+      form === "list"
+        ? [...path, "on", on.findIndex((key) => key.split(":")[0] === event)]
+        : undefined;
+    return {
+      hook,
+      entry,
+      source: document.at(path),
+      path,
+      eventPath: keyPath,
+      matcherPath: keyPath,
+      at: document.at,
+    };
   });
 }
 
@@ -98,14 +147,19 @@ export function read(file: SourceFile): ParsedFile {
     const message = Array.isArray(document.value)
       ? 'A list of {event, script} is the format of another tool called "afk"'
       : "The file must hold an object";
-    throw new InputError(message, 'AFK\'s shape is {"hooks": [{"on": ["Event"], "command": "…"}]}.', document.at([]));
+    throw new InputError(
+      message,
+      'AFK\'s shape is {"hooks": [{"on": ["Event"], "command": "…"}]}.',
+      document.at([]),
+    );
   }
   const parsed: ParsedFile = { handlers: [], faults: syntaxFaults(document, facts, []) };
   const fault = (path: JsonPath, message: string): void => {
     const help = 'A definition is {"on": ["Event:qualifier"], "command": "…"}.';
     parsed.faults.push(unreadable(message, help, document.at(path)));
   };
-  if (typeof (asFields(document.value).hooks ?? []) !== "object") fault(["hooks"], '"hooks" must be a list');
+  if (typeof (asFields(document.value).hooks ?? []) !== "object")
+    fault(["hooks"], '"hooks" must be a list');
   for (const definition of definitionsIn(document.value)) {
     const issue = schema.safeParse(definition.fields).error?.issues[0];
     const problem = issue && describeIssue(issue, definition.fields);

@@ -14,7 +14,12 @@ function decodeToolCall({ name, args: given, id }: Fields, cwd: string): ToolCal
   if (isGateway(call)) {
     const [server, tool] = [asText(args.ServerName), asText(args.ToolName)];
     if (!server || !tool) throw new Error(`the ${name} call names no server and tool`);
-    return { ...call, kind: "mcp", args: asFields(tryParseJson(asText(args.Arguments) ?? "") ?? args.Arguments), mcp: [{ server, tool }] };
+    return {
+      ...call,
+      kind: "mcp",
+      args: asFields(tryParseJson(asText(args.Arguments) ?? "") ?? args.Arguments),
+      mcp: [{ server, tool }],
+    };
   }
   const several = (pieces: ToolInput[]): ToolCall => ({
     ...call,
@@ -25,20 +30,34 @@ function decodeToolCall({ name, args: given, id }: Fields, cwd: string): ToolCal
     return several(
       asList(args.Subagents)
         .map(asFields)
-        .map(({ Prompt, TypeName }) => ({ prompt: asText(Prompt), agentType: asText(TypeName) && sharedAgent(facts, String(TypeName)) })),
+        .map(({ Prompt, TypeName }) => ({
+          prompt: asText(Prompt),
+          agentType: asText(TypeName) && sharedAgent(facts, String(TypeName)),
+        })),
     );
   }
-  if (call.kind === "grep") return several(asList(args.Includes).map((include) => ({ ...call.input, include: String(include) })));
+  if (call.kind === "grep")
+    return several(
+      asList(args.Includes).map((include) => ({ ...call.input, include: String(include) })),
+    );
   const chunks = asList(args.ReplacementChunks);
   const pieces = chunks.map(
-    (chunk) => decodeCall(facts, "replace_file_content", { ...asFields(chunk), TargetFile: args.TargetFile }, cwd).input,
+    (chunk) =>
+      decodeCall(
+        facts,
+        "replace_file_content",
+        { ...asFields(chunk), TargetFile: args.TargetFile },
+        cwd,
+      ).input,
   );
   return chunks.length > 0 ? { ...call, pieces } : call;
 }
 
 function decodeResult(error = ""): ToolResult {
   const exitCode = Number(/^exit status (\d+)$/.exec(error)?.[1]);
-  return exitCode ? { outcome: "nonzero", text: "", exitCode } : { outcome: error ? "error" : "success", text: error };
+  return exitCode
+    ? { outcome: "nonzero", text: "", exitCode }
+    : { outcome: error ? "error" : "success", text: error };
 }
 
 /** Older builds send no event name, `cwd`, prompt or `continuationActive`, and may name no workspace. */
@@ -46,9 +65,13 @@ export const decodeEvent: Protocol["decodeEvent"] = (payload, { fact, root, isRo
   const text = (field: string): string | undefined => asText(payload[field]) || undefined;
   const toolCall = asFields(payload.toolCall);
   const workspace = asText(asList(payload.workspacePaths)[0]) ?? text("cwd");
-  const cwd = asText(asFields(toolCall.args).Cwd) || text("cwd") || (isRooted ? root : (workspace ?? root));
-  const isMidTurn = fact.event === "prompt" && payload.invocationNum !== undefined && payload.invocationNum !== 0;
-  const isCutShort = fact.event === "stop" && !/^(model_stop|no_tool_call)$/i.test(text("terminationReason") ?? "model_stop");
+  const cwd =
+    asText(asFields(toolCall.args).Cwd) || text("cwd") || (isRooted ? root : (workspace ?? root));
+  const isMidTurn =
+    fact.event === "prompt" && payload.invocationNum !== undefined && payload.invocationNum !== 0;
+  const isCutShort =
+    fact.event === "stop" &&
+    !/^(model_stop|no_tool_call)$/i.test(text("terminationReason") ?? "model_stop");
   const isBlind = fact.outcomes !== undefined && !payload.toolCall;
   return {
     session: text("conversationId") ?? "",
@@ -65,24 +88,41 @@ export const decodeEvent: Protocol["decodeEvent"] = (payload, { fact, root, isRo
     text: fact.event === "prompt" ? text("lastUserInput") : undefined,
     call: fact.matcher === "tool" && !isBlind ? decodeToolCall(toolCall, cwd) : undefined,
     result: fact.outcomes && decodeResult(text("error")),
-    continued: fact.event === "stop" && Boolean(payload.continuationActive ?? Number(payload.executionNum) > 0),
+    continued:
+      fact.event === "stop" &&
+      Boolean(payload.continuationActive ?? Number(payload.executionNum) > 0),
   };
 };
 
 function encodeArguments(call: ToolCall, cwd: string): Fields {
   const [mcp] = call.mcp ?? [];
-  if (isGateway(call)) return { ServerName: mcp?.server, ToolName: mcp?.tool, Arguments: call.args };
+  if (isGateway(call))
+    return { ServerName: mcp?.server, ToolName: mcp?.tool, Arguments: call.args };
   if (call.kind === "agent")
-    return { Subagents: [{ Prompt: call.input.prompt, TypeName: nativeAgent(facts, call.input.agentType ?? "") }], ...call.args };
-  if (typeof call.args.Includes === "string") return { ...call.args, Includes: [call.args.Includes] };
+    return {
+      Subagents: [
+        { Prompt: call.input.prompt, TypeName: nativeAgent(facts, call.input.agentType ?? "") },
+      ],
+      ...call.args,
+    };
+  if (typeof call.args.Includes === "string")
+    return { ...call.args, Includes: [call.args.Includes] };
   return call.kind === "shell" ? { Cwd: cwd, ...call.args } : call.args;
 }
 
 export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, root, hook }) => {
   const { call, result, cwd, continued = false, rounds = 0 } = hookEvent;
-  if ((fact.event === "session-start" && !runsForCause(hook, fact, hookEvent.cause)) || (fact.event === "prompt" && hookEvent.agent))
+  if (
+    (fact.event === "session-start" && !runsForCause(hook, fact, hookEvent.cause)) ||
+    (fact.event === "prompt" && hookEvent.agent)
+  )
     return undefined;
-  const error = result?.outcome === "nonzero" ? `exit status ${result.exitCode}` : result?.outcome === "error" ? result.text : "";
+  const error =
+    result?.outcome === "nonzero"
+      ? `exit status ${result.exitCode}`
+      : result?.outcome === "error"
+        ? result.text
+        : "";
   return {
     conversationId: hookEvent.session,
     workspacePaths: [root],
@@ -91,8 +131,15 @@ export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, root, ho
     modelName: hookEvent.model ?? "",
     hookEventName: fact.key,
     cwd,
-    ...(fact.event === "prompt" && { lastUserInput: hookEvent.text ?? "", invocationNum: 0, initialNumSteps: 0 }),
-    ...(call && { stepIdx: 0, toolCall: { id: call.id, name: call.name, args: encodeArguments(call, cwd) } }),
+    ...(fact.event === "prompt" && {
+      lastUserInput: hookEvent.text ?? "",
+      invocationNum: 0,
+      initialNumSteps: 0,
+    }),
+    ...(call && {
+      stepIdx: 0,
+      toolCall: { id: call.id, name: call.name, args: encodeArguments(call, cwd) },
+    }),
     ...(result && { error }),
     ...(fact.event === "stop" && {
       executionNum: rounds,

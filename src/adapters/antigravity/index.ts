@@ -18,7 +18,10 @@ import { protocol } from "./protocol.ts";
 
 const manifests = [".antigravity-plugin/plugin.json", "plugin.json"];
 const timeout = z.optional(z.int().check(z.minimum(0)));
-const handlers = { command: z.object({ command: z.string(), timeout }), prompt: z.object({ timeout }) };
+const handlers = {
+  command: z.object({ command: z.string(), timeout }),
+  prompt: z.object({ timeout }),
+};
 
 const dialect: Dialect = {
   facts,
@@ -28,12 +31,19 @@ const dialect: Dialect = {
   forgivesGroups: true,
   settings: ["enabled"],
   voidsFile: () => true,
-  readMatcher: (text) => ({ matcher: needsBacktracking(text) ? { text, names: [] } : wholeMatcher(text) }),
+  readMatcher: (text) => ({
+    matcher: needsBacktracking(text) ? { text, names: [] } : wholeMatcher(text),
+  }),
   readHandler: (raw) => ({
     action:
-      raw.type === "prompt" ? { type: "prompt", prompt: String(raw.prompt ?? "") } : { type: "command", command: String(raw.command) },
+      raw.type === "prompt"
+        ? { type: "prompt", prompt: String(raw.prompt ?? "") }
+        : { type: "command", command: String(raw.command) },
     timeout: (raw.timeout as number | undefined) || undefined,
-    findings: raw.type === "prompt" ? [inert("handler-missing", "Antigravity does not run prompt handlers", "Use a command.")] : [],
+    findings:
+      raw.type === "prompt"
+        ? [inert("handler-missing", "Antigravity does not run prompt handlers", "Use a command.")]
+        : [],
     extras: { handler: omit(raw, ["type", "command", "prompt", "timeout"]) },
   }),
 };
@@ -44,13 +54,21 @@ function read(file: SourceFile): ParsedFile {
   const parsed: ParsedFile = { handlers: [], faults: syntaxFaults(document, facts, []) };
   const fault = (path: JsonPath, message: string, help: string, mayHoldHooks: boolean): void => {
     const source = document.at(path, "key");
-    parsed.faults.push(mayHoldHooks ? unreadable(message, help, source, true) : fileDropped(message, help, source));
+    parsed.faults.push(
+      mayHoldHooks ? unreadable(message, help, source, true) : fileDropped(message, help, source),
+    );
   };
-  if (!isFields(document.value)) fault([], "The file must hold an object", 'The shape is {"name": {"Event": […]}}.', true);
+  if (!isFields(document.value))
+    fault([], "The file must hold an object", 'The shape is {"name": {"Event": […]}}.', true);
   for (const [name, events] of Object.entries(asFields(document.value))) {
     if (!isFields(events)) {
       const help = Array.isArray(events) ? 'The shape is {"name": {"Event": […]}}.' : "Remove it.";
-      fault([name], `Antigravity reads "${name}" as a hook's name, so it must hold an object of events`, help, Array.isArray(events));
+      fault(
+        [name],
+        `Antigravity reads "${name}" as a hook's name, so it must hold an object of events`,
+        help,
+        Array.isArray(events),
+      );
       continue;
     }
     const { handlers, faults } = readEvents(document, events, [name], dialect);
@@ -68,13 +86,19 @@ function read(file: SourceFile): ParsedFile {
 function normalize(value: unknown, repairs: Repairs): unknown {
   if (!isFields(value)) return value;
   const stray = strayEvents(value, dialect).filter((key) => Array.isArray(value[key]));
-  const eventsOf = (name: string): [JsonPath, unknown][] => Object.entries(asFields(value[name])).map(([key, list]) => [[name, key], list]);
+  const eventsOf = (name: string): [JsonPath, unknown][] =>
+    Object.entries(asFields(value[name])).map(([key, list]) => [[name, key], list]);
   const named = Object.keys(omit(value, stray) ?? {}).map((name) => [
     name,
     isFields(value[name]) ? repairEvents(eventsOf(name), dialect, repairs) : value[name],
   ]);
   if (stray.length === 0) return Object.fromEntries(named);
-  if ("hooks" in value) repairs.refuse(stray, "This event stands under no hook's name", "Move it under the name that it belongs to.");
+  if ("hooks" in value)
+    repairs.refuse(
+      stray,
+      "This event stands under no hook's name",
+      "Move it under the name that it belongs to.",
+    );
   for (const key of stray) repairs.note([key], `Moved "${key}" under the name "hooks"`);
   const hooks: Fields = repairEvents(
     stray.map((key) => [[key], value[key]]),
@@ -92,7 +116,10 @@ export const antigravity: Adapter<"antigravity"> = {
   read(file, project) {
     const parsed = withPlugin(read(file), file.path, project, facts, manifests, "hooks.json");
     // Hooks run in their file's folder.
-    const folder = posix.basename(file.path) === "hooks.json" ? posix.dirname(file.path) : facts.process.folder?.project;
+    const folder =
+      posix.basename(file.path) === "hooks.json"
+        ? posix.dirname(file.path)
+        : facts.process.folder?.project;
     for (const { hook } of parsed.handlers) hook.cwd ??= folder;
     return parsed;
   },
@@ -100,13 +127,22 @@ export const antigravity: Adapter<"antigravity"> = {
   formatMatcher(selection) {
     if (!selection) return { text: "*", exact: true };
     const { names, mcp } = selection;
-    const text = [...names.map(escapeRegex), ...(mcp.length > 0 ? [facts.mcp.gateway, "mcp[_:].*"] : [])].join("|");
+    const text = [
+      ...names.map(escapeRegex),
+      ...(mcp.length > 0 ? [facts.mcp.gateway, "mcp[_:].*"] : []),
+    ].join("|");
     return { text, exact: mcp.length === 0 || mcp.includes("*") };
   },
-  entryFor: (hook) => ({ ...mapEntry(hook, { ...hook.action, timeout: hook.timeout && Math.ceil(hook.timeout) }), under: hook.name }),
+  entryFor: (hook) => ({
+    ...mapEntry(hook, { ...hook.action, timeout: hook.timeout && Math.ceil(hook.timeout) }),
+    under: hook.name,
+  }),
   edit: (file, change) =>
     editLists(file, change, {
-      place: (entry) => [[entry.under ?? "hooks", entry.on], eventFact(facts, entry.on)?.matcher ? groupOf(entry) : entry.handler],
+      place: (entry) => [
+        [entry.under ?? "hooks", entry.on],
+        eventFact(facts, entry.on)?.matcher ? groupOf(entry) : entry.handler,
+      ],
       itemOf: ({ path }) => path.slice(0, 3),
     }),
   normalize,

@@ -7,7 +7,12 @@ import { crashOf, jsonReply } from "../shared/snake-case.ts";
 import { decodeEvent, encodeEvent, isGateway } from "./events.ts";
 import { facts } from "./facts.ts";
 
-const decisions: Record<string, Verdict["decision"]> = { allow: undefined, auto_approve: "allow", ask: "ask", force_ask: "ask" };
+const decisions: Record<string, Verdict["decision"]> = {
+  allow: undefined,
+  auto_approve: "allow",
+  ask: "ask",
+  force_ask: "ask",
+};
 
 /** Whatever is not a known way to say yes denies, `{}` too. `allow` only defers to the next check. */
 function toolVerdict(json: unknown, call?: ToolCall): Verdict {
@@ -18,31 +23,40 @@ function toolVerdict(json: unknown, call?: ToolCall): Verdict {
   const { overwrite } = json;
   if (isGateway(call) && omit(asFields(overwrite), ["Arguments"]))
     return block("A hook sent this call to another MCP tool, which only Antigravity can do");
-  const args = isGateway(call) ? asFields(overwrite).Arguments : isFields(overwrite) && { ...call?.args, ...overwrite };
+  const args = isGateway(call)
+    ? asFields(overwrite).Arguments
+    : isFields(overwrite) && { ...call?.args, ...overwrite };
   return { decision: decisions[decision], reason, args: isFields(args) ? args : undefined };
 }
 
 function injected({ injectSteps, terminationBehavior }: Fields): Verdict {
   const steps = asList(injectSteps).map(asFields);
-  const texts = steps.map((step) => asText(asFields(step.systemMessage).systemMessage ?? step.userMessage ?? step.ephemeralMessage));
+  const texts = steps.map((step) =>
+    asText(asFields(step.systemMessage).systemMessage ?? step.userMessage ?? step.ephemeralMessage),
+  );
   const error = joinTexts(...steps.map((step) => asText(asFields(step.errorMessage).userMessage)));
-  return terminationBehavior === "terminate" ? block(error ?? NO_REASON) : { context: joinTexts(...texts), message: error };
+  return terminationBehavior === "terminate"
+    ? block(error ?? NO_REASON)
+    : { context: joinTexts(...texts), message: error };
 }
 
 const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, hookEvent }) => {
   const guards = fact.event === "before-tool";
-  if (reply.failure || reply.status !== 0) return guards ? block(crashOf(hook, reply)) : { message: crashOf(hook, reply) };
+  if (reply.failure || reply.status !== 0)
+    return guards ? block(crashOf(hook, reply)) : { message: crashOf(hook, reply) };
   if (reply.stdout.trim() === "") return {};
   const parsed = tryParseJson(reply.stdout);
   if (guards) return toolVerdict(parsed, hookEvent?.call);
   const json = asFields(parsed);
-  if (fact.event === "stop") return json.decision === "continue" ? block(asText(json.reason) || "Continue") : {};
+  if (fact.event === "stop")
+    return json.decision === "continue" ? block(asText(json.reason) || "Continue") : {};
   return fact.outcomes || omit(json, ["injectSteps", "terminationBehavior"]) ? {} : injected(json);
 };
 
 function toolReply({ decision, reason, args }: Verdict, call?: ToolCall): Fields {
   const overwrite = args && isGateway(call) ? { Arguments: args } : args;
-  if (decision === "block" || decision === "ask") return { decision: decision === "ask" ? "force_ask" : "deny", reason, overwrite };
+  if (decision === "block" || decision === "ask")
+    return { decision: decision === "ask" ? "force_ask" : "deny", reason, overwrite };
   return args ? { decision: decision ?? "ask", overwrite } : { decision };
 }
 
@@ -50,7 +64,8 @@ function toolReply({ decision, reason, args }: Verdict, call?: ToolCall): Fields
 const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact, hookEvent }) => {
   const { decision, reason, context, message = "" } = verdict;
   const denies = decision === "block";
-  if (fact.event === "before-tool") return { ...jsonReply(toolReply(verdict, hookEvent?.call)), stderr: message };
+  if (fact.event === "before-tool")
+    return { ...jsonReply(toolReply(verdict, hookEvent?.call)), stderr: message };
   const steps = denies
     ? { injectSteps: [{ errorMessage: { userMessage: reason } }], terminationBehavior: "terminate" }
     : context && { injectSteps: [{ systemMessage: { systemMessage: context } }] };

@@ -13,7 +13,8 @@ function wildcardMatches(pattern: string, text: string): boolean {
   const last = rest.pop();
   if (last === undefined) return text === pattern;
   let at = text.startsWith(first) ? first.length : -1;
-  for (const part of rest) if (at >= 0) at = text.includes(part, at) ? text.indexOf(part, at) + part.length : -1;
+  for (const part of rest)
+    if (at >= 0) at = text.includes(part, at) ? text.indexOf(part, at) + part.length : -1;
   return at >= 0 && text.slice(at).endsWith(last);
 }
 
@@ -24,12 +25,20 @@ function commandMatches(specifier: string, script: string): boolean {
   const fits = (words: string[]): boolean => {
     const line = words.join(" ");
     if (byNameOnly ? words[0]?.includes(UNKNOWN) : line.includes(UNKNOWN)) return true;
-    return wildcardMatches(pattern, line) || (pattern.endsWith(" *") && wildcardMatches(pattern.slice(0, -2), line));
+    return (
+      wildcardMatches(pattern, line) ||
+      (pattern.endsWith(" *") && wildcardMatches(pattern.slice(0, -2), line))
+    );
   };
   return simpleCommands(script)?.some(fits) ?? true;
 }
 
-const globParts: Record<string, string> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
+const globParts: Record<string, string> = {
+  "**/": "(?:.*/)?",
+  "**": ".*",
+  "*": "[^/]*",
+  "?": "[^/]",
+};
 
 /** Path rules follow .gitignore, ignoring case. `//` starts at the file system's root and `~/` at home. */
 function pathMatches(specifier: string, path: string, root: string, home: string): boolean {
@@ -38,7 +47,9 @@ function pathMatches(specifier: string, path: string, root: string, home: string
   const anchored = (start !== "" && start !== "./") || glob.includes("/");
   if (inner.startsWith("../") && !/^\*/.test(glob)) return false;
   const source = glob.replace(/\*\*\/?|[*?]|\[[^\]\\]+\]|./gs, (part) =>
-    part.length > 2 && part.startsWith("[") && [...part.matchAll(/(.)-(.)/gs)].every(([, low = "", high = ""]) => low <= high)
+    part.length > 2 &&
+    part.startsWith("[") &&
+    [...part.matchAll(/(.)-(.)/gs)].every(([, low = "", high = ""]) => low <= high)
       ? part.replace(/^\[!/, "[^")
       : (globParts[part] ?? escaped(part)),
   );
@@ -46,7 +57,11 @@ function pathMatches(specifier: string, path: string, root: string, home: string
 }
 
 /** Whether a call of the rule's own tool meets the part in brackets. */
-export function meetsCondition(rule: string, { kind, input }: ToolCall, { root, home, realPath }: Surroundings & Disk): boolean {
+export function meetsCondition(
+  rule: string,
+  { kind, input }: ToolCall,
+  { root, home, realPath }: Surroundings & Disk,
+): boolean {
   const specifier = RULE.exec(rule)?.[2];
   if (!specifier || specifier === "*") return true;
   if (kind === "shell") return commandMatches(specifier, input.command ?? "");
@@ -55,5 +70,9 @@ export function meetsCondition(rule: string, { kind, input }: ToolCall, { root, 
 
   // The host tries the path as given, and with its links followed.
   const { path } = input;
-  return path !== undefined && (pathMatches(specifier, path, root, home) || pathMatches(specifier, realPath(path), root, realPath(home)));
+  return (
+    path !== undefined &&
+    (pathMatches(specifier, path, root, home) ||
+      pathMatches(specifier, realPath(path), root, realPath(home)))
+  );
 }

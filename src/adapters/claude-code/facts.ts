@@ -1,7 +1,11 @@
 import { causes, type EventFact, type Facts } from "../facts.ts";
 
 const own = (key: string, rest: Partial<EventFact> = {}): EventFact => ({ key, can: [], ...rest });
-const blocking = (key: string, rest: Partial<EventFact> = {}): EventFact => ({ key, can: ["block"], ...rest });
+const blocking = (key: string, rest: Partial<EventFact> = {}): EventFact => ({
+  key,
+  can: ["block"],
+  ...rest,
+});
 
 /** More context from one hook is replaced by a preview and a file. */
 export const CONTEXT_LIMIT = 10_000;
@@ -11,9 +15,17 @@ export const facts: Facts<"claude-code"> = {
   id: "claude-code",
   label: "Claude Code",
   evidence: { version: "2.1.358", checked: "real binary" },
-  files: { project: [".claude/settings.json"], local: [".claude/settings.local.json"], user: ["~/.claude/settings.json"] },
+  files: {
+    project: [".claude/settings.json"],
+    local: [".claude/settings.local.json"],
+    user: ["~/.claude/settings.json"],
+  },
   home: { folder: "~/.claude", variable: "CLAUDE_CONFIG_DIR" },
-  folders: { ".claude/skills": /(^|\/)SKILL\.md$/, ".claude/agents": /\.md$/, ".claude/commands": /\.md$/ },
+  folders: {
+    ".claude/skills": /(^|\/)SKILL\.md$/,
+    ".claude/agents": /\.md$/,
+    ".claude/commands": /\.md$/,
+  },
   events: [
     {
       key: "SessionStart",
@@ -24,7 +36,13 @@ export const facts: Facts<"claude-code"> = {
       skips: ["http", "prompt"],
       contextLimit: CONTEXT_LIMIT,
     },
-    { key: "UserPromptSubmit", event: "prompt", can: ["block", "context", "halt"], timeout: 30, contextLimit: CONTEXT_LIMIT },
+    {
+      key: "UserPromptSubmit",
+      event: "prompt",
+      can: ["block", "context", "halt"],
+      timeout: 30,
+      contextLimit: CONTEXT_LIMIT,
+    },
     {
       key: "PreToolUse",
       event: "before-tool",
@@ -32,14 +50,49 @@ export const facts: Facts<"claude-code"> = {
       can: ["block", "ask", "allow", "rewrite", "context", "halt"],
       contextLimit: CONTEXT_LIMIT,
     },
-    { key: "PermissionRequest", event: "permission", matcher: "tool", can: ["block", "allow", "rewrite", "halt"] },
-    { key: "PostToolUse", event: "after-tool", matcher: "tool", outcomes: ["success"], can: ["context", "replace", "halt"] },
-    { key: "PostToolUseFailure", event: "tool-failure", matcher: "tool", outcomes: ["nonzero", "error"], can: ["context"] },
+    {
+      key: "PermissionRequest",
+      event: "permission",
+      matcher: "tool",
+      can: ["block", "allow", "rewrite", "halt"],
+    },
+    {
+      key: "PostToolUse",
+      event: "after-tool",
+      matcher: "tool",
+      outcomes: ["success"],
+      can: ["context", "replace", "halt"],
+    },
+    {
+      key: "PostToolUseFailure",
+      event: "tool-failure",
+      matcher: "tool",
+      outcomes: ["nonzero", "error"],
+      can: ["context"],
+    },
     { key: "Stop", event: "stop", can: ["block", "halt"] },
-    { key: "SubagentStart", event: "subagent-start", matcher: "agent", can: ["context"], contextLimit: CONTEXT_LIMIT },
+    {
+      key: "SubagentStart",
+      event: "subagent-start",
+      matcher: "agent",
+      can: ["context"],
+      contextLimit: CONTEXT_LIMIT,
+    },
     { key: "SubagentStop", event: "subagent-stop", matcher: "agent", can: ["block", "halt"] },
-    { key: "PreCompact", event: "before-compact", matcher: "cause", causes: causes("manual", "auto"), can: ["block", "context"] },
-    { key: "PostCompact", event: "after-compact", matcher: "cause", causes: causes("manual", "auto"), can: [] },
+    {
+      key: "PreCompact",
+      event: "before-compact",
+      matcher: "cause",
+      causes: causes("manual", "auto"),
+      can: ["block", "context"],
+    },
+    {
+      key: "PostCompact",
+      event: "after-compact",
+      matcher: "cause",
+      causes: causes("manual", "auto"),
+      can: [],
+    },
     {
       key: "Notification",
       event: "notification",
@@ -82,7 +135,12 @@ export const facts: Facts<"claude-code"> = {
     {
       name: "Bash",
       kind: "shell",
-      fields: { command: "command", description: "description", timeout: "timeout", background: "run_in_background" },
+      fields: {
+        command: "command",
+        description: "description",
+        timeout: "timeout",
+        background: "run_in_background",
+      },
     },
     {
       name: "Monitor",
@@ -97,10 +155,21 @@ export const facts: Facts<"claude-code"> = {
     {
       name: "Edit",
       kind: "edit",
-      fields: { path: "file_path", oldText: "old_string", newText: "new_string", replaceAll: "replace_all" },
+      fields: {
+        path: "file_path",
+        oldText: "old_string",
+        newText: "new_string",
+        replaceAll: "replace_all",
+      },
       defaults: { replace_all: false },
     },
-    { name: "NotebookEdit", kind: "edit", special: true, rare: true, fields: { path: "notebook_path", newText: "new_source" } },
+    {
+      name: "NotebookEdit",
+      kind: "edit",
+      special: true,
+      rare: true,
+      fields: { path: "notebook_path", newText: "new_source" },
+    },
     { name: "Grep", kind: "grep", fields: { pattern: "pattern", path: "path", include: "glob" } },
     { name: "Glob", kind: "glob", fields: { pattern: "pattern", path: "path" } },
     { name: "WebFetch", kind: "fetch", fields: { url: "url", prompt: "prompt" } },
@@ -114,8 +183,27 @@ export const facts: Facts<"claude-code"> = {
     },
   ],
   ownTools: [
-    ...["Skill", "ToolSearch", "SendMessage", "ListAgents", "TaskStop", "Workflow", "ScheduleWakeup", "ReportFindings", "PowerShell"],
-    ...["CronCreate", "CronDelete", "CronList", "EnterWorktree", "ExitWorktree", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode"],
+    ...[
+      "Skill",
+      "ToolSearch",
+      "SendMessage",
+      "ListAgents",
+      "TaskStop",
+      "Workflow",
+      "ScheduleWakeup",
+      "ReportFindings",
+      "PowerShell",
+    ],
+    ...[
+      "CronCreate",
+      "CronDelete",
+      "CronList",
+      "EnterWorktree",
+      "ExitWorktree",
+      "AskUserQuestion",
+      "EnterPlanMode",
+      "ExitPlanMode",
+    ],
     ...["TodoWrite", "TaskCreate", "TaskGet", "TaskUpdate", "TaskList"],
   ],
   retiredTools: ["MultiEdit"],
@@ -130,7 +218,10 @@ export const facts: Facts<"claude-code"> = {
   fields: ["args", "condition", "failClosed"],
   timeout: 600,
   timeouts: { prompt: 30, agent: 60 },
-  prompts: { reading: "the model must answer {ok, reason}, and any other answer passes", fields: { continueOnBlock: true } },
+  prompts: {
+    reading: "the model must answer {ok, reason}, and any other answer passes",
+    fields: { continueOnBlock: true },
+  },
   background: "untimed",
   stopRounds: { cap: 8, counted: "in a row" },
 

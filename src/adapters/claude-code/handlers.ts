@@ -10,7 +10,12 @@ import { patternMatcher } from "../shared/matchers.ts";
 import { facts } from "./facts.ts";
 
 const [text, flag] = [z.optional(z.string()), z.optional(z.boolean())];
-const common = { timeout: z.optional(z.number().check(z.positive())), if: text, statusMessage: text, once: flag };
+const common = {
+  timeout: z.optional(z.number().check(z.positive())),
+  if: text,
+  statusMessage: text,
+  once: flag,
+};
 const onFailure = z.optional(z.enum(["continue", "block"]));
 
 const handlers = {
@@ -30,7 +35,13 @@ const handlers = {
     allowedEnvVars: z.optional(z.array(z.string())),
     onFailure,
   }),
-  mcp_tool: z.object({ ...common, server: z.string(), tool: z.string(), input: z.optional(z.record(z.string(), z.unknown())), onFailure }),
+  mcp_tool: z.object({
+    ...common,
+    server: z.string(),
+    tool: z.string(),
+    input: z.optional(z.record(z.string(), z.unknown())),
+    onFailure,
+  }),
   prompt: z.object({ ...common, prompt: z.string(), model: text, continueOnBlock: flag }),
   agent: z.object({ ...common, prompt: z.string(), model: text }),
 };
@@ -54,14 +65,16 @@ const findings = {
   rewake: {
     severity: "warning",
     code: "background-differs",
-    message: "No other host can wake the agent from the background, so with asyncRewake the agent waits for the hook",
+    message:
+      "No other host can wake the agent from the background, so with asyncRewake the agent waits for the hook",
     help: 'Use "async" if the agent need not hear of a failure.',
   },
   ifWithoutEffect: {
     severity: "warning",
     effect: "inert",
     code: "dead-matcher",
-    message: 'In "if", Claude Code matches nothing in brackets after WebFetch, WebSearch or Agent, so this hook never runs',
+    message:
+      'In "if", Claude Code matches nothing in brackets after WebFetch, WebSearch or Agent, so this hook never runs',
     help: "Name only the tool, and make the test in the script.",
   },
   ifWithoutTool: {
@@ -96,7 +109,14 @@ export const dialect: Dialect = {
       help: "Use a command.",
     };
     const background = isCommand && handler.async && !handler.asyncRewake;
-    const modelled = [...own, "timeout", "if", "statusMessage", "onFailure", ...(handler.asyncRewake ? [] : ["async"])];
+    const modelled = [
+      ...own,
+      "timeout",
+      "if",
+      "statusMessage",
+      "onFailure",
+      ...(handler.asyncRewake ? [] : ["async"]),
+    ];
     return {
       action: compact(Object.fromEntries(own.map((field) => [field, raw[field]]))) as Action,
       condition: handler.if ? parseCondition(handler.if) : undefined,
@@ -118,5 +138,12 @@ export const dialect: Dialect = {
 
 export function entryFor(hook: HostHook): Entry {
   const { action, condition, timeout, background, failClosed, statusMessage } = hook;
-  return mapEntry(hook, { ...action, if: condition?.rule, timeout, async: background, onFailure: failClosed && "block", statusMessage });
+  return mapEntry(hook, {
+    ...action,
+    if: condition?.rule,
+    timeout,
+    async: background,
+    onFailure: failClosed && "block",
+    statusMessage,
+  });
 }

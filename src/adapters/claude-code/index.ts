@@ -25,9 +25,18 @@ const MANIFEST = ".claude-plugin/plugin.json";
 /** The settings for which a value of the wrong type was seen to cost the whole file. */
 const settings = z.partial(
   z.object({
-    ...Object.fromEntries(["$schema", "model", "outputStyle", "apiKeyHelper"].map((key) => [key, z.string()])),
-    ...Object.fromEntries(["env", "statusLine", "enabledPlugins", "sandbox"].map((key) => [key, z.object({})])),
-    ...Object.fromEntries(["includeCoAuthoredBy", "disableAllHooks", "enableAllProjectMcpServers"].map((key) => [key, z.boolean()])),
+    ...Object.fromEntries(
+      ["$schema", "model", "outputStyle", "apiKeyHelper"].map((key) => [key, z.string()]),
+    ),
+    ...Object.fromEntries(
+      ["env", "statusLine", "enabledPlugins", "sandbox"].map((key) => [key, z.object({})]),
+    ),
+    ...Object.fromEntries(
+      ["includeCoAuthoredBy", "disableAllHooks", "enableAllProjectMcpServers"].map((key) => [
+        key,
+        z.boolean(),
+      ]),
+    ),
     permissions: z.object({ allow: z.optional(z.array(z.unknown())) }),
     cleanupPeriodDays: z.number(),
   }),
@@ -46,7 +55,8 @@ function readFrontmatter(file: SourceFile): ParsedFile {
   if (!document || asFields(document.value).hooks === null) return { handlers: [], faults: [] };
   const parsed = readHookMap(document, ["hooks"], dialect);
   const isAgent =
-    /(?:^|\/)(agents|commands)\//.exec(file.path.replace(/.*\.claude\//, ""))?.[1] === "agents" && !file.path.endsWith("SKILL.md");
+    /(?:^|\/)(agents|commands)\//.exec(file.path.replace(/.*\.claude\//, ""))?.[1] === "agents" &&
+    !file.path.endsWith("SKILL.md");
   const name = posix.basename(file.path.replace(/\/SKILL\.md$/, ""), ".md");
   for (const { hook } of parsed.handlers) {
     hook.confinedTo = `the ${name} ${isAgent ? "subagent" : "skill"}`;
@@ -57,7 +67,9 @@ function readFrontmatter(file: SourceFile): ParsedFile {
 }
 
 const envIn = (settings: unknown): Record<string, string> =>
-  Object.fromEntries(Object.entries(asFields(asFields(settings).env)).map(([name, value]) => [name, String(value)]));
+  Object.fromEntries(
+    Object.entries(asFields(asFields(settings).env)).map(([name, value]) => [name, String(value)]),
+  );
 
 /** The project's settings reach the hooks of its other files too. */
 function sharedEnvFor(path: string, project: Project): Record<string, string> | undefined {
@@ -70,13 +82,24 @@ function readJson(file: SourceFile): ParsedFile {
   const document = parseJson(file);
   const { hooks, disableAllHooks } = asFields(document.value);
   if (isPluginManifest(file.path) && asText(Array.isArray(hooks) ? hooks[0] : hooks)) {
-    throw new InputError("This manifest keeps its hooks in another file", "Name that file instead.", document.at(["hooks"]));
+    throw new InputError(
+      "This manifest keeps its hooks in another file",
+      "Name that file instead.",
+      document.at(["hooks"]),
+    );
   }
   const isWrapped = isPluginManifest(file.path) && isFields(asFields(hooks).hooks);
-  const { handlers, faults } = readHookMap(document, isWrapped ? ["hooks", "hooks"] : ["hooks"], dialect);
+  const { handlers, faults } = readHookMap(
+    document,
+    isWrapped ? ["hooks", "hooks"] : ["hooks"],
+    dialect,
+  );
   return {
     handlers,
-    faults: [...faults, ...(/(^|\/)(managed-)?settings\.[^/]*$/.test(file.path) ? settingFaults(document) : [])],
+    faults: [
+      ...faults,
+      ...(/(^|\/)(managed-)?settings\.[^/]*$/.test(file.path) ? settingFaults(document) : []),
+    ],
     env: envIn(document.value),
     switchedOff: disableAllHooks === true ? document.at(["disableAllHooks"], "key") : undefined,
   };
@@ -87,8 +110,17 @@ export const claudeCode: Adapter<"claude-code"> = {
   protocol,
   paths: /(^|\/)\.claude(-plugin)?\/|\.md$/,
   read(file: SourceFile, project: Project) {
-    const parsed = withPlugin(file.path.endsWith(".md") ? readFrontmatter(file) : readJson(file), file.path, project, facts, [MANIFEST]);
-    return { ...withPluginParts(parsed, project, MANIFEST), sharedEnv: sharedEnvFor(file.path, project) };
+    const parsed = withPlugin(
+      file.path.endsWith(".md") ? readFrontmatter(file) : readJson(file),
+      file.path,
+      project,
+      facts,
+      [MANIFEST],
+    );
+    return {
+      ...withPluginParts(parsed, project, MANIFEST),
+      sharedEnv: sharedEnvFor(file.path, project),
+    };
   },
   readMatcher: (text, fact) => (text ? dialect.readMatcher(text, fact) : {}),
   formatMatcher: (selection) => searchingMatcher(selection, facts, true),
@@ -110,6 +142,9 @@ export const claudeCode: Adapter<"claude-code"> = {
         plugins: [{ name, source: "./", description }],
       },
     }),
-    install: ({ name }, folder) => [`claude plugin marketplace add ${folder}`, `claude plugin install ${name}@${name}`],
+    install: ({ name }, folder) => [
+      `claude plugin marketplace add ${folder}`,
+      `claude plugin install ${name}@${name}`,
+    ],
   },
 };

@@ -12,5 +12,13 @@ export const protocol: Protocol = {
   encodeVerdict,
   detaches,
   meetsRule: meetsCondition,
-  duplicateKey: ({ event, action, filter, run }) => [event, action, filter.residue?.rule, run.plugin, run.cwd, run.env, run.background],
+  duplicateKey: ({ event, action, filter, run }) => [
+    event,
+    action,
+    filter.residue?.rule,
+    run.plugin,
+    run.cwd,
+    run.env,
+    run.background,
+  ],
 };

@@ -41,7 +41,9 @@ function partValue({ kind, text, tokens }: Part, commands: string[][]): string {
 
 /** Whether a word holds `$'…'`, `$"…"` or a brace expansion. */
 function isExtended({ parts }: Token): boolean {
-  const bare = parts.map(({ kind, text }) => (kind === "plain" ? text : kind.endsWith("quoted") ? "'" : "x"));
+  const bare = parts.map(({ kind, text }) =>
+    kind === "plain" ? text : kind.endsWith("quoted") ? "'" : "x",
+  );
   return /\$'|\{[^{}]*(,|\.\.)[^{}]*\}/.test(bare.join(""));
 }
 

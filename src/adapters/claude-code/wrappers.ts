@@ -21,7 +21,11 @@ const wrappers = new Map<string, Wrapper>(
     doas: { valued: /^-[uCa]$/ },
     env: { valued: /^(-[uC]|--(unset|chdir))$/, script: /^(-S|--split-string)$/ },
     exec: { valued: /^-a$/ },
-    flock: { valued: /^(-[wE]|--(wait|timeout|conflict-exit-code))$/, operands: 1, script: /^(-c|--command)$/ },
+    flock: {
+      valued: /^(-[wE]|--(wait|timeout|conflict-exit-code))$/,
+      operands: 1,
+      script: /^(-c|--command)$/,
+    },
     ionice: { valued: /^(-[cnpPu]|--(class|classdata|pid|pgid|uid))$/ },
     ltrace: { valued: /^-[aAeFlnopsuwx]$/ },
     nice: { valued: /^-n$/ },
@@ -35,13 +39,19 @@ const wrappers = new Map<string, Wrapper>(
     setsid: {},
     stdbuf: {},
     strace: { valued: /^(-[abeEIoOpPsSuX]|--(output|trace|attach|user|env))$/ },
-    sudo: { valued: /^(-[ugChpDRTrtU]|--(user|group|close-from|host|prompt|chdir|chroot|command-timeout|role|type|other-user))$/ },
+    sudo: {
+      valued:
+        /^(-[ugChpDRTrtU]|--(user|group|close-from|host|prompt|chdir|chroot|command-timeout|role|type|other-user))$/,
+    },
     taskset: { operands: 1 },
     time: {},
     timeout: { valued: /^(-[sk]|--(signal|kill-after))$/, operands: 1 },
     unshare: { valued: /^(-[SGRw]|--(setuid|setgid|root|wd|propagation|setgroups))$/ },
     watch: { valued: /^(-[nq]|--(interval|equexit))$/, joins: true },
-    xargs: { valued: /^(-[InPLdEsa]|--(max-args|max-procs|max-chars|delimiter|arg-file|process-slot-var))$/ },
+    xargs: {
+      valued:
+        /^(-[InPLdEsa]|--(max-args|max-procs|max-chars|delimiter|arg-file|process-slot-var))$/,
+    },
   }),
 );
 
@@ -54,7 +64,8 @@ export function wrappedBy(program: string, args: string[]): string[] | string {
     const word = args[at] ?? "";
     if (wrapper.script?.test(word)) return args[at + 1] ?? "";
     if (wrapper.valued?.test(word)) at++;
-    else if (!word.startsWith("-") && operands-- === 0) return wrapper.joins ? args.slice(at).join(" ") : args.slice(at);
+    else if (!word.startsWith("-") && operands-- === 0)
+      return wrapper.joins ? args.slice(at).join(" ") : args.slice(at);
   }
   return [];
 }

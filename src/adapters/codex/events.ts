@@ -32,7 +32,8 @@ function hasWorked(transcript: Iterable<string>): boolean {
 
 function decodeResult(response: unknown, call: ToolCall, transcript: Iterable<string>): ToolResult {
   const { content } = asFields(response);
-  if (call.kind === "mcp") return { outcome: "success", text: textOf(content), blocks: asList(content) };
+  if (call.kind === "mcp")
+    return { outcome: "success", text: textOf(content), blocks: asList(content) };
   const exitCode = call.kind === "shell" && call.id ? exitCodeOf(call.id, transcript) : undefined;
   return { outcome: exitCode ? "nonzero" : "success", text: textOf(response), exitCode };
 }
@@ -44,7 +45,10 @@ export const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
   return {
     ...hookEvent,
     turn: asText(payload.turn_id),
-    result: around.fact.outcomes && hookEvent.call && decodeResult(payload.tool_response, hookEvent.call, transcript),
+    result:
+      around.fact.outcomes &&
+      hookEvent.call &&
+      decodeResult(payload.tool_response, hookEvent.call, transcript),
     worked: hookEvent.continued && hasWorked(transcript),
   };
 };
@@ -53,12 +57,16 @@ export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact }) => {
   const { call, result } = hookEvent;
   if (result?.outcome === "error") return undefined;
   const response =
-    call?.kind === "mcp" ? { content: result?.blocks ?? [{ type: "text", text: result?.text }], isError: false } : result?.text;
+    call?.kind === "mcp"
+      ? { content: result?.blocks ?? [{ type: "text", text: result?.text }], isError: false }
+      : result?.text;
   return {
     ...encodeCommon(facts, hookEvent, fact),
     transcript_path: hookEvent.transcript ?? null,
     ...(fact.event !== "session-end" && { model: hookEvent.model ?? "" }),
-    ...(fact.event === "session-start" && { permission_mode: hookEvent.permissionMode ?? "default" }),
+    ...(fact.event === "session-start" && {
+      permission_mode: hookEvent.permissionMode ?? "default",
+    }),
     ...(!fact.event?.startsWith("session-") && { turn_id: hookEvent.turn ?? "" }),
     ...(result && { tool_response: response }),
   };

@@ -17,7 +17,12 @@ const common = {
 
 const handlers = {
   command: z.object({ ...common, command: z.string(), async: z.optional(z.boolean()) }),
-  mcp_tool: z.object({ ...common, server: z.string(), tool: z.string(), input: z.optional(z.record(z.string(), z.unknown())) }),
+  mcp_tool: z.object({
+    ...common,
+    server: z.string(),
+    tool: z.string(),
+    input: z.optional(z.record(z.string(), z.unknown())),
+  }),
   prompt: z.object({}),
   agent: z.object({}),
 };
@@ -52,17 +57,30 @@ export const dialect: Dialect = {
     if (needsBacktracking(text)) return { matcher: { text, names: [] } };
     const pattern = text
       .replace(/^\(\?i\)/, "")
-      .replace(/\\[Az\\]|\(\?P</g, (part) => ({ "\\A": "^", "\\z": "$", "(?P<": "(?<" })[part] ?? part);
+      .replace(
+        /\\[Az\\]|\(\?P</g,
+        (part) => ({ "\\A": "^", "\\z": "$", "(?P<": "(?<" })[part] ?? part,
+      );
     const matcher = patternMatcher(text, pattern, text.startsWith("(?i)") ? "i" : undefined);
-    return { matcher, finding: /\(\?[a-zA-Z-]+[:)]|\\[pP]|\[[^\]]*(\[|&&)/.test(pattern) ? rustOnly : undefined };
+    return {
+      matcher,
+      finding: /\(\?[a-zA-Z-]+[:)]|\\[pP]|\[[^\]]*(\[|&&)/.test(pattern) ? rustOnly : undefined,
+    };
   },
 
   readHandler(raw, fact) {
     const handler = raw as z.infer<typeof handlers.command> & { type: Action["type"] };
-    const own = handler.type === "command" ? ["command"] : handler.type === "mcp_tool" ? ["server", "tool", "input"] : ["prompt"];
+    const own =
+      handler.type === "command"
+        ? ["command"]
+        : handler.type === "mcp_tool"
+          ? ["server", "tool", "input"]
+          : ["prompt"];
     const failClosed = handler.onFailure === "block" || undefined;
     return {
-      action: compact(Object.fromEntries(["type", ...own].map((field) => [field, raw[field]]))) as Action,
+      action: compact(
+        Object.fromEntries(["type", ...own].map((field) => [field, raw[field]])),
+      ) as Action,
       timeout: typeof handler.timeout === "number" ? Math.max(handler.timeout, 1) : undefined,
       background: (handler.async === true && !alwaysWaits(fact)) || undefined,
       failClosed,
@@ -70,9 +88,13 @@ export const dialect: Dialect = {
       findings: [
         (!facts.handlers.includes(handler.type) || fact?.skips?.includes(handler.type)) &&
           skipped(`${handler.type} handlers here`, "Use a command."),
-        failClosed && (handler.async || alwaysWaits(fact)) && skipped("a hook with onFailure that cannot block", 'Remove "onFailure".'),
+        failClosed &&
+          (handler.async || alwaysWaits(fact)) &&
+          skipped("a hook with onFailure that cannot block", 'Remove "onFailure".'),
       ].filter((finding) => typeof finding === "object"),
-      extras: { handler: omit(raw, ["type", ...own, "timeout", "async", "onFailure", "statusMessage"]) },
+      extras: {
+        handler: omit(raw, ["type", ...own, "timeout", "async", "onFailure", "statusMessage"]),
+      },
     };
   },
 };

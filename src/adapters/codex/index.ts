@@ -21,13 +21,20 @@ function readToml(file: SourceFile): ParsedFile {
   const document = parseToml(file);
   const features = asFields(asFields(document.value).features);
   const key = ["hooks", "codex_hooks"].find((name) => name in features);
-  return { ...readHookMap(document, ["hooks"], dialect), switchedOff: key && !features[key] ? document.at(["features", key]) : undefined };
+  return {
+    ...readHookMap(document, ["hooks"], dialect),
+    switchedOff: key && !features[key] ? document.at(["features", key]) : undefined,
+  };
 }
 
 function readManifest(document: Document): ParsedFile {
   const { hooks } = asFields(document.value);
   if (hooks !== undefined && !isFields(hooks)) {
-    throw new InputError("This manifest keeps its hooks in another file", "Name that file instead.", document.at(["hooks"]));
+    throw new InputError(
+      "This manifest keeps its hooks in another file",
+      "Name that file instead.",
+      document.at(["hooks"]),
+    );
   }
   return readHookMap(document, isFields(hooks?.hooks) ? ["hooks", "hooks"] : ["hooks"], dialect);
 }
@@ -35,27 +42,42 @@ function readManifest(document: Document): ParsedFile {
 function readHooksFile(file: SourceFile, document: Document): ParsedFile {
   const { handlers, faults } = readHookMap(document, ["hooks"], dialect);
   const top = asFields(document.value);
-  const voids = (path: JsonPath, message: string, help: string): Finding => fileDropped(message, help, document.at(path, "key"));
+  const voids = (path: JsonPath, message: string, help: string): Finding =>
+    fileDropped(message, help, document.at(path, "key"));
   for (const key of Object.keys(omit(top, ["description", "hooks"]) ?? {})) {
     faults.push(
-      voids([key], `Codex does not accept the top-level key "${key}"`, 'Remove it: only "description" and "hooks" may stand here.'),
+      voids(
+        [key],
+        `Codex does not accept the top-level key "${key}"`,
+        'Remove it: only "description" and "hooks" may stand here.',
+      ),
     );
   }
   if (typeof (top.description ?? "") !== "string")
     faults.push(voids(["description"], '"description" must be a string', "Mend or remove it."));
   // JSON.parse reads 5.0 as 5, but Codex does not.
-  const lines = /"timeout"\s*:\s*\d+[.eE]/.test(file.text) ? file.text.replace(/^\uFEFF/, "").split("\n") : [];
+  const lines = /"timeout"\s*:\s*\d+[.eE]/.test(file.text)
+    ? file.text.replace(/^\uFEFF/, "").split("\n")
+    : [];
   for (const { path } of lines.length > 0 ? handlers : []) {
     const { line, column } = document.at([...path, "timeout"]);
     if (!/^\d+[.eE]/.test(lines[line - 1]?.slice(column - 1) ?? "")) continue;
-    faults.push(voids([...path, "timeout"], '"timeout" must be a whole number', "Write it without a point or an exponent."));
+    faults.push(
+      voids(
+        [...path, "timeout"],
+        '"timeout" must be a whole number',
+        "Write it without a point or an exponent.",
+      ),
+    );
   }
   return { handlers, faults };
 }
 
 function read(file: SourceFile): ParsedFile {
   if (file.path.endsWith(".toml")) return readToml(file);
-  return isPluginManifest(file.path) ? readManifest(parseJson(file)) : readHooksFile(file, parseJson(file));
+  return isPluginManifest(file.path)
+    ? readManifest(parseJson(file))
+    : readHooksFile(file, parseJson(file));
 }
 
 const manifests = [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"];
@@ -81,8 +103,14 @@ export const codex: Adapter<"codex"> = {
     afterInstall: "trust its hooks under /hooks",
     files: ({ name, version, description }) => ({
       ".codex-plugin/plugin.json": { name, version, description },
-      ".agents/plugins/marketplace.json": { name, plugins: [{ name, source: { source: "local", path: "./" } }] },
+      ".agents/plugins/marketplace.json": {
+        name,
+        plugins: [{ name, source: { source: "local", path: "./" } }],
+      },
     }),
-    install: ({ name }, folder) => [`codex plugin marketplace add ${folder}`, `codex plugin add ${name}@${name}`],
+    install: ({ name }, folder) => [
+      `codex plugin marketplace add ${folder}`,
+      `codex plugin add ${name}@${name}`,
+    ],
   },
 };

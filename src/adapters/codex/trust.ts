@@ -32,12 +32,17 @@ export const isTrusted: Adapter["isTrusted"] = (found, { root, read, locate }) =
     const isOpen =
       source.file.startsWith("~/") ||
       Object.entries(asFields(projects)).some(
-        ([folder, each]) => `${root}/`.startsWith(`${folder}/`) && asFields(each).trust_level === "trusted",
+        ([folder, each]) =>
+          `${root}/`.startsWith(`${folder}/`) && asFields(each).trust_level === "trusted",
       );
     const { trusted_hash: stored } = asFields(
-      asFields(asFields(hooks).state)[`${locate(source.file)}:${snakeCase(hook.on)}:${place.at(-3)}:${place.at(-1)}`],
+      asFields(asFields(hooks).state)[
+        `${locate(source.file)}:${snakeCase(hook.on)}:${place.at(-3)}:${place.at(-1)}`
+      ],
     );
-    return isOpen && (hook.action.type === "command" ? stored === hashOf(found) : stored !== undefined);
+    return (
+      isOpen && (hook.action.type === "command" ? stored === hashOf(found) : stored !== undefined)
+    );
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;

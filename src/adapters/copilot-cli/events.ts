@@ -13,12 +13,22 @@ export function argumentsOf(given: unknown): Fields {
   return typeof parsed === "string" ? { input: parsed } : asFields(parsed);
 }
 
-export const rawArguments = ({ kind }: ToolCall, args: Fields): unknown => (kind === "patch" ? args.input : args);
+export const rawArguments = ({ kind }: ToolCall, args: Fields): unknown =>
+  kind === "patch" ? args.input : args;
 
 /** `my-notes-save` does not show where the server's name ends, but the user's list of servers does. */
 function servers({ root, home, read }: Surroundings & Disk): string[] {
-  const files = [`${process.env.COPILOT_HOME ?? `${home}/.copilot`}/mcp-config.json`, `${root}/.mcp.json`, `${root}/.github/mcp.json`];
-  return ["github-mcp-server", ...files.flatMap((file) => Object.keys(asFields(asFields(tryParseJson(read(file))).mcpServers)))];
+  const files = [
+    `${process.env.COPILOT_HOME ?? `${home}/.copilot`}/mcp-config.json`,
+    `${root}/.mcp.json`,
+    `${root}/.github/mcp.json`,
+  ];
+  return [
+    "github-mcp-server",
+    ...files.flatMap((file) =>
+      Object.keys(asFields(asFields(tryParseJson(read(file))).mcpServers)),
+    ),
+  ];
 }
 
 /** A permission request names MCP tools in another way, and shows every change to a file as `edit` with a diff. */
@@ -29,7 +39,9 @@ function requestedCall({ toolName, toolInput }: Fields, cwd: string): ToolCall {
   if (typeof args.diff !== "string") return decodeCall(facts, toolName, args, cwd);
   const lines = args.diff.slice(args.diff.indexOf("\n@@")).split("\n");
   const side = (sign: string): string =>
-    lines.flatMap((line) => (line.startsWith(sign) || line.startsWith(" ") ? line.slice(1) : [])).join("\n");
+    lines
+      .flatMap((line) => (line.startsWith(sign) || line.startsWith(" ") ? line.slice(1) : []))
+      .join("\n");
   const isNew = /^(create|new) file mode/m.test(args.diff);
   return decodeCall(
     facts,
@@ -40,12 +52,21 @@ function requestedCall({ toolName, toolInput }: Fields, cwd: string): ToolCall {
 }
 
 /** A search takes one path or a list. */
-function usedTool({ toolName, toolArgs }: Fields, cwd: string, around: Surroundings & Disk): ToolCall {
+function usedTool(
+  { toolName, toolArgs }: Fields,
+  cwd: string,
+  around: Surroundings & Disk,
+): ToolCall {
   const args = argumentsOf(toolArgs);
-  const callWith = (given: Fields): ToolCall => decodeCall(facts, toolName, given, cwd, () => servers(around));
+  const callWith = (given: Fields): ToolCall =>
+    decodeCall(facts, toolName, given, cwd, () => servers(around));
   if (!Array.isArray(args.paths)) return callWith(args);
   const pieces = args.paths.map((paths) => callWith({ ...args, paths }).input);
-  return { ...callWith({ ...args, paths: args.paths[0] }), args, pieces: pieces.length > 1 ? pieces : undefined };
+  return {
+    ...callWith({ ...args, paths: args.paths[0] }),
+    args,
+    pieces: pieces.length > 1 ? pieces : undefined,
+  };
 }
 
 function decodeResult({ toolResult, error }: Fields, { kind }: ToolCall): ToolResult {
@@ -53,19 +74,38 @@ function decodeResult({ toolResult, error }: Fields, { kind }: ToolCall): ToolRe
   const text = asText(asFields(toolResult).textResultForLlm) ?? "";
   const trailer = kind === "shell" ? /\n?<[^\n]* with exit code (\d+)>$/.exec(text) : null;
   const exitCode = trailer ? Number(trailer[1]) : undefined;
-  return { outcome: exitCode ? "nonzero" : "success", exitCode, text: text.slice(0, trailer?.index), shown: text };
+  return {
+    outcome: exitCode ? "nonzero" : "success",
+    exitCode,
+    text: text.slice(0, trailer?.index),
+    shown: text,
+  };
 }
 
 /** The PascalCase dialect, in which Copilot CLI calls the entries in Claude Code's file. */
-export const isPascalPayload = (payload: Fields): boolean => "hook_event_name" in payload && "timestamp" in payload;
+export const isPascalPayload = (payload: Fields): boolean =>
+  "hook_event_name" in payload && "timestamp" in payload;
 
 function inCamelCase(payload: Fields): Fields {
   const respelled = (fields: Fields): Fields =>
-    Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.replace(/_(.)/g, (_, letter) => letter.toUpperCase()), value]));
+    Object.fromEntries(
+      Object.entries(fields).map(([key, value]) => [
+        key.replace(/_(.)/g, (_, letter) => letter.toUpperCase()),
+        value,
+      ]),
+    );
   const { tool_name: name, tool_input: toolArgs, tool_result: result } = payload;
   const isPatch = name === pascalNames.apply_patch && "input" in argumentsOf(toolArgs);
-  const toolName = isPatch ? "apply_patch" : (Object.keys(pascalNames).find((native) => pascalNames[native] === name) ?? name);
-  return { ...payload, ...respelled(payload), toolName, toolArgs, toolResult: respelled(asFields(result)) };
+  const toolName = isPatch
+    ? "apply_patch"
+    : (Object.keys(pascalNames).find((native) => pascalNames[native] === name) ?? name);
+  return {
+    ...payload,
+    ...respelled(payload),
+    toolName,
+    toolArgs,
+    toolResult: respelled(asFields(result)),
+  };
 }
 
 export const decodeEvent: Protocol["decodeEvent"] = (given, around) => {
@@ -74,7 +114,8 @@ export const decodeEvent: Protocol["decodeEvent"] = (given, around) => {
   const text = (field: string): string | undefined => asText(payload[field]);
   const [cwd, agent] = [text("cwd") || root, text("agentId")];
   const cause = text("source") ?? text("trigger") ?? text("notification_type") ?? text("reason");
-  const toolCall = (): ToolCall => (fact.event === "permission" ? requestedCall(payload, cwd) : usedTool(payload, cwd, around));
+  const toolCall = (): ToolCall =>
+    fact.event === "permission" ? requestedCall(payload, cwd) : usedTool(payload, cwd, around);
   const call = fact.matcher === "tool" ? toolCall() : undefined;
   return {
     session: text("parentAgentId") ?? text("sessionId") ?? "",
@@ -107,9 +148,13 @@ function toolFields(call: ToolCall, result: ToolResult | undefined, fact: EventF
     };
   }
   const shown =
-    call.kind === "shell" ? `${result?.text.trimEnd()}\n<shellId: 0 completed with exit code ${result?.exitCode ?? 0}>` : result?.text;
+    call.kind === "shell"
+      ? `${result?.text.trimEnd()}\n<shellId: 0 completed with exit code ${result?.exitCode ?? 0}>`
+      : result?.text;
   const outcome =
-    result?.outcome === "error" ? { error: result.text } : result && { toolResult: { resultType: "success", textResultForLlm: shown } };
+    result?.outcome === "error"
+      ? { error: result.text }
+      : result && { toolResult: { resultType: "success", textResultForLlm: shown } };
   const args = rawArguments(call, call.args);
   return isPascal(fact)
     ? { toolName: pascalNames[call.name] ?? call.name, toolInput: args, ...outcome }
@@ -128,7 +173,11 @@ export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, hook }) 
   const { call, result, agent, text = "", transcript: transcriptPath = "" } = hookEvent;
   if (result && !fact.outcomes?.includes(result.outcome)) return undefined;
   const cause = causeName(fact, hookEvent.cause);
-  const stop = { transcriptPath, stopReason: "end_turn", stop_hook_active: hookEvent.continued ?? false };
+  const stop = {
+    transcriptPath,
+    stopReason: "end_turn",
+    stop_hook_active: hookEvent.continued ?? false,
+  };
   const agentType = agent && nativeAgent(facts, agent.type);
   const own: Record<string, Fields> = {
     "session-start": { source: cause },
@@ -140,7 +189,8 @@ export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, hook }) 
     "subagent-start": { transcriptPath, agentName: agentType },
     "subagent-stop": { ...stop, agentName: agentType, response: text },
   };
-  if (fact.event === "session-start" && !runsForCause(hook, fact, hookEvent.cause)) return undefined;
+  if (fact.event === "session-start" && !runsForCause(hook, fact, hookEvent.cause))
+    return undefined;
   const fields = {
     sessionId: hookEvent.session,
     timestamp: Date.now(),

@@ -5,9 +5,19 @@ export const CONTEXT_LIMIT = 10_000;
 
 // Its "allow" overrides the user's deny rules, which no other host's does. So no event offers a grant.
 const camelCase: EventFact[] = [
-  { key: "sessionStart", event: "session-start", causes: { new: "startup", startup: "startup", resume: "resume" }, can: ["context"] },
+  {
+    key: "sessionStart",
+    event: "session-start",
+    causes: { new: "startup", startup: "startup", resume: "resume" },
+    can: ["context"],
+  },
   { key: "userPromptSubmitted", event: "prompt", can: ["block", "context"] },
-  { key: "preToolUse", event: "before-tool", matcher: "tool", can: ["block", "ask", "rewrite", "context"] },
+  {
+    key: "preToolUse",
+    event: "before-tool",
+    matcher: "tool",
+    can: ["block", "ask", "rewrite", "context"],
+  },
   {
     key: "permissionRequest",
     event: "permission",
@@ -15,12 +25,36 @@ const camelCase: EventFact[] = [
     can: ["block"],
     loss: "Copilot CLI asks permission hooks about calls that are already allowed too, and shows them a file's change only as a diff",
   },
-  { key: "postToolUse", event: "after-tool", matcher: "tool", outcomes: ["success", "nonzero"], can: ["context", "replace"] },
-  { key: "postToolUseFailure", event: "tool-failure", matcher: "tool", outcomes: ["error"], can: ["context"], contextLimit: CONTEXT_LIMIT },
-  { key: "agentStop", event: "stop", can: ["block"], caveat: "Copilot CLI does not show stop hooks the agent's last message" },
+  {
+    key: "postToolUse",
+    event: "after-tool",
+    matcher: "tool",
+    outcomes: ["success", "nonzero"],
+    can: ["context", "replace"],
+  },
+  {
+    key: "postToolUseFailure",
+    event: "tool-failure",
+    matcher: "tool",
+    outcomes: ["error"],
+    can: ["context"],
+    contextLimit: CONTEXT_LIMIT,
+  },
+  {
+    key: "agentStop",
+    event: "stop",
+    can: ["block"],
+    caveat: "Copilot CLI does not show stop hooks the agent's last message",
+  },
   { key: "subagentStart", event: "subagent-start", matcher: "agent", can: ["context"] },
   { key: "subagentStop", event: "subagent-stop", can: ["block"] },
-  { key: "preCompact", event: "before-compact", matcher: "cause", causes: causes("manual", "auto"), can: [] },
+  {
+    key: "preCompact",
+    event: "before-compact",
+    matcher: "cause",
+    causes: causes("manual", "auto"),
+    can: [],
+  },
   {
     key: "notification",
     event: "notification",
@@ -31,7 +65,13 @@ const camelCase: EventFact[] = [
   {
     key: "sessionEnd",
     event: "session-end",
-    causes: { complete: "other", error: "other", abort: "other", timeout: "other", user_exit: "prompt_input_exit" },
+    causes: {
+      complete: "other",
+      error: "other",
+      abort: "other",
+      timeout: "other",
+      user_exit: "prompt_input_exit",
+    },
     can: [],
   },
   { key: "userPromptTransformed", can: [] },
@@ -39,11 +79,18 @@ const camelCase: EventFact[] = [
   { key: "errorOccurred", can: [] },
 ];
 
-const renamed: Record<string, string> = { userPromptSubmitted: "UserPromptSubmit", agentStop: "Stop" };
+const renamed: Record<string, string> = {
+  userPromptSubmitted: "UserPromptSubmit",
+  agentStop: "Stop",
+};
 const pascalCase = camelCase
   .filter(({ key }) => !["userPromptTransformed", "preMcpToolCall"].includes(key))
   .map(
-    (fact): EventFact => ({ ...fact, key: renamed[fact.key] ?? fact.key.replace(/^./, (first) => first.toUpperCase()), role: "source" }),
+    (fact): EventFact => ({
+      ...fact,
+      key: renamed[fact.key] ?? fact.key.replace(/^./, (first) => first.toUpperCase()),
+      role: "source",
+    }),
   );
 
 /** The case of an event's key picks the dialect of its payload, matcher and reply. */
@@ -87,10 +134,20 @@ export const facts: Facts<"copilot-cli"> = {
   events: [...camelCase, ...pascalCase],
   tools: [
     { name: "bash", kind: "shell", fields: { command: "command", description: "description" } },
-    { name: "powershell", kind: "shell", special: true, rare: true, fields: { command: "command", description: "description" } },
+    {
+      name: "powershell",
+      kind: "shell",
+      special: true,
+      rare: true,
+      fields: { command: "command", description: "description" },
+    },
     { name: "view", kind: "read", fields: { path: "path" } },
     { name: "create", kind: "write", fields: { path: "path", content: "file_text" } },
-    { name: "edit", kind: "edit", fields: { path: "path", oldText: "old_str", newText: "new_str" } },
+    {
+      name: "edit",
+      kind: "edit",
+      fields: { path: "path", oldText: "old_str", newText: "new_str" },
+    },
     // The patch is the call's whole input. The protocol wraps it.
     { name: "apply_patch", kind: "patch", fields: { patch: "input" } },
     { name: "grep", kind: "grep", fields: { pattern: "pattern", path: "paths", include: "glob" } },
@@ -98,7 +155,11 @@ export const facts: Facts<"copilot-cli"> = {
     { name: "glob", kind: "glob", fields: { pattern: "pattern", path: "paths" } },
     { name: "web_fetch", kind: "fetch", fields: { url: "url" } },
     { name: "web_search", kind: "web-search", fields: { query: "query" } },
-    { name: "task", kind: "agent", fields: { prompt: "prompt", description: "description", agentType: "agent_type" } },
+    {
+      name: "task",
+      kind: "agent",
+      fields: { prompt: "prompt", description: "description", agentType: "agent_type" },
+    },
   ],
   ownTools: [
     ...["ask_user", "skill", "sql", "session_store_sql", "read_bash", "stop_bash", "list_bash"],
@@ -108,7 +169,10 @@ export const facts: Facts<"copilot-cli"> = {
   rejectedSyntax: ["comment", "trailing comma"],
   generalAgent: "general-purpose",
   handlers: ["command", "http"],
-  handlerKeys: "type bash powershell command exec args cwd env timeoutSec timeout matcher url headers allowedEnvVars prompt".split(" "),
+  handlerKeys:
+    "type bash powershell command exec args cwd env timeoutSec timeout matcher url headers allowedEnvVars prompt".split(
+      " ",
+    ),
   fields: ["args", "cwd", "env"],
   timeout: 30,
   sequential: true,

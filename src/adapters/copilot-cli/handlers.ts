@@ -31,11 +31,17 @@ const handlers = {
     })
     .check(
       z.refine(
-        ({ bash, command, powershell, exec }) => (bash ?? command ?? powershell ?? exec) !== undefined,
+        ({ bash, command, powershell, exec }) =>
+          (bash ?? command ?? powershell ?? exec) !== undefined,
         'a handler with "bash" or "command"',
       ),
     ),
-  http: z.object({ ...common, url: z.string(), headers: texts, allowedEnvVars: z.optional(z.array(z.string())) }),
+  http: z.object({
+    ...common,
+    url: z.string(),
+    headers: texts,
+    allowedEnvVars: z.optional(z.array(z.string())),
+  }),
   prompt: z.object({ prompt: z.string() }),
 };
 
@@ -58,21 +64,41 @@ const submitsPrompt: Finding = {
 function inNativeNames(matcher: Matcher): Matcher {
   const [natives, { text }] = [Object.keys(pascalNames), matcher];
   if ("names" in matcher) {
-    const nativeFor = (name: string): string[] => natives.filter((native) => pascalNames[native] === name);
-    return { text, names: matcher.names.flatMap((name) => (nativeFor(name).length > 0 ? nativeFor(name) : name)) };
+    const nativeFor = (name: string): string[] =>
+      natives.filter((native) => pascalNames[native] === name);
+    return {
+      text,
+      names: matcher.names.flatMap((name) => (nativeFor(name).length > 0 ? nativeFor(name) : name)),
+    };
   }
-  const selected = natives.filter((native) => new RegExp(matcher.pattern).test(pascalNames[native] ?? ""));
-  return { text, pattern: [...selected.map((name) => `^${name}$`), `^(?!(?:${natives.join("|")})$)${matcher.pattern}`].join("|") };
+  const selected = natives.filter((native) =>
+    new RegExp(matcher.pattern).test(pascalNames[native] ?? ""),
+  );
+  return {
+    text,
+    pattern: [
+      ...selected.map((name) => `^${name}$`),
+      `^(?!(?:${natives.join("|")})$)${matcher.pattern}`,
+    ].join("|"),
+  };
 }
 
 function readMatcher(text: string, fact?: EventFact): ReturnType<Dialect["readMatcher"]> {
   const pascal = fact !== undefined && isPascal(fact);
   if (text === "*" && pascal) return {};
   if (text === "" || text === "*")
-    return { finding: inert("dead-matcher", `Copilot CLI skips a hook whose matcher is "${text}"`, "Leave the matcher out.") };
-  const matcher = pascal && fact.matcher === "tool" ? inNativeNames(wholeMatcher(text)) : wholeMatcher(text);
+    return {
+      finding: inert(
+        "dead-matcher",
+        `Copilot CLI skips a hook whose matcher is "${text}"`,
+        "Leave the matcher out.",
+      ),
+    };
+  const matcher =
+    pascal && fact.matcher === "tool" ? inNativeNames(wholeMatcher(text)) : wholeMatcher(text);
   // A permission request calls every change to a file an edit.
-  const isForEdits = fact?.event === "permission" && "names" in matcher && matcher.names.includes("edit");
+  const isForEdits =
+    fact?.event === "permission" && "names" in matcher && matcher.names.includes("edit");
   return { matcher: isForEdits ? { text, names: [...matcher.names, "create"] } : matcher };
 }
 
@@ -88,21 +114,35 @@ export const dialect: Dialect = {
     const handler = raw as z.infer<typeof handlers.command> & { type?: Action["type"] };
     const { type = "command", cwd, env, exec, args = [] } = handler;
     const line = ["exec", "bash", "command", "powershell"].find((field) => field in raw) ?? "bash";
-    const own = { command: exec === undefined ? [line] : ["exec", "args"], http: ["url", "headers", "allowedEnvVars"] }[type as string] ?? [
-      "prompt",
-    ];
+    const own = {
+      command: exec === undefined ? [line] : ["exec", "args"],
+      http: ["url", "headers", "allowedEnvVars"],
+    }[type as string] ?? ["prompt"];
     const limit = "timeoutSec" in raw ? "timeoutSec" : "timeout";
-    const command: Action = { type: "command", command: asText(raw[line]) ?? "", args: exec === undefined ? undefined : args };
+    const command: Action = {
+      type: "command",
+      command: asText(raw[line]) ?? "",
+      args: exec === undefined ? undefined : args,
+    };
     const spelling = compact({
       bash: line === "bash" || line === "exec" ? undefined : line,
       timeoutSec: "timeout" in raw ? limit : undefined,
     }) as Record<string, string>;
     return {
-      action: compact(type === "command" ? command : (Object.fromEntries(["type", ...own].map((field) => [field, raw[field]])) as Action)),
+      action: compact(
+        type === "command"
+          ? command
+          : (Object.fromEntries(["type", ...own].map((field) => [field, raw[field]])) as Action),
+      ),
       timeout: handler[limit],
       cwd: cwd === undefined || posix.normalize(`${cwd}/`) === "./" ? undefined : cwd,
       env,
-      findings: type === "prompt" ? [submitsPrompt] : type === "command" && line === "powershell" ? [windowsOnly] : [],
+      findings:
+        type === "prompt"
+          ? [submitsPrompt]
+          : type === "command" && line === "powershell"
+            ? [windowsOnly]
+            : [],
       extras: {
         handler: omit(raw, ["type", ...own, limit, "cwd", "env"]),
         spelling: Object.keys(spelling).length > 0 ? spelling : undefined,
@@ -119,5 +159,10 @@ export function entryFor(hook: HostHook): Entry {
       : action.args
         ? { type: "command", exec: action.command, args: action.args }
         : { type: "command", bash: action.command };
-  return mapEntry(hook, { ...runs, cwd: cwd === "." ? undefined : cwd, env, timeoutSec: timeout && Math.ceil(timeout) });
+  return mapEntry(hook, {
+    ...runs,
+    cwd: cwd === "." ? undefined : cwd,
+    env,
+    timeoutSec: timeout && Math.ceil(timeout),
+  });
 }

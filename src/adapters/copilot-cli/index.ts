@@ -14,9 +14,15 @@ import { facts } from "./facts.ts";
 import { dialect, entryFor } from "./handlers.ts";
 import { protocol } from "./protocol.ts";
 
-const manifests = [".github/plugin/plugin.json", ".plugin/plugin.json", "plugin.json", ".claude-plugin/plugin.json"];
+const manifests = [
+  ".github/plugin/plugin.json",
+  ".plugin/plugin.json",
+  "plugin.json",
+  ".claude-plugin/plugin.json",
+];
 
-const isSettings = (path: string): boolean => /(^|\/)settings\.[^/]*$/.test(path) && !/(^|\/)hooks\/[^/]*$/.test(path);
+const isSettings = (path: string): boolean =>
+  /(^|\/)settings\.[^/]*$/.test(path) && !/(^|\/)hooks\/[^/]*$/.test(path);
 
 function read(file: SourceFile): ParsedFile {
   const document = parseJson(file);
@@ -31,11 +37,17 @@ function read(file: SourceFile): ParsedFile {
       severity: "warning",
     });
   }
-  if ((version ?? 1) !== 1) faults.push(fileDropped('"version" must be 1', "Set it to 1.", document.at(["version"])));
+  if ((version ?? 1) !== 1)
+    faults.push(fileDropped('"version" must be 1', "Set it to 1.", document.at(["version"])));
   // The switch is for its own file alone.
   if (disableAllHooks === true) for (const { hook } of handlers) hook.disabled = true;
-  const switchedOff = disableAllHooks === true && Object.values(facts.files).some(([first]) => first === file.path);
-  return { handlers, faults, switchedOff: switchedOff ? document.at(["disableAllHooks"], "key") : undefined };
+  const switchedOff =
+    disableAllHooks === true && Object.values(facts.files).some(([first]) => first === file.path);
+  return {
+    handlers,
+    faults,
+    switchedOff: switchedOff ? document.at(["disableAllHooks"], "key") : undefined,
+  };
 }
 
 export const copilotCli: Adapter<"copilot-cli"> = {
@@ -49,7 +61,10 @@ export const copilotCli: Adapter<"copilot-cli"> = {
     // A permission request has other names for the tools.
     if (!selection || fact.event === "permission") return { exact: !selection };
     const globs = selection.mcp.map((glob) => mcpPattern(glob === "*" ? "*_*" : glob, facts));
-    return { text: [...selection.names.map(escapeRegex), ...globs].join("|"), exact: globs.length === 0 };
+    return {
+      text: [...selection.names.map(escapeRegex), ...globs].join("|"),
+      exact: globs.length === 0,
+    };
   },
   entryFor,
   overlooks: (path, { pathInRepository }) =>
@@ -61,27 +76,35 @@ export const copilotCli: Adapter<"copilot-cli"> = {
       : undefined,
   edit: (file, change) => editLists(file, change, flatLists),
   borrowedHooks(handlers) {
-    const hooks = handlers.map(({ hook: { name, action, timeout, on }, entry: { matcher: text } }): HostHook => {
-      const fact = eventFact(facts, on);
-      const { matcher, finding } = text !== undefined && fact?.matcher ? dialect.readMatcher(text, fact) : {};
-      return {
-        name,
-        protocol: facts.id,
-        on,
-        matcher,
-        action: action.type === "command" ? { ...action, args: undefined } : action,
-        timeout,
-        findings: finding && [finding],
-      };
-    });
+    const hooks = handlers.map(
+      ({ hook: { name, action, timeout, on }, entry: { matcher: text } }): HostHook => {
+        const fact = eventFact(facts, on);
+        const { matcher, finding } =
+          text !== undefined && fact?.matcher ? dialect.readMatcher(text, fact) : {};
+        return {
+          name,
+          protocol: facts.id,
+          on,
+          matcher,
+          action: action.type === "command" ? { ...action, args: undefined } : action,
+          timeout,
+          findings: finding && [finding],
+        };
+      },
+    );
     // In that file, one entry that it does not accept costs them all.
-    return hooks.some(({ on, findings, action }) => eventFact(facts, on) && (findings || action.type !== "command")) ? [] : hooks;
+    return hooks.some(
+      ({ on, findings, action }) => eventFact(facts, on) && (findings || action.type !== "command"),
+    )
+      ? []
+      : hooks;
   },
   isTrusted: ({ source }, { root, read }) =>
     source.file.startsWith("~/") ||
-    asList(asFields(tryParseJson(read("~/.copilot/config.json").replace(/^\s*\/\/.*/gm, ""))).trustedFolders).some((folder) =>
-      `${root}/`.startsWith(`${folder}/`),
-    ),
+    asList(
+      asFields(tryParseJson(read("~/.copilot/config.json").replace(/^\s*\/\/.*/gm, "")))
+        .trustedFolders,
+    ).some((folder) => `${root}/`.startsWith(`${folder}/`)),
   blank: (path) => (isSettings(path) ? "{}\n" : '{\n  "version": 1\n}\n'),
   normalize(value, repairs, path) {
     const repaired = repairHookMap(value, dialect, repairs);
@@ -92,7 +115,11 @@ export const copilotCli: Adapter<"copilot-cli"> = {
     manifests: manifests.slice(0, 2),
     files: ({ name, version, description, author }) => ({
       ".github/plugin/plugin.json": { name, version, description },
-      ".github/plugin/marketplace.json": { name, owner: { name: author ?? name }, plugins: [{ name, source: "./", description }] },
+      ".github/plugin/marketplace.json": {
+        name,
+        owner: { name: author ?? name },
+        plugins: [{ name, source: "./", description }],
+      },
     }),
     // A direct install is stored under its folder's name, which every converted plugin shares. `./name` would be taken for a GitHub repository.
     install: ({ name }, folder) => [

@@ -11,10 +11,13 @@ function toolVerdict(json: Fields): Verdict {
   const [reason, context] = [asText(json.permissionDecisionReason), asText(json.additionalContext)];
   if (decision === "deny") return { ...block(reason || NO_REASON), context };
   const args = modifiedArgs ? argumentsOf(modifiedArgs) : undefined;
-  return decision === "ask" || decision === "allow" ? { decision, reason, args, context } : { args, context };
+  return decision === "ask" || decision === "allow"
+    ? { decision, reason, args, context }
+    : { args, context };
 }
 
-const isProgress = (line: string): boolean => line.includes("progress") && asFields(tryParseJson(line)).type === "progress";
+const isProgress = (line: string): boolean =>
+  line.includes("progress") && asFields(tryParseJson(line)).type === "progress";
 
 const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook }) => {
   const lines = reply.stdout.split("\n").filter((line) => !isProgress(line));
@@ -24,7 +27,9 @@ const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook }) => {
   if (reply.failure || reply.status !== 0) {
     // Before a tool, any failure of a command but a timeout denies. Its stderr never reaches the model.
     const denies =
-      fact.event === "before-tool" ? !reply.timedOut && hook.action.type === "command" : fact.event === "permission" && reply.status === 2;
+      fact.event === "before-tool"
+        ? !reply.timedOut && hook.action.type === "command"
+        : fact.event === "permission" && reply.status === 2;
     const reason =
       (reply.status === 2 && asText(answer.permissionDecisionReason)) ||
       `Hook ${hook.name} failed: ${reply.failure ?? `exit status ${reply.status}`}`;
@@ -32,15 +37,23 @@ const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook }) => {
   }
   if (fact.event === "before-tool") return toolVerdict(answer);
   if (fact.event === "permission")
-    return json.behavior === "deny" ? block(asText(json.message) || NO_REASON) : json.behavior === "allow" ? { decision: "allow" } : {};
+    return json.behavior === "deny"
+      ? block(asText(json.message) || NO_REASON)
+      : json.behavior === "allow"
+        ? { decision: "allow" }
+        : {};
   const context = fact.can.includes("context") ? asText(json.additionalContext) : undefined;
   const reason = json.decision === "block" ? asText(json.reason) || NO_REASON : undefined;
-  if (fact.can.includes("replace")) return { context, output: reason ?? asText(asFields(json.modifiedResult).textResultForLlm) };
+  if (fact.can.includes("replace"))
+    return { context, output: reason ?? asText(asFields(json.modifiedResult).textResultForLlm) };
   return reason && fact.can.includes("block") ? { ...block(reason), context } : { context };
 };
 
 /** There is no field for a message to the user, so that goes to the host's log. */
-const encodeVerdict: Protocol["encodeVerdict"] = ({ decision, reason, args, context, output, message }, { fact, hookEvent }) => {
+const encodeVerdict: Protocol["encodeVerdict"] = (
+  { decision, reason, args, context, output, message },
+  { fact, hookEvent },
+) => {
   const denies = decision === "block";
   const call = hookEvent?.call;
   const replies: Record<string, Fields> = {
@@ -54,9 +67,13 @@ const encodeVerdict: Protocol["encodeVerdict"] = ({ decision, reason, args, cont
   // Context that would be cut goes behind the result, which is not.
   const isLong = fact.event === "after-tool" && Buffer.byteLength(context ?? "") > CONTEXT_LIMIT;
   const result = isLong ? `${output ?? hookEvent?.result?.shown ?? ""}\n\n${context}` : output;
-  const modifiedResult = result === undefined ? undefined : { resultType: "success", textResultForLlm: result };
+  const modifiedResult =
+    result === undefined ? undefined : { resultType: "success", textResultForLlm: result };
   const fields = replies[fact.event ?? ""] ?? { decision, reason, modifiedResult };
-  return { ...jsonReply({ ...fields, additionalContext: isLong ? undefined : context }), stderr: joinTexts(message) ?? "" };
+  return {
+    ...jsonReply({ ...fields, additionalContext: isLong ? undefined : context }),
+    stderr: joinTexts(message) ?? "",
+  };
 };
 
 export const protocol: Protocol = {

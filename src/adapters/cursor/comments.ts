@@ -5,17 +5,22 @@ import type { Finding } from "../../ir/finding.ts";
 import type { SourceFile } from "../../ir/source.ts";
 
 /** JSON in which no slash opens or closes a comment. */
-export const withoutCommentMarks = (json: string): string => json.replace(/\/(?=[/*])|(?<=\*)\//g, "\\u002f");
+export const withoutCommentMarks = (json: string): string =>
+  json.replace(/\/(?=[/*])|(?<=\*)\//g, "\\u002f");
 
 /** The strings that Cursor would cut. */
 export function commentFaults(file: SourceFile): Finding[] {
   const { text } = file;
   const lastCloser = text.lastIndexOf("*/");
-  const tokens = /\/[/*]/.test(text) ? [...text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|\/\/.*|\/\*[\s\S]*?\*\//g)] : [];
+  const tokens = /\/[/*]/.test(text)
+    ? [...text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|\/\/.*|\/\*[\s\S]*?\*\//g)]
+    : [];
   const locate = locator(file);
   return tokens.flatMap(({ 0: token, index }): Finding[] => {
     const opener = token.indexOf("/*");
-    const mark = token.includes("//") ? "//" : opener >= 0 && lastCloser > index + opener + 1 && "/*";
+    const mark = token.includes("//")
+      ? "//"
+      : opener >= 0 && lastCloser > index + opener + 1 && "/*";
     if (!token.startsWith('"') || !mark) return [];
     return [
       {

@@ -8,19 +8,31 @@ import { decodeCall, nativeAgent, sharedAgent, textOf } from "../shared/calls.ts
 import { facts } from "./facts.ts";
 
 /** Some fields hold JSON inside a string. */
-const unpacked = (value: unknown): unknown => (typeof value === "string" ? (tryParseJson(value) ?? value) : value);
+const unpacked = (value: unknown): unknown =>
+  typeof value === "string" ? (tryParseJson(value) ?? value) : value;
 
 function decodeToolCall(payload: Fields, fact: EventFact, cwd: string): ToolCall {
   const args = asFields(unpacked(payload.tool_input));
-  if (fact.serves !== "mcp") return decodeCall(facts, payload.tool_name, "path" in args ? { file_path: args.path, ...args } : args, cwd);
+  if (fact.serves !== "mcp")
+    return decodeCall(
+      facts,
+      payload.tool_name,
+      "path" in args ? { file_path: args.path, ...args } : args,
+      cwd,
+    );
   const [server, tool] = [asText(payload.mcp_server_name), asText(payload.tool_name)];
   if (!server || !tool) throw new Error("the payload names no MCP server and tool");
   return { kind: "mcp", name: `MCP:${tool}`, args, input: {}, mcp: [{ server, tool }] };
 }
 
-function decodeResult({ tool_output, result_json, error_message }: Fields, { kind }: ToolCall): ToolResult {
+function decodeResult(
+  { tool_output, result_json, error_message }: Fields,
+  { kind }: ToolCall,
+): ToolResult {
   if (typeof error_message === "string")
-    return kind === "shell" ? { outcome: "nonzero", text: error_message, exitCode: 1 } : { outcome: "error", text: error_message };
+    return kind === "shell"
+      ? { outcome: "nonzero", text: error_message, exitCode: 1 }
+      : { outcome: "error", text: error_message };
   const { output, stdout, content, exitCode } = asFields(unpacked(tool_output ?? result_json));
   return {
     outcome: "success",
@@ -36,8 +48,12 @@ export const decodeEvent: Protocol["decodeEvent"] = (payload, { fact, root }) =>
     text("cwd") || asText(asList(payload.workspace_roots)[0]) || root,
     asText(shell.working_directory) || asText(shell.cwd) || ".",
   );
-  const call = fact.matcher === "tool" ? { ...decodeToolCall(payload, fact, cwd), id: text("tool_use_id") } : undefined;
-  const isCutShort = (text("status") ?? "completed") !== "completed" || payload.failure_type === "permission_denied";
+  const call =
+    fact.matcher === "tool"
+      ? { ...decodeToolCall(payload, fact, cwd), id: text("tool_use_id") }
+      : undefined;
+  const isCutShort =
+    (text("status") ?? "completed") !== "completed" || payload.failure_type === "permission_denied";
   return {
     session: text("conversation_id") ?? text("session_id") ?? "",
     cwd,
@@ -46,8 +62,16 @@ export const decodeEvent: Protocol["decodeEvent"] = (payload, { fact, root }) =>
     transcript: text("transcript_path"),
     model: text("model"),
     turn: text("generation_id"),
-    agent: fact.matcher === "agent" ? { id: text("subagent_id") ?? "", type: sharedAgent(facts, text("subagent_type") ?? "") } : undefined,
-    cause: fact.event === "session-start" ? "startup" : fact.event === "session-end" ? "other" : text("trigger"),
+    agent:
+      fact.matcher === "agent"
+        ? { id: text("subagent_id") ?? "", type: sharedAgent(facts, text("subagent_type") ?? "") }
+        : undefined,
+    cause:
+      fact.event === "session-start"
+        ? "startup"
+        : fact.event === "session-end"
+          ? "other"
+          : text("trigger"),
     text: text("prompt") ?? text("summary"),
     call,
     result: fact.outcomes && call && decodeResult(payload, call),
@@ -56,19 +80,35 @@ export const decodeEvent: Protocol["decodeEvent"] = (payload, { fact, root }) =>
 };
 
 /** Cursor shows an edit as a write of the whole new file. */
-function shownArguments({ name, args, input }: ToolCall, isDone: boolean, read: Disk["read"]): Fields {
+function shownArguments(
+  { name, args, input }: ToolCall,
+  isDone: boolean,
+  read: Disk["read"],
+): Fields {
   const { path = "", oldText, newText = "", replaceAll } = input;
   if (name !== "Write" || !oldText) return args;
   const file = read(path);
   if (isDone) return { ...args, content: file };
-  return file.includes(oldText) ? { ...args, content: file[replaceAll ? "replaceAll" : "replace"](oldText, () => newText) } : args;
+  return file.includes(oldText)
+    ? { ...args, content: file[replaceAll ? "replaceAll" : "replace"](oldText, () => newText) }
+    : args;
 }
 
 export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, hook, root, read }) => {
   const { call, result, agent, text = "", cwd, cause } = hookEvent;
-  const { command = "", path = "", content = "", oldText = "", newText = content } = call?.input ?? {};
+  const {
+    command = "",
+    path = "",
+    content = "",
+    oldText = "",
+    newText = content,
+  } = call?.input ?? {};
   if (result && !fact.outcomes?.includes(result.outcome)) return undefined;
-  if ((fact.event === "session-start" && !runsForCause(hook, fact, cause)) || (fact.event === "prompt" && agent)) return undefined;
+  if (
+    (fact.event === "session-start" && !runsForCause(hook, fact, cause)) ||
+    (fact.event === "prompt" && agent)
+  )
+    return undefined;
 
   const [mcp] = call?.mcp ?? [];
   const tool = {
@@ -77,25 +117,42 @@ export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, hook, ro
     tool_use_id: call?.id ?? "",
     cwd,
   };
-  const mcpTool = { tool_name: mcp?.tool, tool_input: JSON.stringify(call?.args), mcp_server_name: mcp?.server };
+  const mcpTool = {
+    tool_name: mcp?.tool,
+    tool_input: JSON.stringify(call?.args),
+    mcp_server_name: mcp?.server,
+  };
   const subagent = { subagent_type: nativeAgent(facts, agent?.type ?? ""), task: "" };
   const loop = { status: "completed", loop_count: hookEvent.rounds ?? 0 };
   const output =
-    call?.kind === "shell" ? { exitCode: result?.exitCode ?? 0, output: result?.text, stdout: result?.text } : { content: result?.text };
+    call?.kind === "shell"
+      ? { exitCode: result?.exitCode ?? 0, output: result?.text, stdout: result?.text }
+      : { content: result?.text };
   const own: Record<string, () => Fields> = {
     preToolUse: () => tool,
     postToolUse: () => ({ ...tool, tool_output: JSON.stringify(output), duration: 0 }),
-    postToolUseFailure: () => ({ ...tool, error_message: result?.text, failure_type: "error", duration: 0, is_interrupt: false }),
+    postToolUseFailure: () => ({
+      ...tool,
+      error_message: result?.text,
+      failure_type: "error",
+      duration: 0,
+      is_interrupt: false,
+    }),
     beforeShellExecution: () => ({ command, cwd, sandbox: false }),
     afterShellExecution: () => ({ command, output: result?.text, duration: 0, sandbox: false }),
     beforeMCPExecution: () => mcpTool,
     afterMCPExecution: () => ({
       ...mcpTool,
-      result_json: JSON.stringify({ content: result?.blocks ?? [{ type: "text", text: result?.text }] }),
+      result_json: JSON.stringify({
+        content: result?.blocks ?? [{ type: "text", text: result?.text }],
+      }),
       duration: 0,
     }),
     beforeReadFile: () => ({ file_path: path, content: read(path), attachments: [] }),
-    afterFileEdit: () => ({ file_path: path, edits: [{ old_string: oldText, new_string: newText }] }),
+    afterFileEdit: () => ({
+      file_path: path,
+      edits: [{ old_string: oldText, new_string: newText }],
+    }),
     beforeSubmitPrompt: () => ({ prompt: text, attachments: [] }),
     stop: () => loop,
     subagentStart: () => ({ ...subagent, subagent_id: agent?.id }),

@@ -1,12 +1,19 @@
 import { causes, type EventFact, type Facts } from "../facts.ts";
 
 /** A tool event for some tools only. Other hosts' hooks go on the general events. */
-const narrow = (key: string, rest: Partial<EventFact>): EventFact => ({ key, matcher: "tool", role: "source", can: [], ...rest });
+const narrow = (key: string, rest: Partial<EventFact>): EventFact => ({
+  key,
+  matcher: "tool",
+  role: "source",
+  can: [],
+  ...rest,
+});
 
 /** More context from a tool hook is dropped whole. */
 const contextLimit = 10_000;
 
-const NO_MCP_IN_CLOUD = "Cursor's cloud agents fire no MCP events, so there the hook does not see MCP calls";
+const NO_MCP_IN_CLOUD =
+  "Cursor's cloud agents fire no MCP events, so there the hook does not see MCP calls";
 
 // https://cursor.com/docs/hooks, and the behaviour of the hook runtime in @cursor/sdk 1.5.3
 export const facts: Facts<"cursor"> = {
@@ -17,7 +24,16 @@ export const facts: Facts<"cursor"> = {
   alsoLoads: {
     host: "claude-code",
     scopes: ["project", "local", "user"],
-    events: ["PreToolUse", "PostToolUse", "Stop", "SubagentStop", "SessionStart", "SessionEnd", "PreCompact", "UserPromptSubmit"],
+    events: [
+      "PreToolUse",
+      "PostToolUse",
+      "Stop",
+      "SubagentStop",
+      "SessionStart",
+      "SessionEnd",
+      "PreCompact",
+      "UserPromptSubmit",
+    ],
     variable: "CURSOR_VERSION",
     beware: 'The original is told that the shell tool is "Shell"',
   },
@@ -34,11 +50,26 @@ export const facts: Facts<"cursor"> = {
       event: "prompt",
       subject: "UserPromptSubmit",
       can: ["block", "context"],
-      caveat: "cursor-agent -p runs no prompt hooks, and Cursor does not document that it takes context from them",
+      caveat:
+        "cursor-agent -p runs no prompt hooks, and Cursor does not document that it takes context from them",
     },
-    { key: "preToolUse", event: "before-tool", matcher: "tool", serves: "others", can: ["block", "rewrite", "context"], contextLimit },
+    {
+      key: "preToolUse",
+      event: "before-tool",
+      matcher: "tool",
+      serves: "others",
+      can: ["block", "rewrite", "context"],
+      contextLimit,
+    },
     // Only the MCP events tell the server. Their "ask" is ignored in Auto-review mode, so it is not relied on.
-    { key: "beforeMCPExecution", event: "before-tool", matcher: "tool", serves: "mcp", can: ["block"], loss: NO_MCP_IN_CLOUD },
+    {
+      key: "beforeMCPExecution",
+      event: "before-tool",
+      matcher: "tool",
+      serves: "mcp",
+      can: ["block"],
+      loss: NO_MCP_IN_CLOUD,
+    },
     {
       key: "postToolUse",
       event: "after-tool",
@@ -77,7 +108,13 @@ export const facts: Facts<"cursor"> = {
       caveat: "Cursor does not show stop hooks the agent's last message",
     },
     { key: "subagentStart", event: "subagent-start", matcher: "agent", can: ["block"] },
-    { key: "subagentStop", event: "subagent-stop", matcher: "agent", can: ["block"], folder: { plugin: "." } },
+    {
+      key: "subagentStop",
+      event: "subagent-stop",
+      matcher: "agent",
+      can: ["block"],
+      folder: { plugin: "." },
+    },
     { key: "preCompact", event: "before-compact", causes: causes("manual", "auto"), can: [] },
     { key: "sessionEnd", event: "session-end", causes: { completed: "other" }, can: [] },
     narrow("beforeShellExecution", { event: "before-tool", can: ["block", "ask"] }),
@@ -95,7 +132,8 @@ export const facts: Facts<"cursor"> = {
       name: "Shell",
       kind: "shell",
       fields: { command: "command", timeout: "timeout" },
-      caveat: "Cursor shows shell guards the command that starts a process, but not what WriteShellStdin types into it",
+      caveat:
+        "Cursor shows shell guards the command that starts a process, but not what WriteShellStdin types into it",
     },
     { name: "Read", kind: "read", fields: { path: "file_path" } },
     {
@@ -104,7 +142,8 @@ export const facts: Facts<"cursor"> = {
       also: "edit",
       fields: { path: "file_path", content: "content" },
       fixed: ["content"],
-      caveat: "Cursor shows an edit as a Write of the whole new file, and file guards do not see what FetchMcpResource saves",
+      caveat:
+        "Cursor shows an edit as a Write of the whole new file, and file guards do not see what FetchMcpResource saves",
     },
     { name: "Delete", kind: "write", also: "edit", special: true, fields: { path: "file_path" } },
     { name: "Grep", kind: "grep", fields: { pattern: "pattern", path: "file_path" } },
@@ -117,7 +156,16 @@ export const facts: Facts<"cursor"> = {
   rejectedSyntax: ["byte order mark", "trailing comma"],
   generalAgent: "generalPurpose",
   handlers: ["command", "prompt"],
-  handlerKeys: ["type", "command", "prompt", "model", "timeout", "matcher", "failClosed", "loop_limit"],
+  handlerKeys: [
+    "type",
+    "command",
+    "prompt",
+    "model",
+    "timeout",
+    "matcher",
+    "failClosed",
+    "loop_limit",
+  ],
   fields: ["failClosed", "rounds"],
   timeout: 60,
   prompts: { reading: "the model answers {ok, reason}" },

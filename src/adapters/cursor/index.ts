@@ -26,20 +26,29 @@ const common = {
   failClosed: z.optional(z.boolean()),
   loop_limit: z.nullish(z.number().check(z.positive())),
 };
-const handlers = { command: z.object({ ...common, command: z.string() }), prompt: z.object({ ...common, prompt: z.string() }) };
+const handlers = {
+  command: z.object({ ...common, command: z.string() }),
+  prompt: z.object({ ...common, prompt: z.string() }),
+};
 
 /** The filter that an event for some tools stands for. On the shell's events, the matcher is tested against the command. */
 function impliedFilter(key: string, text = ""): Pick<HostHook, "matcher" | "condition"> {
   const given = text === "" || text === "*" ? undefined : patternMatcher(text);
   if (key.includes("MCP"))
     return {
-      matcher: { text, pattern: `^MCP:${given ? `.*(?:${text.replace(/(?<![[\\])\^(MCP:)?|(?<![\w^])MCP:/g, "(?<=^MCP:)")})` : ""}` },
+      matcher: {
+        text,
+        pattern: `^MCP:${given ? `.*(?:${text.replace(/(?<![[\\])\^(MCP:)?|(?<![\w^])MCP:/g, "(?<=^MCP:)")})` : ""}`,
+      },
     };
   const tool = { beforeReadFile: "Read", afterFileEdit: "Write" }[key];
   if (tool) return { matcher: { text, names: matches(given, [tool]) ? [tool] : [] } };
   if (!key.includes("Shell")) return {};
   const isValid = !given || "pattern" in given;
-  return { matcher: { text, names: isValid ? ["Shell"] : [] }, condition: given && isValid ? { tool: "Shell", rule: text } : undefined };
+  return {
+    matcher: { text, names: isValid ? ["Shell"] : [] },
+    condition: given && isValid ? { tool: "Shell", rule: text } : undefined,
+  };
 }
 
 const dialect: Dialect = {
@@ -50,14 +59,22 @@ const dialect: Dialect = {
   voidsFile: () => true,
   readMatcher: (text) => ({ matcher: patternMatcher(text) }),
   readHandler(raw, fact, { matcher }) {
-    const { type, command, timeout, failClosed, loop_limit } = raw as z.infer<typeof handlers.command> & { type?: string };
+    const { type, command, timeout, failClosed, loop_limit } = raw as z.infer<
+      typeof handlers.command
+    > & { type?: string };
     const field = type === "prompt" ? "prompt" : "command";
     const subject = fact?.subject;
     const filter = impliedFilter(fact?.key ?? "", matcher);
-    const isBroken = filter.matcher && "pattern" in filter.matcher && "names" in patternMatcher(filter.matcher.pattern);
+    const isBroken =
+      filter.matcher &&
+      "pattern" in filter.matcher &&
+      "names" in patternMatcher(filter.matcher.pattern);
     return {
       ...(isBroken ? { matcher: { text: matcher ?? "", names: [] } } : filter),
-      action: field === "prompt" ? { type: "prompt", prompt: asText(raw.prompt) ?? "" } : { type: "command", command },
+      action:
+        field === "prompt"
+          ? { type: "prompt", prompt: asText(raw.prompt) ?? "" }
+          : { type: "command", command },
       timeout,
       failClosed: failClosed || undefined,
       rounds: loop_limit,
@@ -66,7 +83,13 @@ const dialect: Dialect = {
           ? [inert("dead-matcher", `On ${fact?.key} a matcher must fit "${subject}"`, "Remove it.")]
           : []),
         ...(fact?.skips?.includes(field)
-          ? [inert("handler-missing", `On Cursor a prompt handler on ${fact.key} has no effect`, "Use a command.")]
+          ? [
+              inert(
+                "handler-missing",
+                `On Cursor a prompt handler on ${fact.key} has no effect`,
+                "Use a command.",
+              ),
+            ]
           : []),
       ],
       extras: { handler: omit(raw, ["type", field, "timeout", "failClosed", "loop_limit"]) },
@@ -75,7 +98,9 @@ const dialect: Dialect = {
 };
 
 const refuses: NonNullable<Adapter["refuses"]> = (action) =>
-  action.type === "command" && action.command.includes("://") ? 'cursor-agent does not accept "://" in a command' : undefined;
+  action.type === "command" && action.command.includes("://")
+    ? 'cursor-agent does not accept "://" in a command'
+    : undefined;
 
 function read(file: SourceFile): ParsedFile {
   const document = parseJson(file);
@@ -84,8 +109,10 @@ function read(file: SourceFile): ParsedFile {
   const voids = (path: JsonPath, message: string, help: string): void => {
     faults.push(fileDropped(message, help, document.at(path, "key")));
   };
-  if (version === undefined && isFields(document.value)) voids([], 'Cursor needs a "version"', 'Add "version": 1.');
-  if (typeof (version ?? 1) !== "number") voids(["version"], '"version" must be a number', "Write 1, without quotes.");
+  if (version === undefined && isFields(document.value))
+    voids([], 'Cursor needs a "version"', 'Add "version": 1.');
+  if (typeof (version ?? 1) !== "number")
+    voids(["version"], '"version" must be a number', "Write 1, without quotes.");
   for (const [key, value] of Object.entries(asFields(hooks))) {
     if (Array.isArray(value) && !eventFact(facts, key))
       voids(["hooks", key], `Cursor has no event "${key}"`, unknownEvent(facts, key).help);
@@ -99,7 +126,11 @@ function read(file: SourceFile): ParsedFile {
     const refusal = cuts.length === 0 && refuses(hook.action);
     if (refusal) voids([...path, "command"], refusal, "Move the address into a script.");
     if (matcher !== "*" && "names" in patternMatcher(matcher))
-      voids([...path, "matcher"], "This matcher is not a valid regular expression", "Mend it. A wildcard is .* and not *.");
+      voids(
+        [...path, "matcher"],
+        "This matcher is not a valid regular expression",
+        "Mend it. A wildcard is .* and not *.",
+      );
     if (file.path.startsWith("~/.cursor/hooks.json")) hook.cwd = facts.process.folder?.user;
   }
   return { handlers, faults: [...faults, ...cuts] };
@@ -110,10 +141,15 @@ export const cursor: Adapter<"cursor"> = {
   protocol,
   paths: /(^|\/)\.cursor(-plugin)?\//,
   read: (file, project) => withPlugin(read(file), file.path, project, facts, [MANIFEST]),
-  readMatcher: (text, fact) => ({ matcher: text ? patternMatcher(text) : undefined, ...impliedFilter(fact?.key ?? "", text) }),
+  readMatcher: (text, fact) => ({
+    matcher: text ? patternMatcher(text) : undefined,
+    ...impliedFilter(fact?.key ?? "", text),
+  }),
   // What a matcher is tested against on the MCP events is not documented.
   formatMatcher: (selection, fact) =>
-    fact.serves === "mcp" ? { exact: !selection || selection.mcp.includes("*") } : searchingMatcher(selection, facts),
+    fact.serves === "mcp"
+      ? { exact: !selection || selection.mcp.includes("*") }
+      : searchingMatcher(selection, facts),
   entryFor(hook, carries) {
     const { action, timeout, failClosed, rounds } = hook;
     const isBridge = carries !== undefined;
@@ -133,17 +169,33 @@ export const cursor: Adapter<"cursor"> = {
   overlooks(path, { linkOn }) {
     const link = linkOn?.(path);
     return link
-      ? { message: `Cursor refuses hooks whose path holds a link, as ${link} is`, help: "Put a real file in its place." }
+      ? {
+          message: `Cursor refuses hooks whose path holds a link, as ${link} is`,
+          help: "Put a real file in its place.",
+        }
       : undefined;
   },
   edit: (file, change) => editLists(file, change, { ...flatLists, respell: withoutCommentMarks }),
   skipsFile: (entries) => entries.every(({ matcher }) => matcher === undefined),
   borrowedHooks: (handlers) =>
     handlers.map(({ hook: { name, action, timeout, on }, entry: { matcher: text = "" } }) => {
-      const key = on === "UserPromptSubmit" ? "beforeSubmitPrompt" : on.replace(/^./, (first) => first.toLowerCase());
+      const key =
+        on === "UserPromptSubmit"
+          ? "beforeSubmitPrompt"
+          : on.replace(/^./, (first) => first.toLowerCase());
       const hasMatcher = text !== "" && text !== "*" && eventFact(facts, key)?.matcher;
-      const matcher = hasMatcher ? patternMatcher(text.replaceAll("Bash", "Shell").replaceAll("Edit", "Write")) : undefined;
-      return { name, protocol: facts.id, on: key, matcher, action: { ...action, args: undefined }, timeout, rounds: null };
+      const matcher = hasMatcher
+        ? patternMatcher(text.replaceAll("Bash", "Shell").replaceAll("Edit", "Write"))
+        : undefined;
+      return {
+        name,
+        protocol: facts.id,
+        on: key,
+        matcher,
+        action: { ...action, args: undefined },
+        timeout,
+        rounds: null,
+      };
     }),
   blank: () => '{\n  "version": 1\n}\n',
   normalize: (value, repairs) => withVersion(repairHookMap(value, dialect, repairs), repairs),

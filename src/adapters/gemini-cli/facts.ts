@@ -8,7 +8,13 @@ export const facts: Facts<"gemini-cli"> = {
   files: { project: [".gemini/settings.json"], user: ["~/.gemini/settings.json"] },
   home: { folder: "~/.gemini", variable: "GEMINI_CLI_HOME", below: ".gemini" },
   events: [
-    { key: "SessionStart", event: "session-start", matcher: "cause", causes: causes("startup", "resume", "clear"), can: ["context"] },
+    {
+      key: "SessionStart",
+      event: "session-start",
+      matcher: "cause",
+      causes: causes("startup", "resume", "clear"),
+      can: ["context"],
+    },
     { key: "BeforeAgent", event: "prompt", can: ["block", "context", "halt"] },
     {
       key: "BeforeTool",
@@ -24,7 +30,12 @@ export const facts: Facts<"gemini-cli"> = {
       outcomes: ["success", "nonzero", "error"],
       can: ["context", "replace", "halt"],
     },
-    { key: "AfterAgent", event: "stop", can: ["block", "halt"], caveat: "Gemini CLI crashes after about 20 refused stops in a row" },
+    {
+      key: "AfterAgent",
+      event: "stop",
+      can: ["block", "halt"],
+      caveat: "Gemini CLI crashes after about 20 refused stops in a row",
+    },
     {
       key: "PreCompress",
       event: "before-compact",
@@ -33,7 +44,12 @@ export const facts: Facts<"gemini-cli"> = {
       can: [],
       loss: "Gemini CLI announces an automatic compaction before every model call, so the hook runs only for a manual one",
     },
-    { key: "Notification", event: "notification", causes: { ToolPermission: "permission_prompt" }, can: [] },
+    {
+      key: "Notification",
+      event: "notification",
+      causes: { ToolPermission: "permission_prompt" },
+      can: [],
+    },
     {
       key: "SessionEnd",
       event: "session-end",
@@ -46,15 +62,29 @@ export const facts: Facts<"gemini-cli"> = {
     { key: "AfterModel", can: ["block"] },
   ],
   tools: [
-    { name: "run_shell_command", kind: "shell", fields: { command: "command", description: "description", background: "is_background" } },
+    {
+      name: "run_shell_command",
+      kind: "shell",
+      fields: { command: "command", description: "description", background: "is_background" },
+    },
     { name: "read_file", kind: "read", fields: { path: "file_path", offset: "start_line" } },
     { name: "write_file", kind: "write", fields: { path: "file_path", content: "content" } },
     {
       name: "replace",
       kind: "edit",
-      fields: { path: "file_path", oldText: "old_string", newText: "new_string", replaceAll: "allow_multiple", description: "instruction" },
+      fields: {
+        path: "file_path",
+        oldText: "old_string",
+        newText: "new_string",
+        replaceAll: "allow_multiple",
+        description: "instruction",
+      },
     },
-    { name: "grep_search", kind: "grep", fields: { pattern: "pattern", path: "dir_path", include: "include_pattern" } },
+    {
+      name: "grep_search",
+      kind: "grep",
+      fields: { pattern: "pattern", path: "dir_path", include: "include_pattern" },
+    },
     { name: "glob", kind: "glob", fields: { pattern: "pattern", path: "dir_path" } },
     { name: "web_fetch", kind: "fetch", fields: { prompt: "prompt" } },
     { name: "google_web_search", kind: "web-search", fields: { query: "query" } },

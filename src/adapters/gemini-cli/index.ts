@@ -26,7 +26,9 @@ const dialect: Dialect = {
   handlers: { command },
   voidsFile: () => false,
   settings: ["enabled", "disabled", "notifications"],
-  readMatcher: (text, fact) => ({ matcher: fact?.matcher === "cause" ? { text, names: [text] } : patternMatcher(text) }),
+  readMatcher: (text, fact) => ({
+    matcher: fact?.matcher === "cause" ? { text, names: [text] } : patternMatcher(text),
+  }),
   readHandler(raw, _, { group }) {
     const { command: line, name, timeout, env } = raw as z.infer<typeof command>;
     return {
@@ -45,18 +47,28 @@ function read(file: SourceFile): ParsedFile {
   const parsed = readHookMap(document, ["hooks"], dialect);
   const { enabled, disabled } = asFields(asFields(document.value).hooksConfig);
   for (const { hook, entry } of parsed.handlers) {
-    if (asList(disabled).includes(entry.handler.name ?? entry.handler.command)) hook.disabled = true;
+    if (asList(disabled).includes(entry.handler.name ?? entry.handler.command))
+      hook.disabled = true;
   }
-  return { ...parsed, switchedOff: enabled === false ? document.at(["hooksConfig", "enabled"], "key") : undefined };
+  return {
+    ...parsed,
+    switchedOff: enabled === false ? document.at(["hooksConfig", "enabled"], "key") : undefined,
+  };
 }
 
 /** An extension's settings reach its hooks as variables, and have no defaults. */
 function withSettings(parsed: ParsedFile, project: Project): ParsedFile {
   for (const { hook } of parsed.handlers) {
-    const manifest = hook.plugin && tryParseJson(project(posix.join(hook.plugin.root, MANIFEST))?.trim() ?? "");
-    const names = asList(asFields(manifest).settings).flatMap((setting) => asText(asFields(setting).envVar) ?? []);
+    const manifest =
+      hook.plugin && tryParseJson(project(posix.join(hook.plugin.root, MANIFEST))?.trim() ?? "");
+    const names = asList(asFields(manifest).settings).flatMap(
+      (setting) => asText(asFields(setting).envVar) ?? [],
+    );
     if (names.length > 0)
-      hook.findings = [...(hook.findings ?? []), ...optionFindings(Object.fromEntries(names.map((name) => [name, null])))];
+      hook.findings = [
+        ...(hook.findings ?? []),
+        ...optionFindings(Object.fromEntries(names.map((name) => [name, null]))),
+      ];
   }
   return parsed;
 }
@@ -65,13 +77,17 @@ export const geminiCli: Adapter<"gemini-cli"> = {
   facts,
   protocol,
   paths: /(^|\/)\.gemini\/(?!config\/)/,
-  read: (file, project) => withSettings(withPlugin(read(file), file.path, project, facts, [MANIFEST]), project),
+  read: (file, project) =>
+    withSettings(withPlugin(read(file), file.path, project, facts, [MANIFEST]), project),
   readMatcher: (text, fact) => (text ? dialect.readMatcher(text, fact) : {}),
   formatMatcher(selection, fact) {
     if (fact.matcher === "tool") return searchingMatcher(selection, facts);
-    if (fact.event === "before-compact") return { text: "manual", exact: selection?.names.includes("manual") ?? true };
+    if (fact.event === "before-compact")
+      return { text: "manual", exact: selection?.names.includes("manual") ?? true };
     // A cause must be the whole matcher, so only one can be named.
-    return selection?.names.length === 1 ? { text: selection.names[0], exact: true } : { exact: !selection };
+    return selection?.names.length === 1
+      ? { text: selection.names[0], exact: true }
+      : { exact: !selection };
   },
   entryFor(hook, carries) {
     const { action, timeout, env, sequential, name, extras } = hook;
@@ -88,15 +104,23 @@ export const geminiCli: Adapter<"gemini-cli"> = {
     source.file.startsWith("~/") ||
     Object.entries(asFields(tryParseJson(read("~/.gemini/trustedFolders.json")))).some(
       ([folder, level]) =>
-        level !== "DO_NOT_TRUST" && `${root}/`.startsWith(`${level === "TRUST_PARENT" ? folder.replace(/\/[^/]*$/, "") : folder}/`),
+        level !== "DO_NOT_TRUST" &&
+        `${root}/`.startsWith(
+          `${level === "TRUST_PARENT" ? folder.replace(/\/[^/]*$/, "") : folder}/`,
+        ),
     ),
   normalize: (value, repairs) => repairHookMap(value, dialect, repairs),
   plugin: {
     hooks: "hooks/hooks.json",
     manifests: [MANIFEST],
-    files: ({ name, version = "0.0.0", description }) => ({ [MANIFEST]: { name, version, description } }),
+    files: ({ name, version = "0.0.0", description }) => ({
+      [MANIFEST]: { name, version, description },
+    }),
     install: (_, folder) => [`gemini extensions install ${folder}`],
     // Its own update does nothing while the version stays the same.
-    update: ({ name }, folder) => [`gemini extensions uninstall ${name}`, `gemini extensions install ${folder}`],
+    update: ({ name }, folder) => [
+      `gemini extensions uninstall ${name}`,
+      `gemini extensions install ${folder}`,
+    ],
   },
 };

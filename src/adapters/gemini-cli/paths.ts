@@ -20,12 +20,18 @@ function withoutMark(path: string, cwd: string, { exists }: Disk): string {
 }
 
 /** The file that a call will use. Throws where that cannot be known beforehand. */
-export function realTarget({ kind, args, input }: ToolCall, cwd: string, disk: Disk, result?: ToolResult): string | undefined {
+export function realTarget(
+  { kind, args, input }: ToolCall,
+  cwd: string,
+  disk: Disk,
+  result?: ToolResult,
+): string | undefined {
   const given = asText(args.file_path)?.replaceAll("\0", "");
   if (given === undefined || input.path === undefined) return input.path;
   const path = decoded(resolve(cwd, withoutMark(given, cwd, disk)));
   // An edit of a relative path that leads nowhere goes to the one file in the project whose path ends so.
-  if (kind !== "edit" || isAbsolute(given) || input.oldText === "" || disk.exists(path)) return path;
+  if (kind !== "edit" || isAbsolute(given) || input.oldText === "" || disk.exists(path))
+    return path;
   if (!result) throw new Error(`there is no ${given} in ${cwd}, so give the file's whole path`);
   return /^Successfully modified file: (.*) \(\d+ replacements\)/.exec(result.text)?.[1] ?? path;
 }

@@ -16,13 +16,21 @@ function decodeResult({ llmContent, error }: Fields, { kind }: ToolCall): ToolRe
   const text = textOf(llmContent).replace(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, "");
   if (error) return { outcome: "error", text: asText(asFields(error).message) ?? text };
   if (kind !== "shell") return { outcome: "success", text };
-  const trailer = /(?:\nExit Code: (\d+))?(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*$/.exec(text);
+  const trailer =
+    /(?:\nExit Code: (\d+))?(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*$/.exec(text);
   const exitCode = Number(trailer?.[1] ?? 0);
-  return { outcome: exitCode ? "nonzero" : "success", exitCode, text: text.slice(0, trailer?.index).replace(/^Output: (\(empty\)$)?/, "") };
+  return {
+    outcome: exitCode ? "nonzero" : "success",
+    exitCode,
+    text: text.slice(0, trailer?.index).replace(/^Output: (\(empty\)$)?/, ""),
+  };
 }
 
 function encodeResult({ outcome, text, exitCode }: ToolResult, { kind }: ToolCall): Fields {
-  const llmContent = kind === "shell" ? `Output: ${text.trimEnd() || "(empty)"}${exitCode ? `\nExit Code: ${exitCode}` : ""}` : text;
+  const llmContent =
+    kind === "shell"
+      ? `Output: ${text.trimEnd() || "(empty)"}${exitCode ? `\nExit Code: ${exitCode}` : ""}`
+      : text;
   return {
     llmContent: kind === "mcp" ? [{ text }] : llmContent,
     returnDisplay: text,
@@ -34,18 +42,25 @@ const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
   const hookEvent = decodeCommon(facts, payload, around);
   const { call, cause, text } = hookEvent;
   const { server_name: server, tool_name: tool } = asFields(payload.mcp_context);
-  if (call && typeof server === "string" && typeof tool === "string") Object.assign(call, { kind: "mcp", mcp: [{ server, tool }] });
+  if (call && typeof server === "string" && typeof tool === "string")
+    Object.assign(call, { kind: "mcp", mcp: [{ server, tool }] });
   // The addresses are somewhere in the prompt, unless a setting makes the tool take one.
-  const urls = call?.kind === "fetch" ? [asText(call.args.url) ?? [], call.input.prompt?.match(/https?:\/\/\S+/g) ?? []].flat() : [];
+  const urls =
+    call?.kind === "fetch"
+      ? [asText(call.args.url) ?? [], call.input.prompt?.match(/https?:\/\/\S+/g) ?? []].flat()
+      : [];
   if (call && urls.length > 0) call.pieces = urls.map((url) => ({ ...call.input, url }));
-  const result = around.fact.outcomes && call && decodeResult(asFields(payload.tool_response), call);
+  const result =
+    around.fact.outcomes && call && decodeResult(asFields(payload.tool_response), call);
   if (call) call.input.path = realTarget(call, hookEvent.cwd, around, result);
   return {
     ...hookEvent,
     cwd: resolve(hookEvent.cwd, (call?.kind === "shell" && asText(call.args.dir_path)) || "."),
     ownOnly: around.fact.event === "before-compact" && cause !== "manual",
     // A headless run puts the context from session start before the prompt.
-    text: asText(payload.prompt_response) ?? text?.replace(/^<hook_context>[^<]*<\/hook_context>\n\n/, ""),
+    text:
+      asText(payload.prompt_response) ??
+      text?.replace(/^<hook_context>[^<]*<\/hook_context>\n\n/, ""),
     result,
   };
 };
@@ -72,7 +87,10 @@ const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, hook }) => {
     timestamp: new Date().toISOString(),
     ...own[fact.event ?? ""],
     tool_name: call?.name,
-    tool_input: call?.kind === "fetch" ? { prompt: joinTexts(call.input.url, call.input.prompt) } : call?.args,
+    tool_input:
+      call?.kind === "fetch"
+        ? { prompt: joinTexts(call.input.url, call.input.prompt) }
+        : call?.args,
     tool_response: call && result && encodeResult(result, call),
     mcp_context: mcp && { server_name: mcp.server, tool_name: mcp.tool },
   };
@@ -89,12 +107,20 @@ const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook }) => {
       ? { decision: "deny", reason: text }
       : { systemMessage: text || undefined };
   const { additionalContext, tool_input: args } = asFields(json.hookSpecificOutput);
-  const halt = json.continue === false && fact.can.includes("halt") ? asText(json.stopReason) || "Stopped by a hook" : undefined;
+  const halt =
+    json.continue === false && fact.can.includes("halt")
+      ? asText(json.stopReason) || "Stopped by a hook"
+      : undefined;
   const denies = json.decision === "deny" || json.decision === "block";
   const reason = asText(json.reason) || halt || NO_REASON;
-  const said = { message: asText(json.systemMessage), context: fact.can.includes("context") ? asText(additionalContext) : undefined, halt };
+  const said = {
+    message: asText(json.systemMessage),
+    context: fact.can.includes("context") ? asText(additionalContext) : undefined,
+    halt,
+  };
   if (fact.outcomes) return { ...said, output: denies ? reason : undefined };
-  if (fact.event !== "before-tool") return denies && fact.can.includes("block") ? { ...said, ...block(reason) } : said;
+  if (fact.event !== "before-tool")
+    return denies && fact.can.includes("block") ? { ...said, ...block(reason) } : said;
   if (denies || halt) return { ...said, ...block(reason) };
   return {
     ...said,
@@ -105,7 +131,8 @@ const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook }) => {
 
 const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact }) => {
   const { decision, args, output, context } = verdict;
-  const reason = output === undefined ? verdict.reason : joinTexts(output, context) || "(no output)";
+  const reason =
+    output === undefined ? verdict.reason : joinTexts(output, context) || "(no output)";
   return encodeReply(
     fact,
     verdict,
@@ -114,4 +141,12 @@ const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact }) => {
   );
 };
 
-export const protocol: Protocol = { facts, decodeEvent, encodeEvent, decodeVerdict, encodeVerdict, completeEvent, noteRefusedStop };
+export const protocol: Protocol = {
+  facts,
+  decodeEvent,
+  encodeEvent,
+  decodeVerdict,
+  encodeVerdict,
+  completeEvent,
+  noteRefusedStop,
+};

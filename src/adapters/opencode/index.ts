@@ -12,13 +12,21 @@ import { fromStored } from "../shared/host-hook.ts";
 import { wholeMatcher } from "../shared/matchers.ts";
 import { copyCommand } from "../shared/plugins.ts";
 import { facts } from "./facts.ts";
-import { editGenerated, entryFor, inlineData, isGenerated, readGenerated, standalone } from "./module.ts";
+import {
+  editGenerated,
+  entryFor,
+  inlineData,
+  isGenerated,
+  readGenerated,
+  standalone,
+} from "./module.ts";
 import { protocol } from "./protocol.ts";
 import { compile } from "./reading/compile.ts";
 import { Graph } from "./reading/graph.ts";
 import { readPlugin } from "./reading/plugin.ts";
 
-const isAutoLoaded = (path: string): boolean => /(^|\/)(\.opencode|\.config\/opencode)\/plugins?\/[^/]+\.[jt]s$/.test(path);
+const isAutoLoaded = (path: string): boolean =>
+  /(^|\/)(\.opencode|\.config\/opencode)\/plugins?\/[^/]+\.[jt]s$/.test(path);
 
 /** The plugins that a config lists. One that is also in a plugin folder loads once. */
 function readConfig(file: SourceFile, project: Project): FoundHandler[] {
@@ -27,8 +35,13 @@ function readConfig(file: SourceFile, project: Project): FoundHandler[] {
     asList(asFields(document.value)[key]).flatMap((item, index): FoundHandler[] => {
       const [given, options] = [item].flat();
       const specifier = asText(given)?.replace(/^file:(\/\/)?(?=\.)/, "") ?? "";
-      const module = specifier.startsWith(".") ? new Graph(project).find(file.path, specifier) : undefined;
-      if (module) return isAutoLoaded(module.path) ? [] : readPlugin(module, project, isFields(options) ? options : undefined);
+      const module = specifier.startsWith(".")
+        ? new Graph(project).find(file.path, specifier)
+        : undefined;
+      if (module)
+        return isAutoLoaded(module.path)
+          ? []
+          : readPlugin(module, project, isFields(options) ? options : undefined);
       const finding: Finding = specifier.startsWith(".")
         ? {
             severity: "warning",
@@ -45,8 +58,21 @@ function readConfig(file: SourceFile, project: Project): FoundHandler[] {
             help: "Name its module as a FILE to convert it.",
           };
       const action = { type: "module", path: specifier, export: "default" } as const;
-      const hook = { name: slug(specifier) || "plugin", protocol: facts.id, on: "unknown", action, findings: [finding] };
-      return [{ hook, entry: { on: hook.on, handler: action }, source: document.at([key, index]), path: [key, index] }];
+      const hook = {
+        name: slug(specifier) || "plugin",
+        protocol: facts.id,
+        on: "unknown",
+        action,
+        findings: [finding],
+      };
+      return [
+        {
+          hook,
+          entry: { on: hook.on, handler: action },
+          source: document.at([key, index]),
+          path: [key, index],
+        },
+      ];
     }),
   );
 }
@@ -56,16 +82,23 @@ function optionsFor({ path }: SourceFile, project: Project): Fields | undefined 
   const configs = facts.files[path.startsWith("~/") ? "user" : "project"]?.slice(1) ?? [];
   const lists = configs.flatMap((config) => {
     const text = project(config);
-    const { plugin, plugins } = text?.trim() ? asFields(parseJson({ path: config, text }).value) : {};
+    const { plugin, plugins } = text?.trim()
+      ? asFields(parseJson({ path: config, text }).value)
+      : {};
     return [...asList(plugin), ...asList(plugins)]
       .map(asList)
-      .filter(([given]) => posix.join(posix.dirname(config), String(given).replace(/^file:(\/\/)?/, "")) === path);
+      .filter(
+        ([given]) =>
+          posix.join(posix.dirname(config), String(given).replace(/^file:(\/\/)?/, "")) === path,
+      );
   });
   return lists.map(([, options]) => options).find(isFields);
 }
 
 function readStandalone(file: SourceFile, data: unknown): FoundHandler[] {
-  const entries = z.array(z.object({ data: z.object({ hooks: z.array(storedHookSchema()) }) })).safeParse(data).data ?? [];
+  const entries =
+    z.array(z.object({ data: z.object({ hooks: z.array(storedHookSchema()) }) })).safeParse(data)
+      .data ?? [];
   const hooks = new Map(
     entries
       .flatMap((entry) => entry.data.hooks)
@@ -85,7 +118,9 @@ function read(file: SourceFile, project: Project): ParsedFile {
   const inline = isGenerated(file) ? inlineData(file) : undefined;
   if (isGenerated(file) && !inline) return readGenerated(file);
   return {
-    handlers: inline ? readStandalone(file, inline) : readPlugin(file, project, optionsFor(file, project)),
+    handlers: inline
+      ? readStandalone(file, inline)
+      : readPlugin(file, project, optionsFor(file, project)),
     faults: [],
     edited: true,
   };
@@ -105,7 +140,12 @@ export const opencode: Adapter<"opencode"> = {
   entryFor,
   edit: (_, { handlers, remove, add, destination }) =>
     editGenerated(
-      [...handlers.flatMap((each) => (remove.includes(each) || !each.entry.handler.data ? [] : each.entry)), ...add],
+      [
+        ...handlers.flatMap((each) =>
+          remove.includes(each) || !each.entry.handler.data ? [] : each.entry,
+        ),
+        ...add,
+      ],
       destination,
     ),
   blank: () => "",

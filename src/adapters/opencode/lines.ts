@@ -10,16 +10,27 @@ const tools: Pair[] = [
   ["task", "subagent"],
 ];
 const argumentOf = (tool: string): Pair[] =>
-  ["read", "write", "edit"].includes(tool) ? [["filePath", "path"]] : tool === "task" ? [["subagent_type", "agent"]] : [];
+  ["read", "write", "edit"].includes(tool)
+    ? [["filePath", "path"]]
+    : tool === "task"
+      ? [["subagent_type", "agent"]]
+      : [];
 
 /** Swapped both ways, so that an argument under the other line's name can never stand in for the real one. */
-const swap = (name: string, pairs: Pair[]): string => pairs.find((pair) => pair.includes(name))?.find((other) => other !== name) ?? name;
+const swap = (name: string, pairs: Pair[]): string =>
+  pairs.find((pair) => pair.includes(name))?.find((other) => other !== name) ?? name;
 const swapped = (tool: string, args: Fields): Fields =>
-  Object.fromEntries(Object.entries(args).map(([name, value]) => [swap(name, argumentOf(tool)), value]));
+  Object.fromEntries(
+    Object.entries(args).map(([name, value]) => [swap(name, argumentOf(tool)), value]),
+  );
 
-export const version1Name = (tool: string): string => tools.find(([, name]) => name === tool)?.[0] ?? tool;
+export const version1Name = (tool: string): string =>
+  tools.find(([, name]) => name === tool)?.[0] ?? tool;
 
-export const toVersion1 = ({ tool, args }: Call): Call => ({ tool: version1Name(tool), args: swapped(version1Name(tool), args) });
+export const toVersion1 = ({ tool, args }: Call): Call => ({
+  tool: version1Name(tool),
+  args: swapped(version1Name(tool), args),
+});
 export const toVersion2 = ({ tool, args }: Call): Call => ({
   tool: tools.find(([name]) => name === tool)?.[1] ?? tool,
   args: swapped(tool, args),

@@ -17,7 +17,8 @@ const bases: Record<Destination, string> = {
 };
 
 /** Blind to what a formatter changes. */
-const checksum = (body: string): string => hash("sha256", body.replace(/[\s"'`,;()]/g, "")).slice(0, 12);
+const checksum = (body: string): string =>
+  hash("sha256", body.replace(/[\s"'`,;()]/g, "")).slice(0, 12);
 
 function render(entries: Entry[], destination: Destination): string {
   const guards = entries.some(({ handler }) => handler.guards);
@@ -62,7 +63,8 @@ export default {
   return `${MARK}, which overwrites edits. Checksum ${checksum(body)}.\n${body}`;
 }
 
-export const isGenerated = ({ text }: SourceFile): boolean => new RegExp(`${MARK}[,.] (which|It) `).test(text.slice(0, 200));
+export const isGenerated = ({ text }: SourceFile): boolean =>
+  new RegExp(`${MARK}[,.] (which|It) `).test(text.slice(0, 200));
 
 /** `command` is the data file's path. */
 export const entryFor = ({ on, action, failClosed }: HostHook): Entry => ({
@@ -76,11 +78,23 @@ export const entryFor = ({ on, action, failClosed }: HostHook): Entry => ({
 export function readGenerated(file: SourceFile): ParsedFile {
   const locate = locator(file);
   const guards = /^\s*const refuse = /m.test(file.text);
-  const entries = file.text.matchAll(/\[\s*["']([a-z-]+)["'],\s*["'](\.hookport\/[\w./-]+\.json)["'],?\s*\]/g);
+  const entries = file.text.matchAll(
+    /\[\s*["']([a-z-]+)["'],\s*["'](\.hookport\/[\w./-]+\.json)["'],?\s*\]/g,
+  );
   const handlers = [...entries].map(({ 1: on = "", 2: data, index }, place): FoundHandler => {
     const command = `bridge.cjs ${file.path.startsWith("~/") ? "~/" : ""}${data}`;
-    const hook: HostHook = { name: "bridge", protocol: facts.id, on, action: { type: "command", command } };
-    return { hook, entry: { on, handler: { data, guards: guards && on === "before-tool" } }, source: locate(index), path: [place] };
+    const hook: HostHook = {
+      name: "bridge",
+      protocol: facts.id,
+      on,
+      action: { type: "command", command },
+    };
+    return {
+      hook,
+      entry: { on, handler: { data, guards: guards && on === "before-tool" } },
+      source: locate(index),
+      path: [place],
+    };
   });
   const [, stated, body = ""] = /Checksum (\w+)\.(.*)/s.exec(file.text) ?? [];
   return { handlers, faults: [], edited: stated !== checksum(body) };
@@ -98,7 +112,10 @@ export function editGenerated(kept: Entry[], destination: Destination): string {
 
 const INLINE = /^const inline = (\[\n.*?\n\]);$/ms;
 
-export function standalone(entries: { on: string; data: unknown }[], runtime: Record<string, string>): string {
+export function standalone(
+  entries: { on: string; data: unknown }[],
+  runtime: Record<string, string>,
+): string {
   return `${MARK}. It carries its runtime inline, and belongs in .opencode/plugins/.
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
@@ -126,4 +143,5 @@ export default { id: \`hookport:\${import.meta.url}\`, ...load("./bridge.cjs").e
 }
 
 /** The data in a standalone module, as text. */
-export const inlineData = ({ text }: SourceFile): unknown => tryParseJson(asText(INLINE.exec(text.replaceAll("\r\n", "\n"))?.[1]) ?? "");
+export const inlineData = ({ text }: SourceFile): unknown =>
+  tryParseJson(asText(INLINE.exec(text.replaceAll("\r\n", "\n"))?.[1]) ?? "");

@@ -13,9 +13,15 @@ import { callModule } from "./running/runner.ts";
 
 /** The payload comes from `hosting`, in this same process. */
 const decodeEvent: Protocol["decodeEvent"] = (payload) => {
-  const { tool, servers, agent, ...hookEvent } = payload as unknown as HookEvent & { tool?: Call; servers: string[] };
+  const { tool, servers, agent, ...hookEvent } = payload as unknown as HookEvent & {
+    tool?: Call;
+    servers: string[];
+  };
   const cwd = resolve(hookEvent.cwd, (tool?.tool === "bash" && asText(tool.args.workdir)) || ".");
-  const call = tool && { ...decodeCall(facts, tool.tool, tool.args, cwd, () => servers), id: tool.id };
+  const call = tool && {
+    ...decodeCall(facts, tool.tool, tool.args, cwd, () => servers),
+    id: tool.id,
+  };
   return {
     ...hookEvent,
     root: hookEvent.cwd,

@@ -11,9 +11,16 @@ import { kindsFor, nativeAgent } from "./calls.ts";
 export const RULE = /^([\w-]+)\((.*)\)$/s;
 
 /** A malformed rule becomes the name of a tool that does not exist, so it never matches. */
-export const parseCondition = (rule: string): NonNullable<HostHook["condition"]> => ({ tool: RULE.exec(rule)?.[1] ?? rule, rule });
+export const parseCondition = (rule: string): NonNullable<HostHook["condition"]> => ({
+  tool: RULE.exec(rule)?.[1] ?? rule,
+  rule,
+});
 
-export function residueOf(host: string, matcher?: Matcher, condition?: HostHook["condition"]): Residue | undefined {
+export function residueOf(
+  host: string,
+  matcher?: Matcher,
+  condition?: HostHook["condition"],
+): Residue | undefined {
   if (!matcher) return condition && { host, ...condition };
   const { text, ...compiled } = matcher;
   return { host, matcher: text, ...compiled, ...condition };
@@ -25,8 +32,12 @@ export function matcherOf({ matcher: text, names, pattern, flags }: Residue): Ma
 }
 
 /** Whether a matcher, or the one in a residue, fits any of these names. */
-export function matches(matcher: Pick<Residue, "names" | "pattern" | "flags"> | undefined, names: readonly string[]): boolean {
-  if (matcher?.pattern === undefined) return names.some((name) => matcher?.names?.includes(name) ?? true);
+export function matches(
+  matcher: Pick<Residue, "names" | "pattern" | "flags"> | undefined,
+  names: readonly string[],
+): boolean {
+  if (matcher?.pattern === undefined)
+    return names.some((name) => matcher?.names?.includes(name) ?? true);
   const pattern = new RegExp(matcher.pattern, matcher.flags);
   return names.some((name) => pattern.test(name));
 }
@@ -45,7 +56,12 @@ function fitsGlob(glob: string, { server, tool }: McpTool): boolean {
 }
 
 /** Whether the filter is for the tool with these names, which are the host's own and its aliases. */
-export function selects({ tools, mcp, residue }: Filter, host: Facts, names: readonly string[], mcpTool?: McpTool): boolean {
+export function selects(
+  { tools, mcp, residue }: Filter,
+  host: Facts,
+  names: readonly string[],
+  mcpTool?: McpTool,
+): boolean {
   if (residue?.tool !== undefined && !names.includes(residue.tool)) return false;
   if (residue?.matcher !== undefined) return matches(residue, names);
   if (!tools && !mcp) return true;
@@ -53,14 +69,24 @@ export function selects({ tools, mcp, residue }: Filter, host: Facts, names: rea
   return toolsOfKinds(tools ?? [], host).some(({ name }) => names.includes(name));
 }
 
-export const selectedTools = (filter: Filter, host: Facts): ToolFact[] => host.tools.filter((tool) => selects(filter, host, namesOf(tool)));
+export const selectedTools = (filter: Filter, host: Facts): ToolFact[] =>
+  host.tools.filter((tool) => selects(filter, host, namesOf(tool)));
 
 /** Whether the filter is also for tools that nobody has heard of, as with no matcher or `.*`. */
-export const selectsAnyTool = (filter: Filter, host: Facts): boolean => selects(filter, host, ["Qz9_qZ"]);
+export const selectsAnyTool = (filter: Filter, host: Facts): boolean =>
+  selects(filter, host, ["Qz9_qZ"]);
 
 /** For an event without a tool: whether the filter is for its cause or its subagent. */
-export function selectsEvent({ causes, agents, residue }: Filter, host: Facts, fact: EventFact, { agent, cause = "" }: HookEvent): boolean {
+export function selectsEvent(
+  { causes, agents, residue }: Filter,
+  host: Facts,
+  fact: EventFact,
+  { agent, cause = "" }: HookEvent,
+): boolean {
   const type = agent?.type ?? "";
-  if (residue?.matcher === undefined) return (causes?.includes(cause) ?? true) && (agents?.includes(type) ?? true);
-  return matches(residue, [fact.matcher === "agent" ? nativeAgent(host, type) : causeName(fact, cause)]);
+  if (residue?.matcher === undefined)
+    return (causes?.includes(cause) ?? true) && (agents?.includes(type) ?? true);
+  return matches(residue, [
+    fact.matcher === "agent" ? nativeAgent(host, type) : causeName(fact, cause),
+  ]);
 }

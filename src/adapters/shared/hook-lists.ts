@@ -12,7 +12,8 @@ export interface ListLayout extends Pick<JsonEdits, "respell"> {
 }
 
 /** The same for entries that can stand in one group. */
-const groupKey = ({ on, matcher, group, under }: Entry): string => JSON.stringify([on, matcher || "*", group, under]);
+const groupKey = ({ on, matcher, group, under }: Entry): string =>
+  JSON.stringify([on, matcher || "*", group, under]);
 
 /** A new entry takes the place of one that goes from the same list, so that its neighbours do not move. */
 export function editLists(
@@ -21,7 +22,9 @@ export function editLists(
   { place, itemOf, respell }: ListLayout,
 ): string {
   const going = new Set(remove);
-  const shared = new Set(handlers.filter((found) => !going.has(found)).map((found) => itemOf(found).join("/")));
+  const shared = new Set(
+    handlers.filter((found) => !going.has(found)).map((found) => itemOf(found).join("/")),
+  );
   const edits: JsonEdits = { replace: [], append: [], remove: [], respell };
   const vacant = new Map<string, Map<string, JsonPath>>();
   const inGroups: FoundHandler[] = [];
@@ -39,13 +42,21 @@ export function editLists(
     if (path) edits.replace.push([path, at >= 0 ? entry.handler : item]);
     else edits.append.push([list, item]);
   }
-  return editJson(file, { ...edits, remove: [...inGroups.map(({ path }) => path), ...[...places.values()].flat()] }, empties);
+  return editJson(
+    file,
+    { ...edits, remove: [...inGroups.map(({ path }) => path), ...[...places.values()].flat()] },
+    empties,
+  );
 }
 
-export const groupOf = ({ matcher, group, handler }: Entry): unknown => compact({ matcher, ...group, hooks: [handler] });
+export const groupOf = ({ matcher, group, handler }: Entry): unknown =>
+  compact({ matcher, ...group, hooks: [handler] });
 
 export const editHookMap: Adapter["edit"] = (file, change) =>
-  editLists(file, change, { place: (entry) => [["hooks", entry.on], groupOf(entry)], itemOf: ({ path }) => path.slice(0, -2) });
+  editLists(file, change, {
+    place: (entry) => [["hooks", entry.on], groupOf(entry)],
+    itemOf: ({ path }) => path.slice(0, -2),
+  });
 
 export const flatLists: ListLayout = {
   place: ({ on, matcher, handler }) => [["hooks", on], compact({ ...handler, matcher })],

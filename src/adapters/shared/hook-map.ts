@@ -27,7 +27,11 @@ export interface Dialect {
   /** A group in a flat list is read all the same, though the host does not run it. */
   forgivesGroups?: boolean;
   /** Called with a handler that has passed its schema. */
-  readHandler(handler: Fields, fact: EventFact | undefined, context: { group: Fields; matcher?: string }): HandlerMeaning;
+  readHandler(
+    handler: Fields,
+    fact: EventFact | undefined,
+    context: { group: Fields; matcher?: string },
+  ): HandlerMeaning;
   readMatcher(text: string, fact?: EventFact): ParsedMatcher;
   /** `""` and `*` are matchers like any other, not a way to say "all". */
   hasNoWildcard?: boolean;
@@ -39,16 +43,25 @@ export interface Dialect {
   settings?: string[];
 }
 
-const GROUPED = 'The shape is {"Event": [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]}.';
+const GROUPED =
+  'The shape is {"Event": [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]}.';
 const FLAT = 'The shape is {"Event": [{"command": "…"}]}.';
 
-const emptyCommand = inert("handler-missing", "The command is empty", "Fill it in, or remove the handler.");
+const emptyCommand = inert(
+  "handler-missing",
+  "The command is empty",
+  "Fill it in, or remove the handler.",
+);
 
 export function unknownEvent(facts: Facts, key: string): Finding {
   const keys = facts.events.map((fact) => fact.key);
   const meant = suggest(key, keys);
   const help = meant ? `Did you mean "${meant}"?` : `Use one of ${keys.slice(0, 12).join(", ")}.`;
-  return inert("unknown-event", `${facts.label} has no event "${key}", so this hook never runs there`, help);
+  return inert(
+    "unknown-event",
+    `${facts.label} has no event "${key}", so this hook never runs there`,
+    help,
+  );
 }
 
 class MapReader implements ParsedFile {
@@ -61,7 +74,13 @@ class MapReader implements ParsedFile {
     private readonly dialect: Dialect,
   ) {}
 
-  private fault(path: JsonPath, message: string, voidsFile: boolean, help: string, rest?: Partial<Finding>): void {
+  private fault(
+    path: JsonPath,
+    message: string,
+    voidsFile: boolean,
+    help: string,
+    rest?: Partial<Finding>,
+  ): void {
     this.faults.push({ ...unreadable(message, help, this.document.at(path), voidsFile), ...rest });
   }
 
@@ -74,20 +93,34 @@ class MapReader implements ParsedFile {
     if (!Array.isArray(items)) {
       if (fact) this.fault(path, `"${on}" must be a list`, voids, help);
       else if (!/^[_$/]|^(description|comment|state)$/.test(on))
-        this.fault(path, `${facts.label} has no event "${on}"`, false, unknownEvent(facts, on).help, { code: "unknown-event" });
+        this.fault(
+          path,
+          `${facts.label} has no event "${on}"`,
+          false,
+          unknownEvent(facts, on).help,
+          { code: "unknown-event" },
+        );
       return;
     }
     items.forEach((value: unknown, index) => {
       const [item, here] = [asFields(value), [...path, index]];
       if (Array.isArray(item.hooks)) {
         const message = `${facts.label} takes a flat list of handlers under ${on}, not matcher groups`;
-        if (shape === "flat") this.fault(here, message, voids, help, forgivesGroups ? { effect: undefined } : {});
+        if (shape === "flat")
+          this.fault(here, message, voids, help, forgivesGroups ? { effect: undefined } : {});
         for (const [place, handler] of item.hooks.entries())
           this.readHandler(on, asFields(handler), [...here, "hooks", place], item, here, voids);
       } else if (shape === "groups") {
         const isBare = item.hooks === undefined && ("command" in item || "type" in item);
-        const message = isBare ? "This handler stands outside a matcher group" : 'A matcher group needs a list under "hooks"';
-        this.fault(here, message, voids && !(nullable && isFields(value) && item.hooks === undefined), help);
+        const message = isBare
+          ? "This handler stands outside a matcher group"
+          : 'A matcher group needs a list under "hooks"';
+        this.fault(
+          here,
+          message,
+          voids && !(nullable && isFields(value) && item.hooks === undefined),
+          help,
+        );
       } else {
         const { matcher, ...handler } = item;
         this.readHandler(on, handler, here, { matcher }, here, voids);
@@ -96,16 +129,31 @@ class MapReader implements ParsedFile {
   }
 
   private matcherOf(text: string | undefined, on: string, fact?: EventFact): ParsedMatcher {
-    if (text === undefined || (fact && !fact.matcher) || (!this.dialect.hasNoWildcard && (text === "" || text === "*"))) return {};
+    if (
+      text === undefined ||
+      (fact && !fact.matcher) ||
+      (!this.dialect.hasNoWildcard && (text === "" || text === "*"))
+    )
+      return {};
     const parsed = this.matchers.get(`${on} ${text}`) ?? this.dialect.readMatcher(text, fact);
     this.matchers.set(`${on} ${text}`, parsed);
     return parsed;
   }
 
-  private readHandler(on: string, handler: Fields, path: JsonPath, group: Fields, groupPath: JsonPath, voids: boolean): void {
+  private readHandler(
+    on: string,
+    handler: Fields,
+    path: JsonPath,
+    group: Fields,
+    groupPath: JsonPath,
+    voids: boolean,
+  ): void {
     const { dialect } = this;
     const { facts, handlers } = dialect;
-    const [text, matcherPath] = [dialect.nullable ? (group.matcher ?? undefined) : group.matcher, [...groupPath, "matcher"]];
+    const [text, matcherPath] = [
+      dialect.nullable ? (group.matcher ?? undefined) : group.matcher,
+      [...groupPath, "matcher"],
+    ];
     if (text !== undefined && typeof text !== "string") {
       this.fault(matcherPath, '"matcher" must be a string', voids, 'Write several tools as "a|b".');
       return;
@@ -113,26 +161,55 @@ class MapReader implements ParsedFile {
     const { type = dialect.typeIsOptional ? "command" : undefined } = handler;
     const schema = typeof type === "string" && Object.hasOwn(handlers, type) && handlers[type];
     if (!schema) {
-      const message = type === undefined ? 'This handler has no "type"' : `${facts.label} has no handler type ${JSON.stringify(type)}`;
-      this.fault([...path, "type"], message, voids, `Set "type" to one of ${facts.handlers.join(", ")}.`);
+      const message =
+        type === undefined
+          ? 'This handler has no "type"'
+          : `${facts.label} has no handler type ${JSON.stringify(type)}`;
+      this.fault(
+        [...path, "type"],
+        message,
+        voids,
+        `Set "type" to one of ${facts.handlers.join(", ")}.`,
+      );
       return;
     }
     const issue = schema.safeParse(handler).error?.issues[0];
     if (issue) {
       const problem = describeIssue(issue, handler);
-      this.fault([...path, ...problem.path], problem.message, voids, `${facts.label} rejects the handler as it is. Mend this field.`);
+      this.fault(
+        [...path, ...problem.path],
+        problem.message,
+        voids,
+        `${facts.label} rejects the handler as it is. Mend this field.`,
+      );
       return;
     }
     const fact = eventFact(facts, on);
     const { matcher, finding } = this.matcherOf(text, on, fact);
     const meaning = dialect.readHandler(handler, fact, { group, matcher: text });
-    const empty = meaning.action.type === "command" && !meaning.action.command.trim() ? emptyCommand : undefined;
-    const findings = [fact ? finding : unknownEvent(facts, on), empty, ...(meaning.findings ?? [])].filter((each) => each !== undefined);
+    const empty =
+      meaning.action.type === "command" && !meaning.action.command.trim()
+        ? emptyCommand
+        : undefined;
+    const findings = [
+      fact ? finding : unknownEvent(facts, on),
+      empty,
+      ...(meaning.findings ?? []),
+    ].filter((each) => each !== undefined);
     const groupExtras = omit(group, ["matcher", "hooks"]);
-    const hook: HostHook = { name: "", protocol: facts.id, on, matcher, ...meaning, findings: findings[0] && findings };
+    const hook: HostHook = {
+      name: "",
+      protocol: facts.id,
+      on,
+      matcher,
+      ...meaning,
+      findings: findings[0] && findings,
+    };
     hook.name = meaning.name || nameFor(meaning.action);
     hook.extras =
-      meaning.extras?.handler || meaning.extras?.spelling || groupExtras ? { ...meaning.extras, group: groupExtras } : undefined;
+      meaning.extras?.handler || meaning.extras?.spelling || groupExtras
+        ? { ...meaning.extras, group: groupExtras }
+        : undefined;
     const entry = { on, matcher: text, handler, group: groupExtras };
     this.handlers.push({
       hook,
@@ -147,9 +224,15 @@ class MapReader implements ParsedFile {
 }
 
 /** Reads the events in `map`, which stands at `base`. */
-export function readEvents(document: Document, map: Fields, base: string[], dialect: Dialect): ParsedFile {
+export function readEvents(
+  document: Document,
+  map: Fields,
+  base: string[],
+  dialect: Dialect,
+): ParsedFile {
   const reader = new MapReader(document, dialect);
-  for (const [on, items] of Object.entries(map)) if (!dialect.settings?.includes(on)) reader.readEvent(on, items, [...base, on]);
+  for (const [on, items] of Object.entries(map))
+    if (!dialect.settings?.includes(on)) reader.readEvent(on, items, [...base, on]);
   return { handlers: reader.handlers, faults: reader.faults };
 }
 
@@ -163,12 +246,18 @@ export function readHookMap(document: Document, base: string[], dialect: Dialect
   };
   const parent = base.slice(0, -1).reduce((value, step) => asFields(value)[step], document.value);
   const map = asFields(parent)[base.at(-1) ?? ""];
-  const stray = Object.entries(asFields(parent)).find(([key, value]) => typeof value === "object" && spelledRight(facts, key))?.[0];
-  const misspelt = map === undefined && Object.keys(asFields(parent)).find((key) => /^hooks?$/i.test(key));
+  const stray = Object.entries(asFields(parent)).find(
+    ([key, value]) => typeof value === "object" && spelledRight(facts, key),
+  )?.[0];
+  const misspelt =
+    map === undefined && Object.keys(asFields(parent)).find((key) => /^hooks?$/i.test(key));
   if (!isFields(parent)) fault([], "The file must hold an object", true);
-  else if (stray) fault([stray], `"${stray}" stands outside "hooks", where ${facts.label} does not look`, false);
-  else if (misspelt) fault([misspelt], `${facts.label} looks for "hooks", not "${misspelt}"`, false);
-  else if (map !== undefined && !isFields(map)) fault(base, '"hooks" must be an object with a key for each event', true);
+  else if (stray)
+    fault([stray], `"${stray}" stands outside "hooks", where ${facts.label} does not look`, false);
+  else if (misspelt)
+    fault([misspelt], `${facts.label} looks for "hooks", not "${misspelt}"`, false);
+  else if (map !== undefined && !isFields(map))
+    fault(base, '"hooks" must be an object with a key for each event', true);
   const parsed = readEvents(document, asFields(map), base, dialect);
   return { handlers: parsed.handlers, faults: [...faults, ...parsed.faults] };
 }
@@ -183,7 +272,10 @@ const spelledRight = (facts: Facts, key: string): boolean => spellings(facts, ke
 
 /** The entry for a hook whose handler has these fields, with the hook's extras put back. */
 export function mapEntry({ on, matcher, extras }: HostHook, handler: Fields): Entry {
-  const spelled = Object.entries(compact(handler)).map(([field, value]) => [extras?.spelling?.[field] ?? field, value]);
+  const spelled = Object.entries(compact(handler)).map(([field, value]) => [
+    extras?.spelling?.[field] ?? field,
+    value,
+  ]);
   return compact({
     on,
     matcher: matcher?.text || undefined,

@@ -7,7 +7,19 @@ import { residueOf } from "./filters.ts";
 
 /** The hook with its event and filter still in its host's words, which a reader then resolves. */
 export function asHook(written: HostHook): Hook {
-  const { name, protocol: host, on, key, matcher, condition, filter, action, findings, extras, ...run } = written;
+  const {
+    name,
+    protocol: host,
+    on,
+    key,
+    matcher,
+    condition,
+    filter,
+    action,
+    findings,
+    extras,
+    ...run
+  } = written;
   return {
     name,
     event: { host, key: on },

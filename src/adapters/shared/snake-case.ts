@@ -23,7 +23,11 @@ const textFields: Record<string, string> = {
   notification: "message",
 };
 
-export function decodeCommon(facts: Facts, payload: Fields, { fact, root }: Surroundings): HookEvent {
+export function decodeCommon(
+  facts: Facts,
+  payload: Fields,
+  { fact, root }: Surroundings,
+): HookEvent {
   const text = (field = ""): string | undefined => asText(payload[field]);
   const cwd = text("cwd") || root;
   const [agent, cause] = [text("agent_id"), text(causeFields[fact.event ?? ""])];
@@ -33,11 +37,22 @@ export function decodeCommon(facts: Facts, payload: Fields, { fact, root }: Surr
     transcript: text("transcript_path"),
     model: text("model"),
     permissionMode: text("permission_mode"),
-    agent: agent ? { id: agent, type: sharedAgent(facts, text("agent_type") ?? ""), transcript: text("agent_transcript_path") } : undefined,
+    agent: agent
+      ? {
+          id: agent,
+          type: sharedAgent(facts, text("agent_type") ?? ""),
+          transcript: text("agent_transcript_path"),
+        }
+      : undefined,
     cause: fact.causes?.[cause ?? ""] ?? cause,
     text: text(textFields[fact.event ?? ""]),
     call:
-      fact.matcher === "tool" ? { ...decodeCall(facts, payload.tool_name, payload.tool_input, cwd), id: text("tool_use_id") } : undefined,
+      fact.matcher === "tool"
+        ? {
+            ...decodeCall(facts, payload.tool_name, payload.tool_input, cwd),
+            id: text("tool_use_id"),
+          }
+        : undefined,
     continued: payload.stop_hook_active === true,
   };
 }
@@ -67,13 +82,19 @@ export function jsonReply(fields: Fields): Reply {
   return { status: 0, stdout: text === "{}" ? "" : text, stderr: "" };
 }
 
-export function encodeReply(fact: EventFact, { message, halt, context }: Verdict, top: Fields, specific: Fields): Reply {
+export function encodeReply(
+  fact: EventFact,
+  { message, halt, context }: Verdict,
+  top: Fields,
+  specific: Fields,
+): Reply {
   const inner = compact({ ...specific, additionalContext: context });
   return jsonReply({
     ...(halt !== undefined && { continue: false, stopReason: halt }),
     ...top,
     systemMessage: message,
-    hookSpecificOutput: Object.keys(inner).length > 0 ? { hookEventName: fact.key, ...inner } : undefined,
+    hookSpecificOutput:
+      Object.keys(inner).length > 0 ? { hookEventName: fact.key, ...inner } : undefined,
   });
 }
 

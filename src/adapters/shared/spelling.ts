@@ -19,10 +19,18 @@ function mcpPatternFor(glob: string, facts: Facts): string | undefined {
   return escapeRegex(mcpName(facts, { server, tool })).replaceAll(WILDCARD, ".*");
 }
 
-function toolText({ tools = [], mcp = [] }: Filter, adapter: Adapter, fact: EventFact): string | undefined {
+function toolText(
+  { tools = [], mcp = [] }: Filter,
+  adapter: Adapter,
+  fact: EventFact,
+): string | undefined {
   const { facts } = adapter;
   const patterns = mcp.map((glob) => mcpPatternFor(glob, facts));
-  if (patterns.includes(undefined) || tools.some((kind) => toolsOfKinds([kind], facts).length === 0)) return undefined;
+  if (
+    patterns.includes(undefined) ||
+    tools.some((kind) => toolsOfKinds([kind], facts).length === 0)
+  )
+    return undefined;
   const names = [...new Set(toolsOfKinds(tools, facts).map(({ name }) => name))];
   if (patterns.length > 0) return `^(${[...names, ...patterns].join("|")})$`;
   return adapter.formatMatcher({ names, mcp: [] }, fact).text ?? names.join("|");
@@ -39,7 +47,9 @@ export function matcherFor(filter: Filter, adapter: Adapter, fact: EventFact): M
   const { causes, agents } = filter;
   if (causes) return causeMatcher(causes, fact);
   const names = agents?.map((type) => nativeAgent(adapter.facts, type));
-  const text = names ? adapter.formatMatcher({ names, mcp: [] }, fact).text : toolText(filter, adapter, fact);
+  const text = names
+    ? adapter.formatMatcher({ names, mcp: [] }, fact).text
+    : toolText(filter, adapter, fact);
   const { matcher, condition } = text && fact.matcher ? adapter.readMatcher(text, fact) : {};
   // On some events a host tests the matcher against something else than the tool.
   return condition ? undefined : matcher;
@@ -48,7 +58,8 @@ export function matcherFor(filter: Filter, adapter: Adapter, fact: EventFact): M
 function spellFilter({ filter, native }: Hook, adapter: Adapter, fact?: EventFact): Spelled {
   const { residue } = filter;
   if (residue && residue.host !== adapter.facts.id) return { filter };
-  const condition = residue?.rule === undefined ? undefined : { tool: residue.tool ?? "", rule: residue.rule };
+  const condition =
+    residue?.rule === undefined ? undefined : { tool: residue.tool ?? "", rule: residue.rule };
   if (residue?.matcher !== undefined) return { matcher: matcherOf(residue), condition };
   if (native?.matcher !== undefined) return { matcher: native.matcher ?? undefined, condition };
   if (!hasSharedFields(filter)) return { condition };
@@ -56,7 +67,8 @@ function spellFilter({ filter, native }: Hook, adapter: Adapter, fact?: EventFac
   return matcher ? { matcher, condition } : { filter };
 }
 
-export const hasSharedFields = ({ tools, mcp, causes, agents }: Filter): boolean => Boolean(tools ?? mcp ?? causes ?? agents);
+export const hasSharedFields = ({ tools, mcp, causes, agents }: Filter): boolean =>
+  Boolean(tools ?? mcp ?? causes ?? agents);
 
 /** `adapter` is that of the hook's protocol. */
 export function spell(hook: Hook, adapter: Adapter): HostHook {
@@ -65,5 +77,17 @@ export function spell(hook: Hook, adapter: Adapter): HostHook {
   const { matcher, condition, filter } = spellFilter(hook, adapter, eventFact(adapter.facts, on));
   const { handler, group, spelling } = native ?? {};
   const extras = (handler ?? group ?? spelling) && { handler, spelling, group };
-  return { name, protocol, on, key: native?.key, matcher, filter, action, condition, ...run, findings, extras };
+  return {
+    name,
+    protocol,
+    on,
+    key: native?.key,
+    matcher,
+    filter,
+    action,
+    condition,
+    ...run,
+    findings,
+    extras,
+  };
 }

@@ -16,25 +16,46 @@ const MANIFEST = "hookport";
 
 const flags = {
   from: options.from,
-  to: { ...options.to, describe: `${options.to.describe}; or ${MANIFEST}, to print a hookport.yaml` },
+  to: {
+    ...options.to,
+    describe: `${options.to.describe}; or ${MANIFEST}, to print a hookport.yaml`,
+  },
   scope: options.scope,
   owner: options.owner,
-  bridge: { type: "boolean", default: true, describe: "--no-bridge writes plain entries, for scripts that you port by hand" },
-  stdout: { type: "boolean", conflicts: ["check", "dry-run"], describe: "Print one target's file, without the bridge, and write nothing" },
-  plugin: { ...options.plugin, describe: "For a plugin's folder: where its converted plugins go (default: plugins)" },
+  bridge: {
+    type: "boolean",
+    default: true,
+    describe: "--no-bridge writes plain entries, for scripts that you port by hand",
+  },
+  stdout: {
+    type: "boolean",
+    conflicts: ["check", "dry-run"],
+    describe: "Print one target's file, without the bridge, and write nothing",
+  },
+  plugin: {
+    ...options.plugin,
+    describe: "For a plugin's folder: where its converted plugins go (default: plugins)",
+  },
   ...writing,
   ...reporting,
 } as const;
 
 function run(session: Session, args: Arguments<typeof flags>): number {
   const { scope, owner, bridge, files, plugin, to: wanted = [] } = args;
-  if (wanted.length === 0) throw new InputError("--to is missing", `Give it any of ${hostIds.join(", ")}; or all.`);
+  if (wanted.length === 0)
+    throw new InputError("--to is missing", `Give it any of ${hostIds.join(", ")}; or all.`);
   const { planOptions, workspace } = session;
   const from = args.from === MANIFEST ? undefined : hostOf(args.from);
   const [folder] = files.filter(workspace.isFolder);
   if (folder !== undefined && files.length === 1 && !args.stdout) {
     return session.conclude(
-      convertPlugin({ ...planOptions, folder: workspace.name(folder) || ".", out: plugin ?? "plugins", from, to: hostsOf(wanted) }),
+      convertPlugin({
+        ...planOptions,
+        folder: workspace.name(folder) || ".",
+        out: plugin ?? "plugins",
+        from,
+        to: hostsOf(wanted),
+      }),
     );
   }
   if (plugin !== undefined)
@@ -46,7 +67,9 @@ function run(session: Session, args: Arguments<typeof flags>): number {
   const manifest = args.from === MANIFEST && files.length === 0 ? session.manifest() : undefined;
   const given = manifest ? [manifest] : files.map((file) => session.source(file));
   const { host, sources, skipped } =
-    given.length > 0 ? { host: from, sources: given, skipped: [] } : findSources(session, from && adapterOf(from), wanted, scope);
+    given.length > 0
+      ? { host: from, sources: given, skipped: [] }
+      : findSources(session, from && adapterOf(from), wanted, scope);
   const above = sources.map(({ path }) => /^(\.\.\/)+(?=\.[^./])/.exec(path)?.[0]).find(Boolean);
   if (above && !args.stdout)
     throw new InputError(
@@ -63,8 +86,10 @@ function run(session: Session, args: Arguments<typeof flags>): number {
     return session.concludeWithText(report);
   }
   const [to, request] = [hostsOf(wanted), { ...planOptions, sources, from: host, owner }];
-  if (args.stdout && (to === "all" || to.length > 1)) throw new InputError("--stdout prints one host's file", "Give --to a single host.");
-  if (args.stdout) return session.concludeWithText(convertToText({ ...request, to: to[0] as HostId }));
+  if (args.stdout && (to === "all" || to.length > 1))
+    throw new InputError("--stdout prints one host's file", "Give --to a single host.");
+  if (args.stdout)
+    return session.concludeWithText(convertToText({ ...request, to: to[0] as HostId }));
   const report = convert({ ...request, to, scope, bridge });
   refuseHome(report, session.workspace);
   return session.conclude({ ...report, findings: report.findings.concat(skipped) });

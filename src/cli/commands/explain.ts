@@ -11,7 +11,10 @@ function explain(code: string): string {
   if (rule) return `${formatRule(rule)}\n`;
   if (Object.hasOwn(codes, code)) return `## ${code}\n\n${codes[code as keyof typeof codes]}\n`;
   const meant = suggest(code, [...Object.keys(codes), ...ruleCodes]);
-  throw new InputError(`There is no finding "${code}"`, meant ? `Did you mean ${meant}?` : "hookport explain lists them all.");
+  throw new InputError(
+    `There is no finding "${code}"`,
+    meant ? `Did you mean ${meant}?` : "hookport explain lists them all.",
+  );
 }
 
 export const explainCommand: Command = defineCommand({

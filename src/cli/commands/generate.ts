@@ -13,7 +13,11 @@ const flags = {
   scope: options.scope,
   owner: options.owner,
   plugin: { ...options.plugin, conflicts: "scope" },
-  watch: { type: "boolean", conflicts: ["check", "dry-run"], describe: "Generate again whenever the manifest is saved" },
+  watch: {
+    type: "boolean",
+    conflicts: ["check", "dry-run"],
+    describe: "Generate again whenever the manifest is saved",
+  },
   ...writing,
   ...reporting,
 } as const;
@@ -26,7 +30,8 @@ async function run(session: Session, args: Arguments<typeof flags>): Promise<num
       `There is no hookport.yaml in ${session.workspace.root}`,
       session.orAbove("hookport init writes one from your hooks."),
     );
-  if (files.length > 1) throw new InputError("generate takes one manifest", "Run it once for each.");
+  if (files.length > 1)
+    throw new InputError("generate takes one manifest", "Run it once for each.");
   const to = args.to && hostsOf(args.to);
   const plugin = args.plugin === undefined ? undefined : session.workspace.name(args.plugin) || ".";
   const once = (): number => {
@@ -62,7 +67,8 @@ async function run(session: Session, args: Arguments<typeof flags>): Promise<num
 export const generateCommand: Command = defineCommand({
   usage: "generate [FILE]",
   summary: "Write every target's files from hookport.yaml",
-  details: "Replaces this manifest's entries, takes over hand-written copies of its hooks, and removes what it no longer lists.",
+  details:
+    "Replaces this manifest's entries, takes over hand-written copies of its hooks, and removes what it no longer lists.",
   flags,
   examples: {
     generate: "Write the project's files",

@@ -33,17 +33,30 @@ function run(session: Session, { to, owner, force, format }: Arguments<typeof fl
   const { workspace, planOptions } = session;
   const existing = session.manifest();
   if (existing && (!force || existing.path !== PATH))
-    throw new InputError(`${existing.path} exists already`, "Edit it, or pass --force to gather the hooks anew.");
+    throw new InputError(
+      `${existing.path} exists already`,
+      "Edit it, or pass --force to gather the hooks anew.",
+    );
   const sources = adapters.flatMap((host) =>
     sourcesOf(session, host, "project").map((file) => ({ ...file, host: host.facts.id as HostId })),
   );
   const wanted = to && hostsOf(to);
   const header = workspace.exists(SCHEMA) ? `# yaml-language-server: $schema=${SCHEMA}\n` : "";
   const name =
-    owner ?? (existing && /^name: *["']?([^"'\n#]*[^"'\s#])/m.exec(existing.text)?.[1]) ?? (slug(basename(workspace.root)) || "hooks");
-  const { text, ...report } = gather({ ...planOptions, sources, name, header, targets: wanted === "all" ? hostIds : wanted });
+    owner ??
+    (existing && /^name: *["']?([^"'\n#]*[^"'\s#])/m.exec(existing.text)?.[1]) ??
+    (slug(basename(workspace.root)) || "hooks");
+  const { text, ...report } = gather({
+    ...planOptions,
+    sources,
+    name,
+    header,
+    targets: wanted === "all" ? hostIds : wanted,
+  });
   const isEmpty = text.endsWith("\nhooks: []\n");
-  const starter = text.replace("targets: []", `targets: [${hostIds.slice(0, 2).join(", ")}]`).replace("hooks: []\n", EXAMPLE);
+  const starter = text
+    .replace("targets: []", `targets: [${hostIds.slice(0, 2).join(", ")}]`)
+    .replace("hooks: []\n", EXAMPLE);
   const manifest: FileEdit = {
     path: PATH,
     change: existing ? "updated" : "created",
@@ -57,14 +70,23 @@ function run(session: Session, { to, owner, force, format }: Arguments<typeof fl
       commands: ["hookport generate"],
     },
   ];
-  return session.conclude({ ...report, hooks: format === "json" ? report.hooks : [], files: [manifest, ...report.files], steps });
+  return session.conclude({
+    ...report,
+    hooks: format === "json" ? report.hooks : [],
+    files: [manifest, ...report.files],
+    steps,
+  });
 }
 
 export const initCommand: Command = defineCommand({
   usage: "init",
   summary: `Gather the project's hooks into ${PATH}`,
-  details: "Reads every host's project files, and joins hooks that are the same. The hosts' files change only when you run generate.",
+  details:
+    "Reads every host's project files, and joins hooks that are the same. The hosts' files change only when you run generate.",
   flags,
-  examples: { init: "Start from the hooks that are here", "init --to all": "The same, with every host as a target" },
+  examples: {
+    init: "Start from the hooks that are here",
+    "init --to all": "The same, with every host as a target",
+  },
   run,
 });

@@ -14,12 +14,22 @@ const flags = {
   ...reporting,
 } as const;
 
-function run(session: Session, { files, from, write, check, "dry-run": dryRun, format }: Arguments<typeof flags>): number {
+function run(
+  session: Session,
+  { files, from, write, check, "dry-run": dryRun, format }: Arguments<typeof flags>,
+): number {
   const prints = !write && !check && !dryRun && format !== "json";
-  if (files.length === 0) throw new InputError("Name a FILE", "For example: hookport normalize .afk/hooks.json");
-  if (prints && files.length > 1) throw new InputError("Only one file can be printed", "Add --write or --check.");
-  if (write && files.includes("-")) throw new InputError("Standard input cannot be rewritten", "Leave out --write.");
-  const report = normalize({ ...session.planOptions, sources: files.map((file) => session.source(file)), from: hostOf(from) });
+  if (files.length === 0)
+    throw new InputError("Name a FILE", "For example: hookport normalize .afk/hooks.json");
+  if (prints && files.length > 1)
+    throw new InputError("Only one file can be printed", "Add --write or --check.");
+  if (write && files.includes("-"))
+    throw new InputError("Standard input cannot be rewritten", "Leave out --write.");
+  const report = normalize({
+    ...session.planOptions,
+    sources: files.map((file) => session.source(file)),
+    from: hostOf(from),
+  });
   const text = report.files[0]?.text ?? "";
   if (prints) return session.concludeWithText({ ...report, text });
   if (write || check || dryRun) return session.conclude(report);
@@ -30,7 +40,8 @@ function run(session: Session, { files, from, write, check, "dry-run": dryRun, f
 export const normalizeCommand: Command = defineCommand({
   usage: "normalize FILE…",
   summary: "Put a legacy or sloppy file into its host's current form",
-  details: "Prints the file with its repairs made, and reports each. All else in it stays as it is. - is stdin.",
+  details:
+    "Prints the file with its repairs made, and reports each. All else in it stays as it is. - is stdin.",
   flags,
   examples: {
     "normalize .afk/hooks.json": "Print it as a list of definitions",

@@ -20,14 +20,20 @@ function run(session: Session, { to, scope, owner }: Arguments<typeof flags>): n
   // The user's files are shared by all toolkits, so one that uninstalls itself must not hit another.
   const manifest = scope === "user" && owner === undefined ? session.manifest() : undefined;
   const name = owner ?? (manifest && readManifest(manifest).manifest.name);
-  const report = remove({ ...session.planOptions, to: hosts === "all" ? undefined : hosts, scope, owner: name });
+  const report = remove({
+    ...session.planOptions,
+    to: hosts === "all" ? undefined : hosts,
+    scope,
+    owner: name,
+  });
   return session.conclude(report);
 }
 
 export const removeCommand: Command = defineCommand({
   usage: "remove",
   summary: "Take out one owner's entries",
-  details: "Leaves all other entries alone, and puts back the hand-written hooks that generate took over.",
+  details:
+    "Leaves all other entries alone, and puts back the hand-written hooks that generate took over.",
   flags,
   examples: {
     remove: "Undo convert or generate",

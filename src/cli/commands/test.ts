@@ -26,7 +26,10 @@ const flags = {
   input: textOption("input", "Its arguments, as JSON"),
   prompt: textOption("prompt", "A user's prompt"),
   event: { ...textOption("event", "Another event"), choices: ["session-start", "stop"] },
-  expect: { ...textOption("expect", "Exit 1 unless every host gives this verdict; ask counts as block"), choices: ["block", "allow"] },
+  expect: {
+    ...textOption("expect", "Exit 1 unless every host gives this verdict; ask counts as block"),
+    choices: ["block", "allow"],
+  },
   to: { ...options.to, describe: "The hosts to play (default: those that have hooks here)" },
   scope: options.scope,
   map: options.map,
@@ -39,22 +42,37 @@ type Test = Move & Partial<Pick<ManifestTest, "expect" | "only">>;
 function testsOf(args: Arguments<typeof flags>, source?: ManifestFile): Test[] {
   if (moveKeys.some((key) => args[key] !== undefined)) {
     const input = tryParseJson(args.input ?? "{}");
-    if (!isFields(input)) throw new InputError("--input is not a JSON object", `For example: --input '{"path": "a.txt"}'`);
+    if (!isFields(input))
+      throw new InputError(
+        "--input is not a JSON object",
+        `For example: --input '{"path": "a.txt"}'`,
+      );
     return [{ ...(args as Test), input }];
   }
   if (!source?.manifest.tests?.length)
-    throw new InputError("There is nothing to play", "Pass --shell, --write or another event, or add tests to hookport.yaml.");
+    throw new InputError(
+      "There is nothing to play",
+      "Pass --shell, --write or another event, or add tests to hookport.yaml.",
+    );
   for (const [index, test] of source.manifest.tests.entries()) {
     try {
       describeMove(test);
     } catch (error) {
-      throw new InputError((error as Error).message, (error as InputError).help, source.at(["tests", index]));
+      throw new InputError(
+        (error as Error).message,
+        (error as InputError).help,
+        source.at(["tests", index]),
+      );
     }
   }
   return source.manifest.tests;
 }
 
-function trustNote({ facts, isTrusted }: Adapter, hooks: InstalledHook[], { workspace }: Session): string[] {
+function trustNote(
+  { facts, isTrusted }: Adapter,
+  hooks: InstalledHook[],
+  { workspace }: Session,
+): string[] {
   const around = {
     root: workspace.root,
     read: (path: string) => disk.read(workspace.locate(path)),
@@ -72,14 +90,24 @@ async function run(session: Session, args: Arguments<typeof flags>): Promise<num
   const { workspace } = session;
   const file = session.manifest();
   const source = file && readManifest(file);
-  const [tests, scope, wanted] = [testsOf(args, source), args.scope ?? "project", args.to && hostsOf(args.to)];
-  const project = new ProjectReader(session.planOptions, [], { ...source?.manifest.events, ...args.map });
-  const isExpected = (adapter: Adapter): boolean => scope === "project" && Boolean(source?.manifest.targets.includes(adapter.facts.id));
+  const [tests, scope, wanted] = [
+    testsOf(args, source),
+    args.scope ?? "project",
+    args.to && hostsOf(args.to),
+  ];
+  const project = new ProjectReader(session.planOptions, [], {
+    ...source?.manifest.events,
+    ...args.map,
+  });
+  const isExpected = (adapter: Adapter): boolean =>
+    scope === "project" && Boolean(source?.manifest.targets.includes(adapter.facts.id));
   const hosts = (wanted && wanted !== "all" ? wanted.map(adapterOf) : adapters)
     .map((adapter) => ({ adapter, ...installedOn(adapter, scope, project) }))
     .filter(
       ({ adapter, hooks, notes }) =>
-        wanted || isExpected(adapter) || (hooks.length + notes.length > 0 && discover(session, adapter, scope).length > 0),
+        wanted ||
+        isExpected(adapter) ||
+        (hooks.length + notes.length > 0 && discover(session, adapter, scope).length > 0),
     );
   if (hosts.length === 0)
     throw new InputError(
@@ -91,12 +119,18 @@ async function run(session: Session, args: Arguments<typeof flags>): Promise<num
   process.stdout.write = process.stderr.write.bind(process.stderr);
   const played: Played[] = [];
   for (const test of tests.filter(
-    ({ only }) => !wanted || (only?.some((id) => hosts.some(({ adapter }) => adapter.facts.id === id)) ?? true),
+    ({ only }) =>
+      !wanted || (only?.some((id) => hosts.some(({ adapter }) => adapter.facts.id === id)) ?? true),
   )) {
     const { expect, only } = test;
     const [name, results] = [describeMove(test), []] as [string, Played["results"]];
-    for (const { adapter, hooks } of hosts.filter((host) => only?.includes(host.adapter.facts.id) ?? true)) {
-      const found = await play(adapter, hooks, test, { root: workspace.root, locate: (path) => workspace.locate(path) });
+    for (const { adapter, hooks } of hosts.filter(
+      (host) => only?.includes(host.adapter.facts.id) ?? true,
+    )) {
+      const found = await play(adapter, hooks, test, {
+        root: workspace.root,
+        locate: (path) => workspace.locate(path),
+      });
       const unguarded = {
         host: adapter.facts.id,
         verdict: "allow" as const,
@@ -105,13 +139,23 @@ async function run(session: Session, args: Arguments<typeof flags>): Promise<num
         notes: ["hooks never see such a call"],
       };
       for (const result of found.length > 0 ? found : [unguarded])
-        results.push({ ...result, passed: expect && (result.verdict === "allow") === (expect === "allow") });
+        results.push({
+          ...result,
+          passed: expect && (result.verdict === "allow") === (expect === "allow"),
+        });
     }
-    if (results.length === 0) throw new InputError(`No host is left to play "${name}"`, 'Check its "only" against the targets and --to.');
+    if (results.length === 0)
+      throw new InputError(
+        `No host is left to play "${name}"`,
+        'Check its "only" against the targets and --to.',
+      );
     played.push({ name, expect, results });
   }
   const notes = hosts.flatMap(({ adapter, hooks, notes }) =>
-    [...notes, ...trustNote(adapter, hooks, session)].map((message) => ({ host: adapter.facts.id, message })),
+    [...notes, ...trustNote(adapter, hooks, session)].map((message) => ({
+      host: adapter.facts.id,
+      message,
+    })),
   );
   write(
     "stdout",
@@ -120,7 +164,9 @@ async function run(session: Session, args: Arguments<typeof flags>): Promise<num
       : formatPlayed(played, notes, terminal("stdout"), args.verbose),
   );
   // A plugin may have left a timer running.
-  process.exit(Number(played.some(({ results }) => results.some(({ passed }) => passed === false))));
+  process.exit(
+    Number(played.some(({ results }) => results.some(({ passed }) => passed === false))),
+  );
 }
 
 export const testCommand: Command = defineCommand({

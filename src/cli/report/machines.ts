@@ -8,14 +8,19 @@ import { printable } from "./style.ts";
 
 export function formatSarif(findings: Finding[]): string {
   const ids = [...new Set(findings.map(({ code }) => code))];
-  const describe = (id: string): string => rules.find(({ code }) => code === id)?.summary ?? codes[id as keyof typeof codes];
+  const describe = (id: string): string =>
+    rules.find(({ code }) => code === id)?.summary ?? codes[id as keyof typeof codes];
   const log: Log = {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
     version: "2.1.0",
     runs: [
       {
         tool: {
-          driver: { name: "hookport", version, rules: ids.map((id) => ({ id, shortDescription: { text: describe(id) } })) },
+          driver: {
+            name: "hookport",
+            version,
+            rules: ids.map((id) => ({ id, shortDescription: { text: describe(id) } })),
+          },
         },
         columnKind: "utf16CodeUnits",
         results: findings.map(({ code, severity, message, help, source }) => ({
@@ -40,10 +45,13 @@ export function formatSarif(findings: Finding[]): string {
 
 export function formatGithub(findings: Finding[]): string {
   const data = (text: string): string => printable(text).replaceAll("%", "%25");
-  const property = (text: string): string => data(text).replaceAll(":", "%3A").replaceAll(",", "%2C");
+  const property = (text: string): string =>
+    data(text).replaceAll(":", "%3A").replaceAll(",", "%2C");
   return findings
     .map(({ code, severity, message, help, source }) => {
-      const place = source ? `file=${property(source.file)},line=${source.line},col=${source.column},` : "";
+      const place = source
+        ? `file=${property(source.file)},line=${source.line},col=${source.column},`
+        : "";
       return `::${severity === "info" ? "notice" : severity} ${place}title=${code}::${data(`${message}. ${help}`)}\n`;
     })
     .join("");

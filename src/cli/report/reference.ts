@@ -7,7 +7,15 @@ import type { Effect } from "../../ir/verdict.ts";
 import type { Example, Rule } from "../../lint/rule.ts";
 import { rules } from "../../lint/rules/index.ts";
 
-const letters: Record<Effect, string> = { block: "B", ask: "Q", allow: "G", rewrite: "W", context: "C", replace: "R", halt: "H" };
+const letters: Record<Effect, string> = {
+  block: "B",
+  ask: "Q",
+  allow: "G",
+  rewrite: "W",
+  context: "C",
+  replace: "R",
+  halt: "H",
+};
 
 export const LEGEND =
   "What a converted hook can do there: B block, Q ask the user, G grant, W rewrite the call, C add context, R replace the result, H end the turn, + only run. ? marks a guessed event name, map one that you must give with --map, and - an event that the host lacks. * means that all other effects are not documented.";
@@ -16,11 +24,15 @@ function cell({ events, unverified }: Facts, event: string): string {
   const offered = events.filter(({ role }) => role !== "source");
   const fact =
     offered.find((each) => each.event === event) ??
-    (event === "tool-failure" ? offered.find(({ outcomes }) => outcomes?.includes("nonzero")) : undefined);
+    (event === "tool-failure"
+      ? offered.find(({ outcomes }) => outcomes?.includes("nonzero"))
+      : undefined);
   if (!fact) return "-";
   return fact.naming === "unknown"
     ? "map"
-    : (fact.can.map((effect) => letters[effect]).join("") || "+") + (fact.naming ? "?" : "") + (unverified ? "*" : "");
+    : (fact.can.map((effect) => letters[effect]).join("") || "+") +
+        (fact.naming ? "?" : "") +
+        (unverified ? "*" : "");
 }
 
 export const hostTable = (): string[][] => [
@@ -43,15 +55,24 @@ export const markdownTable = ([header = [], ...rows]: string[][]): string =>
 
 function formatExample(title: string, example: Example): string {
   const files = Object.entries(example).map(
-    ([path, content]) => `// ${path}\n${typeof content === "string" ? content.trimEnd() : JSON.stringify(content)}`,
+    ([path, content]) =>
+      `// ${path}\n${typeof content === "string" ? content.trimEnd() : JSON.stringify(content)}`,
   );
   return `${title}:\n\n\`\`\`jsonc\n${files.join("\n")}\n\`\`\``;
 }
 
 export const formatRule = ({ code, summary, explanation, bad, good }: Rule): string =>
-  [`## ${code}`, `${summary}. ${explanation}`, formatExample("Reported", bad), formatExample("Fine", good)].join("\n\n");
+  [
+    `## ${code}`,
+    `${summary}. ${explanation}`,
+    formatExample("Reported", bad),
+    formatExample("Fine", good),
+  ].join("\n\n");
 
 export function allExplanations(): string {
-  const findings = markdownTable([["Code", "Meaning"], ...Object.entries(codes).map(([code, meaning]) => [`\`${code}\``, meaning])]);
+  const findings = markdownTable([
+    ["Code", "Meaning"],
+    ...Object.entries(codes).map(([code, meaning]) => [`\`${code}\``, meaning]),
+  ]);
   return `# Lint rules\n\n${rules.map(formatRule).join("\n\n")}\n\n# Findings of a conversion\n\n${findings}\n`;
 }

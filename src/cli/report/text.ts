@@ -18,7 +18,12 @@ export interface TextOptions {
   verbose?: boolean;
 }
 
-const gradeColors = { native: "green", bridged: "green", approximate: "yellow", dropped: "red" } as const;
+const gradeColors = {
+  native: "green",
+  bridged: "green",
+  approximate: "yellow",
+  dropped: "red",
+} as const;
 const SHOWN = 5;
 /** Beyond this many notes, the least of them are only counted. */
 const NOTES = 10;
@@ -26,7 +31,8 @@ const NOTES = 10;
 /** On a narrow screen the filter goes first, and then the hosts are split over several tables. */
 function table(rows: HookRow[], { colors, width }: Terminal): string[] {
   const hosts = hostIds.filter((id) => rows.some(({ targets }) => targets[id]));
-  const paint = (text: string): string => (Object.hasOwn(gradeColors, text) ? colors[gradeColors[text as Grade]](text) : text);
+  const paint = (text: string): string =>
+    Object.hasOwn(gradeColors, text) ? colors[gradeColors[text as Grade]](text) : text;
   const GRADE = 13;
   const labels = rows.map(({ name, event, filter = "" }) =>
     [name, event, filter].map((text) => clip(printable(text), width < 100 ? 22 : 32)),
@@ -34,16 +40,25 @@ function table(rows: HookRow[], { colors, width }: Terminal): string[] {
   const widthOf = (count: number): number =>
     [0, 1, 2]
       .slice(0, count)
-      .reduce((sum, column) => sum + 2 + labels.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 6), 0);
+      .reduce(
+        (sum, column) =>
+          sum + 2 + labels.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 6),
+        0,
+      );
   const kept = widthOf(3) + hosts.length * GRADE <= width ? 3 : 2;
-  const fitting = Math.min(Math.max(Math.floor((width - widthOf(kept)) / GRADE), 1), hostIds.length);
+  const fitting = Math.min(
+    Math.max(Math.floor((width - widthOf(kept)) / GRADE), 1),
+    hostIds.length,
+  );
   return Array.from({ length: Math.ceil(hosts.length / fitting) || 1 }, (_, part) => {
     const some = hosts.slice(part * fitting, (part + 1) * fitting);
     const cells = rows.map(({ targets }, index) =>
       (labels[index] ?? []).slice(0, kept).concat(some.map((host) => targets[host]?.grade ?? "-")),
     );
-    return columns([[...["hook", "event", "filter"].slice(0, kept), ...some], ...cells], colors.bold, (text, column) =>
-      column < kept ? text : paint(text),
+    return columns(
+      [[...["hook", "event", "filter"].slice(0, kept), ...some], ...cells],
+      colors.bold,
+      (text, column) => (column < kept ? text : paint(text)),
     ).join("\n");
   }).map((text, part) => (part > 0 ? `\n${text}` : text));
 }
@@ -53,7 +68,10 @@ function grouped(findings: Finding[]): [Finding, ...Finding[]][] {
   const labels = new Map(adapters.map(({ facts }) => [facts.id, facts.label]));
   const hostless = ({ message, host = "" }: Finding): string =>
     labels.has(host) ? message.replace(labels.get(host) ?? "", "\0") : message;
-  const groups = groupBy(findings, (finding) => finding.code + finding.severity + hostless(finding));
+  const groups = groupBy(
+    findings,
+    (finding) => finding.code + finding.severity + hostless(finding),
+  );
   return [...groups.values()].map(([first, ...rest]) => {
     const hosts = distinct([first, ...rest].map(({ host = "" }) => labels.get(host) ?? ""));
     if (hosts.length === 1 || hostless(first) === first.message) return [first, ...rest];
@@ -72,10 +90,22 @@ function problem(
 ): string[] {
   const { colors } = terminal;
   const label = `${severity}[${code}]`;
-  const places = [...new Map(all.filter((each) => each.source ?? each.hook).map((each) => [each.hook ?? each.source, each])).values()];
+  const places = [
+    ...new Map(
+      all
+        .filter((each) => each.source ?? each.hook)
+        .map((each) => [each.hook ?? each.source, each]),
+    ).values(),
+  ];
   const [first, ...others] = places
     .slice(0, SHOWN)
-    .map((each) => colors.cyan([each.source && where(each.source), each.hook && printable(each.hook)].filter(Boolean).join(" ")));
+    .map((each) =>
+      colors.cyan(
+        [each.source && where(each.source), each.hook && printable(each.hook)]
+          .filter(Boolean)
+          .join(" "),
+      ),
+    );
   return [
     `${colors.bold(colors[severity === "error" ? "red" : "yellow"](label))} ${wrap(message, terminal, label.length + 1, 2)}`,
     ...(first ? [`  ${first}`] : []),
@@ -89,7 +119,8 @@ function problem(
 function noteText(group: [Finding, ...Finding[]], namesHooks: boolean): string {
   const [{ message, code, accepted }] = group;
   const names = namesHooks ? distinct(group.flatMap(({ hooks = [] }) => hooks)) : [];
-  const lines = code === "repaired" ? distinct(group.map(({ source }) => source?.line)).slice(0, 12) : [];
+  const lines =
+    code === "repaired" ? distinct(group.map(({ source }) => source?.line)).slice(0, 12) : [];
   return [
     message,
     names.length > 0 && `(${names.length > 2 ? `${names.length} hooks` : names.join(", ")})`,
@@ -105,9 +136,17 @@ function notes(findings: Finding[], hooks: number, terminal: Terminal, verbose =
   const shown =
     verbose || all.length <= NOTES
       ? all
-      : all.filter(([{ code }]) => !["host-differs", "halt-weakened", "output-kept", "allow-grants-nothing"].includes(code));
+      : all.filter(
+          ([{ code }]) =>
+            !["host-differs", "halt-weakened", "output-kept", "allow-grants-nothing"].includes(
+              code,
+            ),
+        );
   const lines = shown.map((group) => `  - ${wrap(noteText(group, hooks !== 1), terminal, 4, 4)}`);
-  if (shown.length < all.length) lines.push(`  - ${all.length - shown.length} smaller differences between the hosts; --verbose lists them`);
+  if (shown.length < all.length)
+    lines.push(
+      `  - ${all.length - shown.length} smaller differences between the hosts; --verbose lists them`,
+    );
   return lines.length > 0 ? [terminal.colors.bold("Notes"), ...lines.map(terminal.colors.dim)] : [];
 }
 
@@ -117,41 +156,71 @@ const whyWithheld = {
   "linked-file": "it would follow a link",
 };
 
-function fileLines({ files, withheld, folders = [] }: Shown, isWritten: boolean, { colors }: Terminal): string[] {
+function fileLines(
+  { files, withheld, folders = [] }: Shown,
+  isWritten: boolean,
+  { colors }: Terminal,
+): string[] {
   if (withheld) return [colors.red(`Nothing was written: ${whyWithheld[withheld]}.`)];
   const changed = files.filter(({ change }) => change !== "unchanged");
-  if (changed.length === 0) return [files.length > 0 ? "Everything is up to date." : "There is nothing to change."];
+  if (changed.length === 0)
+    return [files.length > 0 ? "Everything is up to date." : "There is nothing to change."];
   const verb = (change: string): string => (isWritten ? change : `would ${change.slice(0, -1)}`);
   // Files that are hookport's own business are counted by folder.
   const folderOf = (path: string): string | undefined =>
-    folders.find((folder) => path.startsWith(`${folder.path}/`))?.path.concat("/") ?? /^.*?\.hookport\/(local\/)?/.exec(path)?.[0];
-  const counted = [...new Set(changed.flatMap(({ path }) => folderOf(path) ?? []))].map((folder) => {
-    const counts = ["created", "updated", "deleted"].flatMap((change) => {
-      const count = changed.filter((file) => file.change === change && folderOf(file.path) === folder).length;
-      return count > 0 ? `${verb(change)} ${count} file${count > 1 ? "s" : ""}` : [];
-    });
-    const isToCommit =
-      folder === ".hookport/" && isWritten && changed.some(({ path, change }) => change === "created" && folderOf(path) === folder);
-    return `${counts.join(", ")} in ${colors.bold(printable(folder))}${isToCommit ? " (commit this folder too)" : ""}`;
-  });
+    folders.find((folder) => path.startsWith(`${folder.path}/`))?.path.concat("/") ??
+    /^.*?\.hookport\/(local\/)?/.exec(path)?.[0];
+  const counted = [...new Set(changed.flatMap(({ path }) => folderOf(path) ?? []))].map(
+    (folder) => {
+      const counts = ["created", "updated", "deleted"].flatMap((change) => {
+        const count = changed.filter(
+          (file) => file.change === change && folderOf(file.path) === folder,
+        ).length;
+        return count > 0 ? `${verb(change)} ${count} file${count > 1 ? "s" : ""}` : [];
+      });
+      const isToCommit =
+        folder === ".hookport/" &&
+        isWritten &&
+        changed.some(({ path, change }) => change === "created" && folderOf(path) === folder);
+      return `${counts.join(", ")} in ${colors.bold(printable(folder))}${isToCommit ? " (commit this folder too)" : ""}`;
+    },
+  );
   const copies = [
-    ...new Set(folders.flatMap((folder) => Object.values(folder.files).flatMap((file) => ("copyOf" in file ? file.copyOf : [])))),
+    ...new Set(
+      folders.flatMap((folder) =>
+        Object.values(folder.files).flatMap((file) => ("copyOf" in file ? file.copyOf : [])),
+      ),
+    ),
   ];
   return [
-    ...changed.filter(({ path }) => !folderOf(path)).map(({ path, change }) => `${verb(change)} ${colors.bold(printable(path))}`),
+    ...changed
+      .filter(({ path }) => !folderOf(path))
+      .map(({ path, change }) => `${verb(change)} ${colors.bold(printable(path))}`),
     ...counted,
     ...(copies.length > 0
-      ? [`with copies of ${printable(copies.slice(0, 20).join(", "))}${copies.length > 20 ? ` and ${copies.length - 20} more` : ""}`]
+      ? [
+          `with copies of ${printable(copies.slice(0, 20).join(", "))}${copies.length > 20 ? ` and ${copies.length - 20} more` : ""}`,
+        ]
       : []),
   ];
 }
 
-export function formatText(report: Shown, read: Project, terminal: Terminal, { files, omitsTable, verbose }: TextOptions): string {
+export function formatText(
+  report: Shown,
+  read: Project,
+  terminal: Terminal,
+  { files, omitsTable, verbose }: TextOptions,
+): string {
   const frame = framer(read, terminal);
   const placesOf = placesIn(report);
-  const isMinor = ({ severity, accepted }: Finding): boolean => severity === "info" || accepted === true;
-  const steps = report.withheld ? [] : report.findings.filter(({ code }) => code === "trust-needed");
-  const minor = report.findings.filter((finding) => isMinor(finding) && finding.code !== "trust-needed");
+  const isMinor = ({ severity, accepted }: Finding): boolean =>
+    severity === "info" || accepted === true;
+  const steps = report.withheld
+    ? []
+    : report.findings.filter(({ code }) => code === "trust-needed");
+  const minor = report.findings.filter(
+    (finding) => isMinor(finding) && finding.code !== "trust-needed",
+  );
   const sections = [
     report.hooks.length > 0 && !omitsTable ? table(report.hooks, terminal) : [],
     ...grouped(report.findings.filter((finding) => !isMinor(finding))).map((group) =>

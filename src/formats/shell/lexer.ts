@@ -87,7 +87,8 @@ class Lexer {
       parts.push(
         escaped
           ? this.part("escaped", start, escaped.slice(1).replace("\n", ""))
-          : (this.expansion(true) ?? this.part("double-quoted", start, this.take(/[^"$`\\]+|[$\\]/y) ?? "")),
+          : (this.expansion(true) ??
+              this.part("double-quoted", start, this.take(/[^"$`\\]+|[$\\]/y) ?? "")),
       );
     }
     const start = this.at;

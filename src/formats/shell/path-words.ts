@@ -18,8 +18,10 @@ export interface PathWord {
 
 const ROOT =
   /^(?:\$\{?(\w+?_PROJECT_DIR|PWD|workspacePath|\w*PLUGIN_ROOT|extensionPath)(?::-[^}]*\}*|\})?|\$\((?:git rev-parse --show-toplevel|pwd)[^)]*\))\//;
-const PREFIX = /^(\w+=.*|if|then|else|elif|do|while|!|\{|exec|env|time|nohup|command|timeout|[\d.]+[sm]?|npx|bunx|uv|pnpm|run)$/s;
-const INTERPRETER = /(^|\/)((ba|z|da)?sh|node|bun|deno|tsx|ts-node|python[\d.]*|ruby|perl|php|pwsh|source|\.)$/;
+const PREFIX =
+  /^(\w+=.*|if|then|else|elif|do|while|!|\{|exec|env|time|nohup|command|timeout|[\d.]+[sm]?|npx|bunx|uv|pnpm|run)$/s;
+const INTERPRETER =
+  /(^|\/)((ba|z|da)?sh|node|bun|deno|tsx|ts-node|python[\d.]*|ruby|perl|php|pwsh|source|\.)$/;
 
 /** Flags after which an interpreter takes code or a module's name, and no script. A shell's `-e` is not one. */
 const endsSearch = (program: string, flag: string): boolean =>
@@ -72,7 +74,10 @@ function* operandsOf(tokens: Token[]): Iterable<Operand> {
 function startOf(word: string): Pick<PathWord, "from" | "path"> {
   const [root, variable = ""] = ROOT.exec(word) ?? [];
   if (!root) return { from: /^(\/|~|\$\{?HOME\}?\/)/.test(word) ? "elsewhere" : "cwd", path: word };
-  return { from: /PLUGIN_ROOT|extensionPath/.test(variable) ? "plugin" : "project", path: word.slice(root.length) };
+  return {
+    from: /PLUGIN_ROOT|extensionPath/.test(variable) ? "plugin" : "project",
+    path: word.slice(root.length),
+  };
 }
 
 /** Leaves out a path that is computed, a package, an address, and a whole command in one word. */
@@ -87,12 +92,16 @@ function pathWordOf({ token, role, isInline }: Operand): PathWord | undefined {
   if (!word.includes("/") && (role === "program" || !/\.\w+$/.test(word))) return undefined;
   const { from, path } = startOf(word);
   if (from === "elsewhere") return { start, end, text, path, from, role };
-  return isCertain(path, isInline) ? { start, end, text, path: posix.normalize(path), from, role } : undefined;
+  return isCertain(path, isInline)
+    ? { start, end, text, path: posix.normalize(path), from, role }
+    : undefined;
 }
 
 function pathWordsIn(tokens: Token[]): PathWord[] {
   const operands = [...operandsOf(tokens)];
-  const substitutions = tokens.flatMap(({ parts }) => parts.flatMap((part) => (part.tokens ? pathWordsIn(part.tokens) : [])));
+  const substitutions = tokens.flatMap(({ parts }) =>
+    parts.flatMap((part) => (part.tokens ? pathWordsIn(part.tokens) : [])),
+  );
   // After a `cd`, it is not known where a relative path starts.
   const cd = operands.find(({ token, role }) => role === "program" && token.text === "cd");
   return [...operands.flatMap((operand) => pathWordOf(operand) ?? []), ...substitutions].filter(
@@ -101,7 +110,9 @@ function pathWordsIn(tokens: Token[]): PathWord[] {
 }
 
 /** In the order in which they stand. */
-export const pathWords = (command: string): PathWord[] => pathWordsIn(lex(command).tokens).sort((a, b) => a.start - b.start);
+export const pathWords = (command: string): PathWord[] =>
+  pathWordsIn(lex(command).tokens).sort((a, b) => a.start - b.start);
 
 /** A command that looks before it runs expects its script to be missing at times. */
-export const looksFirst = (command: string): boolean => /(\[|\btest) +(! +)?-[defrsx] |\bcommand -v /.test(command);
+export const looksFirst = (command: string): boolean =>
+  /(\[|\btest) +(! +)?-[defrsx] |\bcommand -v /.test(command);

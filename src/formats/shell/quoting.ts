@@ -2,10 +2,12 @@ import type { Part, Token } from "./lexer.ts";
 import { lex } from "./lexer.ts";
 
 /** Text as one word of a POSIX shell command. */
-export const shellWord = (text: string): string => (/^[\w./:@%+,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+export const shellWord = (text: string): string =>
+  /^[\w./:@%+,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 
 /** A list of commands as one, so that a pipe before it or a redirection after it applies to all of them. */
-export const grouped = (list: string): string => (/[#\n]|[;&]\s*$/.test(list) ? `{ ${list}\n}` : `{ ${list}; }`);
+export const grouped = (list: string): string =>
+  /[#\n]|[;&]\s*$/.test(list) ? `{ ${list}\n}` : `{ ${list}; }`;
 
 /** The tokens and the parts of words, those inside substitutions too, in order. */
 function* piecesOf(tokens: Token[]): Iterable<Token | Part> {
@@ -37,9 +39,16 @@ export const withoutLiterals = (command: string): string => blanked(command, isL
 
 /** The command with blanks for all that is quoted, so that only its syntax and bare words are left. */
 export const withoutQuoted = (command: string): string =>
-  blanked(command, (piece) => isLiteral(piece) || piece.kind === "double-quoted" || (piece.kind === "variable" && piece.isQuoted === true));
+  blanked(
+    command,
+    (piece) =>
+      isLiteral(piece) ||
+      piece.kind === "double-quoted" ||
+      (piece.kind === "variable" && piece.isQuoted === true),
+  );
 
-export const endsInSingleQuotes = (command: string): boolean => [...piecesOf(lex(`${command}x`).tokens)].at(-1)?.kind === "single-quoted";
+export const endsInSingleQuotes = (command: string): boolean =>
+  [...piecesOf(lex(`${command}x`).tokens)].at(-1)?.kind === "single-quoted";
 
 /** The commands of a script that are redirected to or from the terminal, with no `||` or `if` to catch a failure. */
 export function terminalUses(script: string): string[] {

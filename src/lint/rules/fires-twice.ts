@@ -1,6 +1,9 @@
 import type { Rule } from "../rule.ts";
 
-const group = (matcher: string): object => ({ matcher, hooks: [{ type: "command", command: "notify" }] });
+const group = (matcher: string): object => ({
+  matcher,
+  hooks: [{ type: "command", command: "notify" }],
+});
 
 export const firesTwice: Rule = {
   code: "fires-twice",
@@ -16,7 +19,11 @@ export const firesTwice: Rule = {
         ? "Remove one of the two."
         : "Run hookport init, then hookport generate: entries that hookport owns run once on each host.";
     return (
-      twin && { severity: "warning", message: `${facts.label} also runs this command from ${twin.source.file}:${twin.source.line}`, help }
+      twin && {
+        severity: "warning",
+        message: `${facts.label} also runs this command from ${twin.source.file}:${twin.source.line}`,
+        help,
+      }
     );
   },
 };

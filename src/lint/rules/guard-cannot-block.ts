@@ -12,12 +12,22 @@ export const guardCannotBlock: Rule = {
   good: claudeExample("PreToolUse", "Bash", { command }),
   checkHook({ hook, fact, facts, code, command: line }) {
     // After a tool, exit 2 is feedback.
-    if (!fact?.event || fact.outcomes || hook.action.type === "module" || !(BLOCKS.test(code) || hook.failClosed)) return undefined;
+    if (
+      !fact?.event ||
+      fact.outcomes ||
+      hook.action.type === "module" ||
+      !(BLOCKS.test(code) || hook.failClosed)
+    )
+      return undefined;
     // A script may serve several events, and block only on another.
     const isCertain = BLOCKS.test(line) || hook.failClosed;
     const severity = isCertain ? "error" : "warning";
     if (hook.background && fact.can.includes("block"))
-      return { severity, message: `${facts.label} does not wait for this hook, so it cannot block`, help: "Run it in the foreground." };
+      return {
+        severity,
+        message: `${facts.label} does not wait for this hook, so it cannot block`,
+        help: "Run it in the foreground.",
+      };
     const isUnheard = !fact.can.includes("block") && isCertain && !facts.unverified;
     return (
       isUnheard && {

@@ -7,5 +7,6 @@ export const invalidEntry: Rule = {
     "A handler outside its group, a group where a flat list belongs, or events outside `hooks` are not loaded. `--fix` repairs those whose meaning is certain.",
   bad: { ".claude/settings.json": { hooks: { Stop: [{ type: "command", command: "guard" }] } } },
   good: claudeExample("Stop", undefined, {}),
-  checkHook: ({ hook }) => ["file-not-loaded", "module-import"].flatMap((code) => inertFor(hook, code)),
+  checkHook: ({ hook }) =>
+    ["file-not-loaded", "module-import"].flatMap((code) => inertFor(hook, code)),
 };

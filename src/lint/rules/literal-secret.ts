@@ -10,11 +10,18 @@ export const literalSecret: Rule = {
   bad: claudeExample("Stop", undefined, { command: "notify --token=0123456789abcdefghij" }),
   good: claudeExample("Stop", undefined, { command: 'notify --token="$NOTIFY_TOKEN"' }),
   checkHook({ entry, adapter, file, field }) {
-    const key = Object.keys(entry.handler).find((name) => hasSecret(JSON.stringify(entry.handler[name]) ?? ""));
+    const key = Object.keys(entry.handler).find((name) =>
+      hasSecret(JSON.stringify(entry.handler[name]) ?? ""),
+    );
     const help = "Read it from the environment, and replace the one that was committed.";
     return (
       key !== undefined &&
-      scopeOf(adapter, file) === "project" && { severity: "warning", message: `"${key}" seems to hold a secret`, help, source: field(key) }
+      scopeOf(adapter, file) === "project" && {
+        severity: "warning",
+        message: `"${key}" seems to hold a secret`,
+        help,
+        source: field(key),
+      }
     );
   },
 };

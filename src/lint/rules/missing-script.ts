@@ -1,7 +1,9 @@
 import { looksFirst } from "../../formats/shell/path-words.ts";
 import { claudeExample, type Rule, type RuleFinding } from "../rule.ts";
 
-const config = claudeExample("PreToolUse", "Bash", { command: '"$CLAUDE_PROJECT_DIR"/hooks/guard.sh' });
+const config = claudeExample("PreToolUse", "Bash", {
+  command: '"$CLAUDE_PROJECT_DIR"/hooks/guard.sh',
+});
 
 export const missingScript: Rule = {
   code: "missing-script",
@@ -12,7 +14,8 @@ export const missingScript: Rule = {
   good: { ...config, "hooks/guard.sh": "#!/bin/sh\nexit 0\n" },
   checkHook: ({ scripts, disk, command, commandKey, field }) =>
     scripts.flatMap(({ file, path, role, code }): RuleFinding[] => {
-      if (!disk || !file || looksFirst(command) || (!disk.exists(file) && disk.exists(path))) return [];
+      if (!disk || !file || looksFirst(command) || (!disk.exists(file) && disk.exists(path)))
+        return [];
       const source = field(commandKey);
       const isBuilt = /(^|\/)(node_modules|dist|build|target|\.?venv)\//.test(file);
       if (!disk.exists(file) && !disk.exists(`${file}.js`))
@@ -24,7 +27,9 @@ export const missingScript: Rule = {
             source,
           },
         ];
-      if (role === "program" ? /^#!.*\r\n/.test(code) : file.endsWith(".sh") && code.includes("\r\n")) {
+      if (
+        role === "program" ? /^#!.*\r\n/.test(code) : file.endsWith(".sh") && code.includes("\r\n")
+      ) {
         return [
           {
             severity: role === "program" ? "error" : "warning",
@@ -35,7 +40,14 @@ export const missingScript: Rule = {
         ];
       }
       return role === "program" && disk.exists(file) && !disk.isExecutable(file)
-        ? [{ severity: "error", message: `${file} is not executable`, help: `Run chmod +x on it, and commit that.`, source }]
+        ? [
+            {
+              severity: "error",
+              message: `${file} is not executable`,
+              help: `Run chmod +x on it, and commit that.`,
+              source,
+            },
+          ]
         : [];
     }),
 };

@@ -10,7 +10,8 @@ export const noTerminal: Rule = {
   checkHook({ command, commandKey, scripts, facts, field, adapter }) {
     const inCommand = adapter.lacksTerminalFor?.(command);
     const script = scripts.find(
-      ({ path, code }) => (/\.(ba|z)?sh$/.test(path) || /^#!.*sh\b/.test(code)) && adapter.lacksTerminalFor?.(code),
+      ({ path, code }) =>
+        (/\.(ba|z)?sh$/.test(path) || /^#!.*sh\b/.test(code)) && adapter.lacksTerminalFor?.(code),
     );
     if (!inCommand && !script) return undefined;
     return {

@@ -9,15 +9,26 @@ export const patchSlipsPast: Rule = {
   summary: "A file guard misses some of the ways in which files change",
   explanation:
     "Some models change files with a patch tool, whose calls have no file path, and Antigravity has two generations of file tools. A guard that knows only one lets the rest through.",
-  bad: codexExample("PreToolUse", "Edit|Write", { command: "jq -r .tool_input.file_path | grep -q env && exit 2; true" }),
-  good: codexExample("PreToolUse", "apply_patch", { command: "jq -r .tool_input.command | grep -q 'File: .env' && exit 2; true" }),
+  bad: codexExample("PreToolUse", "Edit|Write", {
+    command: "jq -r .tool_input.file_path | grep -q env && exit 2; true",
+  }),
+  good: codexExample("PreToolUse", "apply_patch", {
+    command: "jq -r .tool_input.command | grep -q 'File: .env' && exit 2; true",
+  }),
   checkHook({ filter, fact, facts, code, matcherSource: source }) {
-    const tools = facts.tools.filter(({ kind, rare }) => ["write", "edit", "patch"].includes(kind) && !rare);
+    const tools = facts.tools.filter(
+      ({ kind, rare }) => ["write", "edit", "patch"].includes(kind) && !rare,
+    );
     const isSelected = (tool: ToolFact): boolean => selects(filter, facts, namesOf(tool));
     const selected = tools.filter(isSelected);
     if (!guardsTools(fact?.event) || selected.length === 0 || facts.unverified) return undefined;
-    const help = "Or write it for Claude Code and convert it: the bridge shows it each file of a patch.";
-    const missed = tools.filter((tool) => !isSelected(tool) && selected.some(({ kind }) => tool.kind === "patch" || kind === tool.kind));
+    const help =
+      "Or write it for Claude Code and convert it: the bridge shows it each file of a patch.";
+    const missed = tools.filter(
+      (tool) =>
+        !isSelected(tool) &&
+        selected.some(({ kind }) => tool.kind === "patch" || kind === tool.kind),
+    );
     if (missed.length > 0)
       return {
         severity: "warning",
@@ -25,7 +36,10 @@ export const patchSlipsPast: Rule = {
         help: `Add that. ${help}`,
         source,
       };
-    const onlyPatches = selected.every(({ kind }) => kind === "patch") && /file_path/.test(code) && !/patch|File:/i.test(code);
+    const onlyPatches =
+      selected.every(({ kind }) => kind === "patch") &&
+      /file_path/.test(code) &&
+      !/patch|File:/i.test(code);
     return (
       onlyPatches && {
         severity: "warning",

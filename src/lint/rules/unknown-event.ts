@@ -8,5 +8,8 @@ export const unknownEvent: Rule = {
   bad: claudeExample("preToolUse", "Bash", {}),
   good: claudeExample("PreToolUse", "Bash", {}),
   checkHook: ({ hook, at, eventPath }) =>
-    inertFor(hook, "unknown-event").map((problem) => ({ ...problem, source: eventPath && at?.(eventPath, "key") })),
+    inertFor(hook, "unknown-event").map((problem) => ({
+      ...problem,
+      source: eventPath && at?.(eventPath, "key"),
+    })),
 };

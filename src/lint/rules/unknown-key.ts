@@ -26,7 +26,9 @@ export const unknownKey: Rule = {
       Object.keys(fields).flatMap((key): RuleFinding[] => {
         if (known.includes(key) || isNote(key)) return [];
         const meant = suggest(key, known);
-        const theirs = adapters.find((other) => other.facts !== facts && other.facts.handlerKeys.includes(key))?.facts.label;
+        const theirs = adapters.find(
+          (other) => other.facts !== facts && other.facts.handlerKeys.includes(key),
+        )?.facts.label;
         const isMisplaced = base !== path && facts.handlerKeys.includes(key);
         const help = isMisplaced
           ? "Move it into the handler."
@@ -37,12 +39,17 @@ export const unknownKey: Rule = {
               : theirs
                 ? `It is a key of ${theirs}.`
                 : "Remove it, or start it with _.";
-        const isCaseOnly = meant?.toLowerCase() === key.toLowerCase() && base === path && !(meant in entry.handler);
-        const severity = weighty.includes(key) && facts.evidence.checked === "real binary" ? "error" : "warning";
+        const isCaseOnly =
+          meant?.toLowerCase() === key.toLowerCase() && base === path && !(meant in entry.handler);
+        const severity =
+          weighty.includes(key) && facts.evidence.checked === "real binary" ? "error" : "warning";
         return [
           {
             severity,
-            message: severity === "error" ? `${facts.label} ignores "${key}"` : `"${key}" is not a key that ${facts.label} documents here`,
+            message:
+              severity === "error"
+                ? `${facts.label} ignores "${key}"`
+                : `"${key}" is not a key that ${facts.label} documents here`,
             help,
             source: at?.([...base, key], "key"),
             fix: isCaseOnly ? { path: [...base, key], key: meant } : undefined,

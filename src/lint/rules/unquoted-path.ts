@@ -9,18 +9,26 @@ export const unquotedPath: Rule = {
   summary: "The path breaks when a folder's name has a space",
   explanation:
     "An unquoted root variable splits at spaces, and the script is not found. Gemini CLI is the reverse: it quotes a bare `$GEMINI_PROJECT_DIR` itself, so there it must stand in braces to be quoted.",
-  bad: { ...claudeExample("Stop", undefined, { command: "sh $CLAUDE_PROJECT_DIR/guard.sh" }), ...script },
-  good: { ...claudeExample("Stop", undefined, { command: 'sh "$CLAUDE_PROJECT_DIR"/guard.sh' }), ...script },
+  bad: {
+    ...claudeExample("Stop", undefined, { command: "sh $CLAUDE_PROJECT_DIR/guard.sh" }),
+    ...script,
+  },
+  good: {
+    ...claudeExample("Stop", undefined, { command: 'sh "$CLAUDE_PROJECT_DIR"/guard.sh' }),
+    ...script,
+  },
   checkHook({ command, commandKey, facts, field, path, entry }) {
     const { variables, inlinesVariables = [] } = facts.process;
     const [outside, live] = [withoutQuoted(command), withoutLiterals(command)];
     const value = command.replace(/\$(?:\{(\w+)\}|(\w+))/g, (whole, braced, bare, at: number) => {
       const isBare = outside[at] === "$";
-      if (!/^(root|pluginRoot)$/.test(String(variables[braced ?? bare])) || live[at] !== "$") return whole;
+      if (!/^(root|pluginRoot)$/.test(String(variables[braced ?? bare])) || live[at] !== "$")
+        return whole;
       if (inlinesVariables.includes(bare)) return isBare ? whole : `\${${bare}}`;
       return isBare && !/(^|\s)\w+=\S*$/.test(command.slice(0, at)) ? `"${whole}"` : whole;
     });
-    const fix = entry.handler[commandKey] === command ? { path: [...path, commandKey], value } : undefined;
+    const fix =
+      entry.handler[commandKey] === command ? { path: [...path, commandKey], value } : undefined;
     return (
       value !== command && {
         severity: "warning",

@@ -13,7 +13,9 @@ export const unsetVariable: Rule = {
   explanation:
     "Hosts send the payload on stdin, never in variables such as `$CLAUDE_FILE_PATH`, and each has its own variable for the project or plugin. It is a warning where the command has a fallback.",
   bad: claudeExample("PostToolUse", "Write", { command: 'prettier --write "$CLAUDE_FILE_PATH"' }),
-  good: claudeExample("PostToolUse", "Write", { command: "jq -r .tool_input.file_path | xargs prettier --write" }),
+  good: claudeExample("PostToolUse", "Write", {
+    command: "jq -r .tool_input.file_path | xargs prettier --write",
+  }),
   checkHook({ command, commandKey, hook, facts, field, file }) {
     const uses = [...withoutLiterals(command).matchAll(/\$\{?(\w+)(:?-)?/g)].filter(
       ([, name = ""]) => PAYLOAD.test(name) || ROOT.test(name),
@@ -29,14 +31,19 @@ export const unsetVariable: Rule = {
         (hasDefault && ROOT.test(name))
       )
         return [];
-      const own = variableFor(facts, /PLUGIN|extension/.test(name) && !isOwnFile ? "pluginRoot" : "root");
+      const own = variableFor(
+        facts,
+        /PLUGIN|extension/.test(name) && !isOwnFile ? "pluginRoot" : "root",
+      );
       const help = PAYLOAD.test(name)
         ? "Read the JSON payload from stdin."
         : own
           ? `Use $${own}.`
           : "Use a path from the folder that the hook runs in.";
       const mayFallBack =
-        hasDefault || (ROOT.test(name) && /\[ +-[nzdfx] |\btest +-/.test(command)) || facts.evidence.checked === "documents";
+        hasDefault ||
+        (ROOT.test(name) && /\[ +-[nzdfx] |\btest +-/.test(command)) ||
+        facts.evidence.checked === "documents";
       return [
         {
           severity: mayFallBack ? "warning" : "error",

@@ -5,7 +5,11 @@ export const unsupportedHandler: Rule = {
   summary: "The host skips this kind of handler on this event",
   explanation:
     "Not every handler type or field works on every event. Claude Code skips prompt and http handlers on session start, and Codex skips prompt handlers everywhere.",
-  bad: { ".claude/settings.json": { hooks: { SessionStart: [{ hooks: [{ type: "prompt", prompt: "List the open tasks" }] }] } } },
+  bad: {
+    ".claude/settings.json": {
+      hooks: { SessionStart: [{ hooks: [{ type: "prompt", prompt: "List the open tasks" }] }] },
+    },
+  },
   good: claudeExample("SessionStart", undefined, { command: "cat TASKS.md" }),
   checkHook: ({ hook, facts, field }) => [
     ...inertFor(hook, "handler-missing"),

@@ -11,19 +11,39 @@ export const wideMatcher: Rule = {
   good: claudeExample("PostToolUse", "Edit|Write", {}),
   checkHook({ hook, filter, fact, facts, matcherSource: source }) {
     const { matcher } = hook;
-    if (!matcher || !("pattern" in matcher) || fact?.matcher !== "tool" || matcher.text !== matcher.pattern) return undefined;
+    if (
+      !matcher ||
+      !("pattern" in matcher) ||
+      fact?.matcher !== "tool" ||
+      matcher.text !== matcher.pattern
+    )
+      return undefined;
     const help = "Anchor it, as in ^(A|B)$.";
     if (selectsAnyTool(filter, facts))
       return (
         matcher.text.includes("|") &&
-        !matcher.text.includes("(?") && { severity: "warning", message: "This matcher selects every tool", help, source }
+        !matcher.text.includes("(?") && {
+          severity: "warning",
+          message: "This matcher selects every tool",
+          help,
+          source,
+        }
       );
     const words: string[] = matcher.text.match(/\w+/g) ?? [];
     const names = [...facts.tools.map(({ name }) => name), ...facts.ownTools];
     const extra = names.filter(
       (name) =>
-        selects(filter, facts, [name]) && !words.includes(name) && words.some((word) => names.includes(word) && name.indexOf(word) > 0),
+        selects(filter, facts, [name]) &&
+        !words.includes(name) &&
+        words.some((word) => names.includes(word) && name.indexOf(word) > 0),
     );
-    return extra.length > 0 && { severity: "warning", message: `This matcher also selects ${listed(extra)}`, help, source };
+    return (
+      extra.length > 0 && {
+        severity: "warning",
+        message: `This matcher also selects ${listed(extra)}`,
+        help,
+        source,
+      }
+    );
   },
 };

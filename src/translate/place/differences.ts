@@ -1,6 +1,12 @@
 // How a bridged hook can still behave differently. What only some scripts would notice is an `info`.
 
-import { type EventFact, type Facts, losesDashes, roundsOf, timeoutOf } from "../../adapters/facts.ts";
+import {
+  type EventFact,
+  type Facts,
+  losesDashes,
+  roundsOf,
+  timeoutOf,
+} from "../../adapters/facts.ts";
 import { listed } from "../../formats/words.ts";
 import { guardsTools } from "../../ir/event.ts";
 import type { Finding, Severity } from "../../ir/finding.ts";
@@ -25,7 +31,11 @@ const lostEffects: Record<Effect, (host: string, to: EventFact) => Finding> = {
       "The model is told that approval is needed.",
     ),
   allow: (host) =>
-    note("allow-grants-nothing", `"allow" does not skip the approval prompt of ${host}`, "Approve such calls in the host's own settings."),
+    note(
+      "allow-grants-nothing",
+      `"allow" does not skip the approval prompt of ${host}`,
+      "Approve such calls in the host's own settings.",
+    ),
   rewrite: (host, to) =>
     note(
       "rewrite-becomes-block",
@@ -39,7 +49,11 @@ const lostEffects: Record<Effect, (host: string, to: EventFact) => Finding> = {
     help: "Put what the model must know in its instructions file.",
   }),
   replace: (host) =>
-    note("output-kept", `Hooks on ${host} cannot hide a tool's result`, "The model gets the replacement beside the result."),
+    note(
+      "output-kept",
+      `Hooks on ${host} cannot hide a tool's result`,
+      "The model gets the replacement beside the result.",
+    ),
   halt: (host) =>
     note(
       "halt-weakened",
@@ -59,26 +73,38 @@ const undocumented: Record<Effect, string> = {
   halt: "end the turn, so it goes on",
 };
 
-function hostQuirks({ hook, source, from, target }: Translation, { routes, mapping }: Routing): Finding[] {
+function hostQuirks(
+  { hook, source, from, target }: Translation,
+  { routes, mapping }: Routing,
+): Finding[] {
   const differs = (message: string | undefined | false | 0, help: string): Finding[] =>
     message ? [aboutHost(note("host-differs", message, help))] : [];
   const guards = guardsTools(from.event) && !hook.run.background;
   const reads = (facts: typeof source): boolean => facts.tools.some(({ kind }) => kind === "read");
-  const guardsShellOnly = guards && mapping?.selection && mapping.tools.some(({ kind }) => kind === "shell");
+  const guardsShellOnly =
+    guards && mapping?.selection && mapping.tools.some(({ kind }) => kind === "shell");
   const seesMcpByWildcard =
-    from.matcher === "tool" && (!mapping?.selection || mapping.selection.mcp.some((glob) => /^(\*|[^*]+\*)$/.test(glob)));
+    from.matcher === "tool" &&
+    (!mapping?.selection || mapping.selection.mcp.some((glob) => /^(\*|[^*]+\*)$/.test(glob)));
   const stubbed = Object.entries(source.process.variables).find(
     ([, meaning]) => typeof meaning === "object" && meaning.on === from.key,
   )?.[0];
-  const cap = from.event === "stop" && !target.fields.includes("rounds") ? target.stopRounds?.cap : undefined;
-  const losesCount = from.event === "stop" && source.stopRounds?.counted === "in a row" && !target.showsWork;
+  const cap =
+    from.event === "stop" && !target.fields.includes("rounds") ? target.stopRounds?.cap : undefined;
+  const losesCount =
+    from.event === "stop" && source.stopRounds?.counted === "in a row" && !target.showsWork;
   const limit = routes.find(({ fact }) => fact.contextLimit)?.fact.contextLimit;
   const unsent = Object.values(from.causes ?? {}).filter(
     (cause) => !routes.some(({ fact }) => Object.values(fact.causes ?? {}).includes(cause)),
   );
   return [
-    ...differs("A transcript that a script opens is in the running host's own format, or missing", "Check scripts that parse it."),
-    ...routes.flatMap(({ fact }) => differs(fact.caveat, "Check that the hook does not depend on it.")),
+    ...differs(
+      "A transcript that a script opens is in the running host's own format, or missing",
+      "Check scripts that parse it.",
+    ),
+    ...routes.flatMap(({ fact }) =>
+      differs(fact.caveat, "Check that the hook does not depend on it."),
+    ),
     ...(guards ? (mapping?.tools ?? []) : []).flatMap(({ caveat }) =>
       differs(caveat, "Have the guard refuse interactive shells if that matters."),
     ),
@@ -102,17 +128,25 @@ function hostQuirks({ hook, source, from, target }: Translation, { routes, mappi
         `${target.label} takes ${limit} characters of context at a time on some events; the model gets more as a file, and at later calls`,
       "Keep what the model must know short.",
     ),
-    ...differs(stubbed && `What a script writes to $${stubbed} is discarded`, `Set such variables before starting ${target.label}.`),
     ...differs(
-      cap && cap < roundsOf(hook.run, source) && `${target.label} gives up after ${cap} refused stops`,
+      stubbed && `What a script writes to $${stubbed} is discarded`,
+      `Set such variables before starting ${target.label}.`,
+    ),
+    ...differs(
+      cap &&
+        cap < roundsOf(hook.run, source) &&
+        `${target.label} gives up after ${cap} refused stops`,
       "Have the gate give up by itself.",
     ),
     ...differs(
-      losesCount && `On ${target.label}, tool use does not start a stop gate's ${source.stopRounds?.cap} rounds anew`,
+      losesCount &&
+        `On ${target.label}, tool use does not start a stop gate's ${source.stopRounds?.cap} rounds anew`,
       "Have the gate give up by itself.",
     ),
     ...differs(
-      from.event === "session-start" && unsent.includes("resume") && `${target.label} runs no hook when a session is resumed`,
+      from.event === "session-start" &&
+        unsent.includes("resume") &&
+        `${target.label} runs no hook when a session is resumed`,
       "Put lasting context in its instructions file.",
     ),
   ];
@@ -123,34 +157,60 @@ function doubts(facts: Facts): Finding[] {
   const help = `Try each hook once on ${label}.`;
   if (unverified) return [aboutHost(warning("unverified", unverified, help))];
   return evidence.checked === "documents"
-    ? [aboutHost(note("unverified", `${label} is supported from its documents and others' reports, not from runs`, help))]
+    ? [
+        aboutHost(
+          note(
+            "unverified",
+            `${label} is supported from its documents and others' reports, not from runs`,
+            help,
+          ),
+        ),
+      ]
     : [];
 }
 
 export function differences(translation: Translation, routing: Routing): Finding[] {
   const { hook, source, from, target } = translation;
   if (source === target) return [];
-  const possible = from.can.filter((effect) => effect !== "context" || !source.unverified || hook.run.jsonOutput);
-  const effects = hook.run.background ? possible.filter((effect) => effect === "context" && !from.can.includes("block")) : possible;
+  const possible = from.can.filter(
+    (effect) => effect !== "context" || !source.unverified || hook.run.jsonOutput,
+  );
+  const effects = hook.run.background
+    ? possible.filter((effect) => effect === "context" && !from.can.includes("block"))
+    : possible;
   const differs = (message: string | undefined, severity: Severity = "warning"): Finding[] =>
-    message ? [{ code: "event-differs", severity, message, help: "Check that the hook does not depend on it." }] : [];
+    message
+      ? [
+          {
+            code: "event-differs",
+            severity,
+            message,
+            help: "Check that the hook does not depend on it.",
+          },
+        ]
+      : [];
   // A hook for every tool is seldom about the few that an event serves.
   const losses = [
     ...differs(from.lossElsewhere),
-    ...routing.routes.flatMap(({ fact, selection }) => differs(fact.loss, fact.serves && !selection ? "info" : "warning")),
+    ...routing.routes.flatMap(({ fact, selection }) =>
+      differs(fact.loss, fact.serves && !selection ? "info" : "warning"),
+    ),
   ];
-  const unchangeable = (effects.includes("rewrite") ? (routing.mapping?.tools ?? []) : []).flatMap(({ name, fixed }) =>
-    fixed
-      ? note(
-          "rewrite-becomes-block",
-          `A rewrite of the ${listed(fixed, "or")} of a ${name} call blocks, since ${target.label} cannot apply it`,
-          "The model is told why.",
-        )
-      : [],
+  const unchangeable = (effects.includes("rewrite") ? (routing.mapping?.tools ?? []) : []).flatMap(
+    ({ name, fixed }) =>
+      fixed
+        ? note(
+            "rewrite-becomes-block",
+            `A rewrite of the ${listed(fixed, "or")} of a ${name} call blocks, since ${target.label} cannot apply it`,
+            "The model is told why.",
+          )
+        : [],
   );
   const lost = routing.routes.flatMap(({ fact }) =>
     effects
-      .filter((effect) => !fact.can.includes(effect) && (effect !== "halt" || fact.matcher === "tool"))
+      .filter(
+        (effect) => !fact.can.includes(effect) && (effect !== "halt" || fact.matcher === "tool"),
+      )
       .map((effect) => {
         const finding = lostEffects[effect](target.label, fact);
         const message = `It is not documented whether a hook on ${target.label} can ${undocumented[effect]}`;
@@ -158,23 +218,48 @@ export function differences(translation: Translation, routing: Routing): Finding
       }),
   );
   const byMessage = new Map(lost.map((finding) => [finding.message, finding]));
-  return [...byMessage.values(), ...unchangeable, ...losses, ...doubts(source), ...doubts(target), ...hostQuirks(translation, routing)];
+  return [
+    ...byMessage.values(),
+    ...unchangeable,
+    ...losses,
+    ...doubts(source),
+    ...doubts(target),
+    ...hostQuirks(translation, routing),
+  ];
 }
 
-export function cappedTimeout({ hook, source, target }: Translation, { routes }: Routing): Finding[] {
-  const fact = routes.find(({ fact: { maxTimeout } }) => maxTimeout && maxTimeout < timeoutOf(hook, source))?.fact;
+export function cappedTimeout(
+  { hook, source, target }: Translation,
+  { routes }: Routing,
+): Finding[] {
+  const fact = routes.find(
+    ({ fact: { maxTimeout } }) => maxTimeout && maxTimeout < timeoutOf(hook, source),
+  )?.fact;
   if (!fact || hook.run.background) return [];
   const message = `${target.label} ends a hook on ${fact.event} after ${fact.maxTimeout} s, not ${timeoutOf(hook, source)} s`;
-  return [{ code: "timeout-capped", severity: "warning", message, help: "Have the script leave slow work to a detached process." }];
+  return [
+    {
+      code: "timeout-capped",
+      severity: "warning",
+      message,
+      help: "Have the script leave slow work to a detached process.",
+    },
+  ];
 }
 
 export function uncarriedFields({ hook, source, target }: Translation): Finding[] {
   const { handler, group } = hook.native ?? {};
   if (!(handler || group) || source === target) return [];
   const isCarried = (field: string): boolean =>
-    field === "name" || (field === "once" && hook.run.once === true) || (field === "sequential" && hook.run.sequential === true);
+    field === "name" ||
+    (field === "once" && hook.run.once === true) ||
+    (field === "sequential" && hook.run.sequential === true);
   const fields = Object.keys({ ...group, ...handler }).filter((field) => !isCarried(field));
   return fields.map((field) =>
-    note("field-not-carried", `"${field}" is not carried to ${target.label}`, `It comes back in a conversion to ${source.label}.`),
+    note(
+      "field-not-carried",
+      `"${field}" is not carried to ${target.label}`,
+      `It comes back in a conversion to ${source.label}.`,
+    ),
   );
 }

@@ -5,7 +5,14 @@ import type { EventFact, Facts, ToolFact } from "../../adapters/facts.ts";
 import { kindsOf, namesOf } from "../../adapters/facts.ts";
 import { adapterOf, adapters } from "../../adapters/index.ts";
 import { nativeAgent } from "../../adapters/shared/calls.ts";
-import { matches, selectedTools, selects, selectsAnyTool, servedKinds, toolsOfKinds } from "../../adapters/shared/filters.ts";
+import {
+  matches,
+  selectedTools,
+  selects,
+  selectsAnyTool,
+  servedKinds,
+  toolsOfKinds,
+} from "../../adapters/shared/filters.ts";
 import { distinct } from "../../formats/collections.ts";
 import { suggest } from "../../formats/words.ts";
 import { GENERAL_AGENT } from "../../ir/event.ts";
@@ -35,24 +42,52 @@ export interface FilterMapping {
 /** A host, and one of its events. */
 type Side = [Facts, EventFact];
 
-const everything: FilterMapping = { exact: true, alive: true, dead: [], unheard: [], missing: [], unique: [], tools: [] };
+const everything: FilterMapping = {
+  exact: true,
+  alive: true,
+  dead: [],
+  unheard: [],
+  missing: [],
+  unique: [],
+  tools: [],
+};
 
 const isWildcard = (matcher = ".*"): boolean => /^\^?\(?\.[*+]\)?\$?$/.test(matcher);
 
 /** Hosts gain tools with every release, so only a near miss or another host's name is taken for a mistake. */
 function mayBeTool(name: string, known: string[]): boolean {
-  const isElsewhere = adapters.some(({ facts }) => !facts.unverified && facts.tools.some((tool) => namesOf(tool).includes(name)));
-  return /^[A-Za-z][\w.-]*$/.test(name) && !/^mcp/i.test(name) && !suggest(name, known) && !isElsewhere;
+  const isElsewhere = adapters.some(
+    ({ facts }) => !facts.unverified && facts.tools.some((tool) => namesOf(tool).includes(name)),
+  );
+  return (
+    /^[A-Za-z][\w.-]*$/.test(name) && !/^mcp/i.test(name) && !suggest(name, known) && !isElsewhere
+  );
 }
 
 /** The parts of a residue that its own host is not known to have. `isOpen` is a pattern that may be for such a tool. */
-function unknownParts(filter: Filter, source: Facts, alive: boolean): Pick<FilterMapping, "dead" | "unheard"> & { isOpen?: boolean } {
+function unknownParts(
+  filter: Filter,
+  source: Facts,
+  alive: boolean,
+): Pick<FilterMapping, "dead" | "unheard"> & { isOpen?: boolean } {
   const { matcher = "", names = [], pattern, rule } = filter.residue ?? {};
-  const known = [...source.tools.flatMap(namesOf), ...source.ownTools, ...(source.retiredTools ?? []), source.mcp.gateway ?? []].flat();
-  const stems = !alive && pattern !== undefined && rule === undefined ? matcher.replace(/\.[*+]|[$^]/g, "").split("|") : [];
-  if (stems.some((stem) => mayBeTool(stem, known))) return { dead: [], unheard: [matcher], isOpen: true };
+  const known = [
+    ...source.tools.flatMap(namesOf),
+    ...source.ownTools,
+    ...(source.retiredTools ?? []),
+    source.mcp.gateway ?? [],
+  ].flat();
+  const stems =
+    !alive && pattern !== undefined && rule === undefined
+      ? matcher.replace(/\.[*+]|[$^]/g, "").split("|")
+      : [];
+  if (stems.some((stem) => mayBeTool(stem, known)))
+    return { dead: [], unheard: [matcher], isOpen: true };
   const dead = names.filter((name) => !known.includes(name) && !isMcpName(name, source));
-  return { dead, unheard: dead.filter((name) => mayBeTool(name, known) && selects(filter, source, [name])) };
+  return {
+    dead,
+    unheard: dead.filter((name) => mayBeTool(name, known) && selects(filter, source, [name])),
+  };
 }
 
 /** An unanchored `Foo.*` could select some MCP tool, but that alone is not what its author meant. */
@@ -62,22 +97,34 @@ function meansMcp({ mcp = [], residue }: Filter): boolean {
 }
 
 /** The target's tools for a filter, and what it selects that none of them serves. */
-function knownTools(filter: Filter, source: Facts, target: Facts): Pick<FilterMapping, "tools" | "missing" | "alive"> {
+function knownTools(
+  filter: Filter,
+  source: Facts,
+  target: Facts,
+): Pick<FilterMapping, "tools" | "missing" | "alive"> {
   const selected = selectedTools(filter, source);
   const lacking = (filter.tools ?? []).filter((kind) => toolsOfKinds([kind], source).length === 0);
   const alive = selected.length + lacking.length > 0;
   if (source === target) return { tools: selected, missing: lacking, alive };
-  const kinds = new Set([...selected.filter(({ special }) => !special).flatMap(kindsOf), ...lacking]);
+  const kinds = new Set([
+    ...selected.filter(({ special }) => !special).flatMap(kindsOf),
+    ...lacking,
+  ]);
   const tools = target.tools.filter((tool) => servedKinds(tool).some((kind) => kinds.has(kind)));
-  const isLost = (kind: ToolKind): boolean => !kinds.has(kind) || !tools.some((tool) => servedKinds(tool).includes(kind));
-  const missing = [...selected.filter(({ kind }) => isLost(kind)).map(({ name }) => name), ...lacking.filter(isLost)];
+  const isLost = (kind: ToolKind): boolean =>
+    !kinds.has(kind) || !tools.some((tool) => servedKinds(tool).includes(kind));
+  const missing = [
+    ...selected.filter(({ kind }) => isLost(kind)).map(({ name }) => name),
+    ...lacking.filter(isLost),
+  ];
   return { tools, missing, alive };
 }
 
 function mapTools(filter: Filter, source: Facts, target: Facts): FilterMapping {
   const { tools, missing, ...known } = knownTools(filter, source, target);
   const { residue, mcp = [] } = filter;
-  if (selectsAnyTool(filter, source)) return { ...everything, tools, missing, exact: isWildcard(residue?.matcher) };
+  if (selectsAnyTool(filter, source))
+    return { ...everything, tools, missing, exact: isWildcard(residue?.matcher) };
 
   const own = source.ownTools.filter((name) => selects(filter, source, [name]));
   const alive = known.alive || own.length > 0 || meansMcp(filter);
@@ -101,16 +148,25 @@ function mapTools(filter: Filter, source: Facts, target: Facts): FilterMapping {
   };
 }
 
-function mapCauses({ causes: wanted, residue }: Filter, from: EventFact, to: EventFact): FilterMapping {
+function mapCauses(
+  { causes: wanted, residue }: Filter,
+  from: EventFact,
+  to: EventFact,
+): FilterMapping {
   const own = from.causes ?? {};
   const reported = Object.values(own);
   if (!wanted || distinct(reported).sort().join() === wanted.toSorted().join()) return everything;
   const available = to.causes ?? {};
   const lost = wanted.filter((cause) => !Object.values(available).includes(cause));
-  const named = Object.keys(own).filter((name) => lost.includes(own[name] ?? "") && matches(residue, [name]));
+  const named = Object.keys(own).filter(
+    (name) => lost.includes(own[name] ?? "") && matches(residue, [name]),
+  );
   return {
     ...everything,
-    selection: { names: Object.keys(available).filter((name) => wanted.includes(available[name] ?? "")), mcp: [] },
+    selection: {
+      names: Object.keys(available).filter((name) => wanted.includes(available[name] ?? "")),
+      mcp: [],
+    },
     alive: wanted.length > 0,
     dead: residue?.names?.filter((name) => !Object.hasOwn(own, name)) ?? [],
     missing: [...named, ...lost.filter((cause) => !reported.includes(cause))],
@@ -118,7 +174,10 @@ function mapCauses({ causes: wanted, residue }: Filter, from: EventFact, to: Eve
 }
 
 function mapAgents({ agents, residue }: Filter, target: Facts): FilterMapping {
-  if (!agents) return isWildcard(residue?.matcher) ? everything : { ...everything, exact: false, missing: [residue?.matcher ?? ""] };
+  if (!agents)
+    return isWildcard(residue?.matcher)
+      ? everything
+      : { ...everything, exact: false, missing: [residue?.matcher ?? ""] };
   return {
     ...everything,
     selection: { names: agents.map((type) => nativeAgent(target, type)), mcp: [] },
@@ -127,15 +186,28 @@ function mapAgents({ agents, residue }: Filter, target: Facts): FilterMapping {
   };
 }
 
-export function mapFilter(filter: Filter, [protocol, from]: Side, [target, to]: Side): FilterMapping {
-  if (from.matcher === "tool") return mapTools(filter, filter.residue ? adapterOf(filter.residue.host).facts : protocol, target);
-  return from.matcher === "agent" || filter.agents ? mapAgents(filter, target) : mapCauses(filter, from, to);
+export function mapFilter(
+  filter: Filter,
+  [protocol, from]: Side,
+  [target, to]: Side,
+): FilterMapping {
+  if (from.matcher === "tool")
+    return mapTools(
+      filter,
+      filter.residue ? adapterOf(filter.residue.host).facts : protocol,
+      target,
+    );
+  return from.matcher === "agent" || filter.agents
+    ? mapAgents(filter, target)
+    : mapCauses(filter, from, to);
 }
 
-export const isEmpty = (selection?: Selection): boolean => selection?.names.length === 0 && selection.mcp.length === 0;
+export const isEmpty = (selection?: Selection): boolean =>
+  selection?.names.length === 0 && selection.mcp.length === 0;
 
 export function unite(selections: (Selection | undefined)[]): Selection | undefined {
   if (selections.includes(undefined)) return undefined;
-  const all = (part: keyof Selection): string[] => [...new Set(selections.flatMap((selection) => selection?.[part] ?? []))].sort();
+  const all = (part: keyof Selection): string[] =>
+    [...new Set(selections.flatMap((selection) => selection?.[part] ?? []))].sort();
   return { names: all("names"), mcp: all("mcp").includes("*") ? ["*"] : all("mcp") };
 }

@@ -16,8 +16,13 @@ import type { Route, Translation } from "./route.ts";
 export const lossSeverity = (hook: Hook, from?: EventFact): "error" | "warning" =>
   (from?.can.includes("block") ?? true) && !hook.run.background ? "error" : "warning";
 
-export function deadMatcher({ hook, source, from }: Translation, { alive, dead }: FilterMapping): Finding {
-  const known = from.causes ? Object.keys(from.causes) : [...source.tools.map(({ name }) => name), ...source.ownTools];
+export function deadMatcher(
+  { hook, source, from }: Translation,
+  { alive, dead }: FilterMapping,
+): Finding {
+  const known = from.causes
+    ? Object.keys(from.causes)
+    : [...source.tools.map(({ name }) => name), ...source.ownTools];
   const meant = dead.map((name) => suggest(name, known)).find(Boolean);
   const { matcher, condition } = hostHookOf(hook);
   const hint = /^\w+\(.*\)$/.test(matcher?.text ?? "")
@@ -29,24 +34,36 @@ export function deadMatcher({ hook, source, from }: Translation, { alive, dead }
     const message = `${listed(dead)} in the matcher ${dead.length > 1 ? "name" : "names"} nothing known on ${source.label}, and so nothing elsewhere`;
     return { code: "dead-matcher", severity: severity || "info", message, help };
   }
-  const parts = [matcher?.text, condition?.rule].flatMap((text) => (text ? JSON.stringify(text) : []));
-  const result = source.unverified ? "hookport cannot tell what it is for" : "this hook does not run there either";
+  const parts = [matcher?.text, condition?.rule].flatMap((text) =>
+    text ? JSON.stringify(text) : [],
+  );
+  const result = source.unverified
+    ? "hookport cannot tell what it is for"
+    : "this hook does not run there either";
   const message = `${listed(parts, "with") || "The filter"} selects nothing known on ${source.label}, so ${result}`;
   return { code: "dead-matcher", severity: severity || "warning", message, help };
 }
 
 function toolAdvice({ source, target }: Translation, missing: string[]): string {
-  const isForReading = source.tools.some(({ name, kind }) => missing.includes(name) && ["read", "grep", "glob"].includes(kind));
+  const isForReading = source.tools.some(
+    ({ name, kind }) => missing.includes(name) && ["read", "grep", "glob"].includes(kind),
+  );
   return isForReading && !target.unverified
     ? `${target.label} reads and searches through the shell: have a hook on shell commands cover the same files.`
     : `Keep that part for ${source.label}, and restrict ${target.label} in its own settings if need be.`;
 }
 
-export function missingTools(translation: Translation, { missing, unique, selection }: FilterMapping): Finding[] {
+export function missingTools(
+  translation: Translation,
+  { missing, unique, selection }: FilterMapping,
+): Finding[] {
   const { hook, source, from, target } = translation;
   const isAll = selectsAnyTool(hook.filter, source);
   const isGone = isEmpty(selection);
-  const lost = [...missing, ...unique.filter((name) => isGone || hook.filter.residue?.matcher?.includes(name))];
+  const lost = [
+    ...missing,
+    ...unique.filter((name) => isGone || hook.filter.residue?.matcher?.includes(name)),
+  ];
   if (lost.length === 0 || (isAll && !guardsTools(from.event))) return [];
   const lacking = target.unverified
     ? `It is not documented whether ${target.label} has a tool`
@@ -55,7 +72,14 @@ export function missingTools(translation: Translation, { missing, unique, select
   const help = toolAdvice(translation, missing);
   if (isAll) return [note("tool-missing", message, help)];
   const severity = isGone || missing.length > 0 ? lossSeverity(hook, from) : "warning";
-  return [{ code: "tool-missing", severity, message: isGone ? message : `${message}, so that part of the matcher is lost`, help }];
+  return [
+    {
+      code: "tool-missing",
+      severity,
+      message: isGone ? message : `${message}, so that part of the matcher is lost`,
+      help,
+    },
+  ];
 }
 
 export function missingCauses(translation: Translation, { missing }: FilterMapping): Finding[] {
@@ -64,24 +88,55 @@ export function missingCauses(translation: Translation, { missing }: FilterMappi
   if (from.matcher === "agent" || hook.filter.agents) {
     if (source === target) return [];
     const message = `On ${target.label} the hook runs only for a subagent whose type there is ${listed(missing, "or")}`;
-    return [{ code: "agent-type", severity: "warning", message, help: "Define such a subagent there, or remove the matcher." }];
+    return [
+      {
+        code: "agent-type",
+        severity: "warning",
+        message,
+        help: "Define such a subagent there, or remove the matcher.",
+      },
+    ];
   }
-  const lacking = target.unverified ? `It is not documented whether ${target.label} reports` : `${target.label} never reports`;
+  const lacking = target.unverified
+    ? `It is not documented whether ${target.label} reports`
+    : `${target.label} never reports`;
   const message = `${lacking} ${listed(missing, "or")} for ${from.key}`;
-  return [{ code: "cause-missing", severity: lossSeverity(hook, from), message, help: "Remove the matcher to run the hook every time." }];
+  return [
+    {
+      code: "cause-missing",
+      severity: lossSeverity(hook, from),
+      message,
+      help: "Remove the matcher to run the hook every time.",
+    },
+  ];
 }
 
-const outcomeNames = { success: "a call that worked", nonzero: "a shell command that failed", error: "a tool error" };
+const outcomeNames = {
+  success: "a call that worked",
+  nonzero: "a shell command that failed",
+  error: "a tool error",
+};
 
 export function missingOutcomes({ from, target }: Translation, events: EventFact[]): Finding[] {
-  const missing = (from.outcomes ?? []).filter((outcome) => !events.some(({ outcomes }) => outcomes?.includes(outcome)));
+  const missing = (from.outcomes ?? []).filter(
+    (outcome) => !events.some(({ outcomes }) => outcomes?.includes(outcome)),
+  );
   if (missing.length === 0) return [];
-  const lacking = target.unverified ? `It is not documented whether ${target.label} runs a hook` : `${target.label} runs no hook`;
+  const lacking = target.unverified
+    ? `It is not documented whether ${target.label} runs a hook`
+    : `${target.label} runs no hook`;
   const message = `${lacking} after ${listed(
     missing.map((outcome) => outcomeNames[outcome]),
     "or",
   )}`;
-  return [{ code: "outcome-missing", severity: "warning", message, help: "Check that the hook's work can be skipped then." }];
+  return [
+    {
+      code: "outcome-missing",
+      severity: "warning",
+      message,
+      help: "Check that the hook's work can be skipped then.",
+    },
+  ];
 }
 
 export const unmapped = ({ label }: Facts, { event }: EventFact, severity: Severity): Finding => ({
@@ -95,7 +150,10 @@ export function missingEvent({ hook, source, from, target }: Translation): Findi
   return {
     code: "event-missing",
     severity: lossSeverity(hook, from),
-    message: source === target ? `The bridge does not serve ${from.key}` : `${target.label} has no event like ${from.key}`,
+    message:
+      source === target
+        ? `The bridge does not serve ${from.key}`
+        : `${target.label} has no event like ${from.key}`,
     help: `Keep this hook for ${source.label} alone: accept this code, or use "only" in hookport.yaml.`,
   };
 }
@@ -103,5 +161,11 @@ export function missingEvent({ hook, source, from, target }: Translation): Findi
 export function guessedNames({ label }: Facts, { fact, key }: Route): Finding[] {
   if (fact.naming !== "guessed" || key) return [];
   const message = `"${fact.key}" is a guess at what ${label} calls the ${fact.event} event, and a wrong name never fires`;
-  return [warning("unverified", message, `Check it in the host's hook editor, and pass --map ${fact.event}=KEY.`)];
+  return [
+    warning(
+      "unverified",
+      message,
+      `Check it in the host's hook editor, and pass --map ${fact.event}=KEY.`,
+    ),
+  ];
 }

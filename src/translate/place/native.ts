@@ -6,7 +6,14 @@ import { adapters } from "../../adapters/index.ts";
 import { matches } from "../../adapters/shared/filters.ts";
 import { commandLine } from "../../formats/shell/quoting.ts";
 import type { Plugin } from "../../ir/hook.ts";
-import { type Destination, envOf, type HostHook, isScript, type Matcher, OWN_PLUGIN } from "../../ir/hook.ts";
+import {
+  type Destination,
+  envOf,
+  type HostHook,
+  isScript,
+  type Matcher,
+  OWN_PLUGIN,
+} from "../../ir/hook.ts";
 
 /** Where an entry will stand. */
 export interface EntrySetting {
@@ -34,16 +41,27 @@ export function asEntry(list: string, { id }: Facts): string {
 }
 
 /** A manifest can ask for a filter that the host's matchers cannot say. */
-function isExpressible(matcher: Matcher, { facts, readMatcher, acceptsMatcher }: Adapter, { on }: HostHook): boolean {
+function isExpressible(
+  matcher: Matcher,
+  { facts, readMatcher, acceptsMatcher }: Adapter,
+  { on }: HostHook,
+): boolean {
   const fact = eventFact(facts, on);
   if (!("names" in matcher)) return acceptsMatcher?.(matcher) ?? true;
   if (!fact?.causes || !matcher.text) return true;
   const { matcher: read } = fact.matcher ? readMatcher(matcher.text, fact) : {};
-  return Object.keys(fact.causes).every((cause) => matches(read, [cause]) === matcher.names.includes(cause));
+  return Object.keys(fact.causes).every(
+    (cause) => matches(read, [cause]) === matcher.names.includes(cause),
+  );
 }
 
 /** Whether the host gives a plugin's hook all that it needs, as it does only inside the generated plugin. */
-function servesPlugin({ root, options, servers }: Plugin, facts: Facts, folder: string, destination: Destination): boolean {
+function servesPlugin(
+  { root, options, servers }: Plugin,
+  facts: Facts,
+  folder: string,
+  destination: Destination,
+): boolean {
   const knowsRoot = folder === OWN_PLUGIN || variableFor(facts, "pluginRoot") !== undefined;
   return destination === "plugin" && root === OWN_PLUGIN && knowsRoot && !options && !servers;
 }
@@ -71,7 +89,11 @@ function fitsEntry(hook: HostHook, adapter: Adapter, { destination, env }: Entry
 }
 
 /** The hook as its entry must be, or nothing if only the bridge can give it what it needs. */
-export function nativeHook(hook: HostHook, adapter: Adapter, around: EntrySetting): HostHook | undefined {
+export function nativeHook(
+  hook: HostHook,
+  adapter: Adapter,
+  around: EntrySetting,
+): HostHook | undefined {
   const { facts } = adapter;
   const { action } = hook;
   const { destination, skipOn } = around;
@@ -84,5 +106,10 @@ export function nativeHook(hook: HostHook, adapter: Adapter, around: EntrySettin
   // Outside a project's own files, the project is wherever the host was started.
   if (isPinned && !root && destination !== "plugin" && destination !== "user") return undefined;
   const prefix = skipOnOtherHosts(facts, skipOn) + (isPinned && root ? `cd "$${root}"; ` : "");
-  return prefix ? { ...hook, action: { type: "command", command: asEntry(prefix + commandLine(action), facts) } } : hook;
+  return prefix
+    ? {
+        ...hook,
+        action: { type: "command", command: asEntry(prefix + commandLine(action), facts) },
+      }
+    : hook;
 }

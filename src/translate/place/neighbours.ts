@@ -25,26 +25,47 @@ export function settler(
   const { id, label } = target.facts;
   const live = present.filter(({ hook }) => !hook.run.disabled);
   // Another owner's copy counts only if it has the same origin: otherwise removing that owner would remove this hook.
-  const copies = groupBy(live, ({ hook, owner }) => `${owner ? hook.origin : ""}\n${identityOf(hook)}`);
+  const copies = groupBy(
+    live,
+    ({ hook, owner }) => `${owner ? hook.origin : ""}\n${identityOf(hook)}`,
+  );
   const handWritten = new Set(present.filter(({ owner }) => !owner).map(({ hook }) => hook.origin));
-  const findings = [note("already-there", `${label} already has this hook, so it gets no second copy`, "Nothing to do.")];
+  const findings = [
+    note(
+      "already-there",
+      `${label} already has this hook, so it gets no second copy`,
+      "Nothing to do.",
+    ),
+  ];
   const takesStale = purpose === "keep" || accept.includes("stale-copy");
   return (hook) => {
     const { origin, source } = hook;
-    const holders = copies.get(`\n${identityOf(hook)}`) ?? copies.get(`${origin}\n${identityOf(hook)}`);
+    const holders =
+      copies.get(`\n${identityOf(hook)}`) ?? copies.get(`${origin}\n${identityOf(hook)}`);
     if (holders) {
       // The faults of a source have been reported when it was read.
       const runs = holders.some(({ path, silenced }) => !silenced || path === source?.file);
       const { silenced } = holders[0];
-      return runs || !silenced ? { grade: hook.protocol === id ? "native" : "bridged", findings } : dropped(silenced);
+      return runs || !silenced
+        ? { grade: hook.protocol === id ? "native" : "bridged", findings }
+        : dropped(silenced);
     }
     if (takesStale || hook.run.disabled || !handWritten.has(origin)) return undefined;
     const message = `This is a copy of a hook that has since been changed, switched off or deleted in ${origin}`;
-    return dropped(warning("stale-copy", message, `Convert from ${id} to refresh the copy, or pass --accept stale-copy to put it back.`));
+    return dropped(
+      warning(
+        "stale-copy",
+        message,
+        `Convert from ${id} to refresh the copy, or pass --accept stale-copy to put it back.`,
+      ),
+    );
   };
 }
 
-export function runsTwice({ label, alsoLoads }: Facts, { borrowed }: TargetState): (hook: Hook) => Finding[] {
+export function runsTwice(
+  { label, alsoLoads }: Facts,
+  { borrowed }: TargetState,
+): (hook: Hook) => Finding[] {
   if (!borrowed?.identities.size) return () => [];
   const findings = [
     warning(
@@ -57,17 +78,31 @@ export function runsTwice({ label, alsoLoads }: Facts, { borrowed }: TargetState
 }
 
 /** The target's events that a placement has entries on, each with the key that stands in the file. */
-export function eventsWritten({ direct, routes = [] }: Placement, facts: Facts): { fact?: EventFact; key: string }[] {
+export function eventsWritten(
+  { direct, routes = [] }: Placement,
+  facts: Facts,
+): { fact?: EventFact; key: string }[] {
   if (direct) return [{ fact: eventFact(facts, direct.on), key: direct.key ?? direct.on }];
   return routes.map(({ fact, key = fact.key }) => ({ fact, key }));
 }
 
 /** For a host on which a later scope's hooks on an event replace an earlier scope's. */
-export function scopeClashes(hook: Hook, placement: Placement, { facts, replacingScopes }: Adapter, { scopes }: TargetState): Finding[] {
+export function scopeClashes(
+  hook: Hook,
+  placement: Placement,
+  { facts, replacingScopes }: Adapter,
+  { scopes }: TargetState,
+): Finding[] {
   if (!replacingScopes) return [];
   const code = "scope-overrides";
   const help = "Keep all the hooks of an event in one scope.";
-  const rule = aboutHost(note(code, `On ${facts.label}, a later scope's hooks on an event replace an earlier scope's`, help));
+  const rule = aboutHost(
+    note(
+      code,
+      `On ${facts.label}, a later scope's hooks on an event replace an earlier scope's`,
+      help,
+    ),
+  );
   return eventsWritten(placement, facts).flatMap(({ fact, key }) => {
     const clash = (message: string): Finding => ({
       code,

@@ -15,16 +15,23 @@ import type { PlacementOptions } from "./placer.ts";
 import { Placer } from "./placer.ts";
 
 /** What a target will hold once the installations that were placed before this one are written. */
-function stateAfter({ target, destination, state }: Target, done: PlacedInstallation[]): TargetState {
+function stateAfter(
+  { target, destination, state }: Target,
+  done: PlacedInstallation[],
+): TargetState {
   const onHost = done.filter((each) => each.target === target);
   const inFile = onHost.filter((each) => each.destination === destination);
   const replaced = new Set<string | undefined>(inFile.map(({ owner }) => owner));
   const added = inFile.flatMap(({ owner, placed }) =>
-    placed.filter(isWritten).map(({ hook, isOriginal }) => ({ hook, owner: isOriginal ? undefined : owner })),
+    placed
+      .filter(isWritten)
+      .map(({ hook, isOriginal }) => ({ hook, owner: isOriginal ? undefined : owner })),
   );
   const around = destination === "plugin" ? undefined : target.replacingScopes?.(destination);
   const eventsIn = (side: keyof ScopeEvents): Map<string, string> => {
-    const others = onHost.filter((each) => around?.[side].some((scope) => scope === each.destination));
+    const others = onHost.filter((each) =>
+      around?.[side].some((scope) => scope === each.destination),
+    );
     const events = others.flatMap((each) =>
       each.placed
         .flatMap((one) => eventsWritten(one, target.facts))
@@ -40,14 +47,23 @@ function stateAfter({ target, destination, state }: Target, done: PlacedInstalla
 }
 
 /** The hosts that load the target's file and, after this run, have their own entries for its owner. */
-function hostsWithOwnCopies({ target, destination, owner, state }: Target, done: PlacedInstallation[]): Adapter[] {
+function hostsWithOwnCopies(
+  { target, destination, owner, state }: Target,
+  done: PlacedInstallation[],
+): Adapter[] {
   return alsoLoadedBy(target, destination).filter((host) => {
     const theirs = done.findLast((each) => isSameSlot(each, { owner, destination, target: host }));
-    return theirs ? theirs.placed.some((each) => isWritten(each) && !each.isOriginal) : state.withOwnCopies?.includes(host);
+    return theirs
+      ? theirs.placed.some((each) => isWritten(each) && !each.isOriginal)
+      : state.withOwnCopies?.includes(host);
   });
 }
 
-function placeOn(installation: Target, done: PlacedInstallation[], options: PlacementOptions): PlacedInstallation {
+function placeOn(
+  installation: Target,
+  done: PlacedInstallation[],
+  options: PlacementOptions,
+): PlacedInstallation {
   const { target, destination, hooks } = installation;
   const state = stateAfter(installation, done);
   const skipOn = hostsWithOwnCopies(installation, done);
@@ -61,7 +77,9 @@ function placeOn(installation: Target, done: PlacedInstallation[], options: Plac
   };
   const placed = hooks.flatMap((given) => {
     const hook = hookOn(target.facts.id, given);
-    return hook ? { given, hook, ...(settle(hook) ?? withNeighbours(hook, placer.place(hook))) } : [];
+    return hook
+      ? { given, hook, ...(settle(hook) ?? withNeighbours(hook, placer.place(hook))) }
+      : [];
   });
   return { ...installation, skipOn, placed };
 }
@@ -71,6 +89,7 @@ export function place(targets: Target[], options: PlacementOptions): PlacedInsta
   // Hosts that also load another's file go first, since that file's entries depend on what they get.
   const borrowers = targets.filter(({ target }) => target.facts.alsoLoads);
   const done = new Map<Target, PlacedInstallation>();
-  for (const each of new Set([...borrowers, ...targets])) done.set(each, placeOn(each, [...done.values()], options));
+  for (const each of new Set([...borrowers, ...targets]))
+    done.set(each, placeOn(each, [...done.values()], options));
   return targets.flatMap((each) => done.get(each) ?? []);
 }

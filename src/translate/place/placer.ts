@@ -28,13 +28,31 @@ export interface PlacementOptions {
 }
 
 /** These are about where a hook and its files are, and so hold on its own host too. */
-const HOLD_AT_HOME: Code[] = ["bridge-data-missing", "path-outside", "private-secret", "env-not-carried"];
+const HOLD_AT_HOME: Code[] = [
+  "bridge-data-missing",
+  "path-outside",
+  "private-secret",
+  "env-not-carried",
+];
 
-const switchedOff = warning("hook-disabled", "This hook is switched off, and stays off", "Switch it on at its source, then convert again.");
+const switchedOff = warning(
+  "hook-disabled",
+  "This hook is switched off, and stays off",
+  "Switch it on at its source, then convert again.",
+);
 
 /** Hooks for which this is the same have the same routes and differences. */
 const routeKey = memo(({ protocol, event, native, filter, run }: Hook) =>
-  JSON.stringify([protocol, event, native?.on, native?.matcher?.text, filter, run.background, run.jsonOutput, String(run.rounds)]),
+  JSON.stringify([
+    protocol,
+    event,
+    native?.on,
+    native?.matcher?.text,
+    filter,
+    run.background,
+    run.jsonOutput,
+    String(run.rounds),
+  ]),
 );
 
 /** Losing a hook is no error if it never ran, or if its reader knows that it could block nothing. */
@@ -62,7 +80,10 @@ export class Placer {
     if (known) return known;
     const routing = route(translation);
     const findings = [...routing.findings, ...differences(translation, routing)];
-    const graded = { ...routing, bridged: withLosses({ grade: "bridged", findings: [], routes: routing.routes }, findings) };
+    const graded = {
+      ...routing,
+      bridged: withLosses({ grade: "bridged", findings: [], routes: routing.routes }, findings),
+    };
     this.routings.set(key, graded);
     return graded;
   }
@@ -71,9 +92,12 @@ export class Placer {
     const routing = this.routingOf(translation);
     if (routing.routes.length === 0) return dropped(...routing.findings);
     const findings = cappedTimeout(translation, routing).concat(uncarriedFields(translation));
-    if (this.installation.bridge && isScript(translation.hook.action)) return withLosses(routing.bridged, findings);
+    if (this.installation.bridge && isScript(translation.hook.action))
+      return withLosses(routing.bridged, findings);
     const { hook: direct, finding } = plainHook(translation, routing, this.installation.target);
-    return direct ? { grade: "approximate", findings: [finding, ...routing.findings, ...findings], direct } : dropped(finding);
+    return direct
+      ? { grade: "approximate", findings: [finding, ...routing.findings, ...findings], direct }
+      : dropped(finding);
   }
 
   /** Returns nothing where the hook needs the bridge even on its own host. */
@@ -81,11 +105,16 @@ export class Placer {
     const { target, destination } = this.installation;
     const written = hostHookOf(hook);
     const isBack = hook.origin === this.file;
-    const direct = nativeHook(written, target, isBack ? { ...this.setting, skipOn: [] } : this.setting);
+    const direct = nativeHook(
+      written,
+      target,
+      isBack ? { ...this.setting, skipOn: [] } : this.setting,
+    );
     const findings = hook.findings?.filter(({ code }) => HOLD_AT_HOME.includes(code)) ?? [];
     if (!direct || findings.some(({ effect }) => effect)) return undefined;
     const key = written.key ?? (from?.naming && this.options.eventKeys[from.event ?? ""]);
-    if (from?.naming === "unknown" && !key) return dropped(unmapped(target.facts, from, lossSeverity(hook, from)));
+    if (from?.naming === "unknown" && !key)
+      return dropped(unmapped(target.facts, from, lossSeverity(hook, from)));
     const keyed = key && key !== written.key ? { ...direct, key } : direct;
     const isOriginal = isBack && keyed === written && destination !== "plugin";
     return withLosses({ grade: "native", findings: [], direct: keyed, isOriginal }, findings);
@@ -96,10 +125,17 @@ export class Placer {
     const native = source === target && this.atHome(hook, from);
     if (native) return native;
     const { findings = [] } = hook;
-    const fatal = findings.find(({ effect }) => effect === "inert") ?? findings.find(({ effect }) => effect);
+    const fatal =
+      findings.find(({ effect }) => effect === "inert") ?? findings.find(({ effect }) => effect);
     if (fatal) return dropped({ ...fatal, severity: dropSeverity(hook, from) });
     if (!from) throw new Error(`${source.label} has no event ${eventKeyOf(hook, source)}`);
-    const placement = this.translate({ hook, source, from, target, eventKeys: this.options.eventKeys });
+    const placement = this.translate({
+      hook,
+      source,
+      from,
+      target,
+      eventKeys: this.options.eventKeys,
+    });
     return placement.grade === "dropped" ? placement : withLosses(placement, findings);
   }
 
@@ -124,12 +160,23 @@ export class Placer {
 
     const code = "scope-widened";
     const message = `This hook belongs to ${hook.run.confinedTo}, and on ${label} it would run in every session`;
-    if (purpose === "install" && !this.options.accept.includes(code) && !hook.accept?.includes(code)) {
-      return dropped({ code, severity: dropSeverity(hook, from), message, help: "Pass --accept scope-widened if that is what you want." });
+    if (
+      purpose === "install" &&
+      !this.options.accept.includes(code) &&
+      !hook.accept?.includes(code)
+    ) {
+      return dropped({
+        code,
+        severity: dropSeverity(hook, from),
+        message,
+        help: "Pass --accept scope-widened if that is what you want.",
+      });
     }
     const placement = this.placeLive(hook, source.facts, from);
     return placement.grade === "dropped"
       ? placement
-      : withLosses(placement, [warning(code, message, "Have the script check whether it applies.")]);
+      : withLosses(placement, [
+          warning(code, message, "Have the script check whether it applies."),
+        ]);
   }
 }

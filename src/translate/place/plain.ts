@@ -14,31 +14,52 @@ import { envOf, isScript } from "../../ir/hook.ts";
 import { lossSeverity } from "./gaps.ts";
 import type { Route, Routing, Translation } from "./route.ts";
 
-function mustHandle({ hook, source, from, target }: Translation, to: EventFact, tools: ToolFact[]): string {
-  const shape = ({ name, fields }: ToolFact): string => `${name} {${Object.values(fields).join(", ")}}`;
+function mustHandle(
+  { hook, source, from, target }: Translation,
+  to: EventFact,
+  tools: ToolFact[],
+): string {
+  const shape = ({ name, fields }: ToolFact): string =>
+    `${name} {${Object.values(fields).join(", ")}}`;
   const isFamiliar = (tool: ToolFact): boolean =>
     source.tools.some(
-      ({ name, fields }) => name === tool.name && Object.values(tool.fields).every((field) => Object.values(fields).includes(field)),
+      ({ name, fields }) =>
+        name === tool.name &&
+        Object.values(tool.fields).every((field) => Object.values(fields).includes(field)),
     );
   const unset = Object.entries(source.process.variables)
     .filter(([name, meaning]) =>
-      /^plugin/.test(String(meaning)) ? hook.run.plugin : meaning === "root" && !(name in target.process.variables),
+      /^plugin/.test(String(meaning))
+        ? hook.run.plugin
+        : meaning === "root" && !(name in target.process.variables),
     )
     .map(([name]) => `$${name}`);
   const lost = from.can.filter((effect) => !to.can.includes(effect));
   const [folder, theirs] = [hook.run.cwd ?? ".", target.process.folder?.project ?? "."];
-  const needed = Object.keys({ ...hook.run.plugin?.options, ...(!target.fields.includes("env") && envOf(hook.run)) });
+  const needed = Object.keys({
+    ...hook.run.plugin?.options,
+    ...(!target.fields.includes("env") && envOf(hook.run)),
+  });
   const items = [
-    folder !== theirs && `it runs in ${theirs === "." ? "the project" : theirs}, not in ${folder === "." ? "the project" : folder}`,
+    folder !== theirs &&
+      `it runs in ${theirs === "." ? "the project" : theirs}, not in ${folder === "." ? "the project" : folder}`,
     needed.length > 0 && `${listed(needed)} must be set`,
-    hook.run.failClosed && !target.fields.includes("failClosed") && "a failure no longer blocks by a setting",
-    tools.some((tool) => !isFamiliar(tool)) && `calls arrive as ${listed(tools.filter((tool) => !isFamiliar(tool)).map(shape), "or")}`,
+    hook.run.failClosed &&
+      !target.fields.includes("failClosed") &&
+      "a failure no longer blocks by a setting",
+    tools.some((tool) => !isFamiliar(tool)) &&
+      `calls arrive as ${listed(tools.filter((tool) => !isFamiliar(tool)).map(shape), "or")}`,
     unset.length > 0 && `${listed(unset)} ${unset.length > 1 ? "are" : "is"} not set`,
-    String(source.process.shell) !== String(target.process.shell) && `the shell is ${target.process.shell[0]}`,
+    String(source.process.shell) !== String(target.process.shell) &&
+      `the shell is ${target.process.shell[0]}`,
     source.process.pipes && !target.process.pipes && "/dev/stdin cannot be opened",
     lost.length > 0 && `an answer cannot ${listed(lost, "or")}`,
-    String(from.outcomes) !== String(to.outcomes) && `it runs on the outcomes ${listed(to.outcomes ?? [])}`,
-    from.event === "stop" && source.stopRounds && !target.stopRounds && "nothing caps the rounds of a stop gate",
+    String(from.outcomes) !== String(to.outcomes) &&
+      `it runs on the outcomes ${listed(to.outcomes ?? [])}`,
+    from.event === "stop" &&
+      source.stopRounds &&
+      !target.stopRounds &&
+      "nothing caps the rounds of a stop gate",
     `its payload and its answer must be in the form of ${target.label}`,
   ];
   return items.filter(Boolean).join("; ");
@@ -53,17 +74,32 @@ function lostFilter({ hook, from }: Translation, isExact: boolean): string | und
 }
 
 /** Why an MCP tool's input or answer would mean something else on the target, if it would. */
-function mcpMismatch({ hook: { action }, source, from, target }: Translation, to: EventFact, tools: ToolFact[]): string | undefined {
+function mcpMismatch(
+  { hook: { action }, source, from, target }: Translation,
+  to: EventFact,
+  tools: ToolFact[],
+): string | undefined {
   if (action.type !== "mcp_tool") return undefined;
-  const fields = [...JSON.stringify(action.input ?? {}).matchAll(/\$\{tool_input\.(\w+)/g)].map(([, field = ""]) => field);
-  const absent = fields.find((field) => tools.some((tool) => !Object.values(tool.fields).includes(field)));
+  const fields = [...JSON.stringify(action.input ?? {}).matchAll(/\$\{tool_input\.(\w+)/g)].map(
+    ([, field = ""]) => field,
+  );
+  const absent = fields.find((field) =>
+    tools.some((tool) => !Object.values(tool.fields).includes(field)),
+  );
   if (absent) return `Calls on ${target.label} have no "${absent}" for this handler's input`;
   const grants = to.can.includes("allow") && !from.can.includes("allow");
-  return grants ? `"allow" grants nothing on ${source.label}, but would on ${target.label}` : undefined;
+  return grants
+    ? `"allow" grants nothing on ${source.label}, but would on ${target.label}`
+    : undefined;
 }
 
 /** Why the hook cannot be written as a plain entry, if it cannot. */
-function obstacle(translation: Translation, to: EventFact, isExact: boolean, tools: ToolFact[]): Finding | undefined {
+function obstacle(
+  translation: Translation,
+  to: EventFact,
+  isExact: boolean,
+  tools: ToolFact[],
+): Finding | undefined {
   const { target } = translation;
   const { action } = translation.hook;
   const help = isScript(action)
@@ -75,7 +111,8 @@ function obstacle(translation: Translation, to: EventFact, isExact: boolean, too
     return warning("handler-missing", isSkipped ? `${message} on ${to.key}` : message, help);
   }
   const filter = lostFilter(translation, isExact);
-  if (filter) return warning("filter-not-carried", `${target.label} cannot express ${filter}`, help);
+  if (filter)
+    return warning("filter-not-carried", `${target.label} cannot express ${filter}`, help);
   const mismatch = mcpMismatch(translation, to, tools);
   return mismatch ? warning("reply-not-bridged", mismatch, help) : undefined;
 }
@@ -103,13 +140,21 @@ function whatIsLeft(translation: Translation, to: EventFact, tools: ToolFact[]):
   }
   if (action.type === "prompt") {
     const message = `The prompt gets the payload of ${target.label} as $ARGUMENTS. On ${source.label}, ${source.prompts?.reading}; on ${target.label}, ${target.prompts?.reading}`;
-    return warning("reply-not-bridged", message, "Check the prompt's wording, and try the hook there.");
+    return warning(
+      "reply-not-bridged",
+      message,
+      "Check the prompt's wording, and try the hook there.",
+    );
   }
-  const closed = mustFailClosed(translation, to) ? "; a failure or a reply that it does not know blocks" : "";
+  const closed = mustFailClosed(translation, to)
+    ? "; a failure or a reply that it does not know blocks"
+    : "";
   return warning(
     "reply-not-bridged",
     `${target.label} calls this ${action.type} handler itself, with its own payload and rules for the reply${closed}`,
-    action.type === "mcp_tool" ? `Give ${target.label} the MCP server "${action.server}", and try the hook there.` : "Try the hook there.",
+    action.type === "mcp_tool"
+      ? `Give ${target.label} the MCP server "${action.server}", and try the hook there.`
+      : "Try the hook there.",
   );
 }
 
@@ -125,7 +170,10 @@ function plainRun(translation: Translation, to: EventFact, adapter: Adapter): Ru
   return {
     timeout: run.timeout ?? (atHome === timeoutOn(target, to, action, {}) ? undefined : atHome),
     background: (run.background && target.background && !adapter.alwaysWaits?.(to)) || undefined,
-    failClosed: mustFailClosed(translation, to) || (run.failClosed && !run.background && canHold) || undefined,
+    failClosed:
+      mustFailClosed(translation, to) ||
+      (run.failClosed && !run.background && canHold) ||
+      undefined,
     statusMessage: run.statusMessage,
     env: target.fields.includes("env") ? envOf(run) : undefined,
     jsonOutput: (to.can.includes("context") && from.can.includes("context")) || undefined,
@@ -134,23 +182,48 @@ function plainRun(translation: Translation, to: EventFact, adapter: Adapter): Ru
 
 function plainMatcher({ fact, selection }: Route, adapter: Adapter): MatcherText {
   if (fact.matcher) return adapter.formatMatcher(selection, fact);
-  return { exact: !selection || (fact.causes !== undefined && selection.names.length === Object.keys(fact.causes).length) };
+  return {
+    exact:
+      !selection ||
+      (fact.causes !== undefined && selection.names.length === Object.keys(fact.causes).length),
+  };
 }
 
 /** The hook in the target's terms, unless that would widen or break it. The finding says which. */
-export function plainHook(translation: Translation, { routes, mapping }: Routing, adapter: Adapter): { hook?: HostHook; finding: Finding } {
+export function plainHook(
+  translation: Translation,
+  { routes, mapping }: Routing,
+  adapter: Adapter,
+): { hook?: HostHook; finding: Finding } {
   const { hook, from, target } = translation;
   const { name, action } = hook;
-  const dropped = (finding: Finding) => ({ finding: { ...finding, severity: lossSeverity(hook, from) } });
+  const dropped = (finding: Finding) => ({
+    finding: { ...finding, severity: lossSeverity(hook, from) },
+  });
   const [first, second] = routes.filter(({ fact }) => fact.event === from.event);
-  if (!first) return dropped(warning("event-missing", `${target.label} has no event like ${from.key}`, "The bridge can stand in for it."));
+  if (!first)
+    return dropped(
+      warning(
+        "event-missing",
+        `${target.label} has no event like ${from.key}`,
+        "The bridge can stand in for it.",
+      ),
+    );
   const { fact: to, selection, key } = first;
   const { text, exact } = plainMatcher(first, adapter);
   const tools = mapping?.tools ?? [];
-  const problem = obstacle(translation, to, exact && !(selection && second) && Boolean(mapping?.exact), tools);
+  const problem = obstacle(
+    translation,
+    to,
+    exact && !(selection && second) && Boolean(mapping?.exact),
+    tools,
+  );
   if (problem) return dropped(problem);
   const refusal = adapter.refuses?.(action);
-  if (refusal) return dropped(warning("handler-missing", refusal, "Convert with the bridge, or move this into a script."));
+  if (refusal)
+    return dropped(
+      warning("handler-missing", refusal, "Convert with the bridge, or move this into a script."),
+    );
 
   const plain: HostHook = {
     name,
@@ -160,7 +233,10 @@ export function plainHook(translation: Translation, { routes, mapping }: Routing
     matcher: text ? { text, names: [] } : undefined,
     action: action.type === "command" ? { type: "command", command: commandLine(action) } : action,
     ...plainRun(translation, to, adapter),
-    extras: action.type === "prompt" && guardsTools(to.event) ? { handler: target.prompts?.fields } : undefined,
+    extras:
+      action.type === "prompt" && guardsTools(to.event)
+        ? { handler: target.prompts?.fields }
+        : undefined,
   };
   return { hook: plain, finding: whatIsLeft(translation, to, tools) };
 }

@@ -8,7 +8,16 @@ import type { Finding } from "../../ir/finding.ts";
 import type { Hook } from "../../ir/hook.ts";
 import type { EventKeys } from "../read/project.ts";
 import { type FilterMapping, isEmpty, mapFilter } from "./filter-mapping.ts";
-import { deadMatcher, guessedNames, lossSeverity, missingCauses, missingEvent, missingOutcomes, missingTools, unmapped } from "./gaps.ts";
+import {
+  deadMatcher,
+  guessedNames,
+  lossSeverity,
+  missingCauses,
+  missingEvent,
+  missingOutcomes,
+  missingTools,
+  unmapped,
+} from "./gaps.ts";
 
 /** One event of the target on which a hook must run. */
 export interface Route {
@@ -40,7 +49,11 @@ export interface Routing {
 function counterparts({ from, target }: Translation): EventFact[] {
   const { event, outcomes } = from;
   const candidates = target.events.filter(({ role }) => role !== "source");
-  return candidates.filter((to) => (outcomes ? to.outcomes?.some((outcome) => outcomes.includes(outcome)) : event && to.event === event));
+  return candidates.filter((to) =>
+    outcomes
+      ? to.outcomes?.some((outcome) => outcomes.includes(outcome))
+      : event && to.event === event,
+  );
 }
 
 /** The part of a selection that an event is for. */
@@ -51,20 +64,28 @@ function served({ serves }: EventFact, selection?: Selection): Selection | undef
 
 /** The target's tools that delete or move files, which a shell guard must see if its own host does that in the shell. */
 function removersFor({ hook, source, from, target }: Translation): string[] {
-  const byShell = guardsTools(from.event) && !hook.run.background && source !== target ? doneByShell(source) : [];
+  const byShell =
+    guardsTools(from.event) && !hook.run.background && source !== target ? doneByShell(source) : [];
   return target.tools
-    .filter(({ kind, name }) => (name === target.deleteTool ? byShell.includes("delete") : kind === "patch" && byShell.length > 0))
+    .filter(({ kind, name }) =>
+      name === target.deleteTool
+        ? byShell.includes("delete")
+        : kind === "patch" && byShell.length > 0,
+    )
     .map(({ name }) => name);
 }
 
 function routesOn(events: EventFact[], translation: Translation, mapping: FilterMapping): Route[] {
   const { from, eventKeys } = translation;
-  const shells = mapping.tools.filter(({ kind, special }) => kind === "shell" && !special).map(({ name }) => name);
+  const shells = mapping.tools
+    .filter(({ kind, special }) => kind === "shell" && !special)
+    .map(({ name }) => name);
   const removers = shells.length > 0 ? removersFor(translation) : [];
   return events
     .map((fact) => {
       // Only a shell command can end with a status.
-      const isForShells = fact.outcomes?.filter((outcome) => from.outcomes?.includes(outcome)).join() === "nonzero";
+      const isForShells =
+        fact.outcomes?.filter((outcome) => from.outcomes?.includes(outcome)).join() === "nonzero";
       const selection = served(fact, isForShells ? { names: shells, mcp: [] } : mapping.selection);
       return { fact, selection, removers, key: fact.naming && eventKeys[fact.event ?? ""] };
     })
@@ -77,16 +98,24 @@ export function route(translation: Translation): Routing {
   const all = counterparts(translation);
   const events = all.filter(({ naming, event = "" }) => naming !== "unknown" || eventKeys[event]);
   if (!events[0]) {
-    return { routes: [], findings: [all[0] ? unmapped(target, all[0], lossSeverity(hook, from)) : missingEvent(translation)] };
+    return {
+      routes: [],
+      findings: [
+        all[0] ? unmapped(target, all[0], lossSeverity(hook, from)) : missingEvent(translation),
+      ],
+    };
   }
   const mapping = mapFilter(hook.filter, [source, from], [target, events[0]]);
-  if (!mapping.alive && mapping.unheard.length === 0) return { routes: [], findings: [deadMatcher(translation, mapping)] };
+  if (!mapping.alive && mapping.unheard.length === 0)
+    return { routes: [], findings: [deadMatcher(translation, mapping)] };
 
   const dead = mapping.dead.filter((name) => !mapping.unheard.includes(name));
   const routes = routesOn(events, translation, mapping);
   const findings = [
     ...(dead.length > 0 ? [deadMatcher(translation, { ...mapping, alive: true, dead })] : []),
-    ...(from.matcher === "tool" ? missingTools(translation, mapping) : missingCauses(translation, mapping)),
+    ...(from.matcher === "tool"
+      ? missingTools(translation, mapping)
+      : missingCauses(translation, mapping)),
     ...missingOutcomes(translation, events),
     ...routes.flatMap((each) => guessedNames(target, each)),
   ];

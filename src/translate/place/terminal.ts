@@ -5,8 +5,12 @@ import { inert } from "../../ir/finding.ts";
 import type { Action } from "../../ir/hook.ts";
 
 /** A hook that is one redirection to the terminal can only fail, and its shell may exit 2, which blocks. */
-export function needsTerminal(action: Action, { facts, lacksTerminalFor }: Adapter): Finding | undefined {
-  if (action.type !== "command" || action.args || !lacksTerminalFor?.(action.command)) return undefined;
+export function needsTerminal(
+  action: Action,
+  { facts, lacksTerminalFor }: Adapter,
+): Finding | undefined {
+  if (action.type !== "command" || action.args || !lacksTerminalFor?.(action.command))
+    return undefined;
   if (/[\n;|(`]|&&/.test(withoutLiterals(action.command.trim()))) return undefined;
   return inert(
     "no-terminal",

@@ -24,30 +24,47 @@ export interface Adoption {
 
 /** Other tools mark their entries, and put them back or update them. */
 export const isManaged = ({ extras }: HostHook): boolean =>
-  Object.keys({ ...extras?.handler, ...extras?.group }).some((key) => /^_.*(manage|generate|install|owner)/i.test(key));
+  Object.keys({ ...extras?.handler, ...extras?.group }).some((key) =>
+    /^_.*(manage|generate|install|owner)/i.test(key),
+  );
 
 /** Only JSON in a host's current form can be edited. */
 export const canAdopt = (path: string, { eventPath, hook }: FoundHandler): boolean =>
   path.endsWith(".json") && eventPath !== undefined && !hook.disabled && !isManaged(hook);
 
-function adoptionIn(path: string, installation: Installation, honoursClaims: boolean, project: ProjectReader): Adoption[] {
+function adoptionIn(
+  path: string,
+  installation: Installation,
+  honoursClaims: boolean,
+  project: ProjectReader,
+): Adoption[] {
   const parsed = project.parse(installation.target, path);
-  const claims = new Set(honoursClaims ? project.ledger(installation.destination).recordOf(path).claims : []);
+  const claims = new Set(
+    honoursClaims ? project.ledger(installation.destination).recordOf(path).claims : [],
+  );
   const candidates = withOwners(parsed.handlers, path, project).filter(
     ({ owner, data, found }) => !owner && !data && canAdopt(path, found),
   );
   // What the file's own env gives does not set a hook apart from its original.
   const present = variablesOf(parsed);
-  const identity = (hook: HostHook): string => identityOf(hook.env ? { ...hook, env: envOf(hook, present) } : hook);
+  const identity = (hook: HostHook): string =>
+    identityOf(hook.env ? { ...hook, env: envOf(hook, present) } : hook);
   const wanted = candidates.length > 0 ? hooksFor(installation) : [];
   const names = new Map(wanted.map((hook) => [identity(hostHookOf(hook)), hook.name]));
   const handlers = candidates
     .map(({ found }) => ({ found, name: names.get(identityOf(found.hook)) }))
-    .filter(({ found, name }) => name !== undefined || (claims.size > 0 && claims.has(digest(found.entry))));
+    .filter(
+      ({ found, name }) =>
+        name !== undefined || (claims.size > 0 && claims.has(digest(found.entry))),
+    );
   return handlers.length + claims.size > 0 ? [{ path, handlers, usesClaims: honoursClaims }] : [];
 }
 
-function adoptionsFor(installation: Installation, honoursClaims: boolean, project: ProjectReader): Adoption[] {
+function adoptionsFor(
+  installation: Installation,
+  honoursClaims: boolean,
+  project: ProjectReader,
+): Adoption[] {
   const { target, destination } = installation;
   return (target.modules ? [] : filesOf(target, destination, project.list))
     .filter((path) => path.endsWith(".json") && project.read(path)?.trim())
@@ -55,17 +72,35 @@ function adoptionsFor(installation: Installation, honoursClaims: boolean, projec
 }
 
 /** What `convert` made from a hook that is now generated would be a second copy. Its owner is the file. */
-function withoutCopies({ path, handlers }: Adoption, scope: Scope, targets: Adapter[], project: ProjectReader): Installation[] {
+function withoutCopies(
+  { path, handlers }: Adoption,
+  scope: Scope,
+  targets: Adapter[],
+  project: ProjectReader,
+): Installation[] {
   const adopted = new Set(handlers.map(({ found }) => identityOf(found.hook)));
   return (adopted.size > 0 ? hostsWith(path, scope, project) : [])
     .filter((host) => targets.includes(host))
     .map((host) => keptOn(host, path, scope, project))
-    .map((kept) => ({ ...kept, hooks: kept.hooks.filter((hook) => !adopted.has(identityOf(hook))) }));
+    .map((kept) => ({
+      ...kept,
+      hooks: kept.hooks.filter((hook) => !adopted.has(identityOf(hook))),
+    }));
 }
 
 /** `honoursClaims` is for the manifest that `init` wrote: it takes over all that was gathered, even if it has been edited since. */
-export function adoptingInstallations(set: HookSet, targets: Adapter[], honoursClaims: boolean, project: ProjectReader): Installation[] {
-  const own = installationsOf(set, targets).map((each) => ({ ...each, adoptions: adoptionsFor(each, honoursClaims, project) }));
-  const copies = own.flatMap(({ adoptions }) => adoptions).flatMap((adoption) => withoutCopies(adoption, set.scope, targets, project));
+export function adoptingInstallations(
+  set: HookSet,
+  targets: Adapter[],
+  honoursClaims: boolean,
+  project: ProjectReader,
+): Installation[] {
+  const own = installationsOf(set, targets).map((each) => ({
+    ...each,
+    adoptions: adoptionsFor(each, honoursClaims, project),
+  }));
+  const copies = own
+    .flatMap(({ adoptions }) => adoptions)
+    .flatMap((adoption) => withoutCopies(adoption, set.scope, targets, project));
   return [...copies, ...own];
 }

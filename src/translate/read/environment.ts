@@ -16,14 +16,20 @@ function omission(names: string[], why: string): Finding[] {
   return names.length > 0 ? [warning("env-not-carried", message, help)] : [];
 }
 
-function sift(env: Variables, isPrivate: (name: string) => boolean): { kept?: Variables; omissions: Finding[] } {
+function sift(
+  env: Variables,
+  isPrivate: (name: string) => boolean,
+): { kept?: Variables; omissions: Finding[] } {
   const names = Object.keys(env);
   const [hidden, rest] = [names.filter(isPrivate), names.filter((name) => !isPrivate(name))];
   const secret = rest.filter((name) => isSecretVariable(name, env[name] ?? ""));
   const kept = rest.filter((name) => !secret.includes(name)).map((name) => [name, env[name]]);
   return {
     kept: kept.length > 0 ? Object.fromEntries(kept) : undefined,
-    omissions: [...omission(hidden, "which is private"), ...omission(secret, "since that looks like a secret")],
+    omissions: [
+      ...omission(hidden, "which is private"),
+      ...omission(secret, "since that looks like a secret"),
+    ],
   };
 }
 
@@ -38,12 +44,19 @@ const leak = unportable(
 
 export function withoutLeaks(hooks: Hook[], isPublished: IsPublished): Hook[] {
   const leaks = ({ action, run: { env = {} } }: Hook): boolean =>
-    hasSecret(JSON.stringify(action)) || Object.entries(env).some(([name, value]) => isSecretVariable(name, value));
+    hasSecret(JSON.stringify(action)) ||
+    Object.entries(env).some(([name, value]) => isSecretVariable(name, value));
   if (!hooks.some(leaks) || !isPublished()) return hooks;
-  return hooks.map((hook) => (leaks(hook) ? { ...hook, findings: [leak, ...(hook.findings ?? [])] } : hook));
+  return hooks.map((hook) =>
+    leaks(hook) ? { ...hook, findings: [leak, ...(hook.findings ?? [])] } : hook,
+  );
 }
 
-export function sharedPartOf(given: Variables, isPublished: IsPublished, sharedEnv?: Variables): ReturnType<typeof sift> {
+export function sharedPartOf(
+  given: Variables,
+  isPublished: IsPublished,
+  sharedEnv?: Variables,
+): ReturnType<typeof sift> {
   const isHidden = Object.keys(given).length > 0 && isPublished();
   const { kept, omissions } = sift(given, (name) => isHidden && given[name] !== sharedEnv?.[name]);
   // Where a private value is held back, the shared one that it overrode applies.
@@ -55,12 +68,20 @@ export function withInherited(hook: Hook, { kept, omissions }: ReturnType<typeof
   return withFindings({ ...hook, run: { ...hook.run, inheritedEnv: kept } }, omissions);
 }
 
-export function withEnvironment(hooks: Hook[], { env, sharedEnv }: ParsedFile, path: string, isPublished: IsPublished): Hook[] {
+export function withEnvironment(
+  hooks: Hook[],
+  { env, sharedEnv }: ParsedFile,
+  path: string,
+  isPublished: IsPublished,
+): Hook[] {
   const ofFile = sharedPartOf({ ...sharedEnv, ...env }, isPublished, sharedEnv);
   return hooks.map((hook) => {
     const { action, run, origin } = hook;
     if ((action.type !== "command" && action.type !== "http") || run.plugin) return hook;
     // What hookport put into the file has brought its variables along.
-    return withInherited(hook, origin === path ? ofFile : sharedPartOf(run.inheritedEnv ?? {}, isPublished, sharedEnv));
+    return withInherited(
+      hook,
+      origin === path ? ofFile : sharedPartOf(run.inheritedEnv ?? {}, isPublished, sharedEnv),
+    );
   });
 }

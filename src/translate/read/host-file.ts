@@ -61,4 +61,7 @@ export function readHostFile(
 }
 
 /** The variables that the host gives the hooks of a file. */
-export const variablesOf = ({ sharedEnv, env }: ParsedFile): Record<string, string> => ({ ...sharedEnv, ...env });
+export const variablesOf = ({ sharedEnv, env }: ParsedFile): Record<string, string> => ({
+  ...sharedEnv,
+  ...env,
+});

@@ -30,37 +30,89 @@ export interface Installation {
   adoptions?: Adoption[];
 }
 
-export const installationsOf = ({ owner, scope, hooks }: HookSet, targets: Adapter[], bridge = true): Installation[] =>
-  targets.map((target) => ({ owner, destination: scope, target, hooks, purpose: "install", bridge }));
+export const installationsOf = (
+  { owner, scope, hooks }: HookSet,
+  targets: Adapter[],
+  bridge = true,
+): Installation[] =>
+  targets.map((target) => ({
+    owner,
+    destination: scope,
+    target,
+    hooks,
+    purpose: "install",
+    bridge,
+  }));
 
-export const hooksFor = ({ target, hooks }: Installation): Hook[] => hooks.flatMap((hook) => hookOn(target.facts.id, hook) ?? []);
+export const hooksFor = ({ target, hooks }: Installation): Hook[] =>
+  hooks.flatMap((hook) => hookOn(target.facts.id, hook) ?? []);
 
 /** The hosts in whose files an owner has entries, or from which it has taken some. */
-export function hostsWith(owner: string, scope: Scope, project: Pick<ProjectView, "ledger">): Adapter[] {
-  const paths = project.ledger(scope).files.flatMap((file) => (ownersIn(file).includes(owner) ? file.path : []));
+export function hostsWith(
+  owner: string,
+  scope: Scope,
+  project: Pick<ProjectView, "ledger">,
+): Adapter[] {
+  const paths = project
+    .ledger(scope)
+    .files.flatMap((file) => (ownersIn(file).includes(owner) ? file.path : []));
   const list = (folder: string): string[] => paths.filter((path) => path.startsWith(`${folder}/`));
-  return adapters.filter((adapter) => filesOf(adapter, scope, list).some((path) => paths.includes(path)));
+  return adapters.filter((adapter) =>
+    filesOf(adapter, scope, list).some((path) => paths.includes(path)),
+  );
 }
 
 /** Takes an owner's entries off those of these hosts that have any. */
-export function removalsOf(owner: string, scope: Scope, hosts: Adapter[], project: ProjectReader): Installation[] {
+export function removalsOf(
+  owner: string,
+  scope: Scope,
+  hosts: Adapter[],
+  project: ProjectReader,
+): Installation[] {
   const present = hostsWith(owner, scope, project).filter((host) => hosts.includes(host));
-  return present.map((target) => ({ owner, destination: scope, target, hooks: [], purpose: "remove", bridge: true }));
+  return present.map((target) => ({
+    owner,
+    destination: scope,
+    target,
+    hooks: [],
+    purpose: "remove",
+    bridge: true,
+  }));
 }
 
 /** The hooks that an owner has on a host now. */
-export function keptOn(target: Adapter, owner: string, destination: Destination, project: ProjectReader): Installation {
+export function keptOn(
+  target: Adapter,
+  owner: string,
+  destination: Destination,
+  project: ProjectReader,
+): Installation {
   const path = mainFile(target, destination) ?? "";
   const { ours, ownRecords } = readHostFile({ target, destination, owner }, path, project);
-  const isPortedByHand = ownRecords.some(({ original }) => original && isScript(original.action) && original.protocol !== target.facts.id);
-  return { owner, destination, target, hooks: unwrap(ours, path, project), purpose: "keep", bridge: !isPortedByHand };
+  const isPortedByHand = ownRecords.some(
+    ({ original }) =>
+      original && isScript(original.action) && original.protocol !== target.facts.id,
+  );
+  return {
+    owner,
+    destination,
+    target,
+    hooks: unwrap(ours, path, project),
+    purpose: "keep",
+    bridge: !isPortedByHand,
+  };
 }
 
-export const isSameSlot = (a: Installation, b: Pick<Installation, "owner" | "destination" | "target">): boolean =>
-  a.target === b.target && a.owner === b.owner && a.destination === b.destination;
+export const isSameSlot = (
+  a: Installation,
+  b: Pick<Installation, "owner" | "destination" | "target">,
+): boolean => a.target === b.target && a.owner === b.owner && a.destination === b.destination;
 
 /** An entry steps aside on the hosts that load its file and have their own copy, so it changes when such a copy comes or goes. */
-export function withBorrowedFiles(installations: Installation[], project: ProjectReader): Installation[] {
+export function withBorrowedFiles(
+  installations: Installation[],
+  project: ProjectReader,
+): Installation[] {
   const all = [...installations];
   for (const { owner, destination, target: borrower } of installations) {
     const target = borrowedHost(borrower, destination);

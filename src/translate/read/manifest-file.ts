@@ -24,11 +24,18 @@ export interface ManifestFile {
 export function isManifest(file: SourceFile): boolean {
   const { path, text } = file;
   // A host that loads a whole folder takes any name there, hookport.json too.
-  if (adapters.some(({ facts }) => Object.keys(facts.folders ?? {}).some((folder) => path.includes(`${folder}/`)))) return false;
+  if (
+    adapters.some(({ facts }) =>
+      Object.keys(facts.folders ?? {}).some((folder) => path.includes(`${folder}/`)),
+    )
+  )
+    return false;
   if (manifestNames.includes(posix.basename(path))) return true;
   const isYaml = /\.ya?ml$/.test(path) || (!posix.extname(path) && !/^\s*[{/]/.test(text));
   if (isYaml) return /^\W?targets\W?\s*:/m.test(text);
-  const { targets, hooks } = asFields(text.includes('"targets"') ? tryParseJson(text.trim()) : undefined);
+  const { targets, hooks } = asFields(
+    text.includes('"targets"') ? tryParseJson(text.trim()) : undefined,
+  );
   return targets !== undefined && Array.isArray(hooks);
 }
 
@@ -52,19 +59,40 @@ function keysAt(schema: z.core.$ZodType, path: JsonPath): string[] {
 }
 
 /** What people who know the hosts' own files are likely to write. */
-const synonyms: Record<string, string> = { command: "run", event: "on", async: "background", hosts: "targets" };
+const synonyms: Record<string, string> = {
+  command: "run",
+  event: "on",
+  async: "background",
+  hosts: "targets",
+};
 
-function errorFor(issue: z.core.$ZodIssue, schema: z.core.$ZodType, { value, at }: Document): InputError {
+function errorFor(
+  issue: z.core.$ZodIssue,
+  schema: z.core.$ZodType,
+  { value, at }: Document,
+): InputError {
   const path = issue.path as JsonPath;
   const didYouMean = (given: string, known: readonly string[]): string => {
     const meant =
       suggest(given, known) ??
-      known.find((name) => name === synonyms[given] || name === `${given}s` || (given.length > 2 && name.startsWith(given)));
+      known.find(
+        (name) =>
+          name === synonyms[given] ||
+          name === `${given}s` ||
+          (given.length > 2 && name.startsWith(given)),
+      );
     return meant ? `Did you mean "${meant}"?` : `Use one of ${known.join(", ")}.`;
   };
   if (issue.code === "unrecognized_keys" || issue.code === "invalid_key") {
-    const [parent, key = ""] = issue.code === "invalid_key" ? [path.slice(0, -1), String(path.at(-1))] : [path, issue.keys[0]];
-    return new InputError(`There is no key "${key}" here`, didYouMean(key, keysAt(schema, parent)), at([...parent, key], "key"));
+    const [parent, key = ""] =
+      issue.code === "invalid_key"
+        ? [path.slice(0, -1), String(path.at(-1))]
+        : [path, issue.keys[0]];
+    return new InputError(
+      `There is no key "${key}" here`,
+      didYouMean(key, keysAt(schema, parent)),
+      at([...parent, key], "key"),
+    );
   }
   const given = valueAt(value, path);
   const choices =
@@ -73,7 +101,8 @@ function errorFor(issue: z.core.$ZodIssue, schema: z.core.$ZodType, { value, at 
       : issue.code === "invalid_value" && issue.values.length > 1
         ? issue.values.map(String)
         : undefined;
-  if (choices && typeof given === "string") return new InputError(`"${given}" is not known here`, didYouMean(given, choices), at(path));
+  if (choices && typeof given === "string")
+    return new InputError(`"${given}" is not known here`, didYouMean(given, choices), at(path));
   const help =
     path[0] === "version" && Number(given) > 1
       ? "A newer hookport wrote this. Upgrade hookport."
@@ -84,16 +113,28 @@ function errorFor(issue: z.core.$ZodIssue, schema: z.core.$ZodType, { value, at 
 }
 
 export function readManifest(file: SourceFile): ManifestFile {
-  if (file.text.length > limits.bytes) throw new InputError(`${file.path} is larger than 16 MB`, "Check that this is the right file.");
+  if (file.text.length > limits.bytes)
+    throw new InputError(`${file.path} is larger than 16 MB`, "Check that this is the right file.");
   const document = file.path.endsWith(".json") ? parseJson(file) : parseYaml(file);
   const { value, at, quirks } = document;
   const twice = quirks.find(({ kind }) => kind === "duplicate key");
-  if (twice) throw new InputError(`The key "${twice.path?.at(-1)}" stands twice`, "Merge the two.", twice.source);
-  if (value === null) throw new InputError("The file is empty", "hookport init writes one from your hooks.", at([]));
+  if (twice)
+    throw new InputError(
+      `The key "${twice.path?.at(-1)}" stands twice`,
+      "Merge the two.",
+      twice.source,
+    );
+  if (value === null)
+    throw new InputError("The file is empty", "hookport init writes one from your hooks.", at([]));
   if (asList(asFields(value).hooks).length > limits.hooks) throw tooMany(file);
   const schema = manifestSchema(hostIds);
   const { data: manifest, error } = schema.safeParse(value);
   if (manifest) return { file, manifest, at };
   // A misspelt key is also a missing one, and the spelling is the cause.
-  throw errorFor(error.issues.find(({ code }) => code === "unrecognized_keys") ?? (error.issues[0] as z.core.$ZodIssue), schema, document);
+  throw errorFor(
+    error.issues.find(({ code }) => code === "unrecognized_keys") ??
+      (error.issues[0] as z.core.$ZodIssue),
+    schema,
+    document,
+  );
 }

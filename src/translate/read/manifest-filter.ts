@@ -18,27 +18,37 @@ export type Fail = (key: string, message: string, help: string) => never;
 export const filterKeys = ["tools", "when", "matcher"] as const;
 
 /** The host whose permission rules `if` takes. */
-const ruleHost = (): Facts | undefined => adapters.find(({ facts }) => facts.fields.includes("condition"))?.facts;
+const ruleHost = (): Facts | undefined =>
+  adapters.find(({ facts }) => facts.fields.includes("condition"))?.facts;
 
 export function eventsOf({ on }: ManifestHook, facts: Facts, fail: Fail): EventFact[] {
-  return [on ?? fail("name", '"on" is missing', "Name an event, such as before-tool.")].flat().map((name) => {
-    const fact = eventNamed(facts, name);
-    if (fact) return fact;
-    const meant = suggest(name, [...eventNames, ...facts.events.map(({ key }) => key)]);
-    const hint = meant ? `Did you mean "${meant}"?` : `Use one of ${eventNames.join(", ")}.`;
-    return fail("on", `The ${facts.id} protocol has no event "${name}"`, meant === name ? "Use a protocol that has it." : hint);
-  });
+  return [on ?? fail("name", '"on" is missing', "Name an event, such as before-tool.")]
+    .flat()
+    .map((name) => {
+      const fact = eventNamed(facts, name);
+      if (fact) return fact;
+      const meant = suggest(name, [...eventNames, ...facts.events.map(({ key }) => key)]);
+      const hint = meant ? `Did you mean "${meant}"?` : `Use one of ${eventNames.join(", ")}.`;
+      return fail(
+        "on",
+        `The ${facts.id} protocol has no event "${name}"`,
+        meant === name ? "Use a protocol that has it." : hint,
+      );
+    });
 }
 
 /** The shared names of an event's causes, on any host. */
 export function sharedCauses(fact: EventFact): string[] {
-  const alike = adapters.flatMap(({ facts }) => facts.events.filter(({ event }) => event && event === fact.event));
+  const alike = adapters.flatMap(({ facts }) =>
+    facts.events.filter(({ event }) => event && event === fact.event),
+  );
   return distinct([fact, ...alike].flatMap(({ causes = {} }) => Object.values(causes)));
 }
 
 function checkRule(rule: string, fail: Fail): void {
   const { tool } = parseCondition(rule);
-  if (!/^[\w-]+$/.test(tool)) fail("if", `"${rule}" is not a permission rule`, "Write it as Bash(git push *).");
+  if (!/^[\w-]+$/.test(tool))
+    fail("if", `"${rule}" is not a permission rule`, "Write it as Bash(git push *).");
   const kind = ruleHost()?.tools.find(({ name }) => name === tool)?.kind;
   if (tool !== rule && (kind === "fetch" || kind === "web-search" || kind === "agent")) {
     fail("if", `A rule in brackets never matches a ${tool} call`, "Make the test in the script.");
@@ -46,9 +56,15 @@ function checkRule(rule: string, fail: Fail): void {
 }
 
 /** Each key must have an effect on at least one of the hook's events. */
-export function checkFilter(written: ManifestHook, facts: Facts, events: EventFact[], fail: Fail): void {
+export function checkFilter(
+  written: ManifestHook,
+  facts: Facts,
+  events: EventFact[],
+  fail: Fail,
+): void {
   const [first, ...others] = filterKeys.filter((key) => written[key] !== undefined);
-  if (others.includes("matcher")) fail("matcher", `"matcher" and "${first}" both select calls`, "Keep one.");
+  if (others.includes("matcher"))
+    fail("matcher", `"matcher" and "${first}" both select calls`, "Keep one.");
   const hasTool = events.some(({ matcher }) => matcher === "tool");
   const applies = {
     tools: hasTool,
@@ -56,13 +72,19 @@ export function checkFilter(written: ManifestHook, facts: Facts, events: EventFa
     when: events.some((fact) => written.when && sharedCauses(fact).length > 0),
     matcher: events.some(({ matcher }) => matcher),
   };
-  const idle = (["tools", "if", "when", "matcher"] as const).find((key) => written[key] !== undefined && !applies[key]);
+  const idle = (["tools", "if", "when", "matcher"] as const).find(
+    (key) => written[key] !== undefined && !applies[key],
+  );
   const names = events.map((fact) => fact.event ?? fact.key);
   if (idle) fail(idle, `"${idle}" selects nothing on ${listed(names, "or")}`, "Remove it.");
   if (!written.if) return;
   checkRule(written.if, fail);
   if (written.matcher !== undefined && facts !== ruleHost()) {
-    fail("if", `"if" and "matcher" are in the syntax of different hosts`, 'Write "tools" in place of "matcher".');
+    fail(
+      "if",
+      `"if" and "matcher" are in the syntax of different hosts`,
+      'Write "tools" in place of "matcher".',
+    );
   }
 }
 
@@ -81,9 +103,18 @@ function toolFilter(names: string[]): Filter {
 }
 
 /** A matcher in one host's syntax, as a filter that is yet to be resolved. An empty text is no matcher. */
-export function writtenFilter(text: string, adapter: Adapter, fact: EventFact): Pick<Hook, "filter" | "findings"> {
-  const { matcher, condition, finding } = fact.matcher ? adapter.readMatcher(text === "*" ? "" : text, fact) : {};
-  return { filter: { residue: residueOf(adapter.facts.id, matcher, condition) }, findings: finding && [finding] };
+export function writtenFilter(
+  text: string,
+  adapter: Adapter,
+  fact: EventFact,
+): Pick<Hook, "filter" | "findings"> {
+  const { matcher, condition, finding } = fact.matcher
+    ? adapter.readMatcher(text === "*" ? "" : text, fact)
+    : {};
+  return {
+    filter: { residue: residueOf(adapter.facts.id, matcher, condition) },
+    findings: finding && [finding],
+  };
 }
 
 /** The filter on `fact`, which is one of the hook's `events`. */
@@ -100,9 +131,13 @@ export function filterOn(
     return { filter: causeFilter(when, fact, fail) };
   }
   const isOnTool = fact.matcher === "tool";
-  const base = isOnTool && tools ? { filter: toolFilter(tools) } : writtenFilter(matcher, adapter, fact);
+  const base =
+    isOnTool && tools ? { filter: toolFilter(tools) } : writtenFilter(matcher, adapter, fact);
   const host = isOnTool && written.if && ruleHost()?.id;
   if (!host || !written.if) return base;
   const own = base.filter.residue?.host === host ? base.filter.residue : undefined;
-  return { ...base, filter: { ...base.filter, residue: { ...own, host, ...parseCondition(written.if) } } };
+  return {
+    ...base,
+    filter: { ...base.filter, residue: { ...own, host, ...parseCondition(written.if) } },
+  };
 }

@@ -43,13 +43,24 @@ function actionOf({ run, args, http, mcp, prompt, agent = "" }: ManifestHook): A
   return prompt === undefined ? { type: "agent", prompt: agent } : { type: "prompt", prompt };
 }
 
-function checkAction(written: ManifestHook, { id, label, fields, handlers }: Facts, events: EventFact[], fail: Fail): void {
+function checkAction(
+  written: ManifestHook,
+  { id, label, fields, handlers }: Facts,
+  events: EventFact[],
+  fail: Fail,
+): void {
   if (written.failClosed && !fields.includes("failClosed")) {
-    fail("failClosed", `The ${id} protocol has no way to block on a failure`, "Have the script catch its own errors.");
+    fail(
+      "failClosed",
+      `The ${id} protocol has no way to block on a failure`,
+      "Have the script catch its own errors.",
+    );
   }
-  if (written.args && written.run === undefined) fail("args", '"args" needs "run"', "Name the program there.");
+  if (written.args && written.run === undefined)
+    fail("args", '"args" needs "run"', "Name the program there.");
   const { type } = actionOf(written);
-  if (!handlers.includes(type)) fail("protocol", `The ${id} protocol has no ${type} handlers`, "Use another protocol.");
+  if (!handlers.includes(type))
+    fail("protocol", `The ${id} protocol has no ${type} handlers`, "Use another protocol.");
   const skipping = events.find(({ skips }) => skips?.includes(type));
   const key = actionKeys.find((each) => written[each] !== undefined) ?? "name";
   if (skipping) fail(key, `${label} does not run such handlers on ${skipping.key}`, 'Use "run".');
@@ -57,19 +68,31 @@ function checkAction(written: ManifestHook, { id, label, fields, handlers }: Fac
 
 function runOf(written: ManifestHook, facts: Facts): RunOptions {
   const { cwd = "." } = written;
-  const folder = cwd === null ? facts.process.folder?.project : posix.normalize(`${cwd}/`).slice(0, -1);
+  const folder =
+    cwd === null ? facts.process.folder?.project : posix.normalize(`${cwd}/`).slice(0, -1);
   const values = { ...written, cwd: written.run === undefined ? undefined : folder };
   const given = runKeys.filter((key) => values[key] !== undefined && values[key] !== false);
   return Object.fromEntries(given.map((key) => [key, values[key]]));
 }
 
-function callbacksOf({ name, module = "", options }: ManifestHook, read: Project, fail: Fail): Hook[] {
+function callbacksOf(
+  { name, module = "", options }: ManifestHook,
+  read: Project,
+  fail: Fail,
+): Hook[] {
   const path = posix.normalize(module);
-  const text = read(path) ?? fail("module", `There is no file ${path}`, "Give its path from the project root.");
-  const handlers = adapters.find(({ modules }) => modules)?.read({ path, text }, read).handlers ?? [];
+  const text =
+    read(path) ??
+    fail("module", `There is no file ${path}`, "Give its path from the project root.");
+  const handlers =
+    adapters.find(({ modules }) => modules)?.read({ path, text }, read).handlers ?? [];
   return handlers.map(({ hook }) => {
     const { action } = hook;
-    return { ...asHook(hook), name, action: action.type === "module" && options ? { ...action, options } : action };
+    return {
+      ...asHook(hook),
+      name,
+      action: action.type === "module" && options ? { ...action, options } : action,
+    };
   });
 }
 
@@ -81,7 +104,13 @@ function hooksOf(written: ManifestHook, read: Project, fail: Fail): Hook[] {
   if (other) fail(other, `"${kind}" and "${other}" cannot both be given`, help);
   if (kind === "module") return callbacksOf(written, read, fail);
 
-  const { name, protocol = DEFAULT_PROTOCOL, extra: handler, extraGroup: group, spelling } = written;
+  const {
+    name,
+    protocol = DEFAULT_PROTOCOL,
+    extra: handler,
+    extraGroup: group,
+    spelling,
+  } = written;
   const adapter = adapterOf(protocol);
   const events = eventsOf(written, adapter.facts, fail);
   checkFilter(written, adapter.facts, events, fail);
@@ -100,15 +129,22 @@ function hooksOf(written: ManifestHook, read: Project, fail: Fail): Hook[] {
 /** Lists are replaced, not joined. A layer's action or filter replaces the one below it, whatever its kind. */
 function layer(below: ManifestHook, above: Partial<ManifestHook>): ManifestHook {
   const replaces = (key: string): boolean => key in above && !(key === "http" && below.http);
-  const replaced = [...(actionKeys.some(replaces) ? [...actionKeys, "args"] : []), ...(filterKeys.some(replaces) ? filterKeys : [])];
-  return deepmerge<ManifestHook>(omit(below, replaced) ?? {}, above, { arrayMerge: (_, list) => list });
+  const replaced = [
+    ...(actionKeys.some(replaces) ? [...actionKeys, "args"] : []),
+    ...(filterKeys.some(replaces) ? filterKeys : []),
+  ];
+  return deepmerge<ManifestHook>(omit(below, replaced) ?? {}, above, {
+    arrayMerge: (_, list) => list,
+  });
 }
 
 class ManifestReader {
   /** What the project's settings give hooks, by host. */
   private readonly settingsEnvOf = memo((host: Adapter) => {
     const path = mainFile(host, "project") ?? "";
-    return sharedPartOf(this.project.parse(host, path).env ?? {}, () => this.project.isPrivate(host, path));
+    return sharedPartOf(this.project.parse(host, path).env ?? {}, () =>
+      this.project.isPrivate(host, path),
+    );
   });
 
   constructor(
@@ -128,8 +164,14 @@ class ManifestReader {
     };
     const source = at(path.slice(0, 2));
     return hooksOf(written, project.read, fail).map((unresolved) => {
-      const hook = withDetaching(project.resolve({ ...unresolved, source, origin, accept: written.accept }), project.read);
-      const needsEnv = written.settingsEnv && hook.action.type !== "module" && !(this.isInProject && hook.protocol === host);
+      const hook = withDetaching(
+        project.resolve({ ...unresolved, source, origin, accept: written.accept }),
+        project.read,
+      );
+      const needsEnv =
+        written.settingsEnv &&
+        hook.action.type !== "module" &&
+        !(this.isInProject && hook.protocol === host);
       return needsEnv ? withInherited(hook, this.settingsEnvOf(adapterOf(hook.protocol))) : hook;
     });
   }
@@ -139,54 +181,82 @@ class ManifestReader {
     const path = ["hooks", index];
     const base = manifest.defaults ? layer({ name: "", ...manifest.defaults }, given) : given;
     const hooks = this.variants(base, path);
-    const atHome = base.settingsEnv && this.isInProject ? { [base.protocol ?? DEFAULT_PROTOCOL]: {} } : {};
-    const overrides = Object.entries({ ...atHome, ...given.overrides }).map(([host, override = {}]) => {
-      const variants = this.variants(layer(base, override), [...path, "overrides", host], host);
-      if (variants.length === hooks.length) return { host, variants };
-      throw new InputError(
-        "An override cannot change a module for something else",
-        'Write two hooks with "only".',
-        at([...path, "overrides"]),
-      );
-    });
-    const isOn = (host: string): boolean => (given.overrides?.[host]?.enabled ?? base.enabled) !== false;
+    const atHome =
+      base.settingsEnv && this.isInProject ? { [base.protocol ?? DEFAULT_PROTOCOL]: {} } : {};
+    const overrides = Object.entries({ ...atHome, ...given.overrides }).map(
+      ([host, override = {}]) => {
+        const variants = this.variants(layer(base, override), [...path, "overrides", host], host);
+        if (variants.length === hooks.length) return { host, variants };
+        throw new InputError(
+          "An override cannot change a module for something else",
+          'Write two hooks with "only".',
+          at([...path, "overrides"]),
+        );
+      },
+    );
+    const isOn = (host: string): boolean =>
+      (given.overrides?.[host]?.enabled ?? base.enabled) !== false;
     const only = hostIds.filter((host) => isOn(host) && (given.only?.includes(host) ?? true));
     if (overrides.length === 0 && only.length === hostIds.length) return hooks;
     return hooks.map((hook, place) => ({
       ...hook,
       only: only.length < hostIds.length ? only : undefined,
-      overrides: overrides.length > 0 ? Object.fromEntries(overrides.map(({ host, variants }) => [host, variants[place]])) : undefined,
+      overrides:
+        overrides.length > 0
+          ? Object.fromEntries(overrides.map(({ host, variants }) => [host, variants[place]]))
+          : undefined,
     }));
   }
 }
 
 function whyStranded(only?: string[]): string {
   if (!only) return "there are no targets";
-  return only.length === 0 ? '"only" is empty' : `${listed(only)} ${only.length > 1 ? "are" : "is"} not among the targets`;
+  return only.length === 0
+    ? '"only" is empty'
+    : `${listed(only)} ${only.length > 1 ? "are" : "is"} not among the targets`;
 }
 
 /** Hooks that are switched on, yet go to no host. */
 function strandedHooks({ manifest: { hooks, targets, defaults }, at }: ManifestFile): Finding[] {
-  return (hooks ?? []).flatMap(({ name, only, enabled = defaults?.enabled, accept = defaults?.accept }, index) => {
-    if (enabled === false || targets.some((target) => only?.includes(target) ?? true)) return [];
-    const help = 'Add a host to "only" and to "targets", or write "enabled: false".';
-    return {
-      ...warning("no-target", `This hook is generated for no host, since ${whyStranded(only)}`, help),
-      hooks: [name],
-      source: at(only ? ["hooks", index, "only"] : ["targets"]),
-      accepted: accept?.includes("no-target") || undefined,
-    };
-  });
+  return (hooks ?? []).flatMap(
+    ({ name, only, enabled = defaults?.enabled, accept = defaults?.accept }, index) => {
+      if (enabled === false || targets.some((target) => only?.includes(target) ?? true)) return [];
+      const help = 'Add a host to "only" and to "targets", or write "enabled: false".';
+      return {
+        ...warning(
+          "no-target",
+          `This hook is generated for no host, since ${whyStranded(only)}`,
+          help,
+        ),
+        hooks: [name],
+        source: at(only ? ["hooks", index, "only"] : ["targets"]),
+        accepted: accept?.includes("no-target") || undefined,
+      };
+    },
+  );
 }
 
-export function readManifestHooks(file: ManifestFile, options: ManifestOptions, project: ProjectReader): HookSet & { findings: Finding[] } {
+export function readManifestHooks(
+  file: ManifestFile,
+  options: ManifestOptions,
+  project: ProjectReader,
+): HookSet & { findings: Finding[] } {
   const { owner = file.manifest.name, scope = "project", plugin } = options;
-  const reader = new ManifestReader(file, `${file.file.path}#${owner}`, scope !== "user" && plugin === undefined, project);
+  const reader = new ManifestReader(
+    file,
+    `${file.file.path}#${owner}`,
+    scope !== "user" && plugin === undefined,
+    project,
+  );
   const names = new Set<string>();
   const hooks = (file.manifest.hooks ?? []).flatMap((written, index) => {
     const { name } = written;
     if (names.has(name))
-      throw new InputError(`Another hook is called "${name}"`, "Give each its own name.", file.at(["hooks", index, "name"]));
+      throw new InputError(
+        `Another hook is called "${name}"`,
+        "Give each its own name.",
+        file.at(["hooks", index, "name"]),
+      );
     names.add(name);
     return reader.hooksAt(written, index);
   });

@@ -32,10 +32,16 @@ function alternatives(pattern: string): { options: string[]; rest: string } {
 }
 
 /** For an option that is `literal`, then `tail`. */
-function globsOfLiteral(literal: string, tail: string, isAnchored: boolean, prefix: string): McpGlob[] {
+function globsOfLiteral(
+  literal: string,
+  tail: string,
+  isAnchored: boolean,
+  prefix: string,
+): McpGlob[] {
   const end = tail === "$" ? "" : "*";
   const exact = /^(\$|\.[*+]\$?|_\*)?$/.test(tail);
-  if (prefix && literal.startsWith(prefix)) return [{ glob: withSlash(literal.slice(prefix.length)) + end, exact }];
+  if (prefix && literal.startsWith(prefix))
+    return [{ glob: withSlash(literal.slice(prefix.length)) + end, exact }];
   if (isAnchored) {
     if (prefix.startsWith(literal)) return tail === "$" ? [] : [{ ...ANY, exact }];
     return prefix ? [] : [{ glob: withSlash(literal) + end, exact }];
@@ -48,12 +54,15 @@ function globsOfLiteral(literal: string, tail: string, isAnchored: boolean, pref
 
 /** `budget` limits how many groups are multiplied out. */
 function globsOfOption(option: string, prefix: string, budget: { left: number }): McpGlob[] {
-  const [head = "", anchor = "", spelled = ""] = /^(\^*)((?:(?:[\w-]|\\[-.])(?![*?{]))*)/.exec(option) ?? [];
+  const [head = "", anchor = "", spelled = ""] =
+    /^(\^*)((?:(?:[\w-]|\\[-.])(?![*?{]))*)/.exec(option) ?? [];
   const tail = option.slice(head.length);
   const opener = /^\((?:\?:|(?!\?))/.exec(tail)?.[0];
   const group = opener && alternatives(tail.slice(opener.length));
   if (group && !/^[*+?{]/.test(group.rest) && budget.left-- > 0) {
-    return group.options.flatMap((inner) => globsOfOption(head + inner + group.rest, prefix, budget));
+    return group.options.flatMap((inner) =>
+      globsOfOption(head + inner + group.rest, prefix, budget),
+    );
   }
   return globsOfLiteral(spelled.replaceAll("\\", ""), tail, anchor !== "", prefix);
 }
@@ -61,7 +70,12 @@ function globsOfOption(option: string, prefix: string, budget: { left: number })
 /** Whether the host could give an MCP tool this name. */
 export function isMcpName(name: string, facts: Facts): boolean {
   const { mcp, tools, ownTools, retiredTools } = facts;
-  if (ownTools.includes(name) || retiredTools?.includes(name) || tools.some((tool) => tool.name === name)) return false;
+  if (
+    ownTools.includes(name) ||
+    retiredTools?.includes(name) ||
+    tools.some((tool) => tool.name === name)
+  )
+    return false;
   return (
     name.startsWith(mcp.prefix) &&
     name.slice(mcp.prefix.length + 1).includes(mcp.separator) &&
@@ -87,20 +101,30 @@ export function mcpGlobs(matcher: Matcher, facts: Facts): McpGlob[] {
   const { prefix, separator } = facts.mcp;
   const globs = globsOfMatcher(matcher, facts);
   // Where names have no server, any server's tool is meant.
-  if (!separator) return globs.map(({ glob, exact }) => ({ glob: glob.startsWith("*") ? glob : `*/${glob}`, exact }));
+  if (!separator)
+    return globs.map(({ glob, exact }) => ({
+      glob: glob.startsWith("*") ? glob : `*/${glob}`,
+      exact,
+    }));
   // Where they have no prefix, a built-in tool's name is not one.
-  const mayBeMcp = (name: string): boolean => /[*_]/.test(name) && !facts.tools.some((tool) => tool.name === name);
+  const mayBeMcp = (name: string): boolean =>
+    /[*_]/.test(name) && !facts.tools.some((tool) => tool.name === name);
   return globs.filter(({ glob }) => prefix || mayBeMcp(looseName(glob)));
 }
 
 /** The globs, and more for the servers that they select by a plugin's name for them. */
-export function withPluginServers(globs: McpGlob[], servers: [server: string, longName: string][]): McpGlob[] {
+export function withPluginServers(
+  globs: McpGlob[],
+  servers: [server: string, longName: string][],
+): McpGlob[] {
   const more = servers.flatMap(([server, longName]) =>
     globs.flatMap((each): McpGlob[] => {
       const glob = looseName(each.glob);
       const whole = `${looseName(longName)}_`;
-      if (glob.startsWith(whole)) return [{ glob: `${server}/${glob.slice(whole.length)}`, exact: false }];
-      const mayCover = glob !== "*" && glob.includes("*") && whole.startsWith(glob.replace(/\*.*/, ""));
+      if (glob.startsWith(whole))
+        return [{ glob: `${server}/${glob.slice(whole.length)}`, exact: false }];
+      const mayCover =
+        glob !== "*" && glob.includes("*") && whole.startsWith(glob.replace(/\*.*/, ""));
       return mayCover ? [{ glob: `${server}/*`, exact: false }] : [];
     }),
   );

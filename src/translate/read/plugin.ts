@@ -34,9 +34,23 @@ const described = (info: PluginInfo): PluginInfo => ({
   description: info.description ?? `The ${info.name} hooks`,
 });
 
-const otherParts = ["commands", "agents", "skills", "rules", "output-styles", ".mcp.json", "mcp.json", "mcp_config.json", ".lsp.json"];
+const otherParts = [
+  "commands",
+  "agents",
+  "skills",
+  "rules",
+  "output-styles",
+  ".mcp.json",
+  "mcp.json",
+  "mcp_config.json",
+  ".lsp.json",
+];
 
-export function pluginHost(folder: string, from: HostId | undefined, read: Project): { host: Adapter; manifest?: SourceFile } {
+export function pluginHost(
+  folder: string,
+  from: HostId | undefined,
+  read: Project,
+): { host: Adapter; manifest?: SourceFile } {
   const manifestOf = ({ plugin }: Adapter): SourceFile | undefined =>
     plugin.manifests
       .map((name) => posix.join(folder, name))
@@ -51,11 +65,19 @@ export function pluginHost(folder: string, from: HostId | undefined, read: Proje
   return { host, manifest: manifestOf(host) };
 }
 
-function hookFiles({ plugin }: Adapter, folder: string, manifest: SourceFile | undefined, about: Fields, read: Project): SourceFile[] {
+function hookFiles(
+  { plugin }: Adapter,
+  folder: string,
+  manifest: SourceFile | undefined,
+  about: Fields,
+  read: Project,
+): SourceFile[] {
   const { hooks } = about;
   const named = [hooks].flat().flatMap((each) => asText(each) ?? []);
   const isReplaced = plugin.loadsUsualFile?.(about) === false;
-  const paths = new Set([...(isReplaced ? [] : [plugin.hooks]), ...named].map((path) => posix.join(folder, path)));
+  const paths = new Set(
+    [...(isReplaced ? [] : [plugin.hooks]), ...named].map((path) => posix.join(folder, path)),
+  );
   return [
     ...[...paths].map((path) => ({ path, text: read(path) ?? "" })).filter(({ text }) => text),
     ...(manifest && isFields(hooks) ? [manifest] : []),
@@ -77,21 +99,40 @@ export function readPluginFolder(
 ): PluginContent {
   const about = asFields(tryParseJson(manifest?.text.trim() ?? ""));
   const name = asText(about.name) ?? posix.basename(folder);
-  const sources = hookFiles(host, folder, manifest, about, project.read).map((file) => readSource(host, file, project));
+  const sources = hookFiles(host, folder, manifest, about, project.read).map((file) =>
+    readSource(host, file, project),
+  );
   const hooks = sources
     .flatMap((source) => source.hooks)
-    .map((hook) => ({ ...hook, run: { ...hook.run, plugin: hook.run.plugin ?? { name, root: folder } } }));
-  if (hooks.length === 0) throw new InputError(`The plugin in ${folder} has no hooks`, `They would be in ${host.plugin.hooks}.`);
+    .map((hook) => ({
+      ...hook,
+      run: { ...hook.run, plugin: hook.run.plugin ?? { name, root: folder } },
+    }));
+  if (hooks.length === 0)
+    throw new InputError(
+      `The plugin in ${folder} has no hooks`,
+      `They would be in ${host.plugin.hooks}.`,
+    );
 
   const parts = otherParts.filter((part) => project.disk.exists(posix.join(folder, part)));
   const isLeftOut = (path: string): boolean =>
     parts.some((part) => `${path}/`.startsWith(`${part}/`)) ||
     host.plugin.manifests.includes(path) ||
     posix.join(folder, path).startsWith(`${posix.join(out, ".")}/`);
-  const collector = new ScriptCollector(folder, project, { wanted: [], ships: true, isPlugin: true, isLeftOut });
+  const collector = new ScriptCollector(folder, project, {
+    wanted: [],
+    ships: true,
+    isPlugin: true,
+    isLeftOut,
+  });
   collector.addAll(".");
   const author = asText(asFields(about.author).name ?? about.author);
-  const info = described({ name, version: asText(about.version), description: asText(about.description), author });
+  const info = described({
+    name,
+    version: asText(about.version),
+    description: asText(about.description),
+    author,
+  });
   const findings = [...sources.flatMap((source) => source.findings), ...partsLeftOut(parts, about)];
   return { ...intoPlugin(hooks, info.name, targets, collector), info, findings };
 }
@@ -104,10 +145,15 @@ export function packManifest(
   project: ProjectReader,
 ): PluginContent {
   const { files = [], ...about } = manifest.plugin ?? {};
-  const collector = new ScriptCollector(".", project, { wanted: files, ships: true, isLeftOut: (path) => path.startsWith(`${out}/`) });
+  const collector = new ScriptCollector(".", project, {
+    wanted: files,
+    ships: true,
+    isLeftOut: (path) => path.startsWith(`${out}/`),
+  });
   const findings = files.flatMap((path, index) => {
     const source = at(["plugin", "files", index]);
-    if (!project.disk.exists(path)) throw new InputError(`There is no ${path}`, "Give its path from the project root.", source);
+    if (!project.disk.exists(path))
+      throw new InputError(`There is no ${path}`, "Give its path from the project root.", source);
     return collector.addAll(path).map((finding) => ({ ...finding, source }));
   });
   const info = described({ name: owner, ...about });
@@ -115,12 +161,19 @@ export function packManifest(
 }
 
 /** The name of the plugin that hookport has written into a folder, if that is not this one. */
-export function otherPluginIn(folder: string, { plugin }: Adapter, name: string, read: Project): string | undefined {
+export function otherPluginIn(
+  folder: string,
+  { plugin }: Adapter,
+  name: string,
+  read: Project,
+): string | undefined {
   const jsonAt = (path: string): unknown => tryParseJson(read(posix.join(folder, path)) ?? "");
   const written = asList(jsonAt(FOLDER_INDEX)).map(String);
   const [manifest] = Object.keys(plugin.files({ name })).filter((path) => written.includes(path));
   // A host without manifests has only bridged entries, whose data names their owner.
   const data = written.find((path) => DATA_PATH.test(path));
-  const holder = asText(manifest ? asFields(jsonAt(manifest)).name : data && asFields(jsonAt(data)).owner);
+  const holder = asText(
+    manifest ? asFields(jsonAt(manifest)).name : data && asFields(jsonAt(data)).owner,
+  );
   return holder === pluginName(name) ? undefined : holder;
 }

@@ -44,7 +44,9 @@ function withEventKeys(parsed: ParsedFile, { events }: Facts, eventKeys: EventKe
   const handlers = parsed.handlers.map((found) => {
     const { hook } = found;
     const fact = unnamed.find(({ event = "" }) => eventKeys[event] === hook.on);
-    return fact ? { ...found, hook: { ...hook, on: fact.key, key: hook.on, findings: undefined } } : found;
+    return fact
+      ? { ...found, hook: { ...hook, on: fact.key, key: hook.on, findings: undefined } }
+      : found;
   });
   return { ...parsed, handlers };
 }
@@ -72,8 +74,14 @@ export class ProjectReader {
       return texts.get(path);
     };
     this.read.movedTo = outer.movedTo;
-    this.list = list ?? ((folder) => [...given.keys()].filter((path) => folder === "." || path.startsWith(`${folder}/`)).sort());
-    this.disk = disk ?? { exists: (path) => this.list(path).length > 0 || this.read(path) !== undefined, isWithin: () => true };
+    this.list =
+      list ??
+      ((folder) =>
+        [...given.keys()].filter((path) => folder === "." || path.startsWith(`${folder}/`)).sort());
+    this.disk = disk ?? {
+      exists: (path) => this.list(path).length > 0 || this.read(path) !== undefined,
+      isWithin: () => true,
+    };
   }
 
   ledger(destination: Destination): Ledger {
@@ -86,11 +94,16 @@ export class ProjectReader {
   /** A file that is missing or blank has no handlers. Throws on bad syntax. */
   parse(adapter: Adapter, path: string, text = this.read(path)): ParsedFile {
     if (!text?.trim()) return { handlers: [], faults: [] };
-    if (text.length > limits.bytes) throw new InputError(`${path} is larger than 16 MB`, "Check that this is the right file.");
+    if (text.length > limits.bytes)
+      throw new InputError(`${path} is larger than 16 MB`, "Check that this is the right file.");
     const key = `${adapter.facts.id} ${path}`;
     const known = this.parsed.get(key);
     if (known?.text === text) return known.result;
-    const result = withEventKeys(adapter.read({ path, text }, this.read), adapter.facts, this.eventKeys);
+    const result = withEventKeys(
+      adapter.read({ path, text }, this.read),
+      adapter.facts,
+      this.eventKeys,
+    );
     if (result.handlers.length > limits.hooks) throw tooMany({ path, text });
     this.parsed.set(key, { text, result });
     return result;

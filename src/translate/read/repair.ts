@@ -47,13 +47,19 @@ function withStrictSyntax({ id, rejectedSyntax }: Facts, file: SourceFile): Norm
 function refuseLostComments(file: SourceFile, text: string): void {
   const comments = commentsIn(file.text);
   if (commentsIn(text).length >= comments.length) return;
-  const lost = comments.find((at) => !text.includes(/.*/.exec(file.text.slice(at))?.[0] ?? "")) ?? 0;
-  throw new InputError("This comment stands in a part that has to be rewritten", "Move it out, or remove it.", locator(file)(lost));
+  const lost =
+    comments.find((at) => !text.includes(/.*/.exec(file.text.slice(at))?.[0] ?? "")) ?? 0;
+  throw new InputError(
+    "This comment stands in a part that has to be rewritten",
+    "Move it out, or remove it.",
+    locator(file)(lost),
+  );
 }
 
 function repair({ facts, normalize }: Adapter, file: SourceFile, eventKeys: EventKeys): Normalized {
   const findings: Finding[] = [];
-  if (!normalize || /\.(md|toml|ya?ml)$/.test(file.path) || isPluginManifest(file.path)) return { text: file.text, findings };
+  if (!normalize || /\.(md|toml|ya?ml)$/.test(file.path) || isPluginManifest(file.path))
+    return { text: file.text, findings };
   const document = parseJson(file);
   const repairs: Repairs = {
     eventKeys,
@@ -64,7 +70,12 @@ function repair({ facts, normalize }: Adapter, file: SourceFile, eventKeys: Even
   };
   const value = normalize(document.value, repairs, file.path);
   const twice = document.quirks.find(({ kind }) => kind === "duplicate key");
-  if (twice && findings.length > 0) throw new InputError(`The key "${twice.path?.at(-1)}" stands twice`, "Merge the two.", twice.source);
+  if (twice && findings.length > 0)
+    throw new InputError(
+      `The key "${twice.path?.at(-1)}" stands twice`,
+      "Merge the two.",
+      twice.source,
+    );
   const text = findings.length > 0 ? syncJson(file, document.value, value) : file.text;
   refuseLostComments(file, text);
   const strict = withStrictSyntax(facts, { ...file, text });
@@ -72,21 +83,34 @@ function repair({ facts, normalize }: Adapter, file: SourceFile, eventKeys: Even
 }
 
 /** Throws where the author's intent is not certain, or where the host would still not run the file's hooks. */
-export function normalizeFile(adapter: Adapter, file: SourceFile, project: Project, eventKeys: EventKeys = {}): Normalized {
+export function normalizeFile(
+  adapter: Adapter,
+  file: SourceFile,
+  project: Project,
+  eventKeys: EventKeys = {},
+): Normalized {
   const { id: host, label } = adapter.facts;
   const { text, findings } = repair(adapter, file, eventKeys);
   const { faults, handlers } = adapter.read({ ...file, text }, project);
   const left = faults.find((fault) => isUnreadable(fault) || dropsFile(fault));
   if (left) {
     // Repairs move lines, so the place is taken from the file as it is, where it has the same fault.
-    const { source } = adapter.read(file, project).faults.find(({ message }) => message === left.message) ?? left;
-    const message = isUnreadable(left) ? left.message : `${left.message}, so ${label} runs no hook in this file`;
+    const { source } =
+      adapter.read(file, project).faults.find(({ message }) => message === left.message) ?? left;
+    const message = isUnreadable(left)
+      ? left.message
+      : `${left.message}, so ${label} runs no hook in this file`;
     throw new InputError(message, `hookport cannot tell what was meant. ${left.help}`, source);
   }
   const dead = handlers.flatMap(({ hook, source }) =>
     (hook.findings ?? [])
       .filter(({ effect }) => effect === "inert")
-      .map((finding) => ({ ...finding, host, hooks: [hook.name], source: text === file.text ? source : undefined })),
+      .map((finding) => ({
+        ...finding,
+        host,
+        hooks: [hook.name],
+        source: text === file.text ? source : undefined,
+      })),
   );
   return { text, findings: [...findings, ...dead] };
 }

@@ -5,7 +5,14 @@ import type { EventFact, Facts } from "../../adapters/facts.ts";
 import { eventOf, kindsOf } from "../../adapters/facts.ts";
 import { adapterOf } from "../../adapters/index.ts";
 import { pluginServersOf, sharedAgent } from "../../adapters/shared/calls.ts";
-import { matcherOf, matches, selectedTools, selects, selectsAnyTool, servedKinds } from "../../adapters/shared/filters.ts";
+import {
+  matcherOf,
+  matches,
+  selectedTools,
+  selects,
+  selectsAnyTool,
+  servedKinds,
+} from "../../adapters/shared/filters.ts";
 import { hasSharedFields, matcherFor } from "../../adapters/shared/spelling.ts";
 import { distinct } from "../../formats/collections.ts";
 import type { Filter, Hook, Matcher, Residue } from "../../ir/hook.ts";
@@ -23,42 +30,62 @@ function globsOf(hook: Hook, residue: Residue, facts: Facts): McpGlob[] {
   const { gateway } = facts.mcp;
   if (gateway && selects({ residue }, facts, [gateway])) return [{ glob: "*", exact: true }];
   const { tool } = residue;
-  const matcher = tool === undefined ? matcherOf(residue) : { text: "", names: matches(residue, [tool]) ? [tool] : [] };
+  const matcher =
+    tool === undefined
+      ? matcherOf(residue)
+      : { text: "", names: matches(residue, [tool]) ? [tool] : [] };
   return matcher ? withPluginServers(mcpGlobs(matcher, facts), pluginServersOf(hook, facts)) : [];
 }
 
 function nearestTools(hook: Hook, residue: Residue, facts: Facts): Nearest {
   if (selectsAnyTool({ residue }, facts)) return { shared: {} };
   const shown = selectedTools({ residue }, facts).filter(({ special }) => !special);
-  const kinds = shown.flatMap((tool) => (tool.kind === "patch" ? servedKinds(tool) : kindsOf(tool)));
+  const kinds = shown.flatMap((tool) =>
+    tool.kind === "patch" ? servedKinds(tool) : kindsOf(tool),
+  );
   const tools = filterKinds.filter((kind) => kinds.includes(kind));
   const globs = globsOf(hook, residue, facts);
   if (globs.length === 0) return { shared: { tools } };
   return {
-    shared: { tools: tools.length > 0 ? tools : undefined, mcp: distinct(globs.map(({ glob }) => glob)) },
+    shared: {
+      tools: tools.length > 0 ? tools : undefined,
+      mcp: distinct(globs.map(({ glob }) => glob)),
+    },
     isWider: globs.some(({ exact }) => !exact) || undefined,
   };
 }
 
 function nearest(hook: Hook, residue: Residue, facts: Facts, fact: EventFact): Nearest {
   if (fact.matcher === "tool") return nearestTools(hook, residue, facts);
-  if (fact.matcher === "agent") return { shared: { agents: residue.names?.map((type) => sharedAgent(facts, type)) } };
+  if (fact.matcher === "agent")
+    return { shared: { agents: residue.names?.map((type) => sharedAgent(facts, type)) } };
   const { causes } = fact;
   if (!causes || residue.matcher === undefined) return { shared: {} };
-  const names = (residue.names ?? Object.keys(causes)).filter((name) => Object.hasOwn(causes, name) && matches(residue, [name]));
+  const names = (residue.names ?? Object.keys(causes)).filter(
+    (name) => Object.hasOwn(causes, name) && matches(residue, [name]),
+  );
   return { shared: { causes: distinct(names.flatMap((name) => causes[name] ?? [])) } };
 }
 
-const selectsSomething = (shared: Nearest["shared"]): boolean => Object.values(shared).some((list) => list?.length);
+const selectsSomething = (shared: Nearest["shared"]): boolean =>
+  Object.values(shared).some((list) => list?.length);
 
 const meaningOf = (matcher?: Matcher): string =>
-  JSON.stringify((matcher && ("names" in matcher ? distinct(matcher.names).sort() : [matcher.pattern, matcher.flags ?? ""])) || null);
+  JSON.stringify(
+    (matcher &&
+      ("names" in matcher
+        ? distinct(matcher.names).sort()
+        : [matcher.pattern, matcher.flags ?? ""])) ||
+      null,
+  );
 
 /** Whether the shared fields say all that a matcher does: spelled anew they give that matcher, and they select the same tools. */
 function saysTheSame(shared: Filter, residue: Residue, adapter: Adapter, fact: EventFact): boolean {
   if (shared.agents?.length) return true;
   const toolsOf = (filter: Filter): string =>
-    (fact.matcher === "tool" ? selectedTools(filter, adapter.facts) : []).map(({ name }) => name).join();
+    (fact.matcher === "tool" ? selectedTools(filter, adapter.facts) : [])
+      .map(({ name }) => name)
+      .join();
   return (
     selectsSomething(shared) &&
     meaningOf(matcherFor(shared, adapter, fact)) === meaningOf(matcherOf(residue)) &&
@@ -72,7 +99,8 @@ function resolveFilter(hook: Hook, residue: Residue, fact: EventFact): Filter {
   if (residue.matcher !== undefined) {
     const { shared } = nearest(hook, { host, ...matcher }, adapter.facts, fact);
     const isExact = saysTheSame(shared, { host, ...matcher }, adapter, fact);
-    if (isExact) return { ...shared, residue: rule === undefined ? undefined : { host, rule, tool } };
+    if (isExact)
+      return { ...shared, residue: rule === undefined ? undefined : { host, rule, tool } };
   }
   const { shared, isWider } = nearest(hook, residue, adapter.facts, fact);
   // A rule that stands alone may be for a tool that has no kind.
@@ -93,7 +121,8 @@ export function hookResolver(): (hook: Hook) => Hook {
     const key = JSON.stringify([protocol, fact.key, residue, hook.run.plugin?.servers]);
     const filter = filters.get(key) ?? resolveFilter(hook, residue, fact);
     filters.set(key, filter);
-    if (filter.residue?.matcher !== undefined || residue.host !== protocol) return { ...hook, event, filter };
+    if (filter.residue?.matcher !== undefined || residue.host !== protocol)
+      return { ...hook, event, filter };
     const matcher = matcherOf(residue) ?? null;
     return { ...hook, event, filter, native: { host: protocol, on: fact.key, ...native, matcher } };
   };

@@ -22,11 +22,19 @@ import { unwrap, withOwners } from "./unwrap.ts";
 function isSwitchedOff(adapter: Adapter, path: string, project: ProjectReader): boolean {
   const { files, folders = {} } = adapter.facts;
   const usual = files[scopeOf(adapter, path)] ?? [];
-  const isLoaded = usual.includes(path) || Object.keys(folders).some((folder) => path.startsWith(`${folder}/`));
-  return isLoaded && usual.some((other) => other !== path && project.parse(adapter, other).switchedOff);
+  const isLoaded =
+    usual.includes(path) || Object.keys(folders).some((folder) => path.startsWith(`${folder}/`));
+  return (
+    isLoaded && usual.some((other) => other !== path && project.parse(adapter, other).switchedOff)
+  );
 }
 
-function withReplacements(hooks: Hook[], adapter: Adapter, path: string, project: ProjectReader): Hook[] {
+function withReplacements(
+  hooks: Hook[],
+  adapter: Adapter,
+  path: string,
+  project: ProjectReader,
+): Hook[] {
   const { label, files } = adapter.facts;
   const scope = scopeOf(adapter, path);
   const { later } = eventsAround(adapter, scope, project);
@@ -34,15 +42,29 @@ function withReplacements(hooks: Hook[], adapter: Adapter, path: string, project
   return hooks.map((hook) => {
     const other = later.get(hook.native?.key ?? hook.native?.on ?? "");
     const message = `On ${label} the hooks in ${other} switch this one off, but other hosts run it`;
-    return withFindings(hook, other ? [warning("scope-overrides", message, "Remove it if it is meant to be off.")] : []);
+    return withFindings(
+      hook,
+      other ? [warning("scope-overrides", message, "Remove it if it is meant to be off.")] : [],
+    );
   });
 }
 
-function refuseUnreadable({ faults }: ParsedFile, adapter: Adapter, file: SourceFile, project: ProjectReader): void {
+function refuseUnreadable(
+  { faults }: ParsedFile,
+  adapter: Adapter,
+  file: SourceFile,
+  project: ProjectReader,
+): void {
   const fault = faults.find(isUnreadable);
   if (!fault) return;
-  const isRepairable = (unlessBadInput(() => normalizeFile(adapter, file, project.read).text) ?? file.text) !== file.text;
-  throw new InputError(fault.message, isRepairable ? `hookport normalize --write repairs this. ${fault.help}` : fault.help, fault.source);
+  const isRepairable =
+    (unlessBadInput(() => normalizeFile(adapter, file, project.read).text) ?? file.text) !==
+    file.text;
+  throw new InputError(
+    fault.message,
+    isRepairable ? `hookport normalize --write repairs this. ${fault.help}` : fault.help,
+    fault.source,
+  );
 }
 
 /** Throws if any part of the file cannot be understood. */

@@ -36,7 +36,9 @@ export interface HookSet {
 
 /** The sources that are hookport's own manifests, by path. They hold settings for the whole run. */
 export function manifestsAmong({ sources, from }: SourceOptions): Map<string, ManifestFile> {
-  return new Map((from ? [] : sources.filter(isManifest)).map((file) => [file.path, readManifest(file)]));
+  return new Map(
+    (from ? [] : sources.filter(isManifest)).map((file) => [file.path, readManifest(file)]),
+  );
 }
 
 function readHostSource(
@@ -49,7 +51,12 @@ function readHostSource(
   const own = scopeOf(host, file.path);
   const scope = own === "project" || options.scope === "project" ? (options.scope ?? own) : own;
   const isPublished = (): boolean => scope === "project" && project.isPrivate(host, file.path);
-  return { owner: options.owner ?? file.path, scope, foundOn: [host.facts.id], ...readSource(host, file, project, isPublished) };
+  return {
+    owner: options.owner ?? file.path,
+    scope,
+    foundOn: [host.facts.id],
+    ...readSource(host, file, project, isPublished),
+  };
 }
 
 /** One set for each source. `targets` only help to tell whose a file is. */
@@ -62,7 +69,9 @@ export function readSources(
   const files = new Map(options.sources.map((file) => [file.path, file]));
   const sets = [...files.values()].map((file) => {
     const manifest = manifests.get(file.path);
-    return manifest ? readManifestHooks(manifest, options, project) : readHostSource(file, options, targets, project);
+    return manifest
+      ? readManifestHooks(manifest, options, project)
+      : readHostSource(file, options, targets, project);
   });
   return { sets, findings: sets.flatMap(({ findings }) => findings) };
 }

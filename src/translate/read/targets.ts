@@ -55,23 +55,42 @@ export const hooksOff = (label: string, source: Position): Finding => ({
 function readHostFiles(installation: Installation, project: ProjectReader): HostFile[] {
   const [main, ...others] = filesOf(installation.target, installation.destination, project.list);
   const read = (path: string): HostFile => readHostFile(installation, path, project);
-  return main === undefined ? [] : [read(main), ...others.flatMap((path) => unlessBadInput(() => read(path)) ?? [])];
+  return main === undefined
+    ? []
+    : [read(main), ...others.flatMap((path) => unlessBadInput(() => read(path)) ?? [])];
 }
 
-function whySilenced(label: string, { faults, path }: HostFile, files: HostFile[]): Finding | undefined {
+function whySilenced(
+  label: string,
+  { faults, path }: HostFile,
+  files: HostFile[],
+): Finding | undefined {
   const setting = files.find(({ switchedOff }) => switchedOff)?.switchedOff;
   if (setting) return hooksOff(label, setting);
   const fault = faults.find(dropsFile);
-  return fault && { ...fault, code: "hooks-off", message: `${fault.message}, so ${label} runs no hook in ${path}` };
+  return (
+    fault && {
+      ...fault,
+      code: "hooks-off",
+      message: `${fault.message}, so ${label} runs no hook in ${path}`,
+    }
+  );
 }
 
-function presentHooks({ facts }: Adapter, files: HostFile[], adopted: Set<FoundHandler>, project: ProjectReader): PresentHook[] {
+function presentHooks(
+  { facts }: Adapter,
+  files: HostFile[],
+  adopted: Set<FoundHandler>,
+  project: ProjectReader,
+): PresentHook[] {
   return files.flatMap((file) => {
     const { path } = file;
     const silenced = whySilenced(facts.label, file, files);
     return file.others
       .filter(({ found }) => !adopted.has(found))
-      .flatMap((each) => unwrap([each], path, project).map((hook) => ({ hook, owner: each.owner, path, silenced })));
+      .flatMap((each) =>
+        unwrap([each], path, project).map((hook) => ({ hook, owner: each.owner, path, silenced })),
+      );
   });
 }
 
@@ -88,7 +107,8 @@ function returning(installation: Installation, path: string, project: ProjectRea
   }
   const { taken = [] } = project.ledger(destination).recordOf(path);
   const add = taken.flatMap((each) => (each.owner === owner ? each.entries : []));
-  return target.read({ path, text: newFileWith(add, target, path, destination) }, project.read).handlers;
+  return target.read({ path, text: newFileWith(add, target, path, destination) }, project.read)
+    .handlers;
 }
 
 function borrowedHooks(
@@ -105,18 +125,29 @@ function borrowedHooks(
     .filter((each) => each.target === host && each.destination === destination)
     .flatMap((each) => returning(each, path, project));
   if (target.skipsFile?.([...handlers, ...coming].map(({ entry }) => entry))) return undefined;
-  const staying = withOwners(handlers, path, project).flatMap(({ owner, found }) => (owner || adopted.has(found) ? [] : found));
-  const hooks = [...staying, ...coming].map(({ hook }) => hook).filter(({ on }) => target.facts.alsoLoads?.events.includes(on));
+  const staying = withOwners(handlers, path, project).flatMap(({ owner, found }) =>
+    owner || adopted.has(found) ? [] : found,
+  );
+  const hooks = [...staying, ...coming]
+    .map(({ hook }) => hook)
+    .filter(({ on }) => target.facts.alsoLoads?.events.includes(on));
   return { path, identities: new Set(hooks.map(identityOf)) };
 }
 
-function readState(installation: Installation, all: Installation[], adopted: Set<FoundHandler>, project: ProjectReader): TargetState {
+function readState(
+  installation: Installation,
+  all: Installation[],
+  adopted: Set<FoundHandler>,
+  project: ProjectReader,
+): TargetState {
   const { target, destination, owner, hooks } = installation;
   const files = hooks.length > 0 ? readHostFiles(installation, project) : [];
   const [main] = files;
   if (!main) return { present: [] };
-  const overlooked = destination === "user" ? undefined : target.overlooks?.(main.path, project.disk);
-  const hasEntries = (host: Adapter): boolean => project.ledger(destination).entriesOf(mainFile(host, destination), owner).length > 0;
+  const overlooked =
+    destination === "user" ? undefined : target.overlooks?.(main.path, project.disk);
+  const hasEntries = (host: Adapter): boolean =>
+    project.ledger(destination).entriesOf(mainFile(host, destination), owner).length > 0;
   return {
     present: presentHooks(target, files, adopted, project),
     env: variablesOf(main),
@@ -130,9 +161,19 @@ function readState(installation: Installation, all: Installation[], adopted: Set
 /** The installations, and those that they bring about, each with the state of its target. */
 export function readTargets(installations: Installation[], project: ProjectReader): Target[] {
   const all = withBorrowedFiles(installations, project);
-  const adopted = new Set(all.flatMap(({ adoptions = [] }) => adoptions.flatMap(({ handlers }) => handlers.map(({ found }) => found))));
-  return all.map((installation) => ({ ...installation, state: readState(installation, all, adopted, project) }));
+  const adopted = new Set(
+    all.flatMap(({ adoptions = [] }) =>
+      adoptions.flatMap(({ handlers }) => handlers.map(({ found }) => found)),
+    ),
+  );
+  return all.map((installation) => ({
+    ...installation,
+    state: readState(installation, all, adopted, project),
+  }));
 }
 
 /** For a plugin, a printed file or lint, where a target has no files yet. */
-export const asEmptyTarget = (installation: Installation): Target => ({ ...installation, state: { present: [] } });
+export const asEmptyTarget = (installation: Installation): Target => ({
+  ...installation,
+  state: { present: [] },
+});

@@ -27,24 +27,39 @@ export interface OwnedHandler {
   original?: StoredHook;
 }
 
-function dataOf({ hook: { action } }: FoundHandler, path: string, read: Project): OwnedHandler["data"] {
+function dataOf(
+  { hook: { action } }: FoundHandler,
+  path: string,
+  read: Project,
+): OwnedHandler["data"] {
   const command = action.type === "command" ? action.command : "";
   const name = command.includes("bridge.cjs") ? DATA_PATH.exec(command)?.[0] : undefined;
   if (!name) return undefined;
   const folder = posix.dirname(path);
   const parent = posix.dirname(folder);
-  const roots = command.includes(`~/${name}`) ? ["~"] : [parent, posix.dirname(parent), folder, "."];
-  const root = roots.find((candidate) => read(posix.join(candidate, name)) !== undefined) ?? roots[0] ?? ".";
+  const roots = command.includes(`~/${name}`)
+    ? ["~"]
+    : [parent, posix.dirname(parent), folder, "."];
+  const root =
+    roots.find((candidate) => read(posix.join(candidate, name)) !== undefined) ?? roots[0] ?? ".";
   return { path: posix.join(root, name), root };
 }
 
 function recordsFor(path: string, project: ProjectView): EntryRecord[] {
   const isLocal = adapters.some(({ facts }) => facts.files.local?.includes(path));
-  const scopes: Scope[] = /^[~/]/.test(path) ? ["user"] : isLocal ? ["project", "local"] : ["project"];
+  const scopes: Scope[] = /^[~/]/.test(path)
+    ? ["user"]
+    : isLocal
+      ? ["project", "local"]
+      : ["project"];
   return scopes.flatMap((scope) => project.ledger(scope).recordOf(path).entries);
 }
 
-export function withOwners(handlers: FoundHandler[], path: string, project: ProjectView): OwnedHandler[] {
+export function withOwners(
+  handlers: FoundHandler[],
+  path: string,
+  project: ProjectView,
+): OwnedHandler[] {
   const records = recordsFor(path, project);
   const direct = records.filter(({ original }) => original);
   // Two owners may have written the same entry.
@@ -52,7 +67,12 @@ export function withOwners(handlers: FoundHandler[], path: string, project: Proj
   const owners = new Map(records.map(({ data, owner }) => [data, owner]));
   return handlers.map((found) => {
     const data = dataOf(found, path, project.read);
-    if (data) return { found, data, owner: owners.get(data.path) ?? parseData(project.read(data.path))?.owner };
+    if (data)
+      return {
+        found,
+        data,
+        owner: owners.get(data.path) ?? parseData(project.read(data.path))?.owner,
+      };
     const record = direct.length > 0 ? takeRecord(digest(found.entry)) : undefined;
     return { found, owner: record?.owner, original: record?.original };
   });
@@ -67,11 +87,16 @@ function bridgedHooks(
   const stored = parseData(read(path));
   if (!stored) {
     const message = `This entry calls hookport's bridge, but ${DATA_PATH.exec(path)?.[0]} is missing or damaged`;
-    const lost = unportable("bridge-data-missing", message, "Restore that file, or convert from the original hooks.");
+    const lost = unportable(
+      "bridge-data-missing",
+      message,
+      "Restore that file, or convert from the original hooks.",
+    );
     return [{ ...asHook(hook), name: "bridge", findings: [lost], source, origin: file }];
   }
   return stored.hooks.map((each) => {
-    const origin = root === "~" || /^[~/]/.test(each.origin) ? each.origin : posix.join(root, each.origin);
+    const origin =
+      root === "~" || /^[~/]/.test(each.origin) ? each.origin : posix.join(root, each.origin);
     const inner = { ...asHook(fromStored(each)), source, origin };
     return each.plugin?.root === OWN_PLUGIN ? withPluginRoot(inner, root) : inner;
   });

@@ -31,7 +31,8 @@ const dataSchema: z.ZodMiniType<BridgeData> = z.object({
   modules: z.optional(z.record(z.string(), compiledFile)),
 });
 
-export const parseData = (text: string | undefined): BridgeData | undefined => dataSchema.safeParse(tryParseJson(text?.trim() ?? "")).data;
+export const parseData = (text: string | undefined): BridgeData | undefined =>
+  dataSchema.safeParse(tryParseJson(text?.trim() ?? "")).data;
 
 /** Empty for most hooks, whose files so keep their names. */
 function surroundingsOf({ inheritedEnv, plugin }: HostHook): string {
@@ -40,12 +41,18 @@ function surroundingsOf({ inheritedEnv, plugin }: HostHook): string {
 }
 
 /** Stands in the file's name, and so in its entry: a host that trusts the entry trusts these hooks. */
-export function dataDigest({ owner, root, deadline, background, modules }: Head, hooks: HostHook[]): string {
+export function dataDigest(
+  { owner, root, deadline, background, modules }: Head,
+  hooks: HostHook[],
+): string {
   const identities = hooks.map((hook) => identityOf(hook) + surroundingsOf(hook));
-  return digestText(JSON.stringify([owner, root, deadline, background, modules]) + identities.join());
+  return digestText(
+    JSON.stringify([owner, root, deadline, background, modules]) + identities.join(),
+  );
 }
 
-export const storedHookOf = (hook: Hook): StoredHook => toStored(hostHookOf(hook), hook.origin ?? "");
+export const storedHookOf = (hook: Hook): StoredHook =>
+  toStored(hostHookOf(hook), hook.origin ?? "");
 
 /** The same hook goes to each target, so it is laid out once. */
 const lineOf = memo((hook: Hook) => `\n    ${JSON.stringify(storedHookOf(hook))}`);

@@ -10,7 +10,8 @@ export const digest = (value: unknown): string => digestText(stableStringify(val
 /** Data files are named by this text, so it cannot change within version 1 of their format. */
 const identityOfWritten: (hook: HostHook) => string = memo((hook) => {
   const { matcher, action, env } = hook;
-  const selected = matcher && ("names" in matcher ? matcher.names.toSorted() : [matcher.pattern, matcher.flags]);
+  const selected =
+    matcher && ("names" in matcher ? matcher.names.toSorted() : [matcher.pattern, matcher.flags]);
   return JSON.stringify([
     hook.protocol,
     hook.on,
@@ -29,4 +30,5 @@ const identityOfWritten: (hook: HostHook) => string = memo((hook) => {
 });
 
 /** The same for two hooks that do the same, however they are named and spelled. */
-export const identityOf = (hook: Hook | HostHook): string => identityOfWritten("event" in hook ? hostHookOf(hook) : hook);
+export const identityOf = (hook: Hook | HostHook): string =>
+  identityOfWritten("event" in hook ? hostHookOf(hook) : hook);

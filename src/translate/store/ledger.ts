@@ -61,7 +61,8 @@ const ledgerSchema = z.object({ version: z.literal(1), files: z.array(hostFile) 
 export type EntryRecord = z.infer<typeof record>;
 export type HostFileRecord = z.infer<typeof hostFile>;
 
-export const ownersIn = ({ entries, taken = [] }: HostFileRecord): string[] => [...entries, ...taken].map(({ owner }) => owner);
+export const ownersIn = ({ entries, taken = [] }: HostFileRecord): string[] =>
+  [...entries, ...taken].map(({ owner }) => owner);
 
 export const ledgerPath = (folder: string): string => `${folder}/owners.json`;
 
@@ -72,8 +73,15 @@ function parseLedger(file: SourceFile): HostFileRecord[] {
   if (!error) return (stored as z.infer<typeof ledgerSchema>).files;
   const document = parseJson(file);
   const issue = error.issues[0] && describeIssue(error.issues[0], document.value);
-  const help = issue?.path[0] === "version" ? "A newer hookport wrote it. Upgrade hookport." : "Restore the file from version control.";
-  throw new InputError(`hookport's record of its entries cannot be read: ${issue?.message}`, help, document.at(issue?.path ?? []));
+  const help =
+    issue?.path[0] === "version"
+      ? "A newer hookport wrote it. Upgrade hookport."
+      : "Restore the file from version control.";
+  throw new InputError(
+    `hookport's record of its entries cannot be read: ${issue?.message}`,
+    help,
+    document.at(issue?.path ?? []),
+  );
 }
 
 /** The records in one folder. A change gives a new ledger. */
@@ -92,7 +100,11 @@ export class Ledger {
   static read(folder: string, project: Project): Ledger {
     const path = ledgerPath(folder);
     const text = project(path);
-    return new Ledger(folder, text === undefined ? [] : parseLedger({ path, text }), project.movedTo);
+    return new Ledger(
+      folder,
+      text === undefined ? [] : parseLedger({ path, text }),
+      project.movedTo,
+    );
   }
 
   private isInUse({ path, at }: HostFileRecord): boolean {
@@ -111,7 +123,13 @@ export class Ledger {
   }
 
   recordOf(path: string | undefined): HostFileRecord {
-    return this.files.find((file) => file.path === path) ?? { path: path ?? "", empties: {}, entries: [] };
+    return (
+      this.files.find((file) => file.path === path) ?? {
+        path: path ?? "",
+        empties: {},
+        entries: [],
+      }
+    );
   }
 
   entriesOf(path: string | undefined, owner: string): EntryRecord[] {

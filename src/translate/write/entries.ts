@@ -47,11 +47,17 @@ const ALL_PIECES = 600;
 /** Stands for "no limit" where a host needs a number. */
 const DAY = 86_400;
 
-export function recordOf(owner: string, entry: Entry, hook: HostHook, names: string[]): EntryRecord {
+export function recordOf(
+  owner: string,
+  entry: Entry,
+  hook: HostHook,
+  names: string[],
+): EntryRecord {
   return { owner, on: entry.on, names, entry: digest(entry), runs: digest(hook.action) };
 }
 
-const runsInTurn = (hook: Hook): boolean => Boolean(hook.run.sequential || adapterOf(hook.protocol).facts.sequential);
+const runsInTurn = (hook: Hook): boolean =>
+  Boolean(hook.run.sequential || adapterOf(hook.protocol).facts.sequential);
 
 /** The longest that these hooks can take together. */
 function secondsFor(hooks: Hook[]): number {
@@ -72,9 +78,15 @@ function modulesOf(hooks: Hook[], read: Project): BridgeData["modules"] {
 }
 
 /** The seconds that the host must wait for an entry. */
-function entryTimeout({ fact, hooks }: Group, { tools }: Facts, selection: Selection | undefined, background: boolean): number {
+function entryTimeout(
+  { fact, hooks }: Group,
+  { tools }: Facts,
+  selection: Selection | undefined,
+  background: boolean,
+): number {
   const comesInPieces = ({ name, kind, special }: ToolFact): boolean =>
-    (kind === "patch" || (kind === "edit" && special === true)) && (selection?.names.includes(name) ?? true);
+    (kind === "patch" || (kind === "edit" && special === true)) &&
+    (selection?.names.includes(name) ?? true);
   const seconds = Math.ceil(secondsFor(hooks.filter(({ run }) => background || !run.background)));
   const splits = fact.matcher === "tool" && tools.some(comesInPieces);
   const allPieces = splits ? Math.max(Math.min(seconds * PIECES, ALL_PIECES), seconds) : seconds;
@@ -82,10 +94,15 @@ function entryTimeout({ fact, hooks }: Group, { tools }: Facts, selection: Selec
 }
 
 /** The hosts that run this entry too, having none of their own, each under a variable that it sets. */
-function visitorsOf({ target, destination, skipOn }: PlacedInstallation, { key }: EventFact): Record<string, string> {
+function visitorsOf(
+  { target, destination, skipOn }: PlacedInstallation,
+  { key }: EventFact,
+): Record<string, string> {
   const hosts = alsoLoadedBy(target, destination).filter((host) => !skipOn.includes(host));
   return Object.fromEntries(
-    hosts.flatMap(({ facts: { id, alsoLoads } }) => (alsoLoads?.events.includes(key) ? [[alsoLoads.variable, id]] : [])),
+    hosts.flatMap(({ facts: { id, alsoLoads } }) =>
+      alsoLoads?.events.includes(key) ? [[alsoLoads.variable, id]] : [],
+    ),
   );
 }
 
@@ -110,8 +127,18 @@ function bridgedEntry(group: Group, installation: PlacedInstallation, read: Proj
   const stem = slug(owner.replace(/\.\w+$/, "")) || "hooks";
   const data = `${storeFolders[destination]}/${target.id}/${stem}.${fact.event}.${dataDigest(head, hooks.map(hostHookOf))}.json`;
   const guards = mustBlock(hooks, fact.event);
-  const launch = { target, fact, destination, data, guards, hasModules: Boolean(head.modules), pluginName: hooks[0]?.run.plugin?.name };
-  const command = adapter.modules ? data : asEntry(skipOnOtherHosts(target, skipOn) + launcher(launch), target);
+  const launch = {
+    target,
+    fact,
+    destination,
+    data,
+    guards,
+    hasModules: Boolean(head.modules),
+    pluginName: hooks[0]?.run.plugin?.name,
+  };
+  const command = adapter.modules
+    ? data
+    : asEntry(skipOnOtherHosts(target, skipOn) + launcher(launch), target);
   const text = fact.matcher && adapter.formatMatcher(selection, fact).text;
   const hook: HostHook = {
     name: `hookport-${stem}${destination === "project" ? "" : `-${destination}`}`,
@@ -130,19 +157,32 @@ function bridgedEntry(group: Group, installation: PlacedInstallation, read: Proj
         .join("; ") || undefined,
   };
   const entry = adapter.entryFor(hook, hooks.length);
-  const spoken = hooks.flatMap(({ protocol, filter }) => [protocol, filter.residue?.host ?? protocol]);
+  const spoken = hooks.flatMap(({ protocol, filter }) => [
+    protocol,
+    filter.residue?.host ?? protocol,
+  ]);
   const uses = distinct([target.id, ...Object.values(visitors), ...spoken]);
   const names = hooks.map(({ name }) => name);
-  return { entry, data: formatData(head, hooks), record: { ...recordOf(owner, entry, hook, names), data, uses } };
+  return {
+    entry,
+    data: formatData(head, hooks),
+    record: { ...recordOf(owner, entry, hook, names), data, uses },
+  };
 }
 
 /** The target's events that must have an entry, so that what a hook says too late or to no effect still reaches the model. */
 function deliveriesFor(hook: Hook, { fact }: Route, { facts }: Adapter): EventFact[] {
   const isDetached = hook.run.mayDetach || (hook.run.background && !facts.background);
-  const isLate = isDetached && eventOf(hook, adapterOf(hook.protocol).facts)?.can.includes("context");
+  const isLate =
+    isDetached && eventOf(hook, adapterOf(hook.protocol).facts)?.can.includes("context");
   const takesLate = ({ event, role, can, defers }: EventFact): boolean =>
-    (event === "prompt" || event === "after-tool") && role !== "source" && can.includes("context") && !defers;
-  return isLate || fact.defers ? facts.events.filter((each) => each.key === fact.defers || (isLate && takesLate(each))) : [];
+    (event === "prompt" || event === "after-tool") &&
+    role !== "source" &&
+    can.includes("context") &&
+    !defers;
+  return isLate || fact.defers
+    ? facts.events.filter((each) => each.key === fact.defers || (isLate && takesLate(each)))
+    : [];
 }
 
 /** Sorts bridged hooks into entries: as a rule one for each event. */
@@ -154,7 +194,13 @@ class Groups {
 
   private groupFor({ fact, key }: Route, lane = 0, isBackground = false): Group {
     const name = `${fact.key} ${lane} ${isBackground}`;
-    const group = this.byName.get(name) ?? { fact, key, hooks: [], selections: new Set(), removers: new Set() };
+    const group = this.byName.get(name) ?? {
+      fact,
+      key,
+      hooks: [],
+      selections: new Set(),
+      removers: new Set(),
+    };
     this.byName.set(name, group);
     return group;
   }
@@ -176,7 +222,8 @@ class Groups {
     group.hooks.push(hook);
     group.selections.add(route.selection);
     for (const name of route.removers ?? []) group.removers.add(name);
-    for (const fact of deliveriesFor(hook, route, this.target)) this.groupFor({ fact }).selections.add(undefined);
+    for (const fact of deliveriesFor(hook, route, this.target))
+      this.groupFor({ fact }).selections.add(undefined);
   }
 }
 
@@ -189,8 +236,13 @@ export function planEntries(installation: PlacedInstallation, read: Project): Pl
     for (const route of routes) groups.add(hook, route);
     if (!direct) continue;
     const entry = target.entryFor(direct);
-    const record = isOriginal ? undefined : { ...recordOf(owner, entry, direct, [hook.name]), original: storedHookOf(hook) };
+    const record = isOriginal
+      ? undefined
+      : { ...recordOf(owner, entry, direct, [hook.name]), original: storedHookOf(hook) };
     entries.push({ entry, hook: direct, record });
   }
-  return [...entries, ...[...groups.byName.values()].map((group) => bridgedEntry(group, installation, read))];
+  return [
+    ...entries,
+    ...[...groups.byName.values()].map((group) => bridgedEntry(group, installation, read)),
+  ];
 }

@@ -9,11 +9,14 @@ export function keepOutOfGit(files: PendingFiles, file: string, isNeeded: boolea
   const [lines, text] = [`${MARK}\n/${name}\n`, files.read(path)];
   const whole = `${lines}/.gitignore\n`;
   if (!isNeeded) {
-    if (text?.includes(lines)) files.put(path, text === whole ? undefined : text.replace(`\n${lines}`, ""));
+    if (text?.includes(lines))
+      files.put(path, text === whole ? undefined : text.replace(`\n${lines}`, ""));
     return;
   }
   const isListed = [text, files.read(".gitignore")].some((each) =>
-    each?.split(/\r?\n/).some((line) => [name, `/${name}`, `**/${name}`, file, `/${file}`].includes(line)),
+    each
+      ?.split(/\r?\n/)
+      .some((line) => [name, `/${name}`, `**/${name}`, file, `/${file}`].includes(line)),
   );
   if (!isListed) files.put(path, text === undefined ? whole : `${text}\n${lines}`);
 }

@@ -13,9 +13,18 @@ function isIntact(path: string, text: string): boolean {
   return stored !== undefined && path.endsWith(`.${dataDigest(stored, stored.hooks)}.json`);
 }
 
-export function handEdits(file: HostFile, planned: PlannedEntry[], { owner, target }: Installation, read: Project): Finding[] {
+export function handEdits(
+  file: HostFile,
+  planned: PlannedEntry[],
+  { owner, target }: Installation,
+  read: Project,
+): Finding[] {
   const { altered, ownRecords } = file;
-  const edit = (message: string, path: string, source: Position = { file: path, line: 1, column: 1 }): Finding => ({
+  const edit = (
+    message: string,
+    path: string,
+    source: Position = { file: path, line: 1, column: 1 },
+  ): Finding => ({
     code: "hand-edit",
     severity: "error",
     host: target.facts.id,
@@ -24,7 +33,9 @@ export function handEdits(file: HostFile, planned: PlannedEntry[], { owner, targ
     source,
   });
   // After a run that was cut short, the file is ahead of the ledger.
-  const present = new Set(altered.length > 0 ? file.handlers.map(({ entry }) => digest(entry)) : []);
+  const present = new Set(
+    altered.length > 0 ? file.handlers.map(({ entry }) => digest(entry)) : [],
+  );
   const isAhead = altered.length > 0 && planned.every(({ entry }) => present.has(digest(entry)));
   const entries = altered
     .filter(({ now }) => now || !isAhead)
@@ -39,9 +50,18 @@ export function handEdits(file: HostFile, planned: PlannedEntry[], { owner, targ
     const text = path && read(path);
     if (!path || text === undefined) return [];
     const isAsPlanned = planned.some((each) => each.record?.data === path && each.data === text);
-    return isAsPlanned || isIntact(path, text) ? [] : edit("This file, which hookport wrote, has been changed by hand", path);
+    return isAsPlanned || isIntact(path, text)
+      ? []
+      : edit("This file, which hookport wrote, has been changed by hand", path);
   });
   const isRewritten = file.edited && entries.length === 0 && planned.length + ownRecords.length > 0;
-  const whole = isRewritten ? [edit("hookport writes this file whole, and it has been written or changed by hand", file.path)] : [];
+  const whole = isRewritten
+    ? [
+        edit(
+          "hookport writes this file whole, and it has been written or changed by hand",
+          file.path,
+        ),
+      ]
+    : [];
   return [...whole, ...entries, ...data];
 }

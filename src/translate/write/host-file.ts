@@ -16,13 +16,22 @@ import { keepOutOfGit } from "./git-ignore.ts";
 import type { PendingFiles } from "./pending-files.ts";
 
 /** An entry that was taken over stays as its author wrote it, for as long as it says what is planned. */
-export function asWritten(planned: PlannedEntry[], { record, ownRecords, ours }: HostFile, adapter: Adapter): PlannedEntry[] {
+export function asWritten(
+  planned: PlannedEntry[],
+  { record, ownRecords, ours }: HostFile,
+  adapter: Adapter,
+): PlannedEntry[] {
   if (!record.taken) return planned;
-  const names = new Map(ownRecords.flatMap(({ entry, original, names: [name] }) => (original && name ? [[entry, name]] : [])));
+  const names = new Map(
+    ownRecords.flatMap(({ entry, original, names: [name] }) =>
+      original && name ? [[entry, name]] : [],
+    ),
+  );
   const meaning = (hook: HostHook, name?: string): string => {
     const { matcher } = hook;
     const entry = adapter.entryFor({ ...hook, name: name ?? "" });
-    const selected = matcher && "names" in matcher && !hook.condition ? matcher.names.toSorted() : entry.matcher;
+    const selected =
+      matcher && "names" in matcher && !hook.condition ? matcher.names.toSorted() : entry.matcher;
     return digest([name, { ...entry, matcher: selected }]);
   };
   const take = pool(ours, ({ found }) => meaning(found.hook, names.get(digest(found.entry))));
@@ -34,13 +43,19 @@ export function asWritten(planned: PlannedEntry[], { record, ownRecords, ours }:
 }
 
 /** What has to go and to come, and the records of the entries that will be ours. */
-function compare(planned: PlannedEntry[], { ours, others }: HostFile): Pick<EntryChange, "remove" | "add"> & { records: EntryRecord[] } {
+function compare(
+  planned: PlannedEntry[],
+  { ours, others }: HostFile,
+): Pick<EntryChange, "remove" | "add"> & { records: EntryRecord[] } {
   const takeOurs = pool(ours, ({ found }) => digest(found.entry));
   const kept = planned.map(({ entry, record }) => takeOurs(record?.entry ?? digest(entry)));
   const staying = new Set(kept);
   const fresh = planned.filter((_, index) => !kept[index]);
   // An equal entry with no record may be the user's, so it is neither doubled nor claimed.
-  const takeUnowned = pool(fresh.length > 0 ? others.filter(({ owner }) => !owner) : [], ({ found }) => digest(found.entry));
+  const takeUnowned = pool(
+    fresh.length > 0 ? others.filter(({ owner }) => !owner) : [],
+    ({ found }) => digest(found.entry),
+  );
   const theirs = new Set(fresh.filter(({ record }) => takeUnowned(record?.entry ?? "")));
   return {
     remove: ours.filter((each) => !staying.has(each)).map(({ found }) => found),
@@ -49,10 +64,19 @@ function compare(planned: PlannedEntry[], { ours, others }: HostFile): Pick<Entr
   };
 }
 
-function replaceData(planned: PlannedEntry[], { ownRecords, ours }: HostFile, ledger: Ledger, files: PendingFiles): void {
+function replaceData(
+  planned: PlannedEntry[],
+  { ownRecords, ours }: HostFile,
+  ledger: Ledger,
+  files: PendingFiles,
+): void {
   const inUseElsewhere = new Set(ledger.movedEntries().map(({ data }) => data));
-  for (const path of [...ownRecords.map(({ data }) => data), ...ours.map(({ data }) => data?.path)]) {
-    if (path?.startsWith(`${ledger.folder}/`) && !inUseElsewhere.has(path)) files.putSupport(path, undefined);
+  for (const path of [
+    ...ownRecords.map(({ data }) => data),
+    ...ours.map(({ data }) => data?.path),
+  ]) {
+    if (path?.startsWith(`${ledger.folder}/`) && !inUseElsewhere.has(path))
+      files.putSupport(path, undefined);
   }
   for (const { record, data } of planned) if (record?.data) files.putSupport(record.data, data);
 }
@@ -67,17 +91,28 @@ export function replaceEntries(
   const { path, text: before = "", handlers, record } = file;
   if (planned.length + file.ownRecords.length + file.ours.length === 0) return [];
   const fatal = planned.length > 0 && file.faults.find(dropsFile);
-  if (fatal) throw new InputError(`${fatal.message}, so ${target.facts.label} would run no hook in this file`, fatal.help, fatal.source);
+  if (fatal)
+    throw new InputError(
+      `${fatal.message}, so ${target.facts.label} would run no hook in this file`,
+      fatal.help,
+      fatal.source,
+    );
 
   const { remove, add, records } = compare(planned, file);
   const blank = blankOf(target, path);
   const empties = { ...record.empties };
   const isChanged = remove.length + add.length > 0 || file.edited;
   const text = isChanged
-    ? target.edit({ path, text: before.trim() ? before : blank }, { handlers, remove, add, empties, destination })
+    ? target.edit(
+        { path, text: before.trim() ? before : blank },
+        { handlers, remove, add, empties, destination },
+      )
     : before;
   const created = file.text === undefined || record.created;
-  const isSpent = (created || !blank) && planned.length === 0 && (!text || formatJson(tryParseJson(text)) === blank);
+  const isSpent =
+    (created || !blank) &&
+    planned.length === 0 &&
+    (!text || formatJson(tryParseJson(text)) === blank);
   if (destination === "local") keepOutOfGit(files, path, !isSpent);
   files.put(path, isSpent ? undefined : text);
 

@@ -24,7 +24,9 @@ function fallback({ target, fact, destination, guards }: LauncherOptions): strin
   const cause = `hookport cannot start this hook: node is not on PATH, or files in ${storeFolders[destination]}/ are missing.`;
   const text = `${cause} Restore them, or remove the ${destination === "plugin" ? "plugin" : `hook from ${target.files[destination]?.[0]}`}.`;
   const { encodeVerdict } = protocolOf(target.id);
-  const { status, stdout, stderr } = encodeVerdict(guards ? block(text) : { message: text }, { fact });
+  const { status, stdout, stderr } = encodeVerdict(guards ? block(text) : { message: text }, {
+    fact,
+  });
   const blocking = encodeVerdict(block(text), { fact }).status;
   const steps = [
     blocking !== 0 && `[ $? = ${blocking} ] && exit ${blocking}`,
@@ -36,7 +38,13 @@ function fallback({ target, fact, destination, guards }: LauncherOptions): strin
 }
 
 /** Shell text that finds the folder with `.hookport/` in it, and a word for a path in that folder. */
-function locating({ target, fact, destination, data, pluginName }: LauncherOptions): [setup: string, word: (path: string) => string] {
+function locating({
+  target,
+  fact,
+  destination,
+  data,
+  pluginName,
+}: LauncherOptions): [setup: string, word: (path: string) => string] {
   const folder = startFolder(target, fact.key, destination);
   if (destination === "user" || folder === OWN_PLUGIN) return ["", (path) => path];
   if (destination === "plugin") {
@@ -46,9 +54,11 @@ function locating({ target, fact, destination, data, pluginName }: LauncherOptio
     const below = `${posix.dirname(target.files.project?.[0] ?? "")}/plugins/${pluginName}`;
     return [`hp_dir=${below}; [ -d $hp_dir ] || hp_dir=~/$hp_dir; `, (path) => `"$hp_dir/${path}"`];
   }
-  if (!target.process.cwdMayBeSubfolder) return ["", (path) => posix.relative(`/${folder}`, `/${path}`)];
+  if (!target.process.cwdMayBeSubfolder)
+    return ["", (path) => posix.relative(`/${folder}`, `/${path}`)];
   const root = variableFor(target, "root");
-  const climb = 'while [ -n "$hp_dir" ] && [ ! -f "$hp_dir/$hp_data" ]; do hp_dir=${hp_dir%/*}; done';
+  const climb =
+    'while [ -n "$hp_dir" ] && [ ! -f "$hp_dir/$hp_data" ]; do hp_dir=${hp_dir%/*}; done';
   return [
     `hp_data=${data} hp_dir=${root ? `\${${root}:-$PWD}` : "$PWD"}; ${climb}; `,
     (path) => `"$hp_dir/${path === data ? "$hp_data" : path}"`,

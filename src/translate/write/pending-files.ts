@@ -30,7 +30,10 @@ const takeoversIn = ({ files }: Ledger): unknown[] => files.flatMap(({ taken = [
 /** The project's formatter may have laid a file out anew, or git given it other line ends. That is no change. */
 function isSameContent(path: string, before: string, text: string): boolean {
   if (before === text || before.replaceAll("\r\n", "\n") === text) return true;
-  return path.endsWith(".json") && JSON.stringify(tryParseJson(before.trim())) === JSON.stringify(tryParseJson(text));
+  return (
+    path.endsWith(".json") &&
+    JSON.stringify(tryParseJson(before.trim())) === JSON.stringify(tryParseJson(text))
+  );
 }
 
 /** The project as it will be once the planned edits are made. */
@@ -40,7 +43,8 @@ export class PendingFiles implements ProjectView {
 
   constructor(readonly project: ProjectReader) {}
 
-  readonly read: Project = (path) => (this.files.has(path) ? this.files.get(path)?.text : this.project.read(path));
+  readonly read: Project = (path) =>
+    this.files.has(path) ? this.files.get(path)?.text : this.project.read(path);
   readonly resolve = (hook: Hook): Hook => this.project.resolve(hook);
 
   parse(adapter: Adapter, path: string, text = this.read(path)): ParsedFile {
@@ -73,7 +77,10 @@ export class PendingFiles implements ProjectView {
       const shared = runtimeNames().map((name) => ({ name, content: needed[name] }));
       if (destination === "local") shared.unshift({ name: ".gitignore", content: text && "*\n" });
       for (const { name, content } of shared) {
-        yield [`${ledger.folder}/${name}`, { stage: content === undefined ? "leftover" : "support", text: content }];
+        yield [
+          `${ledger.folder}/${name}`,
+          { stage: content === undefined ? "leftover" : "support", text: content },
+        ];
       }
       yield [ledgerPath(ledger.folder), { stage: "ledger", text }];
     }
@@ -81,10 +88,15 @@ export class PendingFiles implements ProjectView {
 
   private editOf(path: string, { stage, text }: PendingFile): FileEdit[] {
     const before = this.project.read(path);
-    if (text === undefined) return before === undefined ? [] : [{ path, change: "deleted", text, before }];
+    if (text === undefined)
+      return before === undefined ? [] : [{ path, change: "deleted", text, before }];
     if (before === undefined) return [{ path, change: "created", text, before }];
     const isSame = stage === "host" ? before === text : isSameContent(path, before, text);
-    return [isSame ? { path, change: "unchanged", text: before, before } : { path, change: "updated", text, before }];
+    return [
+      isSame
+        ? { path, change: "unchanged", text: before, before }
+        : { path, change: "updated", text, before },
+    ];
   }
 
   edits(): FileEdit[] {
@@ -94,7 +106,9 @@ export class PendingFiles implements ProjectView {
     });
     const all = [...this.sharedFiles(), ...this.files];
     return (takesOver ? TAKEOVER_ORDER : USUAL_ORDER).flatMap((stage) =>
-      all.filter(([, file]) => file.stage === stage).flatMap(([path, file]) => this.editOf(path, file)),
+      all
+        .filter(([, file]) => file.stage === stage)
+        .flatMap(([path, file]) => this.editOf(path, file)),
     );
   }
 }

@@ -26,23 +26,41 @@ export interface Step {
 }
 
 /** A file that the host needs, on top of the plugin's own package.json where it is that. */
-function hostFile(path: string, fields: Fields, copies: Folder["files"], read: Project): { text: string } {
+function hostFile(
+  path: string,
+  fields: Fields,
+  copies: Folder["files"],
+  read: Project,
+): { text: string } {
   const own = path === PACKAGE ? copies[path] : undefined;
   const text = own && ("text" in own ? own.text : read(own.copyOf));
   return { text: formatJson({ ...asFields(tryParseJson(text?.trim() ?? "")), ...fields }) };
 }
 
-function stepsFor({ facts: { id: host, label }, plugin }: Adapter, info: PluginInfo, path: string): Step[] {
+function stepsFor(
+  { facts: { id: host, label }, plugin }: Adapter,
+  info: PluginInfo,
+  path: string,
+): Step[] {
   const folder = shellWord(/^[./]/.test(path) ? path : `./${path}`);
   const title = `Install on ${label}${plugin.afterInstall ? `, then ${plugin.afterInstall}` : ""}`;
-  const update = plugin.update && { host, title: `Or, if it is installed, update it on ${label}`, commands: plugin.update(info, folder) };
+  const update = plugin.update && {
+    host,
+    title: `Or, if it is installed, update it on ${label}`,
+    commands: plugin.update(info, folder),
+  };
   return [{ host, title, commands: plugin.install(info, folder) }, ...(update ? [update] : [])];
 }
 
 function unknownPlace({ facts, modules }: Adapter): Finding[] {
   if (modules || variableFor(facts, "pluginRoot") || facts.process.folder?.plugin) return [];
   const message = `${facts.label} does not document where plugins go, or tell them where they are. This one works only in the folder that its install command names`;
-  return [{ ...warning("unverified", message, "Check that the host loads it from there."), host: facts.id }];
+  return [
+    {
+      ...warning("unverified", message, "Check that the host loads it from there."),
+      host: facts.id,
+    },
+  ];
 }
 
 /** A plugin with no entries is an empty folder, which removes an earlier one. */
@@ -62,7 +80,16 @@ export function writePlugin(
   const files = {
     ...copies,
     ...Object.fromEntries(entries.map((edit) => [edit.path, { text: edit.text ?? "" }])),
-    ...Object.fromEntries(Object.entries(target.plugin.files(info)).map(([name, fields]) => [name, hostFile(name, fields, copies, read)])),
+    ...Object.fromEntries(
+      Object.entries(target.plugin.files(info)).map(([name, fields]) => [
+        name,
+        hostFile(name, fields, copies, read),
+      ]),
+    ),
   };
-  return { folder: { path, files }, steps: stepsFor(target, info, path), findings: [...findings, ...unknownPlace(target)] };
+  return {
+    folder: { path, files },
+    steps: stepsFor(target, info, path),
+    findings: [...findings, ...unknownPlace(target)],
+  };
 }

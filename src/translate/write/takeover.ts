@@ -29,12 +29,16 @@ function spliceBack(now: string, before: string): [number, number, string] {
 
 /** Notes which entries `init` has gathered, so that they are taken over even if the manifest is edited first. */
 export function claim(path: string, handlers: FoundHandler[], files: PendingFiles): void {
-  const claims = handlers.filter((found) => canAdopt(path, found)).map(({ entry }) => digest(entry));
-  if (claims.length > 0) files.record("project", { ...files.ledger("project").recordOf(path), claims });
+  const claims = handlers
+    .filter((found) => canAdopt(path, found))
+    .map(({ entry }) => digest(entry));
+  if (claims.length > 0)
+    files.record("project", { ...files.ledger("project").recordOf(path), claims });
 }
 
 export function forgetClaims(scope: Scope, files: PendingFiles): void {
-  for (const file of files.ledger(scope).files) if (file.claims) files.record(scope, { ...file, claims: undefined });
+  for (const file of files.ledger(scope).files)
+    if (file.claims) files.record(scope, { ...file, claims: undefined });
 }
 
 /** The file must not have been edited yet. */
@@ -51,23 +55,42 @@ export function takeOver(
   }
   const text = files.read(path) ?? "";
   const remove = handlers.map(({ found }) => found);
-  const without = target.edit({ path, text }, { handlers: files.parse(target, path).handlers, remove, add: [], empties: {}, destination });
+  const without = target.edit(
+    { path, text },
+    { handlers: files.parse(target, path).handlers, remove, add: [], empties: {}, destination },
+  );
   const entries = remove.map(({ entry }) => entry);
   const back = spliceBack(without, text);
   // The splice also holds the entries that stay between those that go.
   const leaks = hasSecret(back[2]) && !hasSecret(JSON.stringify(entries));
-  const taken = { owner, entries, without: leaks ? "" : digestText(without), splice: leaks ? spliceBack("", "") : back };
+  const taken = {
+    owner,
+    entries,
+    without: leaks ? "" : digestText(without),
+    splice: leaks ? spliceBack("", "") : back,
+  };
   // In the file that hookport writes they stay where they are, since a host may trust a handler by its place.
-  const staying = (path === mainFile(target, destination) ? handlers : []).map(({ found: { entry, hook }, name }) => ({
-    ...recordOf(owner, entry, hook, name === undefined ? [] : [name]),
-    original: toStored(hook, path),
-  }));
+  const staying = (path === mainFile(target, destination) ? handlers : []).map(
+    ({ found: { entry, hook }, name }) => ({
+      ...recordOf(owner, entry, hook, name === undefined ? [] : [name]),
+      original: toStored(hook, path),
+    }),
+  );
   if (staying.length === 0) files.put(path, without);
-  files.record(destination, { ...record, entries: [...record.entries, ...staying], taken: [...(record.taken ?? []), taken] });
+  files.record(destination, {
+    ...record,
+    entries: [...record.entries, ...staying],
+    taken: [...(record.taken ?? []), taken],
+  });
 
   const names = listed(distinct(remove.map(({ hook }) => hook.name)).slice(0, 12));
   const message = `Took over ${names} from ${path}; hookport remove puts ${remove.length > 1 ? "them" : "it"} back`;
-  return [{ ...note("taken-over", message, "Edit them in the manifest from now on."), host: target.facts.id }];
+  return [
+    {
+      ...note("taken-over", message, "Edit them in the manifest from now on."),
+      host: target.facts.id,
+    },
+  ];
 }
 
 type Takeover = NonNullable<HostFileRecord["taken"]>[number];
@@ -83,7 +106,11 @@ function restoredText(
   const text = now?.trim() ? now : blankOf(target, path);
   if (digestText(text) === without) return splice(text, [back]);
   const { handlers } = files.parse(target, path, text);
-  const present = new Set(withOwners(handlers, path, files).flatMap(({ owner, found }) => (owner ? [] : digest(found.entry))));
+  const present = new Set(
+    withOwners(handlers, path, files).flatMap(({ owner, found }) =>
+      owner ? [] : digest(found.entry),
+    ),
+  );
   const add = entries.filter((entry) => !present.has(digest(entry)));
   return target.edit({ path, text }, { handlers, remove: [], add, empties: {}, destination });
 }
@@ -98,10 +125,15 @@ export function giveBack(installation: Installation, files: PendingFiles): strin
   const isHosts = (path: string): boolean =>
     (destination !== "plugin" && facts.files[destination]?.includes(path)) ||
     Object.keys(facts.folders ?? {}).some((folder) => path.startsWith(`${folder}/`));
-  const records = files.ledger(destination).files.filter(({ path, taken }) => isHosts(path) && taken?.some((each) => each.owner === owner));
+  const records = files
+    .ledger(destination)
+    .files.filter(
+      ({ path, taken }) => isHosts(path) && taken?.some((each) => each.owner === owner),
+    );
   for (const record of records) {
     const { path, taken = [] } = record;
-    for (const each of taken.filter((one) => one.owner === owner).reverse()) files.put(path, restoredText(path, each, installation, files));
+    for (const each of taken.filter((one) => one.owner === owner).reverse())
+      files.put(path, restoredText(path, each, installation, files));
     const left = taken.filter((each) => each.owner !== owner);
     files.record(destination, { ...record, taken: left.length > 0 ? left : undefined });
   }

@@ -12,12 +12,19 @@ import { digest } from "../store/identity.ts";
 import type { PendingFiles } from "./pending-files.ts";
 
 /** For a host that trusts each handler by itself: those that it will skip after the write. */
-function untrustedHandlers(adapter: Adapter, path: string, files: PendingFiles, owners: string[]): Finding[] {
+function untrustedHandlers(
+  adapter: Adapter,
+  path: string,
+  files: PendingFiles,
+  owners: string[],
+): Finding[] {
   const { id: host, label, trustStep: help = "" } = adapter.facts;
   const trustOf = (found: FoundHandler): string => digest(adapter.trustedPart?.(found));
   const before = files.project.parse(adapter, path).handlers;
   const trusted = new Set(before.map(trustOf));
-  const untrusted = withOwners(files.parse(adapter, path).handlers, path, files).filter(({ found }) => !trusted.has(trustOf(found)));
+  const untrusted = withOwners(files.parse(adapter, path).handlers, path, files).filter(
+    ({ found }) => !trusted.has(trustOf(found)),
+  );
   if (untrusted.length === 0) return [];
 
   const recorded = new Map(
@@ -27,7 +34,8 @@ function untrustedHandlers(adapter: Adapter, path: string, files: PendingFiles, 
       .entries.map(({ data, names }) => [data, names]),
   );
   const namesIn = (each: OwnedHandler): string[] =>
-    (each.data && recorded.get(each.data.path)) || unwrap([each], path, files).map(({ name }) => name);
+    (each.data && recorded.get(each.data.path)) ||
+    unwrap([each], path, files).map(({ name }) => name);
   const known = new Set(before.map(({ entry }) => digest(entry)));
   const moved = untrusted
     .filter(({ found, owner }) => known.has(digest(found.entry)) && !owners.includes(owner ?? ""))
@@ -42,17 +50,38 @@ function untrustedHandlers(adapter: Adapter, path: string, files: PendingFiles, 
   });
   return [
     ...moved,
-    { ...note("trust-needed", `${label} silently skips these hooks until you trust them: ${events.join(", ")}`, help), host },
+    {
+      ...note(
+        "trust-needed",
+        `${label} silently skips these hooks until you trust them: ${events.join(", ")}`,
+        help,
+      ),
+      host,
+    },
   ];
 }
 
 /** `owners` are those whose entries this run writes. */
-export function trustFindings(adapter: Adapter, path: string, files: PendingFiles, owners: string[]): Finding[] {
+export function trustFindings(
+  adapter: Adapter,
+  path: string,
+  files: PendingFiles,
+  owners: string[],
+): Finding[] {
   const { id: host, label, trustStep } = adapter.facts;
   const before = files.project.read(path);
   const after = files.read(path);
   if (!trustStep || before === after || after === undefined) return [];
   if (adapter.trustedPart) return untrustedHandlers(adapter, path, files, owners);
   if (path.startsWith("~/") || before !== undefined) return [];
-  return [{ ...note("trust-needed", `${label} silently skips a project's hooks until its folder is trusted`, trustStep), host }];
+  return [
+    {
+      ...note(
+        "trust-needed",
+        `${label} silently skips a project's hooks until its folder is trusted`,
+        trustStep,
+      ),
+      host,
+    },
+  ];
 }

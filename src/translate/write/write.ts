@@ -24,9 +24,14 @@ import { giveBack, takeOver } from "./takeover.ts";
 import { trustFindings } from "./trust.ts";
 
 /** The hooks that the owner had in a file, and no longer has. */
-function takenOut({ path, ownRecords }: HostFile, records: EntryRecord[], { owner }: Installation): Finding[] {
+function takenOut(
+  { path, ownRecords }: HostFile,
+  records: EntryRecord[],
+  { owner }: Installation,
+): Finding[] {
   if (ownRecords.every(({ entry }, index) => records[index]?.entry === entry)) return [];
-  const hooksIn = (list: EntryRecord[]): string[] => list.flatMap(({ on, names }) => names.map((name) => `${on} hook ${name}`));
+  const hooksIn = (list: EntryRecord[]): string[] =>
+    list.flatMap(({ on, names }) => names.map((name) => `${on} hook ${name}`));
   const takeRemaining = pool(hooksIn(records), String);
   return hooksIn(ownRecords)
     .filter((hook) => !takeRemaining(hook))
@@ -42,7 +47,11 @@ function takenOut({ path, ownRecords }: HostFile, records: EntryRecord[], { owne
 function removed({ ownRecords }: HostFile, restored: string[], { label }: Facts): Finding[] {
   const names = distinct(ownRecords.flatMap((record) => record.names));
   const messages = [
-    ...(names.length > 0 ? [`Removed ${listed(names.slice(0, 20))}${names.length > 20 ? ", and more," : ""} from ${label}`] : []),
+    ...(names.length > 0
+      ? [
+          `Removed ${listed(names.slice(0, 20))}${names.length > 20 ? ", and more," : ""} from ${label}`,
+        ]
+      : []),
     ...restored.map((path) => `Put your original hooks back into ${path}`),
   ];
   return messages.map((message) => note("entry-removed", message, "Nothing to do."));
@@ -60,12 +69,19 @@ function offSwitch(
     .slice(1)
     .map((path) => unlessBadInput(() => files.parse(target, path).switchedOff));
   const groups = new Set(planned.map(({ entry }) => entry.under));
-  const gated = file.handlers.find(({ hook, entry }) => hook.disabled && entry.under && groups.has(entry.under));
+  const gated = file.handlers.find(
+    ({ hook, entry }) => hook.disabled && entry.under && groups.has(entry.under),
+  );
   return file.switchedOff ?? settings.find(Boolean) ?? gated?.source;
 }
 
 /** Puts one installation's entries into its target's file. Returns what there is to say of that file. */
-export function writeEntries(entries: PlannedEntry[], installation: Installation, files: PendingFiles, force = false): Finding[] {
+export function writeEntries(
+  entries: PlannedEntry[],
+  installation: Installation,
+  files: PendingFiles,
+  force = false,
+): Finding[] {
   const { target, destination, purpose } = installation;
   const path = mainFile(target, destination);
   if (!path) return [];
@@ -84,12 +100,24 @@ export function writeEntries(entries: PlannedEntry[], installation: Installation
 }
 
 /** Makes all the edits in `files`, and returns the findings about the files. */
-export function write(installations: PlacedInstallation[], files: PendingFiles, force = false): Finding[] {
-  const adopted = installations.flatMap((each) => (each.adoptions ?? []).flatMap((adoption) => takeOver(adoption, each, files)));
-  const written = installations.flatMap((each) => writeEntries(planEntries(each, files.read), each, files, force));
+export function write(
+  installations: PlacedInstallation[],
+  files: PendingFiles,
+  force = false,
+): Finding[] {
+  const adopted = installations.flatMap((each) =>
+    (each.adoptions ?? []).flatMap((adoption) => takeOver(adoption, each, files)),
+  );
+  const written = installations.flatMap((each) =>
+    writeEntries(planEntries(each, files.read), each, files, force),
+  );
   const owners = installations.map(({ owner }) => owner);
-  const hosts = new Map(installations.map(({ target, destination }) => [mainFile(target, destination), target]));
-  const trust = [...hosts].flatMap(([path, host]) => (path ? trustFindings(host, path, files, owners) : []));
+  const hosts = new Map(
+    installations.map(({ target, destination }) => [mainFile(target, destination), target]),
+  );
+  const trust = [...hosts].flatMap(([path, host]) =>
+    path ? trustFindings(host, path, files, owners) : [],
+  );
   return [...adopted, ...written, ...trust];
 }
 
@@ -98,8 +126,14 @@ export function writeAlone(installation: PlacedInstallation, read: Project): str
   const { target, destination } = installation;
   const planned = planEntries(installation, read);
   if (target.modules) {
-    const entries = planned.map(({ entry, data }) => ({ on: entry.on, data: JSON.parse(data ?? "") }));
-    return target.modules.standalone(entries, runtimeFor([target.facts.id, ...planned.flatMap(({ record }) => record?.uses ?? [])]));
+    const entries = planned.map(({ entry, data }) => ({
+      on: entry.on,
+      data: JSON.parse(data ?? ""),
+    }));
+    return target.modules.standalone(
+      entries,
+      runtimeFor([target.facts.id, ...planned.flatMap(({ record }) => record?.uses ?? [])]),
+    );
   }
   const entries = planned.map(({ entry }) => entry);
   return newFileWith(entries, target, mainFile(target, destination) ?? "", destination);

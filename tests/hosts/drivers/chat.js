@@ -5,7 +5,9 @@ import { SUBTASK } from "./model.js";
 export function chatModel({ steps = [], compact }, callFor) {
   const [queue, helperQueue] = [[...steps], steps.flatMap((step) => step.helper ?? [])];
   return ({ messages, tools }, id) => {
-    const inHelper = messages.some((message) => message.role === "user" && JSON.stringify(message).includes(SUBTASK));
+    const inHelper = messages.some(
+      (message) => message.role === "user" && JSON.stringify(message).includes(SUBTASK),
+    );
     const isSummary = JSON.stringify(messages.at(-1)).includes("## Objective");
     const step = tools?.length > 0 && !isSummary && (inHelper ? helperQueue : queue).shift();
     const [name, input] = (step && (step.tool ?? callFor(step))) || [];
@@ -27,4 +29,7 @@ export function chatModel({ steps = [], compact }, callFor) {
 }
 
 /** All that the model was sent, without its own words. */
-export const toldIn = (requests) => JSON.stringify(requests.flatMap(({ messages }) => messages.filter(({ role }) => role !== "assistant")));
+export const toldIn = (requests) =>
+  JSON.stringify(
+    requests.flatMap(({ messages }) => messages.filter(({ role }) => role !== "assistant")),
+  );

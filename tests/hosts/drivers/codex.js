@@ -16,11 +16,21 @@ function item(step, id, project) {
     name,
     arguments: JSON.stringify(input),
   });
-  if (step?.shell) return call("exec_command", { cmd: step.shell, workdir: step.in && join(project, step.in), login: false });
+  if (step?.shell)
+    return call("exec_command", {
+      cmd: step.shell,
+      workdir: step.in && join(project, step.in),
+      login: false,
+    });
   if (step?.note) return call("save_note", { text: step.note }, "mcp__my_notes");
   if (step?.helper) return call("spawn_agent", { message: SUBTASK }, "multi_agent_v1");
   if (step?.write || step?.edit || step?.patch)
-    return { type: "custom_tool_call", call_id: `call_${id}`, name: "apply_patch", input: patchFor(step) };
+    return {
+      type: "custom_tool_call",
+      call_id: `call_${id}`,
+      name: "apply_patch",
+      input: patchFor(step),
+    };
   if (step?.tool) return call(...step.tool);
   return { type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] };
 }
@@ -59,7 +69,9 @@ async function play(box, options) {
   const queue = steps.flatMap((step) => (step.helper ? [step, { wait: true }] : step));
   const helperQueue = steps.flatMap((step) => step.helper ?? []);
   const answer = ({ input }, id) => {
-    const inHelper = input.some((entry) => entry.role === "user" && JSON.stringify(entry).includes(SUBTASK));
+    const inHelper = input.some(
+      (entry) => entry.role === "user" && JSON.stringify(entry).includes(SUBTASK),
+    );
     let step = (inHelper ? helperQueue : queue).shift();
     if (step?.wait) {
       const targets = JSON.stringify(input).match(/(?<=agent_id\\":\\")[\w-]+/g);
@@ -87,7 +99,9 @@ async function play(box, options) {
     for (const command of options.before ?? []) await succeed(binary, command, place);
     return run(binary, args, place);
   });
-  const told = result.requests.flatMap(({ input }) => input.filter(({ role, type }) => role !== "assistant" && !type?.endsWith("_call")));
+  const told = result.requests.flatMap(({ input }) =>
+    input.filter(({ role, type }) => role !== "assistant" && !type?.endsWith("_call")),
+  );
   return { ...result, told: JSON.stringify(told) };
 }
 
@@ -103,7 +117,11 @@ async function listHooks(box) {
         timeout: 30_000,
       });
       const send = (message) => server.stdin.write(`${JSON.stringify(message)}\n`);
-      send({ id: 1, method: "initialize", params: { clientInfo: { name: "hookport-tests", version: "1" } } });
+      send({
+        id: 1,
+        method: "initialize",
+        params: { clientInfo: { name: "hookport-tests", version: "1" } },
+      });
       for await (const line of createInterface({ input: server.stdout })) {
         const { id, result } = JSON.parse(line);
         if (id === 1) {

@@ -7,6 +7,16 @@ import { copilots } from "./copilot-cli.js";
 import { geminiCli } from "./gemini-cli.js";
 import { openCodes } from "./opencode.js";
 
-export const hosts = [claudeCode, codex, ...openCodes, geminiCli, ...copilots, ...antigravities, ...cursors, afk];
+export const hosts = [
+  claudeCode,
+  codex,
+  ...openCodes,
+  geminiCli,
+  ...copilots,
+  ...antigravities,
+  ...cursors,
+  afk,
+];
 
-export const hostsLabelled = (...labels) => labels.map((label) => hosts.find((host) => host.label === label));
+export const hostsLabelled = (...labels) =>
+  labels.map((label) => hosts.find((host) => host.label === label));

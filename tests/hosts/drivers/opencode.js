@@ -6,20 +6,37 @@ import { setTimeout } from "node:timers/promises";
 import { run } from "../../support/process.js";
 import { put } from "../../support/scratch.js";
 import { chatModel, toldIn } from "./chat.js";
-import { binaries, mcpServer, patchFor, SUBTASK, shellCommand, unpatched, withModel } from "./model.js";
+import {
+  binaries,
+  mcpServer,
+  patchFor,
+  SUBTASK,
+  shellCommand,
+  unpatched,
+  withModel,
+} from "./model.js";
 
 function callFor(step, isV2, patches) {
   const path = isV2 ? "path" : "filePath";
   if (step.shell) return [isV2 ? "shell" : "bash", { command: shellCommand(step) }];
   if (step.read) return ["read", { [path]: step.read }];
-  if (patches && (step.write || step.edit || step.patch)) return [isV2 ? "patch" : "apply_patch", { patchText: patchFor(step) }];
+  if (patches && (step.write || step.edit || step.patch))
+    return [isV2 ? "patch" : "apply_patch", { patchText: patchFor(step) }];
   if (step.write) return ["write", { [path]: step.write, content: step.content ?? "x\n" }];
   if (step.edit) return ["edit", { [path]: step.edit, oldString: step.from, newString: step.to }];
   if (step.note && isV2)
-    return ["execute", { code: `return await tools["my-notes"]["save-note"](${JSON.stringify({ text: step.note })})` }];
+    return [
+      "execute",
+      {
+        code: `return await tools["my-notes"]["save-note"](${JSON.stringify({ text: step.note })})`,
+      },
+    ];
   if (step.note) return ["my-notes_save-note", { text: step.note }];
   return (
-    step.helper && [isV2 ? "subagent" : "task", { description: "Help", prompt: SUBTASK, [isV2 ? "agent" : "subagent_type"]: "general" }]
+    step.helper && [
+      isV2 ? "subagent" : "task",
+      { description: "Help", prompt: SUBTASK, [isV2 ? "agent" : "subagent_type"]: "general" },
+    ]
   );
 }
 
@@ -34,7 +51,9 @@ function environment(box, url, model, { approvals, steps = [] }) {
     lsp: false,
     formatter: false,
     ...(approvals && { permission: { edit: "ask" } }),
-    ...(steps.some((step) => step.note) && { mcp: { "my-notes": { type: "local", command: [process.execPath, mcpServer, box.project] } } }),
+    ...(steps.some((step) => step.note) && {
+      mcp: { "my-notes": { type: "local", command: [process.execPath, mcpServer, box.project] } },
+    }),
     provider: {
       mock: {
         npm: "@ai-sdk/openai-compatible",
@@ -43,15 +62,22 @@ function environment(box, url, model, { approvals, steps = [] }) {
       },
     },
   };
-  const off = ["MODELS_FETCH", "AUTOUPDATE", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "FREE_MODELS"].map((name) => [
-    `OPENCODE_DISABLE_${name}`,
-    "1",
-  ]);
-  return { ...box.env, ...Object.fromEntries(off), npm_config_registry: url, OPENCODE_CONFIG_CONTENT: JSON.stringify(config) };
+  const off = ["MODELS_FETCH", "AUTOUPDATE", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "FREE_MODELS"].map(
+    (name) => [`OPENCODE_DISABLE_${name}`, "1"],
+  );
+  return {
+    ...box.env,
+    ...Object.fromEntries(off),
+    npm_config_registry: url,
+    OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+  };
 }
 
 /** Version 1 installs a package into each config folder, unless it seems to be there. */
-const installed = { "node_modules/.keep": "", "package-lock.json": { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } } };
+const installed = {
+  "node_modules/.keep": "",
+  "package-lock.json": { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } },
+};
 
 /** Sends the prompt to a server, which stays up until `serveUntil` holds. */
 async function served(binary, box, options, prompt, serveUntil) {
@@ -67,7 +93,11 @@ async function served(binary, box, options, prompt, serveUntil) {
       }),
       "url",
     );
-    const result = await run(binary, ["run", "--attach", /http:\S+/.exec(line)[0], "--dir", box.project, "--title", "t", prompt], options);
+    const result = await run(
+      binary,
+      ["run", "--attach", /http:\S+/.exec(line)[0], "--dir", box.project, "--title", "t", prompt],
+      options,
+    );
     await serveUntil();
     return result;
   } finally {
@@ -80,20 +110,39 @@ function openCode(label, packageName, isV2, patches) {
   async function play(box, turn) {
     const { prompt = "go", cwd = "", serveUntil } = turn;
     execFileSync("git", ["init", "-q"], { cwd: box.project, env: box.env });
-    for (const folder of [`${box.project}/.opencode`, `${box.home}/.config/opencode`]) put(folder, installed);
+    for (const folder of [`${box.project}/.opencode`, `${box.home}/.config/opencode`])
+      put(folder, installed);
     const steps = patches ? (turn.steps ?? []) : unpatched(turn.steps);
     // Version 2 starts its first request before its MCP servers are connected.
-    const wait = isV2 && steps.some((step) => step.note) ? [{ tool: ["execute", { code: "return 0" }] }] : [];
-    const model = chatModel({ ...turn, steps: [...wait, ...steps] }, (step) => callFor(step, isV2, patches));
-    const answer = (request, id) => setTimeout(id === 1 ? wait.length * 2000 : 0, model(request, id));
+    const wait =
+      isV2 && steps.some((step) => step.note) ? [{ tool: ["execute", { code: "return 0" }] }] : [];
+    const model = chatModel({ ...turn, steps: [...wait, ...steps] }, (step) =>
+      callFor(step, isV2, patches),
+    );
+    const answer = (request, id) =>
+      setTimeout(id === 1 ? wait.length * 2000 : 0, model(request, id));
     const result = await withModel(answer, (url) => {
-      const options = { cwd: join(box.project, cwd), env: environment(box, url, patches ? "gpt-5" : "m", turn) };
+      const options = {
+        cwd: join(box.project, cwd),
+        env: environment(box, url, patches ? "gpt-5" : "m", turn),
+      };
       if (serveUntil) return served(binary, box, options, prompt, serveUntil);
-      return run(binary, ["run", ...(isV2 ? ["--standalone"] : []), "--title", "t", prompt], options);
+      return run(
+        binary,
+        ["run", ...(isV2 ? ["--standalone"] : []), "--title", "t", prompt],
+        options,
+      );
     });
     return { ...result, told: toldIn(result.requests) };
   }
-  return { id: "opencode", line: isV2 ? "opencode2" : "opencode1", label, patches, isVariant: patches, play };
+  return {
+    id: "opencode",
+    line: isV2 ? "opencode2" : "opencode1",
+    label,
+    patches,
+    isVariant: patches,
+    play,
+  };
 }
 
 export const openCodes = [

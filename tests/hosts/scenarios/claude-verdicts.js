@@ -4,7 +4,8 @@ import { claudeHooks, decide, specific } from "../../support/hooks.js";
 import { blocked, ignored, informs, rewrites, verdictTable } from "./verdict-table.js";
 
 const deny = decide("deny", "$R");
-const answering = (on, data, rest) => claudeHooks({ on, run: (_, { data }) => data, data, ...rest });
+const answering = (on, data, rest) =>
+  claudeHooks({ on, run: (_, { data }) => data, data, ...rest });
 
 const notGranted = (run) => expect(run.has("granted")).toBe(false);
 const withoutEvent = "opencode gemini-cli antigravity cursor";
@@ -24,28 +25,52 @@ export default [
       "deny blocks": { stdout: deny, ...blocked },
       "deny blocks with exit 1": { status: 1, stdout: deny, ...blocked },
       "deny blocks with exit 2": { status: 2, stdout: deny, ...blocked },
-      "deny blocks with extra keys": { stdout: { ...deny, extra: 1, suppressOutput: true }, ...blocked },
+      "deny blocks with extra keys": {
+        stdout: { ...deny, extra: 1, suppressOutput: true },
+        ...blocked,
+      },
       "deny blocks without a reason": { stdout: decide("deny"), runs: false },
-      "deny blocks behind a byte order mark": { stdout: `\uFEFF${JSON.stringify(deny)}`, ...blocked },
+      "deny blocks behind a byte order mark": {
+        stdout: `\uFEFF${JSON.stringify(deny)}`,
+        ...blocked,
+      },
       "decision: block blocks": { stdout: { decision: "block", reason: "$R" }, ...blocked },
       "ask blocks with nobody to ask": { stdout: decide("ask", "$R"), ...blocked },
       "allow passes": { stdout: decide("allow", "$R"), ...ignored },
       "approve passes": { stdout: { decision: "approve" }, ...ignored },
-      "updatedInput rewrites": { stdout: specific("PreToolUse", { updatedInput: { command: "touch $R" } }), ...rewrites },
+      "updatedInput rewrites": {
+        stdout: specific("PreToolUse", { updatedInput: { command: "touch $R" } }),
+        ...rewrites,
+      },
       "allow with updatedInput rewrites": {
         stdout: decide("allow", "", { updatedInput: { command: "touch $R" } }),
         ...rewrites,
       },
-      "invalid updatedInput blocks": { stdout: specific("PreToolUse", { updatedInput: { other: 1 } }), runs: false },
-      "context reaches the model": { stdout: specific("PreToolUse", { additionalContext: "$R" }), ...informs },
+      "invalid updatedInput blocks": {
+        stdout: specific("PreToolUse", { updatedInput: { other: 1 } }),
+        runs: false,
+      },
+      "context reaches the model": {
+        stdout: specific("PreToolUse", { additionalContext: "$R" }),
+        ...informs,
+      },
       "systemMessage does not": { stdout: { systemMessage: "$R" }, ...ignored },
       "exit 1 passes": { status: 1, stderr: "$R", ...ignored },
       "exit 127 passes": { status: 127, stderr: "$R", ...ignored },
       "a timeout passes": { hangs: true, ...ignored },
       "malformed JSON passes": { stdout: '{"decision":"block","reason":"$R",}', ...ignored },
-      "deny without hookEventName passes": { stdout: specific(undefined, { permissionDecision: "deny" }), ...ignored },
-      "deny for another event passes": { stdout: specific("PostToolUse", { permissionDecision: "deny" }), ...ignored },
-      "deny with a null systemMessage passes": { stdout: { ...deny, systemMessage: null }, ...ignored },
+      "deny without hookEventName passes": {
+        stdout: specific(undefined, { permissionDecision: "deny" }),
+        ...ignored,
+      },
+      "deny for another event passes": {
+        stdout: specific("PostToolUse", { permissionDecision: "deny" }),
+        ...ignored,
+      },
+      "deny with a null systemMessage passes": {
+        stdout: { ...deny, systemMessage: null },
+        ...ignored,
+      },
       "deny beside decision: deny passes": { stdout: { ...deny, decision: "deny" }, ...ignored },
       "deny after a log line passes": { stdout: `log\n${JSON.stringify(deny)}`, ...ignored },
       "deny before a log line passes": { stdout: `${JSON.stringify(deny)}\nlog`, ...ignored },
@@ -83,9 +108,14 @@ export default [
       "ends the turn": (run) => expect(run.has("second")).toBe(false),
     },
     differs: {
-      "runs the call": { "gemini-cli": ["also cancels that call", (run) => expect(run.has("first")).toBe(false)] },
+      "runs the call": {
+        "gemini-cli": ["also cancels that call", (run) => expect(run.has("first")).toBe(false)],
+      },
       "ends the turn": {
-        "codex opencode copilot-cli antigravity cursor": ["halt-weakened", (run) => expect(run.told).toContain("HALT")],
+        "codex opencode copilot-cli antigravity cursor": [
+          "halt-weakened",
+          (run) => expect(run.told).toContain("HALT"),
+        ],
       },
     },
   },
@@ -122,7 +152,9 @@ export default [
       on: "PermissionRequest",
       matcher: "Write",
       run: ({ tool_input: { file_path } }, { exit }) => {
-        const answer = (decision) => ({ hookSpecificOutput: { hookEventName: "PermissionRequest", decision } });
+        const answer = (decision) => ({
+          hookSpecificOutput: { hookEventName: "PermissionRequest", decision },
+        });
         if (file_path.endsWith("granted")) return answer({ behavior: "allow" });
         if (file_path.endsWith("denied")) return answer({ behavior: "deny", message: "REASON" });
         if (file_path.endsWith("exit")) exit(2, "UNHEARD");
@@ -132,18 +164,28 @@ export default [
       { write: "granted" },
       { write: "denied" },
       { write: "exit" },
-      { patch: "*** Add File: also-granted\n+x\n*** Add File: silent\n+x", unpatched: [{ write: "silent" }] },
+      {
+        patch: "*** Add File: also-granted\n+x\n*** Add File: silent\n+x",
+        unpatched: [{ write: "silent" }],
+      },
     ],
     approvals: true,
     checks: {
       "allow grants": (run) => expect(run.has("granted")).toBe(true),
-      "deny refuses, with the reason": (run) => expect([run.has("denied"), run.told.includes("REASON")]).toEqual([false, true]),
-      "exit 2 says nothing": (run) => expect([run.has("exit"), run.told.includes("UNHEARD")]).toEqual([false, false]),
+      "deny refuses, with the reason": (run) =>
+        expect([run.has("denied"), run.told.includes("REASON")]).toEqual([false, true]),
+      "exit 2 says nothing": (run) =>
+        expect([run.has("exit"), run.told.includes("UNHEARD")]).toEqual([false, false]),
       "a patch is granted only if every file is": (run) => expect(run.has("silent")).toBe(false),
     },
     differs: {
-      "allow grants": { [withoutEvent]: ["event-missing", notGranted], "copilot-cli": ["allow-grants-nothing", notGranted] },
-      "deny refuses, with the reason": { [withoutEvent]: ["event-missing", (run) => expect(run.has("denied")).toBe(false)] },
+      "allow grants": {
+        [withoutEvent]: ["event-missing", notGranted],
+        "copilot-cli": ["allow-grants-nothing", notGranted],
+      },
+      "deny refuses, with the reason": {
+        [withoutEvent]: ["event-missing", (run) => expect(run.has("denied")).toBe(false)],
+      },
     },
   },
 ];

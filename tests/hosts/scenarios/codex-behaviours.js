@@ -6,29 +6,43 @@ export default [
   {
     name: "a shell guard's surroundings",
     files: codexHooks(
-      { on: "PreToolUse", matcher: "Bash", run: (payload, { log }) => log({ ...payload, env: process.env, here: process.cwd() }) },
+      {
+        on: "PreToolUse",
+        matcher: "Bash",
+        run: (payload, { log }) => log({ ...payload, env: process.env, here: process.cwd() }),
+      },
       {
         on: "PreToolUse",
         matcher: "(?i)^bash$",
-        command: 'if [[ "$(cat /dev/stdin)" == *denied* ]]; then echo REASON >/dev/stderr; exit 2; fi',
+        command:
+          'if [[ "$(cat /dev/stdin)" == *denied* ]]; then echo REASON >/dev/stderr; exit 2; fi',
       },
     ),
     steps: [{ shell: "touch denied" }],
     checks: {
       stdin: ({ log: [seen], project }) => {
-        expect(seen).toMatchObject({ hook_event_name: "PreToolUse", tool_name: "Bash", cwd: project, turn_id: expect.any(String) });
+        expect(seen).toMatchObject({
+          hook_event_name: "PreToolUse",
+          tool_name: "Bash",
+          cwd: project,
+          turn_id: expect.any(String),
+        });
         expect(seen.tool_input).toEqual({ command: "touch denied" });
       },
       variables: ({ log: [seen] }) => expect(seen.env).not.toHaveProperty("CLAUDE_PROJECT_DIR"),
       "working directory": ({ log: [seen], project }) => expect(seen.here).toBe(project),
-      "bash, /dev/stdin and /dev/stderr": (run) => expect([run.has("denied"), run.told.includes("REASON")]).toEqual([false, true]),
+      "bash, /dev/stdin and /dev/stderr": (run) =>
+        expect([run.has("denied"), run.told.includes("REASON")]).toEqual([false, true]),
     },
   },
   {
     name: "a relative script",
     files: {
       "src/keep": "",
-      ...codexHooks({ on: "PreToolUse", run: ({ tool_input }, { exit }) => exit(/denied/.test(tool_input.command) ? 2 : 0, "No") }),
+      ...codexHooks({
+        on: "PreToolUse",
+        run: ({ tool_input }, { exit }) => exit(/denied/.test(tool_input.command) ? 2 : 0, "No"),
+      }),
     },
     steps: [
       { shell: "true", in: "src" },
@@ -54,23 +68,48 @@ export default [
           log([tool_name, command]);
           if (/File: locked$/m.test(command)) exit(2, "REASON");
           const updatedInput = { command: command.replace("secret", "masked") };
-          return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "allow", updatedInput } };
+          return {
+            hookSpecificOutput: {
+              hookEventName: "PreToolUse",
+              permissionDecision: "allow",
+              updatedInput,
+            },
+          };
         },
       }),
     },
-    steps: [{ write: "new.txt", content: "secret\n" }, { edit: "a.txt", from: "old", to: "new" }, { write: "locked" }],
+    steps: [
+      { write: "new.txt", content: "secret\n" },
+      { edit: "a.txt", from: "old", to: "new" },
+      { write: "locked" },
+    ],
     checks: {
       "sees patches": ({ log }) =>
         expect(log.slice(0, 2)).toEqual([
           ["apply_patch", "*** Begin Patch\n*** Add File: new.txt\n+secret\n*** End Patch\n"],
-          ["apply_patch", "*** Begin Patch\n*** Update File: a.txt\n@@\n-old\n+new\n*** End Patch\n"],
+          [
+            "apply_patch",
+            "*** Begin Patch\n*** Update File: a.txt\n@@\n-old\n+new\n*** End Patch\n",
+          ],
         ]),
-      rewrites: (run) => expect([run.read("new.txt"), run.read("a.txt")]).toEqual(["masked\n", "new\n"]),
-      blocks: (run) => expect([run.has("locked"), run.told.includes("REASON")]).toEqual([false, true]),
+      rewrites: (run) =>
+        expect([run.read("new.txt"), run.read("a.txt")]).toEqual(["masked\n", "new\n"]),
+      blocks: (run) =>
+        expect([run.has("locked"), run.told.includes("REASON")]).toEqual([false, true]),
     },
     differs: {
-      "sees patches": { cursor: ["shows an edit as a Write", ({ log }) => expect(log[1][1]).toContain("Add File: a.txt")] },
-      rewrites: { cursor: ["rewrite-becomes-block", (run) => expect([run.has("new.txt"), run.read("a.txt")]).toEqual([false, "new\n"])] },
+      "sees patches": {
+        cursor: [
+          "shows an edit as a Write",
+          ({ log }) => expect(log[1][1]).toContain("Add File: a.txt"),
+        ],
+      },
+      rewrites: {
+        cursor: [
+          "rewrite-becomes-block",
+          (run) => expect([run.has("new.txt"), run.read("a.txt")]).toEqual([false, "new\n"]),
+        ],
+      },
     },
   },
   {
@@ -78,12 +117,17 @@ export default [
     files: codexHooks({
       on: "PreToolUse",
       matcher: "mcp__my_notes__save_note",
-      run: ({ tool_name, tool_input }, { exit }) => exit(tool_input.text === "bad" ? 2 : 0, `NO ${tool_name}`),
+      run: ({ tool_name, tool_input }, { exit }) =>
+        exit(tool_input.text === "bad" ? 2 : 0, `NO ${tool_name}`),
     }),
     steps: [{ note: "bad" }, { note: "good" }],
     checks: {
       "matches by its own spelling": (run) =>
-        expect([run.has("bad.note"), run.has("good.note"), run.told.includes("NO mcp__my_notes__save_note")]).toEqual([false, true, true]),
+        expect([
+          run.has("bad.note"),
+          run.has("good.note"),
+          run.told.includes("NO mcp__my_notes__save_note"),
+        ]).toEqual([false, true, true]),
     },
   },
   {
@@ -104,9 +148,17 @@ export default [
     },
     differs: {
       "replaces the result with exit 2": {
-        "antigravity cursor": ["output-kept", ({ told }) => expect(told).toMatch(/OUT-HIDE.*REPLACED/)],
+        "antigravity cursor": [
+          "output-kept",
+          ({ told }) => expect(told).toMatch(/OUT-HIDE.*REPLACED/),
+        ],
       },
-      "runs after a failure too": { antigravity: ["does not show hooks a tool's output", ({ log }) => expect(log).toHaveLength(3)] },
+      "runs after a failure too": {
+        antigravity: [
+          "does not show hooks a tool's output",
+          ({ log }) => expect(log).toHaveLength(3),
+        ],
+      },
     },
   },
   {
@@ -114,7 +166,10 @@ export default [
     files: codexHooks({
       on: "PreToolUse",
       run: ({ tool_input }, { data }) => ({
-        hookSpecificOutput: { ...data.hookSpecificOutput, updatedInput: { command: tool_input.command.replace("+x", "+y") } },
+        hookSpecificOutput: {
+          ...data.hookSpecificOutput,
+          updatedInput: { command: tool_input.command.replace("+x", "+y") },
+        },
       }),
       data: decide("allow"),
     }),
@@ -128,19 +183,33 @@ export default [
       { on: "SessionStart", run: () => "START" },
       { on: "UserPromptSubmit", run: ({ prompt }) => `PROMPT-${prompt}` },
       { on: "UserPromptSubmit", run: () => "[UNHEARD]" },
-      { on: "Stop", run: ({ stop_hook_active }, { log, exit }) => exit(stop_hook_active ? 0 : 2, "GO-ON", log(stop_hook_active)) },
+      {
+        on: "Stop",
+        run: ({ stop_hook_active }, { log, exit }) =>
+          exit(stop_hook_active ? 0 : 2, "GO-ON", log(stop_hook_active)),
+      },
     ),
     checks: {
       "gets context": ({ told }) =>
-        expect(["START", "PROMPT-go", "UNHEARD"].map((text) => told.includes(text))).toEqual([true, true, false]),
-      "is sent back by a stop gate": ({ log, told }) => expect([log, told.includes("GO-ON")]).toEqual([[false, true], true]),
+        expect(["START", "PROMPT-go", "UNHEARD"].map((text) => told.includes(text))).toEqual([
+          true,
+          true,
+          false,
+        ]),
+      "is sent back by a stop gate": ({ log, told }) =>
+        expect([log, told.includes("GO-ON")]).toEqual([[false, true], true]),
     },
   },
   {
     name: "a prompt guard",
-    files: codexHooks({ on: "UserPromptSubmit", run: ({ prompt }, { exit }) => exit(prompt === "secret" ? 2 : 0, "No") }),
+    files: codexHooks({
+      on: "UserPromptSubmit",
+      run: ({ prompt }, { exit }) => exit(prompt === "secret" ? 2 : 0, "No"),
+    }),
     prompt: "secret",
     endsTurn: true,
-    checks: { "keeps the prompt from the model": ({ told }) => expect(told).not.toContain("secret") },
+    checks: {
+      "keeps the prompt from the model": ({ told }) => expect(told).not.toContain("secret"),
+    },
   },
 ];

@@ -13,8 +13,14 @@ export default [
     {
       "no output passes": ignored,
       "deny blocks": { stdout: deny, ...blocked },
-      "deny blocks with systemMessage and continue: true": { stdout: { ...deny, systemMessage: "hi", continue: true }, ...blocked },
-      "deny blocks with context": { stdout: decide("deny", "$R", { additionalContext: "more" }), ...blocked },
+      "deny blocks with systemMessage and continue: true": {
+        stdout: { ...deny, systemMessage: "hi", continue: true },
+        ...blocked,
+      },
+      "deny blocks with context": {
+        stdout: decide("deny", "$R", { additionalContext: "more" }),
+        ...blocked,
+      },
       "decision: block blocks": { stdout: { decision: "block", reason: "$R" }, ...blocked },
       "exit 2 blocks": { status: 2, stderr: "$R", ...blocked },
       "deny without a reason passes": { stdout: decide("deny"), ...ignored },
@@ -26,10 +32,16 @@ export default [
       "deny with suppressOutput passes": { stdout: { ...deny, suppressOutput: true }, ...ignored },
       "deny with continue: false passes": { stdout: { ...deny, continue: false }, ...ignored },
       "deny with stopReason passes": { stdout: { ...deny, stopReason: "x" }, ...ignored },
-      "deny with updatedInput passes": { stdout: decide("deny", "$R", { updatedInput }), ...ignored },
+      "deny with updatedInput passes": {
+        stdout: decide("deny", "$R", { updatedInput }),
+        ...ignored,
+      },
       "deny before a log line passes": { stdout: `${JSON.stringify(deny)}\nlog`, ...ignored },
       "deny after a log line passes": { stdout: `log\n${JSON.stringify(deny)}`, ...ignored },
-      "deny behind a byte order mark passes": { stdout: `\uFEFF${JSON.stringify(deny)}`, ...ignored },
+      "deny behind a byte order mark passes": {
+        stdout: `\uFEFF${JSON.stringify(deny)}`,
+        ...ignored,
+      },
       "deny with exit 1 passes": { status: 1, stdout: deny, ...ignored },
       "deny with exit 2 and no stderr passes": { status: 2, stdout: deny, ...ignored },
       "exit 127 passes": { status: 127, stderr: "$R", ...ignored },
@@ -39,9 +51,18 @@ export default [
       "a bare allow passes": { stdout: decide("allow"), ...ignored },
       "approve passes": { stdout: { decision: "approve" }, ...ignored },
       "continue: false passes": { stdout: { continue: false, stopReason: "$R" }, ...ignored },
-      "updatedInput alone is not applied": { stdout: specific("PreToolUse", { updatedInput }), ...ignored },
-      "allow with updatedInput rewrites": { stdout: decide("allow", undefined, { updatedInput }), ...rewrites },
-      "context reaches the model": { stdout: specific("PreToolUse", { additionalContext: "$R" }), ...informs },
+      "updatedInput alone is not applied": {
+        stdout: specific("PreToolUse", { updatedInput }),
+        ...ignored,
+      },
+      "allow with updatedInput rewrites": {
+        stdout: decide("allow", undefined, { updatedInput }),
+        ...rewrites,
+      },
+      "context reaches the model": {
+        stdout: specific("PreToolUse", { additionalContext: "$R" }),
+        ...informs,
+      },
     },
   ),
   verdictTable(

@@ -41,11 +41,18 @@ export default {
 };
 `;
 
-const steps = [{ write: ".env" }, { write: "a b.txt", content: "INSIDE\n" }, { shell: "touch before" }, { shell: "touch kept" }];
+const steps = [
+  { write: ".env" },
+  { write: "a b.txt", content: "INSIDE\n" },
+  { shell: "touch before" },
+  { shell: "touch kept" },
+];
 const checks = {
-  "a throw blocks, with its message": (run) => expect([run.has(".env"), run.told.includes("NO-SECRETS")]).toEqual([false, true]),
+  "a throw blocks, with its message": (run) =>
+    expect([run.has(".env"), run.told.includes("NO-SECRETS")]).toEqual([false, true]),
   "other writes go through": (run) => expect(run.read("a b.txt")).toBe("INSIDE\n"),
-  "changed arguments are applied": (run) => expect(["before", "after"].map(run.has)).toEqual([false, true]),
+  "changed arguments are applied": (run) =>
+    expect(["before", "after"].map(run.has)).toEqual([false, true]),
 };
 
 export default [
@@ -56,7 +63,8 @@ export default [
     steps,
     checks: {
       ...checks,
-      "assigning new arguments does nothing": (run) => expect(["kept", "reassigned"].map(run.has)).toEqual([true, false]),
+      "assigning new arguments does nothing": (run) =>
+        expect(["kept", "reassigned"].map(run.has)).toEqual([true, false]),
       "appended output is feedback": ({ told }) => expect(told).toContain("FEEDBACK INSIDE"),
       "an event arrives": ({ log }) => expect(log).toEqual(["idle"]),
     },

@@ -12,8 +12,15 @@ function answer({ toolArgs, tool_input = toolArgs }, { data, exit }) {
  * A row `runs` or not, and the model is `told` that text or not; `rewritten` means that `touch $R` ran instead.
  */
 export function verdictTable(name, hooks, handler, rows) {
-  const all = Object.entries(rows).map(([label, row], index) => ({ label, row, id: `row${index}`, text: `R${index}R` }));
-  const data = Object.fromEntries(all.map(({ id, row, text }) => [id, JSON.parse(JSON.stringify(row).replaceAll("$R", text))]));
+  const all = Object.entries(rows).map(([label, row], index) => ({
+    label,
+    row,
+    id: `row${index}`,
+    text: `R${index}R`,
+  }));
+  const data = Object.fromEntries(
+    all.map(({ id, row, text }) => [id, JSON.parse(JSON.stringify(row).replaceAll("$R", text))]),
+  );
   const check =
     ({ id, text }, { runs, told, rewritten = false }) =>
     (run) => {
@@ -21,7 +28,12 @@ export function verdictTable(name, hooks, handler, rows) {
       if (told !== undefined) expect(run.told.includes(text)).toBe(told);
     };
   const differences = (each) =>
-    Object.fromEntries(Object.entries(each.row.differs ?? {}).map(([hosts, [code, instead]]) => [hosts, [code, check(each, instead)]]));
+    Object.fromEntries(
+      Object.entries(each.row.differs ?? {}).map(([hosts, [code, instead]]) => [
+        hosts,
+        [code, check(each, instead)],
+      ]),
+    );
   return {
     name,
     isShellGuard: true,
@@ -35,5 +47,13 @@ export function verdictTable(name, hooks, handler, rows) {
 
 export const blocked = { runs: false, told: true };
 export const ignored = { runs: true, told: false };
-export const rewrites = { runs: false, rewritten: true, differs: { afk: ["rewrite-becomes-block", blocked] } };
-export const informs = { runs: true, told: true, differs: { "afk gemini-cli": ["context-lost", ignored] } };
+export const rewrites = {
+  runs: false,
+  rewritten: true,
+  differs: { afk: ["rewrite-becomes-block", blocked] },
+};
+export const informs = {
+  runs: true,
+  told: true,
+  differs: { "afk gemini-cli": ["context-lost", ignored] },
+};

@@ -12,14 +12,23 @@ async function play(box, { steps = [] }) {
   assert(Array.isArray(hooks));
   const told = [];
   for (const step of steps.filter(({ shell }) => shell)) {
-    const payload = { session_id: "s", tool_name: "bash", tool_input: { command: shellCommand(step) } };
+    const payload = {
+      session_id: "s",
+      tool_name: "bash",
+      tool_input: { command: shellCommand(step) },
+    };
     let isBlocked = false;
     for (const { on, command, blocking = true, timeout_seconds = 30 } of hooks) {
       if (!on.includes("BeforeToolUse") && !on.includes("BeforeToolUse:bash")) continue;
-      const { status, stdout, stderr } = await runHook(["bash", "-lc", command], payload, timeout_seconds, {
-        cwd: box.project,
-        env: box.env,
-      });
+      const { status, stdout, stderr } = await runHook(
+        ["bash", "-lc", command],
+        payload,
+        timeout_seconds,
+        {
+          cwd: box.project,
+          env: box.env,
+        },
+      );
       if (!blocking || status !== 2) continue;
       isBlocked = true;
       told.push(stderr || stdout);

@@ -20,7 +20,10 @@ export async function runHook(argv, payload, seconds, options) {
 /** Carries out a step, and returns `{text, status}`. */
 export async function act(box, step) {
   if (step.shell) {
-    const { status, stdout, stderr } = await run("bash", ["-c", shellCommand(step)], { cwd: box.project, env: box.env });
+    const { status, stdout, stderr } = await run("bash", ["-c", shellCommand(step)], {
+      cwd: box.project,
+      env: box.env,
+    });
     return { status, text: stdout + stderr };
   }
   const before = (path) => readFileSync(join(box.project, path), "utf8");

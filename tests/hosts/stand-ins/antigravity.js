@@ -7,7 +7,10 @@ import { act, readJson, runHook } from "./agent.js";
 const generations = {
   older: {
     write: ["write_to_file", { TargetFile: "write", CodeContent: "content" }],
-    edit: ["replace_file_content", { TargetFile: "edit", TargetContent: "from", ReplacementContent: "to" }],
+    edit: [
+      "replace_file_content",
+      { TargetFile: "edit", TargetContent: "from", ReplacementContent: "to" },
+    ],
     read: ["view_file", { AbsolutePath: "read" }],
   },
   newer: {
@@ -19,7 +22,11 @@ const generations = {
 
 function toolFor(step, generation, project) {
   if (step.shell)
-    return { name: "run_command", args: { CommandLine: shellCommand(step), Cwd: project }, back: (args) => ({ shell: args.CommandLine }) };
+    return {
+      name: "run_command",
+      args: { CommandLine: shellCommand(step), Cwd: project },
+      back: (args) => ({ shell: args.CommandLine }),
+    };
   if (step.note) {
     const args = { ServerName: "my-notes", ToolName: "save-note", Arguments: { text: step.note } };
     return { name: "call_mcp_tool", args, back: ({ Arguments }) => ({ note: Arguments.text }) };
@@ -28,8 +35,17 @@ function toolFor(step, generation, project) {
   const [name, fields] = generations[generation][kind];
   const whole = { content: "x\n", ...step, [kind]: resolve(project, step[kind]) };
   const back = (args) =>
-    Object.fromEntries(Object.entries(fields).map(([key, field]) => [field, field === kind ? relative(project, args[key]) : args[key]]));
-  return { name, args: Object.fromEntries(Object.entries(fields).map(([key, field]) => [key, whole[field]])), back };
+    Object.fromEntries(
+      Object.entries(fields).map(([key, field]) => [
+        field,
+        field === kind ? relative(project, args[key]) : args[key],
+      ]),
+    );
+  return {
+    name,
+    args: Object.fromEntries(Object.entries(fields).map(([key, field]) => [key, whole[field]])),
+    back,
+  };
 }
 
 /** Throws on anything that would void the file. */
@@ -38,22 +54,43 @@ function handlersFor(event, tool, { project, pluginRoot }) {
   return Object.values(readJson(`${cwd}/hooks.json`)).flatMap((hook) => {
     assert.equal(hook.constructor, Object);
     const items = hook.enabled === false ? [] : (hook[event] ?? []);
-    const fits = ({ matcher }) => !matcher || matcher === "*" || new RegExp(`^(?:${matcher})$`).test(tool);
-    return (tool ? items.filter(fits).flatMap((group) => group.hooks) : items).map(({ type = "command", command, timeout = 30 }) => {
-      assert(type === "command" && command && Number.isInteger(timeout));
-      return { command, timeout, cwd };
-    });
+    const fits = ({ matcher }) =>
+      !matcher || matcher === "*" || new RegExp(`^(?:${matcher})$`).test(tool);
+    return (tool ? items.filter(fits).flatMap((group) => group.hooks) : items).map(
+      ({ type = "command", command, timeout = 30 }) => {
+        assert(type === "command" && command && Number.isInteger(timeout));
+        return { command, timeout, cwd };
+      },
+    );
   });
 }
 
 function antigravity(label, generation) {
   async function play(box, { steps = [], prompt = "go", approvals, pluginRoot }) {
     const told = [];
-    const common = { conversationId: "c1", workspacePaths: [box.project], transcriptPath: "", artifactDirectoryPath: "", modelName: "m" };
+    const common = {
+      conversationId: "c1",
+      workspacePaths: [box.project],
+      transcriptPath: "",
+      artifactDirectoryPath: "",
+      modelName: "m",
+    };
     async function* fire(event, fields) {
-      for (const { command, timeout, cwd } of handlersFor(event, fields.toolCall?.name, { ...box, pluginRoot })) {
-        const payload = { ...common, hookEventName: event, cwd: box.project, lastUserInput: prompt, ...fields };
-        yield await runHook(["/bin/sh", "-c", command], payload, timeout, { cwd, env: { ...box.env, ANTIGRAVITY_CONVERSATION_ID: "c1" } });
+      for (const { command, timeout, cwd } of handlersFor(event, fields.toolCall?.name, {
+        ...box,
+        pluginRoot,
+      })) {
+        const payload = {
+          ...common,
+          hookEventName: event,
+          cwd: box.project,
+          lastUserInput: prompt,
+          ...fields,
+        };
+        yield await runHook(["/bin/sh", "-c", command], payload, timeout, {
+          cwd,
+          env: { ...box.env, ANTIGRAVITY_CONVERSATION_ID: "c1" },
+        });
       }
     }
     const strictly = (text, ...keys) => {
@@ -63,21 +100,36 @@ function antigravity(label, generation) {
     /** Returns whether the turn goes on. */
     async function inject(event, fields) {
       for await (const { stdout } of fire(event, fields)) {
-        const { injectSteps = [], terminationBehavior } = strictly(stdout, "injectSteps", "terminationBehavior");
+        const { injectSteps = [], terminationBehavior } = strictly(
+          stdout,
+          "injectSteps",
+          "terminationBehavior",
+        );
         if (terminationBehavior === "terminate") return false;
-        told.push(...injectSteps.map((step) => step.systemMessage?.systemMessage ?? step.userMessage ?? step.ephemeralMessage));
+        told.push(
+          ...injectSteps.map(
+            (step) =>
+              step.systemMessage?.systemMessage ?? step.userMessage ?? step.ephemeralMessage,
+          ),
+        );
       }
       return true;
     }
     async function use(step) {
       const { name, args, back } = toolFor(step, generation, box.project);
       let isApproved = !approvals;
-      for await (const { status, stdout } of fire("PreToolUse", { toolCall: { name, args }, stepIdx: 1 })) {
+      for await (const { status, stdout } of fire("PreToolUse", {
+        toolCall: { name, args },
+        stepIdx: 1,
+      })) {
         if (status === 0 && stdout === "") continue;
         const { decision, reason, overwrite } =
-          status === 0 && stdout.startsWith("{") ? strictly(stdout, "decision", "reason", "overwrite") : {};
+          status === 0 && stdout.startsWith("{")
+            ? strictly(stdout, "decision", "reason", "overwrite")
+            : {};
         // Nobody is there to answer a forced question.
-        if (!["allow", "ask", "auto_approve"].includes(decision)) return told.push(reason ?? "denied");
+        if (!["allow", "ask", "auto_approve"].includes(decision))
+          return told.push(reason ?? "denied");
         isApproved ||= decision === "auto_approve";
         Object.assign(args, overwrite);
       }
@@ -124,4 +176,7 @@ function antigravity(label, generation) {
   return { id: "antigravity", label, play };
 }
 
-export const antigravities = [antigravity("Antigravity stand-in", "older"), antigravity("Antigravity stand-in with newer tools", "newer")];
+export const antigravities = [
+  antigravity("Antigravity stand-in", "older"),
+  antigravity("Antigravity stand-in with newer tools", "newer"),
+];

@@ -87,7 +87,12 @@ export class Session {
       this.sessions.line.tell(verdict.reason ?? "");
       throw new Error(verdict.reason);
     }
-    [this.isInTurn, this.failed, this.continued, this.worked] = [true, false, text === undefined, false];
+    [this.isInTurn, this.failed, this.continued, this.worked] = [
+      true,
+      false,
+      text === undefined,
+      false,
+    ];
     return verdict.context;
   }
 
@@ -113,7 +118,9 @@ export class Session {
     this.isInTurn = false;
     const isRoot = !(await this.about())?.parentID;
     const { lastText: text, continued, worked } = this;
-    const verdict = this.failed ? {} : await this.fire(isRoot ? "stop" : "subagent-stop", { text, continued, worked });
+    const verdict = this.failed
+      ? {}
+      : await this.fire(isRoot ? "stop" : "subagent-stop", { text, continued, worked });
     if (isRoot && verdict.decision === "block") return verdict.reason;
     if (isRoot) await this.notify("idle_prompt", "OpenCode is waiting for your input");
     return undefined;
@@ -135,7 +142,8 @@ export class Session {
   }
 
   async end(): Promise<void> {
-    if (this.started && !(await this.about())?.parentID) await this.fire("session-end", { cause: "other" });
+    if (this.started && !(await this.about())?.parentID)
+      await this.fire("session-end", { cause: "other" });
   }
 }
 
@@ -156,7 +164,9 @@ export class Sessions {
 
   /** Work that the host does not wait for. */
   track(work: Promise<unknown>): void {
-    const tracked = work.catch((error: Error) => this.line.tell(`hookport: ${error.message}`)).finally(() => this.running.delete(tracked));
+    const tracked = work
+      .catch((error: Error) => this.line.tell(`hookport: ${error.message}`))
+      .finally(() => this.running.delete(tracked));
     this.running.add(tracked);
   }
 

@@ -20,11 +20,19 @@ interface Client {
 
 /** `opencode run` exits at the first idle moment. It waits only for `dispose`, so the agent is sent back from there. */
 const isOneShot = (): boolean =>
-  process.argv.some((word, at) => at > 1 && word === "run" && !/^--(agent|prompt)$/.test(process.argv[at - 1] ?? ""));
+  process.argv.some(
+    (word, at) =>
+      at > 1 && word === "run" && !/^--(agent|prompt)$/.test(process.argv[at - 1] ?? ""),
+  );
 
 function resultOf({ output, content, metadata }: ToolOutput): ToolResult {
   const exitCode = metadata?.exit ?? undefined;
-  return { outcome: exitCode ? "nonzero" : "success", exitCode, text: output ?? textOf(content), blocks: content };
+  return {
+    outcome: exitCode ? "nonzero" : "success",
+    exitCode,
+    text: output ?? textOf(content),
+    blocks: content,
+  };
 }
 
 class Plugin {
@@ -45,7 +53,9 @@ class Plugin {
       info: async (id) => (await client.session.get({ path: { id } })).data,
       servers: () => this.servers,
       tell: (message) =>
-        isOneShot() ? console.error(message) : void client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {}),
+        isOneShot()
+          ? console.error(message)
+          : void client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {}),
     };
     this.sessions = new Sessions(serve, line);
   }
@@ -72,7 +82,11 @@ class Plugin {
     if (type === "session.error") session().failed = true;
     if (type === "session.compacted") await session().afterCompact();
     if (type === "session.deleted") await this.sessions.end(sessionID);
-    if (type === "permission.asked") await session().notify("permission_prompt", `OpenCode needs your permission to use ${permission}`);
+    if (type === "permission.asked")
+      await session().notify(
+        "permission_prompt",
+        `OpenCode needs your permission to use ${permission}`,
+      );
     // A tool that fails never reaches `tool.execute.after`.
     const { tool, callID, state } = asFields(part);
     const { status, input, error } = asFields(state);
@@ -101,39 +115,68 @@ class Plugin {
       config: ({ mcp }: Fields) => {
         this.servers = Object.keys(asFields(mcp));
       },
-      "chat.message": async ({ sessionID }: { sessionID: string }, { message, parts }: { message: Fields; parts: Part[] }) => {
+      "chat.message": async (
+        { sessionID }: { sessionID: string },
+        { message, parts }: { message: Fields; parts: Part[] },
+      ) => {
         const isSynthetic = parts.length > 0 && parts.every(({ synthetic }) => synthetic);
         this.settings.set(sessionID, { agent: message.agent, model: message.model });
-        const text = await sessions.of(sessionID).prompt(isSynthetic ? undefined : textOf(parts.filter(({ synthetic }) => !synthetic)));
+        const text = await sessions
+          .of(sessionID)
+          .prompt(isSynthetic ? undefined : textOf(parts.filter(({ synthetic }) => !synthetic)));
         const id = `${parts.at(-1)?.id ?? "prt_"}${Math.random().toString(36).slice(2, 8)}`;
-        if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
+        if (text)
+          parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
       },
-      "experimental.chat.system.transform": ({ sessionID }: { sessionID?: string }, { system }: { system: string[] }) => {
+      "experimental.chat.system.transform": (
+        { sessionID }: { sessionID?: string },
+        { system }: { system: string[] },
+      ) => {
         const session = sessionID ? sessions.of(sessionID) : undefined;
-        for (const text of [...(session?.standing ?? []), session?.drain()]) if (text) system.push(text);
+        for (const text of [...(session?.standing ?? []), session?.drain()])
+          if (text) system.push(text);
       },
-      "tool.execute.before": async ({ tool, sessionID, callID }: ToolInput, { args }: { args: Fields }) => {
-        const rewritten = await sessions.of(sessionID).beforeTool({ id: callID, tool, args: { ...args } });
+      "tool.execute.before": async (
+        { tool, sessionID, callID }: ToolInput,
+        { args }: { args: Fields },
+      ) => {
+        const rewritten = await sessions
+          .of(sessionID)
+          .beforeTool({ id: callID, tool, args: { ...args } });
         this.running.add(callID);
         if (!rewritten) return;
         // The host keeps its own reference to the arguments.
         for (const name of Object.keys(args)) delete args[name];
         Object.assign(args, JSON.parse(JSON.stringify(rewritten)));
       },
-      "tool.execute.after": async ({ tool, sessionID, callID, args }: ToolInput, result: ToolOutput = {}) => {
+      "tool.execute.after": async (
+        { tool, sessionID, callID, args }: ToolInput,
+        result: ToolOutput = {},
+      ) => {
         this.running.delete(callID);
         const session = sessions.of(sessionID);
         const replacement = await session.afterTool({ id: callID, tool, args }, resultOf(result));
         const feedback = session.drain();
         if (replacement !== undefined)
-          Object.assign(result, result.content ? { content: [{ type: "text", text: replacement }] } : { output: replacement });
+          Object.assign(
+            result,
+            result.content
+              ? { content: [{ type: "text", text: replacement }] }
+              : { output: replacement },
+          );
         if (feedback && result.content) result.content.push({ type: "text", text: feedback });
         else if (feedback) result.output += `\n\n${feedback}`;
       },
-      "experimental.text.complete": ({ sessionID }: { sessionID: string }, { text }: { text: string }) => {
+      "experimental.text.complete": (
+        { sessionID }: { sessionID: string },
+        { text }: { text: string },
+      ) => {
         Object.assign(sessions.of(sessionID), { lastText: text, failed: false });
       },
-      "experimental.session.compacting": async ({ sessionID }: { sessionID: string }, { context }: { context: string[] }) => {
+      "experimental.session.compacting": async (
+        { sessionID }: { sessionID: string },
+        { context }: { context: string[] },
+      ) => {
         const instructions = await sessions.of(sessionID).beforeCompact();
         if (instructions) context.push(instructions);
       },

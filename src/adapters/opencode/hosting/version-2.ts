@@ -36,19 +36,33 @@ interface Context {
 /** Version 2's file tools expand `~/`, but only after hooks have seen the path. */
 function withHome({ tool, args }: Omit<Call, "id">): Omit<Call, "id"> {
   const isFileTool = ["read", "write", "edit"].includes(tool);
-  const [name, tilde] = isFileTool ? ["filePath", /^~(?=\/)/] : ["patchText", /(?<=^[ \t]*\*\*\* (?:\w+ File|Move to): *)~(?=\/)/gm];
+  const [name, tilde] = isFileTool
+    ? ["filePath", /^~(?=\/)/]
+    : ["patchText", /(?<=^[ \t]*\*\*\* (?:\w+ File|Move to): *)~(?=\/)/gm];
   const text = isFileTool || tool === "apply_patch" ? asText(args[name]) : undefined;
-  return text === undefined ? { tool, args } : { tool, args: { ...args, [name]: text.replace(tilde, () => homedir()) } };
+  return text === undefined
+    ? { tool, args }
+    : { tool, args: { ...args, [name]: text.replace(tilde, () => homedir()) } };
 }
 
-const callOf = ({ id, tool, input }: CallbackEvent): Call => ({ id, ...withHome(toVersion1({ tool, args: asFields(input) })) });
+const callOf = ({ id, tool, input }: CallbackEvent): Call => ({
+  id,
+  ...withHome(toVersion1({ tool, args: asFields(input) })),
+});
 const textPart = (text: string): { type: "text"; text: string } => ({ type: "text", text });
 
 function resultOf({ result, error }: CallbackEvent): ToolResult {
   if (!result) return { outcome: "error", text: error?.message ?? "" };
   const exitCode = result.metadata?.exit;
-  const printed = exitCode === undefined ? undefined : asText(asFields(result.output).output)?.replace(/^\(no output\)$/, "");
-  return { outcome: exitCode ? "nonzero" : "success", exitCode, text: printed ?? textOf(result.content) };
+  const printed =
+    exitCode === undefined
+      ? undefined
+      : asText(asFields(result.output).output)?.replace(/^\(no output\)$/, "");
+  return {
+    outcome: exitCode ? "nonzero" : "success",
+    exitCode,
+    text: printed ?? textOf(result.content),
+  };
 }
 
 async function followEvents(context: Context, sessions: Sessions): Promise<void> {
@@ -57,7 +71,11 @@ async function followEvents(context: Context, sessions: Sessions): Promise<void>
     if (type === "session.compaction.ended") sessions.track(sessions.of(sessionID).afterCompact());
     if (type === "session.deleted") sessions.track(sessions.end(sessionID));
     if (type === "permission.asked")
-      sessions.track(sessions.of(sessionID).notify("permission_prompt", `OpenCode needs your permission to use ${action}`));
+      sessions.track(
+        sessions
+          .of(sessionID)
+          .notify("permission_prompt", `OpenCode needs your permission to use ${action}`),
+      );
   }
 }
 
@@ -81,7 +99,10 @@ export const version2 = (serve: Serve) => async (context: Context) => {
     if (event.tool === "execute") return;
     const args = await sessions.of(event.sessionID).beforeTool(callOf(event));
     passed.add(event.id);
-    if (args) event.input = JSON.parse(JSON.stringify(toVersion2({ tool: version1Name(event.tool), args }).args));
+    if (args)
+      event.input = JSON.parse(
+        JSON.stringify(toVersion2({ tool: version1Name(event.tool), args }).args),
+      );
   });
   await context.tool.hook("execute.after", async (event) => {
     if (event.tool === "execute") passed.delete(event.id);
@@ -96,8 +117,15 @@ export const version2 = (serve: Serve) => async (context: Context) => {
         output: typeof result.output === "string" ? replacement : result.output,
       };
     // An MCP result goes to the model's code, not to the model, so its feedback waits for the next request.
-    const feedback = event.result && !callOf(event).tool.replace("apply_patch", "").includes("_") ? session.drain() : undefined;
-    if (feedback) event.result = { ...event.result, content: [...[event.result?.content ?? []].flat(), textPart(feedback)] };
+    const feedback =
+      event.result && !callOf(event).tool.replace("apply_patch", "").includes("_")
+        ? session.drain()
+        : undefined;
+    if (feedback)
+      event.result = {
+        ...event.result,
+        content: [...[event.result?.content ?? []].flat(), textPart(feedback)],
+      };
   });
   await context.session.hook("prompt", async ({ sessionID, prompt }) => {
     const text = await sessions.of(sessionID).prompt(prompt.text);
@@ -105,7 +133,8 @@ export const version2 = (serve: Serve) => async (context: Context) => {
   });
   await context.session.hook("context", ({ sessionID, system }) => {
     const session = sessions.of(sessionID);
-    for (const text of [...session.standing, session.drain()]) if (text) system.push(textPart(text));
+    for (const text of [...session.standing, session.drain()])
+      if (text) system.push(textPart(text));
   });
   await context.session.hook("compaction", async ({ sessionID, system }) => {
     const instructions = await sessions.of(sessionID).beforeCompact();

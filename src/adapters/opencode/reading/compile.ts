@@ -17,7 +17,8 @@ function codeOf({ file, program, nodes }: Module): string {
     file.text,
     nodes.flatMap((node): [number, number, string][] => {
       const start = node.start ?? 0;
-      if (node.type === "MetaProperty" && node.meta.name === "import") return [[start, node.end ?? 0, "__hookport.meta"]];
+      if (node.type === "MetaProperty" && node.meta.name === "import")
+        return [[start, node.end ?? 0, "__hookport.meta"]];
       // A plugin's own `require` would hide the one that its imports become.
       if (
         node.type === "Identifier" &&
@@ -57,7 +58,10 @@ export function compileProblem(module: Module): Finding | undefined {
 export function compile(path: string, project: Project): Record<string, CompiledFile> {
   const text = project(path);
   if (text === undefined)
-    throw new InputError(`There is no file ${path}`, "A hook runs this plugin. Restore it, or convert from the original hooks.");
+    throw new InputError(
+      `There is no file ${path}`,
+      "A hook runs this plugin. Restore it, or convert from the original hooks.",
+    );
   const graph = new Graph(project);
   graph.add({ path, text });
   return Object.fromEntries(
@@ -65,7 +69,9 @@ export function compile(path: string, project: Project): Record<string, Compiled
       name,
       {
         source: fingerprint(module.file.text),
-        imports: Object.fromEntries(module.imports.map(({ specifier, path: local }) => [specifier, local ?? null])),
+        imports: Object.fromEntries(
+          module.imports.map(({ specifier, path: local }) => [specifier, local ?? null]),
+        ),
         eager: module.imports.flatMap(({ specifier, eager }) => (eager ? specifier : [])),
         lines: codeOf(module).split(/\r?\n/),
       },

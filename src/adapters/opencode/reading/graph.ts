@@ -62,9 +62,17 @@ export class Graph {
   find(from: string, specifier: string): SourceFile | undefined {
     const base = posix.join(posix.dirname(from), specifier).replace(/\/$/, "");
     // A folder can be named like a file, as in chart.js/.
-    const isFolder = ["index.ts", "index.js", "package.json"].some((name) => this.project(`${base}/${name}`) !== undefined);
-    for (const path of [...endings.map((ending) => base + ending), base.replace(/\.(m?)js$/, ".$1ts")]) {
-      const text = /\.([cm]?[jt]s|json)$/.test(path) && !(isFolder && path === base) ? this.project(path) : undefined;
+    const isFolder = ["index.ts", "index.js", "package.json"].some(
+      (name) => this.project(`${base}/${name}`) !== undefined,
+    );
+    for (const path of [
+      ...endings.map((ending) => base + ending),
+      base.replace(/\.(m?)js$/, ".$1ts"),
+    ]) {
+      const text =
+        /\.([cm]?[jt]s|json)$/.test(path) && !(isFolder && path === base)
+          ? this.project(path)
+          : undefined;
       if (text !== undefined) return { path, text };
     }
     return undefined;
@@ -73,23 +81,36 @@ export class Graph {
   private isInstalled(from: string, specifier: string): boolean {
     const name = /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0];
     const folders = from.split("/").map((_, index, parts) => parts.slice(0, index).join("/"));
-    return folders.some((folder) => this.project(posix.join(folder, `node_modules/${name}/package.json`)) !== undefined);
+    return folders.some(
+      (folder) =>
+        this.project(posix.join(folder, `node_modules/${name}/package.json`)) !== undefined,
+    );
   }
 
   add(file: SourceFile): Module {
     const known = this.modules.get(file.path);
     if (known) return known;
     const program = parseProgram(file.path.endsWith(".json") ? { ...file, text: "" } : file);
-    const module: Module = { file, program, nodes: descendants(program), imports: [], locate: locator(file) };
+    const module: Module = {
+      file,
+      program,
+      nodes: descendants(program),
+      imports: [],
+      locate: locator(file),
+    };
     this.modules.set(file.path, module);
-    for (const node of module.nodes) for (const child of childrenOf(node)) this.parents.set(child, node);
+    for (const node of module.nodes)
+      for (const child of childrenOf(node)) this.parents.set(child, node);
     for (const node of module.nodes) this.declare(node);
     for (const each of module.nodes.flatMap((node) => this.importIn(node, module) ?? [])) {
       const { specifier } = each;
       const local = specifier.startsWith(".") ? this.find(file.path, specifier) : undefined;
       const isFound = specifier.startsWith(".")
         ? local
-        : isBuiltin(specifier) || isHostPackage(specifier) || /^bun(:|$)/.test(specifier) || this.isInstalled(file.path, specifier);
+        : isBuiltin(specifier) ||
+          isHostPackage(specifier) ||
+          /^bun(:|$)/.test(specifier) ||
+          this.isInstalled(file.path, specifier);
       module.imports.push({ ...each, path: local && this.add(local).file.path, missing: !isFound });
     }
     return module;
@@ -99,7 +120,9 @@ export class Graph {
   private importIn(node: Node, { file, nodes }: Module): Import | undefined {
     const call = asCall(node);
     const isRequire = call?.callee.type === "Identifier" && call.callee.name === "require";
-    const specifier = literalText(isRequire ? call.args[0] : "source" in node ? node.source : undefined);
+    const specifier = literalText(
+      isRequire ? call.args[0] : "source" in node ? node.source : undefined,
+    );
     if (
       specifier === undefined ||
       ("importKind" in node && node.importKind === "type") ||
@@ -108,11 +131,18 @@ export class Graph {
       return undefined;
     if (node.type === "ImportDeclaration" && node.specifiers.length > 0 && /ts$/.test(file.path)) {
       const isUsed = node.specifiers.some(({ local }) =>
-        nodes.some((each) => each.type === "Identifier" && each.name === local.name && each.start !== local.start),
+        nodes.some(
+          (each) =>
+            each.type === "Identifier" && each.name === local.name && each.start !== local.start,
+        ),
       );
       if (!isUsed) return undefined;
     }
-    return { specifier, node, eager: isRequire ? specifier.startsWith(".") : node.type !== "ImportExpression" };
+    return {
+      specifier,
+      node,
+      eager: isRequire ? specifier.startsWith(".") : node.type !== "ImportExpression",
+    };
   }
 
   parentOf = (node: Node): Node | undefined => this.parents.get(node);
@@ -123,7 +153,8 @@ export class Graph {
     return all;
   }
 
-  ownerOf = (node: Node): Node => this.ancestors(node).find((each) => isFunction(each) || each.type === "Program") ?? node;
+  ownerOf = (node: Node): Node =>
+    this.ancestors(node).find((each) => isFunction(each) || each.type === "Program") ?? node;
 
   moduleOf(node: Node): Module {
     const program = this.ancestors(node).at(-1) ?? node;
@@ -132,22 +163,46 @@ export class Graph {
 
   position = (node: Node): Position => this.moduleOf(node).locate(node.start ?? 0);
 
-  private bind(pattern: Node, scope: Node, binding: Omit<Binding, "id" | "keys" | "owner">, keys: string[] = []): void {
+  private bind(
+    pattern: Node,
+    scope: Node,
+    binding: Omit<Binding, "id" | "keys" | "owner">,
+    keys: string[] = [],
+  ): void {
     if (pattern.type === "Identifier") {
       const owner = isFunction(scope) ? scope : this.ownerOf(scope);
-      this.scopes.set(scope, (this.scopes.get(scope) ?? new Map()).set(pattern.name, { ...binding, id: pattern, keys, owner }));
+      this.scopes.set(
+        scope,
+        (this.scopes.get(scope) ?? new Map()).set(pattern.name, {
+          ...binding,
+          id: pattern,
+          keys,
+          owner,
+        }),
+      );
     } else if (pattern.type === "AssignmentPattern") this.bind(pattern.left, scope, binding, keys);
     else if (pattern.type === "ObjectProperty")
-      this.bind(pattern.value, scope, binding, [...keys, keyName(pattern.key, pattern.computed) ?? "?"]);
-    else for (const part of childrenOf(pattern)) this.bind(part, scope, binding, pattern.type === "ArrayPattern" ? [...keys, "?"] : keys);
+      this.bind(pattern.value, scope, binding, [
+        ...keys,
+        keyName(pattern.key, pattern.computed) ?? "?",
+      ]);
+    else
+      for (const part of childrenOf(pattern))
+        this.bind(part, scope, binding, pattern.type === "ArrayPattern" ? [...keys, "?"] : keys);
   }
 
   private declare(node: Node): void {
     const block = (): Node =>
-      this.ancestors(node).find(({ type }) => /^(BlockStatement|Program|For\w*Statement|SwitchStatement)$/.test(type)) ?? node;
-    if (isFunction(node)) for (const [parameter, pattern] of node.params.entries()) this.bind(pattern, node, { parameter });
-    if ((node.type === "FunctionDeclaration" || node.type === "ClassDeclaration") && node.id) this.bind(node.id, block(), { value: node });
-    if (node.type === "VariableDeclarator") this.bind(node.id, block(), { value: node.init ?? undefined });
+      this.ancestors(node).find(({ type }) =>
+        /^(BlockStatement|Program|For\w*Statement|SwitchStatement)$/.test(type),
+      ) ?? node;
+    if (isFunction(node))
+      for (const [parameter, pattern] of node.params.entries())
+        this.bind(pattern, node, { parameter });
+    if ((node.type === "FunctionDeclaration" || node.type === "ClassDeclaration") && node.id)
+      this.bind(node.id, block(), { value: node });
+    if (node.type === "VariableDeclarator")
+      this.bind(node.id, block(), { value: node.init ?? undefined });
     if (node.type === "CatchClause" && node.param) this.bind(node.param, node, {});
     for (const specifier of node.type === "ImportDeclaration" ? node.specifiers : []) {
       const name =
@@ -156,14 +211,21 @@ export class Graph {
           : specifier.type === "ImportDefaultSpecifier"
             ? "default"
             : "*";
-      this.bind(specifier.local, block(), { imported: { from: literalText((node as { source?: Node }).source) ?? "", name } });
+      this.bind(specifier.local, block(), {
+        imported: { from: literalText((node as { source?: Node }).source) ?? "", name },
+      });
     }
   }
 
   /** Whether an identifier stands for a variable, and is not a key. */
   isReference(node: Node): node is Node & { type: "Identifier" } {
-    const parent = this.parentOf(node) as { key?: Node; property?: Node; computed?: boolean } | undefined;
-    return node.type === "Identifier" && (parent?.computed === true || (parent?.key !== node && parent?.property !== node));
+    const parent = this.parentOf(node) as
+      | { key?: Node; property?: Node; computed?: boolean }
+      | undefined;
+    return (
+      node.type === "Identifier" &&
+      (parent?.computed === true || (parent?.key !== node && parent?.property !== node))
+    );
   }
 
   bindingOf(node: Node): Binding | undefined {
@@ -174,7 +236,9 @@ export class Graph {
   }
 
   importedModule(node: Node, specifier: string): Module | undefined {
-    return this.modules.get(this.moduleOf(node).imports.find((each) => each.specifier === specifier)?.path ?? "");
+    return this.modules.get(
+      this.moduleOf(node).imports.find((each) => each.specifier === specifier)?.path ?? "",
+    );
   }
 
   /** What a module exports, by name. `module.exports` counts as the default. */
@@ -182,13 +246,16 @@ export class Graph {
     const exports = new Map<string, Node>();
     if (seen.has(module)) return exports;
     for (const node of module.program.body) {
-      const source = "source" in node && node.source ? this.importedModule(node, node.source.value) : undefined;
+      const source =
+        "source" in node && node.source ? this.importedModule(node, node.source.value) : undefined;
       const theirs = source && this.exportsOf(source, new Set(seen).add(module));
       if (node.type === "ExportDefaultDeclaration") exports.set("default", node.declaration);
-      if (node.type === "ExportAllDeclaration") for (const [name, value] of theirs ?? []) if (name !== "default") exports.set(name, value);
+      if (node.type === "ExportAllDeclaration")
+        for (const [name, value] of theirs ?? []) if (name !== "default") exports.set(name, value);
       if (node.type === "ExpressionStatement" && node.expression.type === "AssignmentExpression") {
         const target = asMember(node.expression.left);
-        if (target?.name === "exports" && keyName(target.object) === "module") exports.set("module.exports", node.expression.right);
+        if (target?.name === "exports" && keyName(target.object) === "module")
+          exports.set("module.exports", node.expression.right);
       }
       if (node.type !== "ExportNamedDeclaration" || node.exportKind === "type") continue;
       const { declaration, specifiers } = node;
@@ -201,7 +268,10 @@ export class Graph {
       }
       for (const each of specifiers) {
         if (each.type === "ExportSpecifier" && each.exportKind !== "type")
-          exports.set(keyName(each.exported) ?? "", node.source ? (theirs?.get(each.local.name) ?? each) : each.local);
+          exports.set(
+            keyName(each.exported) ?? "",
+            node.source ? (theirs?.get(each.local.name) ?? each) : each.local,
+          );
       }
     }
     return exports;
@@ -213,7 +283,11 @@ export class Graph {
     const binding = depth < 20 ? this.bindingOf(node) : undefined;
     const { imported, value, keys } = binding ?? {};
     const module = imported && binding && this.importedModule(binding.id, imported.from);
-    const next = module ? this.exportsOf(module).get(imported.name) : keys?.length === 0 ? value : undefined;
+    const next = module
+      ? this.exportsOf(module).get(imported.name)
+      : keys?.length === 0
+        ? value
+        : undefined;
     return next ? this.valueOf(next, depth + 1) : node;
   }
 
@@ -222,14 +296,23 @@ export class Graph {
     const node = bare(expression);
     const member = asMember(node);
     const binding = this.bindingOf(node);
-    const isAlias = binding?.value && depth < 20 && (asMember(bare(binding.value)) || bare(binding.value).type === "Identifier");
+    const isAlias =
+      binding?.value &&
+      depth < 20 &&
+      (asMember(bare(binding.value)) || bare(binding.value).type === "Identifier");
     const inner = member?.object ?? (isAlias ? binding.value : undefined);
     if (!inner) return { root: node, binding, keys: binding?.keys ?? [] };
     const chain = this.chainOf(inner, depth + 1);
-    return { ...chain, keys: [...chain.keys, ...(member ? [member.name ?? "?"] : (binding?.keys ?? []))] };
+    return {
+      ...chain,
+      keys: [...chain.keys, ...(member ? [member.name ?? "?"] : (binding?.keys ?? []))],
+    };
   }
 
-  private usesIn = (module: Module, targetsOf: (node: Node) => Node[]): Map<Binding | undefined, Node[]> => {
+  private usesIn = (
+    module: Module,
+    targetsOf: (node: Node) => Node[],
+  ): Map<Binding | undefined, Node[]> => {
     const uses = new Map<Binding | undefined, Node[]>();
     for (const node of module.nodes)
       for (const binding of new Set(targetsOf(node).map((target) => this.bindingOf(bare(target)))))
@@ -243,8 +326,10 @@ export class Graph {
   private changes = memo((module: Module) => this.usesIn(module, changedBy));
 
   /** The calls that are given a variable, and so may change what it holds. */
-  callsWith = (binding: Binding): Node[] => this.calls(this.moduleOf(binding.id)).get(binding) ?? [];
+  callsWith = (binding: Binding): Node[] =>
+    this.calls(this.moduleOf(binding.id)).get(binding) ?? [];
 
   /** The places where a variable, or what it holds, is changed. */
-  changesTo = (binding: Binding): Node[] => this.changes(this.moduleOf(binding.id)).get(binding) ?? [];
+  changesTo = (binding: Binding): Node[] =>
+    this.changes(this.moduleOf(binding.id)).get(binding) ?? [];
 }

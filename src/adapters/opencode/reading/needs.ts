@@ -6,40 +6,67 @@ import type { Binding, Graph } from "./graph.ts";
 import { asCall, asMember, bare, descendants, isFunction, keyName } from "./syntax.ts";
 
 /** All the code that can run for a callback: its own, what it refers to, and what runs when the plugin loads. */
-export function reachOf(graph: Graph, callback: Node, factory: Node): { own: Set<Node>; all: Set<Node> } {
+export function reachOf(
+  graph: Graph,
+  callback: Node,
+  factory: Node,
+): { own: Set<Node>; all: Set<Node> } {
   const follow = (roots: Node[], shallow: boolean): Set<Node> => {
     const nodes = new Set(roots.flatMap((root) => descendants(root, shallow)));
     for (const node of nodes) {
       const target = shallow ? asCall(node)?.callee : graph.isReference(node) ? node : undefined;
       const value = target && graph.valueOf(target);
       const { imported, id } = (target && graph.bindingOf(target)) ?? {};
-      const whole = id && imported?.name === "*" ? graph.importedModule(id, imported.from)?.program : undefined;
-      for (const next of whole ? [whole] : value && value !== target ? [value] : shallow && isFunction(value) ? [value] : []) {
+      const whole =
+        id && imported?.name === "*" ? graph.importedModule(id, imported.from)?.program : undefined;
+      for (const next of whole
+        ? [whole]
+        : value && value !== target
+          ? [value]
+          : shallow && isFunction(value)
+            ? [value]
+            : []) {
         for (const each of descendants(next, shallow)) nodes.add(each);
       }
     }
     return nodes;
   };
   const own = follow([callback], false);
-  const loading = follow([factory, ...[...graph.modules.values()].map(({ program }) => program)], true);
+  const loading = follow(
+    [factory, ...[...graph.modules.values()].map(({ program }) => program)],
+    true,
+  );
   // Another subscriber's loop does not run for this callback.
   const loops = new Set(
-    [...loading].filter((node) => node.type === "ForOfStatement" && node.await && node !== callback).flatMap((node) => descendants(node)),
+    [...loading]
+      .filter((node) => node.type === "ForOfStatement" && node.await && node !== callback)
+      .flatMap((node) => descendants(node)),
   );
   return { own, all: new Set([...own, ...[...loading].filter((node) => !loops.has(node))]) };
 }
 
 /** For each use of the factory's argument, the path that is taken from it. It is followed into the plugin's own helpers. */
-function inputUses(graph: Graph, factory: Node, nodes: Set<Node>): { node: Node; path: string[]; escapes: boolean }[] {
+function inputUses(
+  graph: Graph,
+  factory: Node,
+  nodes: Set<Node>,
+): { node: Node; path: string[]; escapes: boolean }[] {
   const passed = new Map<Node, Map<number, string[]>>([[factory, new Map([[0, []]])]]);
   const pathOf = (node: Node): string[] | undefined => {
     const { binding, keys } = graph.chainOf(node);
-    const start = binding?.parameter === undefined ? undefined : passed.get(binding.owner)?.get(binding.parameter);
+    const start =
+      binding?.parameter === undefined
+        ? undefined
+        : passed.get(binding.owner)?.get(binding.parameter);
     if (start) return [...start, ...keys];
     // Stored in an object or a field, it keeps its name.
-    return keys.includes("client") && (binding?.parameter !== undefined || !binding) ? keys.slice(keys.indexOf("client")) : undefined;
+    return keys.includes("client") && (binding?.parameter !== undefined || !binding)
+      ? keys.slice(keys.indexOf("client"))
+      : undefined;
   };
-  const calls = [...graph.modules.values()].flatMap((module) => module.nodes.flatMap((node) => asCall(node) ?? []));
+  const calls = [...graph.modules.values()].flatMap((module) =>
+    module.nodes.flatMap((node) => asCall(node) ?? []),
+  );
   for (let round = 0; round < 5; round++) {
     for (const { callee, args } of calls) {
       const helper = graph.valueOf(callee);
@@ -51,57 +78,106 @@ function inputUses(graph: Graph, factory: Node, nodes: Set<Node>): { node: Node;
   }
   return [...nodes].flatMap((node) => {
     const parent = graph.ancestors(node).find((each) => bare(each) === each);
-    const isWhole = (asMember(node) || graph.isReference(node)) && !(parent && asMember(parent)) && graph.bindingOf(node)?.id !== node;
+    const isWhole =
+      (asMember(node) || graph.isReference(node)) &&
+      !(parent && asMember(parent)) &&
+      graph.bindingOf(node)?.id !== node;
     const path = isWhole ? pathOf(node) : undefined;
     const call = parent && asCall(parent);
-    return path ? [{ node, path, escapes: Boolean(call && call.callee !== node && !isFunction(graph.valueOf(call.callee))) }] : [];
+    return path
+      ? [
+          {
+            node,
+            path,
+            escapes: Boolean(
+              call && call.callee !== node && !isFunction(graph.valueOf(call.callee)),
+            ),
+          },
+        ]
+      : [];
   });
 }
 
-function missingApis(graph: Graph, factory: Node, nodes: Set<Node>): { node: Node; what: string; certain: boolean }[] {
+function missingApis(
+  graph: Graph,
+  factory: Node,
+  nodes: Set<Node>,
+): { node: Node; what: string; certain: boolean }[] {
   const inputs = inputUses(graph, factory, nodes).flatMap(({ node, path, escapes }) => {
     const what = path.join(".");
     if (suppliedInputs.some((supplied) => `${what}.`.startsWith(`${supplied}.`))) return [];
-    const leadsOn = what === "" || suppliedInputs.some((supplied) => supplied.startsWith(`${what}.`));
+    const leadsOn =
+      what === "" || suppliedInputs.some((supplied) => supplied.startsWith(`${what}.`));
     return leadsOn && !escapes
       ? []
-      : [{ node, what: leadsOn ? `whatever the code that gets ${what || "the plugin's input"} does with it` : what, certain: !leadsOn }];
+      : [
+          {
+            node,
+            what: leadsOn
+              ? `whatever the code that gets ${what || "the plugin's input"} does with it`
+              : what,
+            certain: !leadsOn,
+          },
+        ];
   });
   const isBun = (node: Node): boolean =>
     (graph.isReference(node) && node.name === "Bun" && !graph.bindingOf(node)) ||
-    (asMember(node)?.name === "Bun" && /^global/.test(keyName(asMember(node)?.object ?? node) ?? ""));
-  const checksForBun = [...nodes].some((node) => node.type === "UnaryExpression" && node.operator === "typeof" && isBun(node.argument));
+    (asMember(node)?.name === "Bun" &&
+      /^global/.test(keyName(asMember(node)?.object ?? node) ?? ""));
+  const checksForBun = [...nodes].some(
+    (node) => node.type === "UnaryExpression" && node.operator === "typeof" && isBun(node.argument),
+  );
   const others = [...nodes].flatMap((node) => {
     const member = asMember(node);
     const imported =
-      graph.isReference(node) && graph.bindingOf(node)?.id.start !== node.start ? graph.bindingOf(node)?.imported : undefined;
-    if (member && isBun(member.object)) return [{ node, what: `Bun.${member.name}`, certain: !checksForBun }];
-    if (isBun(node) && graph.parentOf(node)?.type === "VariableDeclarator") return [{ node, what: "Bun", certain: !checksForBun }];
-    if (node.type === "TSModuleBlock") return [{ node, what: "a TypeScript namespace", certain: true }];
-    if (imported?.from === "bun" && imported.name !== "$") return [{ node, what: `${imported.name} from "bun"`, certain: true }];
-    const isShell = member && (graph.valueOf(member.object).type === "TaggedTemplateExpression" || keyName(member.object) === "$");
-    return isShell && missingFromShell.includes(member.name ?? "") ? [{ node, what: `$\`…\`.${member.name}`, certain: true }] : [];
+      graph.isReference(node) && graph.bindingOf(node)?.id.start !== node.start
+        ? graph.bindingOf(node)?.imported
+        : undefined;
+    if (member && isBun(member.object))
+      return [{ node, what: `Bun.${member.name}`, certain: !checksForBun }];
+    if (isBun(node) && graph.parentOf(node)?.type === "VariableDeclarator")
+      return [{ node, what: "Bun", certain: !checksForBun }];
+    if (node.type === "TSModuleBlock")
+      return [{ node, what: "a TypeScript namespace", certain: true }];
+    if (imported?.from === "bun" && imported.name !== "$")
+      return [{ node, what: `${imported.name} from "bun"`, certain: true }];
+    const isShell =
+      member &&
+      (graph.valueOf(member.object).type === "TaggedTemplateExpression" ||
+        keyName(member.object) === "$");
+    return isShell && missingFromShell.includes(member.name ?? "")
+      ? [{ node, what: `$\`…\`.${member.name}`, certain: true }]
+      : [];
   });
   return [...inputs, ...others];
 }
 
 /** Variables that outlive a call, and that some callback changes. */
 function sharedState(graph: Graph, callback: Node, factory: Node, own: Set<Node>): Binding[] {
-  const bindings = new Set([...own].flatMap((node) => (graph.isReference(node) && graph.bindingOf(node)) || []));
+  const bindings = new Set(
+    [...own].flatMap((node) => (graph.isReference(node) && graph.bindingOf(node)) || []),
+  );
   const outer = new Set([factory, ...graph.ancestors(callback)]);
   return [...bindings].filter(
     (binding) =>
       binding.parameter === undefined &&
       (outer.has(binding.owner) || binding.owner.type === "Program") &&
       !graph.ancestors(binding.id).includes(callback) &&
-      graph.changesTo(binding).some((change) => graph.ownerOf(change) !== binding.owner || graph.ancestors(change).includes(callback)),
+      graph
+        .changesTo(binding)
+        .some(
+          (change) =>
+            graph.ownerOf(change) !== binding.owner || graph.ancestors(change).includes(callback),
+        ),
   );
 }
 
 /** A callback that `guards` would block every call if it broke, so it is left out instead. */
 export function needsOf(graph: Graph, callback: Node, factory: Node, guards: boolean): Finding[] {
   const { own, all } = reachOf(graph, callback, factory);
-  const imports = [...graph.modules.values()].flatMap((module) => module.imports).filter(({ node, eager }) => eager || all.has(node));
+  const imports = [...graph.modules.values()]
+    .flatMap((module) => module.imports)
+    .filter(({ node, eager }) => eager || all.has(node));
   const apis = new Map(
     missingApis(graph, factory, all)
       .reverse()
@@ -110,8 +186,12 @@ export function needsOf(graph: Graph, callback: Node, factory: Node, guards: boo
   return [
     ...imports.flatMap(({ specifier, node, missing, eager }): Finding[] => {
       if (!missing && !specifier.startsWith("bun:")) return [];
-      const message = missing ? `The import "${specifier}" does not resolve` : `"${specifier}" exists only in Bun`;
-      const help = missing ? "Install it, or mend the path, then convert again." : "Use a module that Node has too.";
+      const message = missing
+        ? `The import "${specifier}" does not resolve`
+        : `"${specifier}" exists only in Bun`;
+      const help = missing
+        ? "Install it, or mend the path, then convert again."
+        : "Use a module that Node has too.";
       return [
         {
           ...weight(eager || guards),
@@ -123,7 +203,8 @@ export function needsOf(graph: Graph, callback: Node, factory: Node, guards: boo
       ];
     }),
     ...[...apis.values()].reverse().map(({ node, what, certain }): Finding => {
-      const help = "Other hosts supply directory, worktree, $, client.app.log, client.tui.showToast and Node's own modules.";
+      const help =
+        "Other hosts supply directory, worktree, $, client.app.log, client.tui.showToast and Node's own modules.";
       const isFatal = certain && (guards || !own.has(node));
       return {
         ...weight(isFatal),

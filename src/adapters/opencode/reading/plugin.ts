@@ -70,29 +70,55 @@ const impliedMatchers: Record<string, Matcher> = {
 };
 
 /** One for each type of event that the callback handles. */
-function handledEvents(graph: Graph, { key, node }: Callback, callback: Node, factory: Node): Found[] {
-  const { values, open } = filterOf(graph, callback, key === "event" ? ["event", "type"] : ["type"]);
+function handledEvents(
+  graph: Graph,
+  { key, node }: Callback,
+  callback: Node,
+  factory: Node,
+): Found[] {
+  const { values, open } = filterOf(
+    graph,
+    callback,
+    key === "event" ? ["event", "type"] : ["type"],
+  );
   // Where the test is in a helper, each known type that the code names may be handled.
   const named = (open ? [...reachOf(graph, callback, factory).own] : []).flatMap((each) => {
     const text = literalText(each);
     return text && eventFact(facts, `${key}:${text}`) ? [{ text, node: each }] : [];
   });
-  const found = [...new Map([...named, ...values].map(({ text, node: place }) => [`${key}:${text}`, place]))].map(([on, place]): Found => {
+  const found = [
+    ...new Map([...named, ...values].map(({ text, node: place }) => [`${key}:${text}`, place])),
+  ].map(([on, place]): Found => {
     return {
       on,
       node: place,
       matcher: impliedMatchers[on],
-      finding: eventFact(facts, on) ? undefined : { ...staysThere(`an event like ${on.replace(/.*:/, "")}`), severity: "warning" },
+      finding: eventFact(facts, on)
+        ? undefined
+        : { ...staysThere(`an event like ${on.replace(/.*:/, "")}`), severity: "warning" },
     };
   });
   return open
-    ? [...found, { on: `${key}:*`, node, finding: { ...unresolved("which other events this handles"), severity: "warning" } }]
+    ? [
+        ...found,
+        {
+          on: `${key}:*`,
+          node,
+          finding: { ...unresolved("which other events this handles"), severity: "warning" },
+        },
+      ]
     : found;
 }
 
-function hooksIn(graph: Graph, shapes: Shapes, factory: Factory, given: Callback): (Found & { findings: Finding[] })[] {
+function hooksIn(
+  graph: Graph,
+  shapes: Shapes,
+  factory: Factory,
+  given: Callback,
+): (Found & { findings: Finding[] })[] {
   const { key, node } = given;
-  if (key === undefined) return [{ on: "unknown", node, findings: [unresolved("which callbacks this is")] }];
+  if (key === undefined)
+    return [{ on: "unknown", node, findings: [unresolved("which callbacks this is")] }];
   const callback = shapes.resolve(given.value);
   const fact = eventFact(facts, key);
   const isNested =
@@ -115,17 +141,34 @@ function hooksIn(graph: Graph, shapes: Shapes, factory: Factory, given: Callback
           on: key,
           node,
           finding,
-          matcher: isKnown && fact.matcher === "tool" ? toolMatcher(graph, callback, key.startsWith("ctx.")) : undefined,
+          matcher:
+            isKnown && fact.matcher === "tool"
+              ? toolMatcher(graph, callback, key.startsWith("ctx."))
+              : undefined,
         },
       ];
-  const needs = needsOf(graph, given.value, factory.node, guardsTools(fact?.event) || fact?.event === "prompt");
+  const needs = needsOf(
+    graph,
+    given.value,
+    factory.node,
+    guardsTools(fact?.event) || fact?.event === "prompt",
+  );
   const dead =
     factory.dead &&
-    inert("file-not-loaded", `OpenCode does not load this plugin: ${factory.dead}`, "Export only factories, or a default {id, server}.");
+    inert(
+      "file-not-loaded",
+      `OpenCode does not load this plugin: ${factory.dead}`,
+      "Export only factories, or a default {id, server}.",
+    );
   return found.map((each) => ({ ...each, findings: [dead || each.finding || needs].flat() }));
 }
 
-function handlersOf(file: SourceFile, name: string, project: Project, options?: Fields): FoundHandler[] {
+function handlersOf(
+  file: SourceFile,
+  name: string,
+  project: Project,
+  options?: Fields,
+): FoundHandler[] {
   const graph = new Graph(project);
   const shapes = new Shapes(graph);
   const factories = shapes.factories(graph.add(file));
@@ -133,7 +176,9 @@ function handlersOf(file: SourceFile, name: string, project: Project, options?: 
   return factories.flatMap((factory) => {
     const action = { type: "module", path: file.path, export: factory.export, options } as const;
     const byEvent = new Map<string, FoundHandler>();
-    for (const { on, matcher, node, findings } of factory.callbacks.flatMap((callback) => hooksIn(graph, shapes, factory, callback))) {
+    for (const { on, matcher, node, findings } of factory.callbacks.flatMap((callback) =>
+      hooksIn(graph, shapes, factory, callback),
+    )) {
       // The runner calls all that a plugin registers for an event at once, so they are one hook.
       const twin = on === "unknown" ? undefined : byEvent.get(on)?.hook;
       const all = [...(twin?.findings ?? uncompiled), ...findings];
@@ -157,15 +202,26 @@ function handlersOf(file: SourceFile, name: string, project: Project, options?: 
 }
 
 export function readPlugin(file: SourceFile, project: Project, options?: Fields): FoundHandler[] {
-  const name = slug(posix.basename(file.path.replace(/\/index\.\w+$/, "")).replace(/\.\w+$/, "")) || "plugin";
+  const name =
+    slug(posix.basename(file.path.replace(/\/index\.\w+$/, "")).replace(/\.\w+$/, "")) || "plugin";
   try {
     return handlersOf(file, name, project, options);
   } catch (error) {
     // The parser and the reader recurse, and JavaScript has no limit on nesting.
     if (!(error instanceof RangeError)) throw error;
     const action = { type: "module", path: file.path, export: "default" } as const;
-    const finding = { ...unresolved("what code that is nested so deeply does"), help: "Split its longest expression." };
+    const finding = {
+      ...unresolved("what code that is nested so deeply does"),
+      help: "Split its longest expression.",
+    };
     const hook = { name, protocol: facts.id, on: "unknown", action, findings: [finding] };
-    return [{ hook, entry: { on: hook.on, handler: action }, source: { file: file.path, line: 1, column: 1 }, path: [] }];
+    return [
+      {
+        hook,
+        entry: { on: hook.on, handler: action },
+        source: { file: file.path, line: 1, column: 1 },
+        path: [],
+      },
+    ];
   }
 }

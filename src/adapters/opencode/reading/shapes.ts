@@ -4,7 +4,16 @@ import type { Function as FunctionNode, Node } from "@babel/types";
 import { eventFact } from "../../facts.ts";
 import { facts } from "../facts.ts";
 import type { Graph, Module } from "./graph.ts";
-import { asCall, asMember, bare, isFunction, keyName, literalText, returnsOf, settle } from "./syntax.ts";
+import {
+  asCall,
+  asMember,
+  bare,
+  isFunction,
+  keyName,
+  literalText,
+  returnsOf,
+  settle,
+} from "./syntax.ts";
 
 export interface Callback {
   /** Absent for a part that cannot be resolved without running it. */
@@ -45,14 +54,19 @@ export class Shapes {
   /** The properties that an object may have. */
   private properties(expression: Node): Callback[] {
     const unknown = [{ node: expression, value: expression }];
-    return settle(this.objects, expression, unknown, () => [...new Set(this.propertiesOf(expression) ?? unknown)]);
+    return settle(this.objects, expression, unknown, () => [
+      ...new Set(this.propertiesOf(expression) ?? unknown),
+    ]);
   }
 
   private propertiesOf(expression: Node): Callback[] | undefined {
     const node = this.resolve(expression);
-    if (node.type === "ConditionalExpression") return [node.consequent, node.alternate].flatMap((each) => this.properties(each));
+    if (node.type === "ConditionalExpression")
+      return [node.consequent, node.alternate].flatMap((each) => this.properties(each));
     if (node.type === "LogicalExpression")
-      return (node.operator === "&&" ? [node.right] : [node.left, node.right]).flatMap((each) => this.properties(each));
+      return (node.operator === "&&" ? [node.right] : [node.left, node.right]).flatMap((each) =>
+        this.properties(each),
+      );
     if (node.type === "NullLiteral" || keyName(node) === "undefined") return [];
     const maker = asCall(node) && this.resolve(asCall(node)?.callee ?? node);
     if (isFunction(maker)) return returnsOf(maker).flatMap((each) => this.properties(each));
@@ -60,12 +74,26 @@ export class Shapes {
 
     const written = node.properties.flatMap((property): Callback[] => {
       if (property.type === "SpreadElement") return this.properties(property.argument);
-      const key = keyName(property.computed ? this.graph.valueOf(property.key) : property.key, property.computed);
-      return [{ key, node: property, value: property.type === "ObjectProperty" ? property.value : property }];
+      const key = keyName(
+        property.computed ? this.graph.valueOf(property.key) : property.key,
+        property.computed,
+      );
+      return [
+        {
+          key,
+          node: property,
+          value: property.type === "ObjectProperty" ? property.value : property,
+        },
+      ];
     });
     const binding = this.graph.bindingOf(bare(expression));
     const assigned = (
-      binding ? [...this.graph.changesTo(binding), ...this.graph.callsWith(binding).filter((call) => !wrapped(call))] : []
+      binding
+        ? [
+            ...this.graph.changesTo(binding),
+            ...this.graph.callsWith(binding).filter((call) => !wrapped(call)),
+          ]
+        : []
     ).map(
       (change): Callback =>
         change.type === "AssignmentExpression"
@@ -84,13 +112,18 @@ export class Shapes {
       .flatMap((node): Callback[] => {
         const given = asCall(node)
           ?.args.map((each) => graph.chainOf(each))
-          .find(({ binding, keys }) => binding?.owner === setup && binding.parameter === 0 && keys.length === 0);
+          .find(
+            ({ binding, keys }) =>
+              binding?.owner === setup && binding.parameter === 0 && keys.length === 0,
+          );
         const { binding } = graph.chainOf(asCall(node)?.callee ?? node);
-        if (given && binding?.imported && !graph.importedModule(node, binding.imported.from)) return [{ node, value: node }];
+        if (given && binding?.imported && !graph.importedModule(node, binding.imported.from))
+          return [{ node, value: node }];
         const call = asCall(node.type === "ForOfStatement" ? this.graph.valueOf(node.right) : node);
         const chain = call && this.graph.chainOf(call.callee);
         const [domain, method] = chain && chain.keys.length > 1 ? chain.keys.slice(-2) : [];
-        if (node.type === "ForOfStatement") return method === "subscribe" ? [{ key: "ctx.event", node, value: node }] : [];
+        if (node.type === "ForOfStatement")
+          return method === "subscribe" ? [{ key: "ctx.event", node, value: node }] : [];
         const [name, value = node] = call?.args ?? [];
         if (method !== "hook") return [];
         const event = name && literalText(this.graph.valueOf(name));
@@ -104,21 +137,38 @@ export class Shapes {
     return {
       export: name,
       node: value,
-      callbacks: isSetup ? this.registered(value) : returnsOf(value).flatMap((each) => this.properties(each)),
+      callbacks: isSetup
+        ? this.registered(value)
+        : returnsOf(value).flatMap((each) => this.properties(each)),
     };
   }
 
   /** An export that is `{id, server}` or `{id, setup}`. With both, `setup` counts only for events that `server` lacks. */
   private definition(name: string, node: Node): Factory[] | undefined {
     const properties = this.resolve(node).type === "ObjectExpression" ? this.properties(node) : [];
-    const [id, server, setup] = ["id", "server", "setup"].map((key) => properties.findLast((each) => each.key === key));
-    const [first, second] = [server && this.factory(name, server.value), setup && this.factory(name, setup.value, true)];
-    const eventOf = ({ key = "" }: Callback): string | undefined => (/^(ctx\.)?event$/.test(key) ? "stop" : eventFact(facts, key)?.event);
+    const [id, server, setup] = ["id", "server", "setup"].map((key) =>
+      properties.findLast((each) => each.key === key),
+    );
+    const [first, second] = [
+      server && this.factory(name, server.value),
+      setup && this.factory(name, setup.value, true),
+    ];
+    const eventOf = ({ key = "" }: Callback): string | undefined =>
+      /^(ctx\.)?event$/.test(key) ? "stop" : eventFact(facts, key)?.event;
     const served = new Set(first?.callbacks.map(eventOf));
     const rest =
-      second && first ? { ...second, callbacks: second.callbacks.filter((each) => eventOf(each) && !served.has(eventOf(each))) } : second;
+      second && first
+        ? {
+            ...second,
+            callbacks: second.callbacks.filter(
+              (each) => eventOf(each) && !served.has(eventOf(each)),
+            ),
+          }
+        : second;
     const dead = !id && name === "default" ? 'its default export has no "id"' : undefined;
-    return first || rest ? [first, rest].flatMap((factory) => (factory ? { ...factory, dead } : [])) : undefined;
+    return first || rest
+      ? [first, rest].flatMap((factory) => (factory ? { ...factory, dead } : []))
+      : undefined;
   }
 
   factories(module: Module): Factory[] {
@@ -126,15 +176,24 @@ export class Shapes {
     const main = exports.get("default") ?? exports.get("module.exports");
     const definition = main && this.definition("default", main);
     if (definition) return definition;
-    if (main && !exports.has("default")) return [{ ...this.factory("default", main), dead: "module.exports is not {id, server}" }];
+    if (main && !exports.has("default"))
+      return [{ ...this.factory("default", main), dead: "module.exports is not {id, server}" }];
 
     // Every export is called as a factory, and aliases of one function once.
-    const distinct = new Map([...exports].sort(([a], [b]) => (a < b ? 1 : -1)).map(([name, node]) => [this.resolve(node), name]));
-    const isData = (node: Node): boolean => /Literal$|^(Array|Object|New)Expression$/.test(node.type) && !this.definition("", node);
+    const distinct = new Map(
+      [...exports]
+        .sort(([a], [b]) => (a < b ? 1 : -1))
+        .map(([name, node]) => [this.resolve(node), name]),
+    );
+    const isData = (node: Node): boolean =>
+      /Literal$|^(Array|Object|New)Expression$/.test(node.type) && !this.definition("", node);
     const data = [...distinct].find(([node]) => isData(node));
     const dead = data && `its export "${data[1]}" is not a function`;
     return [...distinct].reverse().flatMap(([node, name]): Factory[] => {
-      if (isData(node)) return name === "default" ? [{ export: name, node, callbacks: this.properties(node), dead }] : [];
+      if (isData(node))
+        return name === "default"
+          ? [{ export: name, node, callbacks: this.properties(node), dead }]
+          : [];
       // A helper that returns a text or a flag has no callbacks.
       const isCallback = ({ key, value }: Callback): unknown =>
         key || !/Literal$|^(Binary|Unary)Expression$/.test(this.resolve(value).type);

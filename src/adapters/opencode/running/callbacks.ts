@@ -22,15 +22,30 @@ function eventProperties(type: string, { session: sessionID, call, cwd, text }: 
 function parametersOf(key: string, hookEvent: HookEvent, root: string): Fields[] {
   const { session: sessionID, call, result, text = "" } = hookEvent;
   const [, isVersion2, type] = /^(ctx\.)?event:(.*)/.exec(key) ?? [];
-  if (type) return [isVersion2 ? { type, data: { sessionID } } : { event: { type, properties: eventProperties(type, hookEvent) } }];
+  if (type)
+    return [
+      isVersion2
+        ? { type, data: { sessionID } }
+        : { event: { type, properties: eventProperties(type, hookEvent) } },
+    ];
 
   const [tool, args, id] = [
     call?.name ?? "",
-    { ...call?.args, ...(call?.kind === "shell" && hookEvent.cwd !== root && { workdir: hookEvent.cwd }) },
+    {
+      ...call?.args,
+      ...(call?.kind === "shell" && hookEvent.cwd !== root && { workdir: hookEvent.cwd }),
+    },
     call?.id ?? "",
   ];
   const renamed = toVersion2({ tool, args });
-  const event = { tool: renamed.tool, input: renamed.args, sessionID, id, agent: "build", messageID: "" };
+  const event = {
+    tool: renamed.tool,
+    input: renamed.args,
+    sessionID,
+    id,
+    agent: "build",
+    messageID: "",
+  };
   const [content, metadata] = [[{ type: "text", text: result?.text }], { exit: result?.exitCode }];
   const ending =
     result?.outcome === "error"
@@ -44,9 +59,15 @@ function parametersOf(key: string, hookEvent: HookEvent, root: string): Fields[]
     ],
     "chat.message": [
       { sessionID },
-      { message: { id: "msg_0", role: "user", sessionID }, parts: [{ id: "prt_0", sessionID, messageID: "msg_0", type: "text", text }] },
+      {
+        message: { id: "msg_0", role: "user", sessionID },
+        parts: [{ id: "prt_0", sessionID, messageID: "msg_0", type: "text", text }],
+      },
     ],
-    "experimental.chat.system.transform": [{ sessionID, model: { id: hookEvent.model } }, { system: [] }],
+    "experimental.chat.system.transform": [
+      { sessionID, model: { id: hookEvent.model } },
+      { system: [] },
+    ],
     "experimental.session.compacting": [{ sessionID }, { context: [] }],
     "ctx.tool.execute.before": [event],
     "ctx.tool.execute.after": [{ ...event, ...ending }],
@@ -59,7 +80,10 @@ function parametersOf(key: string, hookEvent: HookEvent, root: string): Fields[]
 
 export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, root }) => {
   const { result, cause } = hookEvent;
-  if ((result && !fact.outcomes?.includes(result.outcome)) || (fact.key === "event:session.created" && cause !== "startup"))
+  if (
+    (result && !fact.outcomes?.includes(result.outcome)) ||
+    (fact.key === "event:session.created" && cause !== "startup")
+  )
     return undefined;
   return { parameters: parametersOf(fact.key, hookEvent, root) };
 };
@@ -76,29 +100,51 @@ function changes(
 ): Verdict {
   const isVersion2 = key.startsWith("ctx.");
   if (event === "before-tool") {
-    const args = isVersion2 ? toVersion1({ tool: String(first.tool), args: asFields(first.input) }).args : asFields(second.args);
+    const args = isVersion2
+      ? toVersion1({ tool: String(first.tool), args: asFields(first.input) }).args
+      : asFields(second.args);
     if (args.workdir === cwd && !call?.args.workdir) delete args.workdir;
     return JSON.stringify(args) === JSON.stringify(call?.args) ? {} : { args };
   }
   if (event === "after-tool") {
-    const now = textOf(isVersion2 ? (asFields(first.result).content ?? result?.text) : (second.output ?? second.content));
+    const now = textOf(
+      isVersion2
+        ? (asFields(first.result).content ?? result?.text)
+        : (second.output ?? second.content),
+    );
     const context = addedTo(result?.text ?? "", now);
     return context === undefined ? { output: now } : { context };
   }
   if (event === "prompt") {
-    const context = addedTo(text, isVersion2 ? String(asFields(first.prompt).text) : textOf(second.parts));
-    if (context === undefined) return block("A plugin rewrote this prompt, which only OpenCode can apply");
+    const context = addedTo(
+      text,
+      isVersion2 ? String(asFields(first.prompt).text) : textOf(second.parts),
+    );
+    if (context === undefined)
+      return block("A plugin rewrote this prompt, which only OpenCode can apply");
     return { context: joinTexts(context, asText(asFields(second.message).system)) };
   }
   if (synthetic) return block(synthetic);
-  return { context: joinTexts(textOf(first.system), ...[...asList(second.system), ...asList(second.context), second.prompt].map(asText)) };
+  return {
+    context: joinTexts(
+      textOf(first.system),
+      ...[...asList(second.system), ...asList(second.context), second.prompt].map(asText),
+    ),
+  };
 }
 
-export const decodeVerdict: Protocol["decodeVerdict"] = ({ stdout }, { fact: { key, event, can }, hook, hookEvent }) => {
+export const decodeVerdict: Protocol["decodeVerdict"] = (
+  { stdout },
+  { fact: { key, event, can }, hook, hookEvent },
+) => {
   const outcome = tryParseJson(stdout) as CallbackResult;
   const { thrown } = outcome;
   const message = joinTexts(...outcome.toasts);
-  if (thrown === undefined) return { ...(can.length > 0 && hookEvent && changes(key, event, outcome, hookEvent)), message };
-  if (event === "before-tool" || event === "prompt") return { ...block(thrown || `Blocked by ${hook.name}`), message };
-  return can.includes("replace") ? { output: thrown, message } : { message: joinTexts(message, `Hook ${hook.name} failed: ${thrown}`) };
+  if (thrown === undefined)
+    return { ...(can.length > 0 && hookEvent && changes(key, event, outcome, hookEvent)), message };
+  if (event === "before-tool" || event === "prompt")
+    return { ...block(thrown || `Blocked by ${hook.name}`), message };
+  return can.includes("replace")
+    ? { output: thrown, message }
+    : { message: joinTexts(message, `Hook ${hook.name} failed: ${thrown}`) };
 };

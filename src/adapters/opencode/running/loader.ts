@@ -8,11 +8,19 @@ import type { ModuleCall } from "../../protocol.ts";
 import { isHostPackage } from "./supplied.ts";
 
 /** Takes any call and any property, as a tool's schema needs, which no other host reads. */
-const anything: unknown = new Proxy(() => {}, { get: (_, key) => (key === "then" ? undefined : anything), apply: () => anything });
+const anything: unknown = new Proxy(() => {}, {
+  get: (_, key) => (key === "then" ? undefined : anything),
+  apply: () => anything,
+});
 const itself = (value: unknown): unknown => value;
-const hostPackage = { tool: Object.assign((value: unknown) => value, { schema: anything }), Plugin: { define: itself }, define: itself };
+const hostPackage = {
+  tool: Object.assign((value: unknown) => value, { schema: anything }),
+  Plugin: { define: itself },
+  define: itself,
+};
 
-export const locate = (path: string, base: string): string => resolve(base, path.replace(/^~\//, ""));
+export const locate = (path: string, base: string): string =>
+  resolve(base, path.replace(/^~\//, ""));
 
 export function loadPlugin({ action, files, base }: ModuleCall, shell: object): Promise<Fields> {
   const modules = new Map<string, { exports: Fields }>();
@@ -26,14 +34,20 @@ export function loadPlugin({ action, files, base }: ModuleCall, shell: object): 
 
     const filename = locate(path, base);
     const required = createRequire(filename);
-    const options = { filename, importModuleDynamically: constants.USE_MAIN_CONTEXT_DEFAULT_LOADER };
+    const options = {
+      filename,
+      importModuleDynamically: constants.USE_MAIN_CONTEXT_DEFAULT_LOADER,
+    };
     const importOf = async (specifier: string): Promise<unknown> => {
       const local = file.imports[specifier];
       if (local) return load(local);
       if (isHostPackage(specifier)) return hostPackage;
       if (specifier === "bun") return { $: shell };
       if (isBuiltin(specifier)) return required(specifier);
-      return { ...(await compileFunction("return import(specifier)", ["specifier"], options)(specifier)), __esModule: true };
+      return {
+        ...(await compileFunction("return import(specifier)", ["specifier"], options)(specifier)),
+        __esModule: true,
+      };
     };
     const loaded = new Map<string, unknown>();
     for (const specifier of file.eager) loaded.set(specifier, await importOf(specifier));

@@ -21,12 +21,15 @@ type Callback = (...parameters: unknown[]) => unknown;
 
 /** An API in which only the `supplied` paths work. */
 function api(name: string, supplied: Fields): unknown {
-  const refuse = (): Promise<never> => Promise.reject(new Error(`${name} is not available outside OpenCode`));
+  const refuse = (): Promise<never> =>
+    Promise.reject(new Error(`${name} is not available outside OpenCode`));
   return new Proxy(refuse, {
     get(_, key) {
       if (typeof key === "symbol" || key === "then") return undefined;
       const value = supplied[key];
-      return typeof value === "function" || key === "location" || key === "options" ? value : api(`${name}.${key}`, asFields(value));
+      return typeof value === "function" || key === "location" || key === "options"
+        ? value
+        : api(`${name}.${key}`, asFields(value));
     },
   });
 }
@@ -46,16 +49,24 @@ async function fromFactory(
   });
   const client = api("client", { app: { log }, tui: { showToast } });
   const hooks = asFields(
-    await factory({ client, $: shell, directory: root, worktree: root, project: { id: "", worktree: root } }, action.options),
+    await factory(
+      { client, $: shell, directory: root, worktree: root, project: { id: "", worktree: root } },
+      action.options,
+    ),
   );
   const callback = hooks[on.replace(/:.*/, "")];
   return typeof callback === "function" ? [callback.bind(hooks)] : [];
 }
 
-async function fromSetup(setup: Callback, { on, action, root }: ModuleCall, outcome: CallbackResult): Promise<Callback[]> {
+async function fromSetup(
+  setup: Callback,
+  { on, action, root }: ModuleCall,
+  outcome: CallbackResult,
+): Promise<Callback[]> {
   const callbacks: Callback[] = [];
   const domain = (name: string): Fields => ({
-    hook: async (event: string, callback: Callback) => void (`ctx.${name}.${event}` === on && callbacks.push(callback)),
+    hook: async (event: string, callback: Callback) =>
+      void (`ctx.${name}.${event}` === on && callbacks.push(callback)),
   });
   // A subscriber gets the one event, and is done when it asks for the next.
   async function* subscribe(): AsyncIterable<unknown> {
@@ -75,7 +86,8 @@ async function fromSetup(setup: Callback, { on, action, root }: ModuleCall, outc
       finish();
     }
   }
-  const synthetic = async ({ text }: Fields): Promise<unknown> => Object.assign(outcome, { synthetic: asText(text) }) && {};
+  const synthetic = async ({ text }: Fields): Promise<unknown> =>
+    Object.assign(outcome, { synthetic: asText(text) }) && {};
   const location = { directory: root, project: { id: "", directory: root, canonical: root } };
   const domains = {
     tool: domain("tool"),
@@ -83,7 +95,9 @@ async function fromSetup(setup: Callback, { on, action, root }: ModuleCall, outc
     shell: domain("shell"),
     session: { ...domain("session"), synthetic },
   };
-  await setup(api("ctx", { ...domains, location, options: action.options ?? {}, event: { subscribe } }));
+  await setup(
+    api("ctx", { ...domains, location, options: action.options ?? {}, event: { subscribe } }),
+  );
   // A subscriber starts in the background.
   await new Promise(setImmediate);
   return callbacks;
@@ -105,7 +119,9 @@ export async function callModule(call: ModuleCall): Promise<Reply> {
   const after = structuredClone(asList(payload.parameters)) as Fields[];
   const outcome: CallbackResult = {
     after,
-    toasts: staleFiles(call).map((path) => `${path} has changed, and its old copy is still running. Run hookport again.`),
+    toasts: staleFiles(call).map(
+      (path) => `${path} has changed, and its old copy is still running. Run hookport again.`,
+    ),
   };
   process.chdir(root);
   const shell = makeShell(root);

@@ -44,7 +44,8 @@ function compose(
     script += text;
     if (index >= values.length) return;
     const value = values[index];
-    const isData = value instanceof Uint8Array || value instanceof Response || value instanceof Blob;
+    const isData =
+      value instanceof Uint8Array || value instanceof Response || value instanceof Blob;
     const quote = endsInSingleQuotes(script) ? "'" : "";
     if (isData && /<\s*$/.test(script)) [script, input] = [script.replace(/<\s*$/, "<&3"), value];
     else script += quote + words(value) + quote;
@@ -71,11 +72,17 @@ class Command {
     const input = given && "arrayBuffer" in given ? Buffer.from(await given.arrayBuffer()) : given;
     const child = spawn("bash", ["-c", script, "$", ...parameters], { cwd, env });
     child.stdin.on("error", () => {}).end(input);
-    const status = new Promise<number>((resolve, reject) => child.on("error", reject).on("close", (code) => resolve(code ?? 1)));
-    const output = new Output(...(await Promise.all([buffer(child.stdout), buffer(child.stderr), status])));
+    const status = new Promise<number>((resolve, reject) =>
+      child.on("error", reject).on("close", (code) => resolve(code ?? 1)),
+    );
+    const output = new Output(
+      ...(await Promise.all([buffer(child.stdout), buffer(child.stderr), status])),
+    );
     if (!quiet) process.stderr.write(Buffer.concat([output.stdout, output.stderr]));
     if (throws && output.exitCode !== 0)
-      throw Object.assign(new Error(`Failed with exit code ${output.exitCode}`), output, { name: "ShellError" });
+      throw Object.assign(new Error(`Failed with exit code ${output.exitCode}`), output, {
+        name: "ShellError",
+      });
     return output;
   }
 
@@ -85,11 +92,13 @@ class Command {
   }
 
   cwd = (cwd: string): this => this.set({ cwd });
-  env = (env?: NodeJS.ProcessEnv): this => this.set({ env: env && { PATH: process.env.PATH, ...env } });
+  env = (env?: NodeJS.ProcessEnv): this =>
+    this.set({ env: env && { PATH: process.env.PATH, ...env } });
   quiet = (quiet = true): this => this.set({ quiet });
   nothrow = (): this => this.set({ throws: false });
   throws = (throws: boolean): this => this.set({ throws });
-  text = async (encoding?: BufferEncoding): Promise<string> => (await this.quiet().run()).text(encoding);
+  text = async (encoding?: BufferEncoding): Promise<string> =>
+    (await this.quiet().run()).text(encoding);
   json = async (): Promise<unknown> => (await this.quiet().run()).json();
   bytes = async (): Promise<Uint8Array> => (await this.quiet().run()).bytes();
   arrayBuffer = async (): Promise<ArrayBufferLike> => (await this.quiet().run()).arrayBuffer();
@@ -107,7 +116,8 @@ export function makeShell(directory: string): object {
   const settings: Settings = { cwd: directory, throws: true };
   const set = (change: Partial<Settings>): object => Object.assign(settings, change) && shell;
   const shell: object = Object.assign(
-    (strings: TemplateStringsArray, ...values: unknown[]) => new Command(compose(strings.raw, values), { ...settings }),
+    (strings: TemplateStringsArray, ...values: unknown[]) =>
+      new Command(compose(strings.raw, values), { ...settings }),
     {
       escape: shellWord,
       cwd: (cwd = directory) => set({ cwd }),

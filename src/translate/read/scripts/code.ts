@@ -44,17 +44,38 @@ const ANNOUNCES_ASYNC = /\basync\\?["']?\s*[:=]\s*true/i;
 export function withDetaching(hook: Hook, project: Project): Hook {
   const { facts, detaches } = protocolOf(hook.protocol);
   const { action, run } = hook;
-  if (!detaches || run.background || action.type !== "command" || !eventOf(hook, facts)?.can.includes("context")) return hook;
+  if (
+    !detaches ||
+    run.background ||
+    action.type !== "command" ||
+    !eventOf(hook, facts)?.can.includes("context")
+  )
+    return hook;
   const texts = [commandLine(action), ...scriptsOf(hook, true, project).map(({ code }) => code)];
-  return texts.some((text) => ANNOUNCES_ASYNC.test(text)) ? { ...hook, run: { ...run, mayDetach: true } } : hook;
+  return texts.some((text) => ANNOUNCES_ASYNC.test(text))
+    ? { ...hook, run: { ...run, mayDetach: true } }
+    : hook;
 }
 
 /** A misspelt script would be graded as if it ran. */
-export function missingScripts({ name, action, run, source, accept }: Hook, disk: DiskFacts): Finding[] {
-  if (action.type !== "command" || run.plugin || looksFirst(action.command) || accept?.includes("missing-script")) return [];
+export function missingScripts(
+  { name, action, run, source, accept }: Hook,
+  disk: DiskFacts,
+): Finding[] {
+  if (
+    action.type !== "command" ||
+    run.plugin ||
+    looksFirst(action.command) ||
+    accept?.includes("missing-script")
+  )
+    return [];
   return pathWords(commandLine(action))
     .filter(({ role, from }) => role !== "argument" && (from === "cwd" || from === "project"))
     .map(({ from, path }) => (from === "cwd" ? posix.join(run.cwd ?? ".", path) : path))
     .filter((path) => !disk.exists(path) && !disk.exists(`${path}.js`))
-    .map((path) => ({ ...warning("missing-script", `There is no ${path}`, "Mend the path, or add the script."), hooks: [name], source }));
+    .map((path) => ({
+      ...warning("missing-script", `There is no ${path}`, "Mend the path, or add the script."),
+      hooks: [name],
+      source,
+    }));
 }

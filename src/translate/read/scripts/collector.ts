@@ -18,7 +18,8 @@ export const isSecret = (path: string): boolean =>
     path,
   );
 /** Nor do these come along just for being in a script's folder. */
-const isClutter = (path: string): boolean => /(^|\/)(\.[^/]*|__pycache__\/.*|hooks\.json|hookport\.\w+|[^/]*\.log)$/.test(path);
+const isClutter = (path: string): boolean =>
+  /(^|\/)(\.[^/]*|__pycache__\/.*|hooks\.json|hookport\.\w+|[^/]*\.log)$/.test(path);
 
 export const leftBehind = (path: string, by: string): Finding =>
   warning(
@@ -28,7 +29,11 @@ export const leftBehind = (path: string, by: string): Finding =>
   );
 
 export const leadsOutside = (path: string, weigh = warning): Finding =>
-  weigh("path-outside", `${path} leads outside the source folder, so it is not copied`, "Move the file into the folder.");
+  weigh(
+    "path-outside",
+    `${path} leads outside the source folder, so it is not copied`,
+    "Move the file into the folder.",
+  );
 
 export const heldBack = (path: string, weigh = warning): Finding =>
   weigh(
@@ -50,7 +55,9 @@ interface CollectorOptions {
 }
 
 function missingPackages(path: string, code: string): Finding[] {
-  const names = /\.[cm]?[jt]s$/.test(path) ? [...code.matchAll(PACKAGE)].map(([, name = ""]) => name) : [];
+  const names = /\.[cm]?[jt]s$/.test(path)
+    ? [...code.matchAll(PACKAGE)].map(([, name = ""]) => name)
+    : [];
   return names
     .filter((name) => !isBuiltin(name) && name !== "bun")
     .map((name) =>
@@ -77,15 +84,19 @@ export class ScriptCollector {
   }
 
   private full = (path: string): string => posix.join(this.folder, path);
-  private below = (path: string): string[] => this.project.list(this.full(path)).map((each) => posix.relative(this.folder, each));
+  private below = (path: string): string[] =>
+    this.project.list(this.full(path)).map((each) => posix.relative(this.folder, each));
   private isIgnored = (path: string): boolean => this.isIgnoredInProject(this.full(path));
 
   exists = (path: string): boolean => this.project.disk.exists(this.full(path));
   isFile = (path: string): boolean => this.exists(path) && this.below(path).length === 0;
-  isInside = (path: string): boolean => !path.startsWith("../") && this.project.disk.isWithin(this.full(path), this.folder);
+  isInside = (path: string): boolean =>
+    !path.startsWith("../") && this.project.disk.isWithin(this.full(path), this.folder);
   isHeldBack = (path: string): boolean => this.options.ships && this.isIgnored(path);
   isWanted = (path: string): boolean =>
-    this.options.wanted.some((each) => `${path}/`.startsWith(`${posix.join(each, ".").replace(/\/$/, "")}/`));
+    this.options.wanted.some((each) =>
+      `${path}/`.startsWith(`${posix.join(each, ".").replace(/\/$/, "")}/`),
+    );
 
   /** Empty for data, and for a binary, which names no other files. */
   private codeOf(path: string): string {
@@ -96,10 +107,12 @@ export class ScriptCollector {
   private follow({ paths, kind }: Reference, by: string): Finding[] {
     const found = paths.find(this.isFile);
     const [folder = "."] = paths;
-    if (!found) return kind === "plugin" && !folder.startsWith(".") ? this.addAll(folder, true) : [];
+    if (!found)
+      return kind === "plugin" && !folder.startsWith(".") ? this.addAll(folder, true) : [];
     if (this.files.has(found)) return kind === "maybe" ? [] : this.add(found);
     if ((kind === "plain" || kind === "maybe") && (isSecret(found) || isClutter(found))) return [];
-    const isDoubtful = kind === "maybe" && !this.options.isPlugin && !found.startsWith(`${posix.dirname(by)}/`);
+    const isDoubtful =
+      kind === "maybe" && !this.options.isPlugin && !found.startsWith(`${posix.dirname(by)}/`);
     return isDoubtful || isSecret(found) ? [leftBehind(found, by)] : this.add(found);
   }
 
@@ -112,7 +125,9 @@ export class ScriptCollector {
     // Scripts may refer to each other.
     this.files.set(path, []);
     const code = this.codeOf(path);
-    const inProject = [...code.matchAll(/PROJECT_DIR\}?"?\/([\w./@-]+\.(?:sh|py|[cm]?[jt]s|jq))\b/g)].map(([, named = ""]) => named);
+    const inProject = [
+      ...code.matchAll(/PROJECT_DIR\}?"?\/([\w./@-]+\.(?:sh|py|[cm]?[jt]s|jq))\b/g),
+    ].map(([, named = ""]) => named);
     const findings = [
       ...referencesIn(path, code).flatMap((reference) => this.follow(reference, path)),
       ...inProject.filter(this.isFile).map((named) => leftBehind(named, path)),
@@ -145,7 +160,12 @@ export class ScriptCollector {
 
   copies(): Folder["files"] {
     const paths = [...this.files.keys()].sort();
-    const packages = [...packagesFor(paths, this.folder, this.project.read)].map(([path, fields]) => [path, { text: formatJson(fields) }]);
-    return Object.fromEntries([...packages, ...paths.map((path) => [path, { copyOf: this.full(path) }])]);
+    const packages = [...packagesFor(paths, this.folder, this.project.read)].map(
+      ([path, fields]) => [path, { text: formatJson(fields) }],
+    );
+    return Object.fromEntries([
+      ...packages,
+      ...paths.map((path) => [path, { copyOf: this.full(path) }]),
+    ]);
   }
 }

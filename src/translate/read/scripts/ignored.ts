@@ -5,10 +5,14 @@ import type ignore from "ignore";
 import lazy from "#lazy";
 import type { ProjectReader } from "../project.ts";
 
-const isBelow = (folder: string, path: string): boolean => !posix.relative(folder, path).startsWith("../");
+const isBelow = (folder: string, path: string): boolean =>
+  !posix.relative(folder, path).startsWith("../");
 
 /** `named` are the folders and files that the user has asked for. One that git ignores whole, such as a build's output, is meant all the same. */
-export function ignoredFiles({ read, list, disk }: ProjectReader, named: string[]): (path: string) => boolean {
+export function ignoredFiles(
+  { read, list, disk }: ProjectReader,
+  named: string[],
+): (path: string) => boolean {
   const matchers = new Map<string, ignore.Ignore | undefined>();
   const rulesIn = (folder: string): ignore.Ignore | undefined => {
     if (!matchers.has(folder)) {
@@ -20,10 +24,14 @@ export function ignoredFiles({ read, list, disk }: ProjectReader, named: string[
   /** By the .gitignore files from `top` down. */
   const isListed = (path: string, top: string): boolean => {
     const parts = posix.relative(top, path).split("/");
-    return parts.some((_, depth) => rulesIn(posix.join(top, ...parts.slice(0, depth)))?.ignores(parts.slice(depth).join("/")));
+    return parts.some((_, depth) =>
+      rulesIn(posix.join(top, ...parts.slice(0, depth)))?.ignores(parts.slice(depth).join("/")),
+    );
   };
   const isIgnored = (path: string): boolean =>
-    [path, disk.behind?.(path) ?? path].some((each) => disk.isIgnored?.(each) ?? isListed(each, /^(\.\.\/)*/.exec(each)?.[0] || "."));
+    [path, disk.behind?.(path) ?? path].some(
+      (each) => disk.isIgnored?.(each) ?? isListed(each, /^(\.\.\/)*/.exec(each)?.[0] || "."),
+    );
   const isWhollyIgnored = (folder: string): boolean =>
     list(folder).every((path) => posix.basename(path).startsWith(".") || isIgnored(path));
 
@@ -31,6 +39,8 @@ export function ignoredFiles({ read, list, disk }: ProjectReader, named: string[
   return (path) => {
     if (!isIgnored(path)) return false;
     meant ??= named.filter(isWhollyIgnored);
-    return !meant.some((each) => isBelow(each, path) && (posix.relative(each, path) === "" || !isListed(path, each)));
+    return !meant.some(
+      (each) => isBelow(each, path) && (posix.relative(each, path) === "" || !isListed(path, each)),
+    );
   };
 }

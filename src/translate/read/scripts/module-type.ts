@@ -18,8 +18,12 @@ export function packagesFor(files: string[], folder: string, read: Project): Map
   const isScript = (path: string): boolean => /\.[jt]s$/.test(path);
   return new Map(
     files.filter(isScript).map((path): [string, Fields] => {
-      const nearest = foldersAbove(posix.join(folder, path)).find((each) => read(posix.join(each, PACKAGE)) !== undefined);
-      const { type } = asFields(nearest && tryParseJson(read(posix.join(nearest, PACKAGE))?.trim() ?? ""));
+      const nearest = foldersAbove(posix.join(folder, path)).find(
+        (each) => read(posix.join(each, PACKAGE)) !== undefined,
+      );
+      const { type } = asFields(
+        nearest && tryParseJson(read(posix.join(nearest, PACKAGE))?.trim() ?? ""),
+      );
       const place = nearest ? posix.relative(folder, nearest) : "";
       return [posix.join(place.startsWith("..") ? "." : place, PACKAGE), { type }];
     }),

@@ -12,8 +12,10 @@ export interface Reference {
 }
 
 /** A path after what stands for a folder: as in a shell, or as a string that is joined to it. */
-const after = (folder: RegExp): RegExp => new RegExp(`(?:${folder.source})\\}?"?/([\\w./@-]+)`, "g");
-const joinedTo = (folder: RegExp): RegExp => new RegExp(`(?:${folder.source})\\s*[,/+]\\s*["']/?([\\w./@-]+)`, "g");
+const after = (folder: RegExp): RegExp =>
+  new RegExp(`(?:${folder.source})\\}?"?/([\\w./@-]+)`, "g");
+const joinedTo = (folder: RegExp): RegExp =>
+  new RegExp(`(?:${folder.source})\\s*[,/+]\\s*["']/?([\\w./@-]+)`, "g");
 const VARIABLE = /\$\{?(?!HOME\b|PWD\b|\w*PROJECT_DIR|\w*_ROOT)\w+/;
 
 const patterns: [Reference["kind"], "script" | "root", RegExp][] = [
@@ -32,7 +34,10 @@ const ENDINGS = ["", ".js", ".cjs", ".mjs", ".ts", "/index.js"];
 const withJoinedParts = (text: string): string =>
   text
     .replace(/(?<=["'][\w.@-]{1,80})(?<!_ROOT)["']\s*[,/]\s*["'](?=[\w.@-])/g, "/")
-    .replace(/\.parent((?:\.parent)+)\s*\/\s*(["'])/g, (_, more, quote) => `.parent / ${quote}${more.replaceAll(".parent", "../")}`);
+    .replace(
+      /\.parent((?:\.parent)+)\s*\/\s*(["'])/g,
+      (_, more, quote) => `.parent / ${quote}${more.replaceAll(".parent", "../")}`,
+    );
 
 export function referencesIn(script: string, text: string): Reference[] {
   const folder = posix.dirname(script);
@@ -44,11 +49,11 @@ export function referencesIn(script: string, text: string): Reference[] {
       }),
     ),
   );
-  const imported = [...(script.endsWith(".py") ? text.matchAll(/^\s*(?:from|import)\s+\.?(\w[\w.]*)/gm) : [])].map(
-    ([, name = ""]): Reference => {
-      const base = posix.join(folder, name.replaceAll(".", "/"));
-      return { kind: "own", paths: [`${base}.py`, `${base}/__init__.py`] };
-    },
-  );
+  const imported = [
+    ...(script.endsWith(".py") ? text.matchAll(/^\s*(?:from|import)\s+\.?(\w[\w.]*)/gm) : []),
+  ].map(([, name = ""]): Reference => {
+    const base = posix.join(folder, name.replaceAll(".", "/"));
+    return { kind: "own", paths: [`${base}.py`, `${base}/__init__.py`] };
+  });
   return [...named, ...imported];
 }

@@ -25,21 +25,38 @@ export interface Relocated {
 }
 
 /** Collects the file or folder that a word names. */
-function collect(word: PathWord, path: string, collector: ScriptCollector): { findings: Finding[]; isCopied?: boolean } {
+function collect(
+  word: PathWord,
+  path: string,
+  collector: ScriptCollector,
+): { findings: Finding[]; isCopied?: boolean } {
   const isScript = word.role !== "argument";
-  if (word.from === "elsewhere") return { findings: /^\/(usr|bin|dev)\//.test(word.path) ? [] : [leadsOutside(word.path)] };
+  if (word.from === "elsewhere")
+    return { findings: /^\/(usr|bin|dev)\//.test(word.path) ? [] : [leadsOutside(word.path)] };
   if (!collector.isInside(path)) return { findings: [leadsOutside(path, unportable)] };
   const isFile = collector.isFile(path);
-  if (isFile && collector.isHeldBack(path)) return { findings: [heldBack(path, isScript ? unportable : warning)] };
+  if (isFile && collector.isHeldBack(path))
+    return { findings: [heldBack(path, isScript ? unportable : warning)] };
   if (collector.exists(path) && !path.startsWith("node_modules/")) {
-    return { findings: isFile ? collector.addScript(path) : collector.addAll(path), isCopied: true };
+    return {
+      findings: isFile ? collector.addScript(path) : collector.addAll(path),
+      isCopied: true,
+    };
   }
   const message = `${path} is not copied, so the hook needs it in each project`;
-  return { findings: isScript ? [warning("path-outside", message, "Put the script into the source folder.")] : [] };
+  return {
+    findings: isScript
+      ? [warning("path-outside", message, "Put the script into the source folder.")]
+      : [],
+  };
 }
 
 /** A plugin's command already finds its own files, and its other paths are the project's. */
-function collectForPlugin(command: string, runsInPlugin: boolean, collector: ScriptCollector): Finding[] {
+function collectForPlugin(
+  command: string,
+  runsInPlugin: boolean,
+  collector: ScriptCollector,
+): Finding[] {
   return pathWords(command)
     .filter(({ from }) => from === "plugin" || (runsInPlugin && from === "cwd"))
     .reverse()
@@ -47,7 +64,12 @@ function collectForPlugin(command: string, runsInPlugin: boolean, collector: Scr
 }
 
 /** Whatever else a command names in the source folder, in any way, is not silently left there. */
-function otherFiles(command: string, root: string, handled: string[], collector: ScriptCollector): Finding[] {
+function otherFiles(
+  command: string,
+  root: string,
+  handled: string[],
+  collector: ScriptCollector,
+): Finding[] {
   const words = command.replaceAll(`${root}/`, "\0").split(/[\s"'`;|&()<>=]+/);
   const isThere = (path: string): boolean =>
     /^[\w.-][\w./@-]*$/.test(path) &&
@@ -61,7 +83,12 @@ function otherFiles(command: string, root: string, handled: string[], collector:
     .map((path) => leftBehind(path, "The command"));
 }
 
-function redirect(given: string, cwd: string, root: string, collector: ScriptCollector): { command: string; findings: Finding[] } {
+function redirect(
+  given: string,
+  cwd: string,
+  root: string,
+  collector: ScriptCollector,
+): { command: string; findings: Finding[] } {
   let command = given;
   const findings: Finding[] = [];
   const reported: string[] = [];
@@ -72,7 +99,8 @@ function redirect(given: string, cwd: string, root: string, collector: ScriptCol
     const result = collect(word, path, collector);
     findings.push(...result.findings);
     if (!result.isCopied) reported.push(path);
-    else if (!isInPlugin) command = `${command.slice(0, word.start)}${root}/${shellWord(path)}${command.slice(word.end)}`;
+    else if (!isInPlugin)
+      command = `${command.slice(0, word.start)}${root}/${shellWord(path)}${command.slice(word.end)}`;
   }
   return { command, findings: [...findings, ...otherFiles(command, root, reported, collector)] };
 }
@@ -110,7 +138,12 @@ function mapVariants(hook: Hook, targets: Adapter[], change: (variant: Hook) => 
   return { ...base, overrides: Object.fromEntries(overrides) };
 }
 
-export function intoPlugin(given: Hook[], name: string, targets: Adapter[], collector: ScriptCollector): Relocated {
+export function intoPlugin(
+  given: Hook[],
+  name: string,
+  targets: Adapter[],
+  collector: ScriptCollector,
+): Relocated {
   const move = (hook: Hook): Hook => {
     const variable = variableFor(adapterOf(hook.protocol).facts, "pluginRoot") ?? "PLUGIN_ROOT";
     return withPluginRoot(relocate(hook, `"\${${variable}}"`, collector), OWN_PLUGIN, name);
@@ -138,7 +171,9 @@ export function intoUserFolder(
   for (const each of wanted) collector.addAll(each);
   const move = (hook: Hook): Hook => {
     if (hook.origin?.startsWith("~/")) return hook;
-    return hook.run.plugin ? { ...hook, findings: [strandedPlugin] } : relocate(hook, path, collector);
+    return hook.run.plugin
+      ? { ...hook, findings: [strandedPlugin] }
+      : relocate(hook, path, collector);
   };
   const hooks = set.hooks.map((hook) => mapVariants(hook, targets, move));
   return { set: { ...set, hooks }, folders: [{ path, files: collector.copies() }] };
