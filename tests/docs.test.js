@@ -55,14 +55,28 @@ test("the manifest in its reference generates", async () => {
   ]).toEqual([0, 0]);
 });
 
-test("the library's example runs", async () => {
-  const box = project({ "main.mjs": blocks.find(({ label }) => label === "module").code });
-  mkdirSync(`${box.project}/node_modules`);
-  symlinkSync(checkout, `${box.project}/node_modules/hookport`);
-  expect((await run(process.execPath, ["main.mjs"], { cwd: box.project })).stdout).toMatch(
-    /^bridged\n[\s\S]*created \.codex\/hooks\.json/,
-  );
-});
+const examples = blocks.filter(({ label }) => label === "module").map(({ code }) => code);
+
+test.each(examples)(
+  "the library's example %# passes strict tsc, and prints what its comment says",
+  async (code) => {
+    const compilerOptions = {
+      strict: true,
+      noUncheckedIndexedAccess: true,
+      module: "nodenext",
+      types: [],
+    };
+    const box = project({ "main.mts": code, "tsconfig.json": { compilerOptions } });
+    mkdirSync(`${box.project}/node_modules`);
+    symlinkSync(checkout, `${box.project}/node_modules/hookport`);
+    expect(await run(`${checkout}node_modules/.bin/tsc`, [], { cwd: box.project })).toMatchObject({
+      status: 0,
+      stdout: "",
+    });
+    const { stdout } = await run(process.execPath, ["main.mjs"], { cwd: box.project });
+    expect(stdout).toBe(`${/\/\/ (\w+)\n$/.exec(code)[1]}\n`);
+  },
+);
 
 test.each(pages)("the links in %s lead somewhere", (page) => {
   for (const [, path, anchor] of textOf(page).matchAll(/\]\(([\w./-]+\.md)(?:#([\w-]+))?\)/g)) {

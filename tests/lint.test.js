@@ -243,18 +243,16 @@ describe.skipIf(corpus.length === 0)("on the corpus", () => {
     const lines = found
       .filter((file) => file.status === "ok" && applies(file))
       .flatMap(({ file, text, findings }) =>
-        text
-          .split("\n")
-          .flatMap((line, index) =>
-            pattern.test(line)
-              ? {
-                  place: `${file}:${index + 1}`,
-                  isFound: findings.some(
-                    (each) => each.code === code && each.source.line === index + 1,
-                  ),
-                }
-              : [],
-          ),
+        text.split("\n").flatMap((line, index) =>
+          pattern.test(line)
+            ? {
+                place: `${file}:${index + 1}`,
+                isFound: findings.some(
+                  (each) => each.code === code && each.source.line === index + 1,
+                ),
+              }
+            : [],
+        ),
       );
     expect([lines.length > 0, lines.filter(({ isFound }) => !isFound)]).toEqual([true, []]);
   });

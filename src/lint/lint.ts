@@ -55,16 +55,14 @@ function applyRules(subject: Subject, accept: readonly string[]): Mendable[] {
   return rules
     .filter(({ code }) => !off.includes(code) && !accept.includes(code))
     .flatMap(({ code, checkHook }) =>
-      [checkHook?.(subject) || []]
-        .flat()
-        .map((finding) => ({
-          code,
-          host: facts.id,
-          hooks: [hook.name],
-          file,
-          ...finding,
-          source: finding.source ?? source,
-        })),
+      [checkHook?.(subject) || []].flat().map((finding) => ({
+        code,
+        host: facts.id,
+        hooks: [hook.name],
+        file,
+        ...finding,
+        source: finding.source ?? source,
+      })),
     );
 }
 

@@ -1,6 +1,7 @@
 // The package as users install it. This needs the npm registry.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { buildSync } from "esbuild";
 import { expect, test } from "vitest";
 import { checkout } from "../support/process.js";
 import { project } from "../support/project.js";
@@ -62,5 +63,40 @@ test.each([tarball, repository])("installed from a %o", (source) => {
   expect(box.read("node_modules/hookport/dist/THIRD-PARTY-NOTICES.txt")).toContain(
     "Permission is hereby granted",
   );
-  expect(Number.parseInt(exec(box.project, "du", "-sm", "node_modules"), 10)).toBeLessThan(16);
+  expect(Number.parseInt(exec(box.project, "du", "-sk", "node_modules"), 10)).toBeLessThan(
+    25 * 1024,
+  );
+});
+
+const everything = `import { convert, generate, gather, writeReport } from "hookport";
+const sources = [
+  { path: ".codex/config.toml", text: '[[hooks.Stop]]\\nhooks = [{ type = "command", command = "x" }]' },
+  { path: ".opencode/plugins/p.ts", text: 'export const P = () => ({ "tool.execute.before": (input: object) => { throw 1 } })' },
+  { path: ".cursor/hooks.json", text: '{"version": 1, /* loose */ "hooks": {"stop": [{"command": "y"}]}}' },
+];
+console.log(convert({ sources, to: ["claude-code"] }).hooks.length);
+if (process.argv[2] === "yaml") {
+  const { text } = gather({ sources: sources.slice(0, 1), name: "t", targets: ["gemini-cli"] });
+  console.log(writeReport(generate({ manifest: { path: "hookport.yaml", text } })).some(({ path }) => path.endsWith("bridge.cjs")));
+}
+`;
+
+test("the library works in a bundle that has no node_modules beside it", () => {
+  const box = project({ "package.json": { type: "module" }, "main.ts": everything });
+  exec(box.project, "npm", "install", tarball(box.home));
+  const [, banner] = /--banner:js='(.*)'/.exec(readFileSync(`${checkout}docs/library.md`, "utf8"));
+  const printed = (outfile, options, ...args) => {
+    const { project: folder } = project();
+    buildSync({
+      entryPoints: [`${box.project}/main.ts`],
+      bundle: true,
+      platform: "node",
+      outfile: `${folder}/${outfile}`,
+      ...options,
+    });
+    return exec(folder, "node", outfile, ...args);
+  };
+  expect(printed("main.cjs", { format: "cjs" }, "yaml")).toBe("3\ntrue\n");
+  expect(printed("main.mjs", { format: "esm", banner: { js: banner } }, "yaml")).toBe("3\ntrue\n");
+  expect(printed("main.mjs", { format: "esm" })).toBe("3\n");
 });

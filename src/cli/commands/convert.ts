@@ -5,7 +5,7 @@ import { InputError } from "../../ir/source.ts";
 import { convert, convertToText, noHooks } from "../../translate/convert.ts";
 import { convertPlugin } from "../../translate/convert-plugin.ts";
 import { gather } from "../../translate/gather.ts";
-import { refuseHome } from "../../workspace/write-report.ts";
+import { refuseHome } from "../../workspace/edits.ts";
 import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { findSources } from "../find-sources.ts";
 import { hostOf, hostsOf, options, reporting, writing } from "../options.ts";

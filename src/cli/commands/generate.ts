@@ -2,7 +2,7 @@ import { watch } from "node:fs";
 import { basename, dirname } from "node:path";
 import { InputError } from "../../ir/source.ts";
 import { generate } from "../../translate/generate.ts";
-import { refuseHome } from "../../workspace/write-report.ts";
+import { refuseHome } from "../../workspace/edits.ts";
 import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { hostsOf, options, reporting, writing } from "../options.ts";
 import { write } from "../report/style.ts";

@@ -4,7 +4,7 @@ import { slug } from "../../formats/words.ts";
 import { InputError } from "../../ir/source.ts";
 import { gather } from "../../translate/gather.ts";
 import type { FileEdit } from "../../translate/write/pending-files.ts";
-import { refuseHome } from "../../workspace/write-report.ts";
+import { refuseHome } from "../../workspace/edits.ts";
 import { type Arguments, type Command, defineCommand } from "../command.ts";
 import { sourcesOf } from "../find-sources.ts";
 import { hostsOf, options, reporting } from "../options.ts";

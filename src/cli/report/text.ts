@@ -5,7 +5,7 @@ import type { Finding, Grade } from "../../ir/finding.ts";
 import type { Project } from "../../ir/source.ts";
 import type { FindingPlace, HookRow } from "../../translate/report.ts";
 import { placesIn } from "../../translate/report.ts";
-import type { EditReport } from "../../workspace/write-report.ts";
+import type { EditReport } from "../../workspace/edits.ts";
 import { clip, columns, framer, printable, type Terminal, where, wrap } from "./style.ts";
 
 export type Shown = EditReport & { text?: string };
