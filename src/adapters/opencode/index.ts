@@ -3,9 +3,9 @@ import * as z from "zod/mini";
 import { parseJson } from "../../formats/json.ts";
 import { asFields, asList, asText, isFields } from "../../formats/values.ts";
 import { slug } from "../../formats/words.ts";
-import type { Finding } from "../../ir/finding.ts";
-import type { Fields } from "../../ir/json.ts";
-import type { Project, SourceFile } from "../../ir/source.ts";
+import { inert, unportable } from "../../ir/finding.ts";
+import type { Fields, JsonPath } from "../../ir/json.ts";
+import type { Position, Project, SourceFile } from "../../ir/source.ts";
 import { storedHookSchema } from "../../ir/stored-hook.ts";
 import type { Adapter, FoundHandler, ParsedFile } from "../adapter.ts";
 import { fromStored } from "../shared/host-hook.ts";
@@ -28,52 +28,44 @@ import { readPlugin } from "./reading/plugin.ts";
 const isAutoLoaded = (path: string): boolean =>
   /(^|\/)(\.opencode|\.config\/opencode)\/plugins?\/[^/]+\.[jt]s$/.test(path);
 
+/** Stands for a plugin that a config lists and that cannot be read. */
+function unreadPlugin(specifier: string, source: Position, path: JsonPath): FoundHandler {
+  const finding = specifier.startsWith(".")
+    ? inert(
+        "module-import",
+        `There is no plugin at ${specifier}`,
+        "Mend the path, which starts from this file.",
+      )
+    : unportable(
+        "module-unresolved",
+        `The plugin ${specifier} is not a file of this project`,
+        "Name its module as a FILE to convert it.",
+      );
+  const action = { type: "module", path: specifier, export: "default" } as const;
+  const hook = {
+    name: slug(specifier) || "plugin",
+    protocol: facts.id,
+    on: "unknown",
+    action,
+    findings: [finding],
+  };
+  return { hook, entry: { on: hook.on, handler: action }, source, path };
+}
+
 /** The plugins that a config lists. One that is also in a plugin folder loads once. */
 function readConfig(file: SourceFile, project: Project): FoundHandler[] {
   const document = parseJson(file);
+  const readItem = (item: unknown, path: JsonPath): FoundHandler[] => {
+    const [given, options] = [item].flat();
+    const specifier = asText(given)?.replace(/^file:(\/\/)?(?=\.)/, "") ?? "";
+    const module = specifier.startsWith(".") && new Graph(project).find(file.path, specifier);
+    if (!module) return [unreadPlugin(specifier, document.at(path), path)];
+    return isAutoLoaded(module.path)
+      ? []
+      : readPlugin(module, project, isFields(options) ? options : undefined);
+  };
   return ["plugin", "plugins"].flatMap((key) =>
-    asList(asFields(document.value)[key]).flatMap((item, index): FoundHandler[] => {
-      const [given, options] = [item].flat();
-      const specifier = asText(given)?.replace(/^file:(\/\/)?(?=\.)/, "") ?? "";
-      const module = specifier.startsWith(".")
-        ? new Graph(project).find(file.path, specifier)
-        : undefined;
-      if (module)
-        return isAutoLoaded(module.path)
-          ? []
-          : readPlugin(module, project, isFields(options) ? options : undefined);
-      const finding: Finding = specifier.startsWith(".")
-        ? {
-            severity: "warning",
-            effect: "inert",
-            code: "module-import",
-            message: `There is no plugin at ${specifier}`,
-            help: "Mend the path, which starts from this file.",
-          }
-        : {
-            severity: "error",
-            effect: "unportable",
-            code: "module-unresolved",
-            message: `The plugin ${specifier} is not a file of this project`,
-            help: "Name its module as a FILE to convert it.",
-          };
-      const action = { type: "module", path: specifier, export: "default" } as const;
-      const hook = {
-        name: slug(specifier) || "plugin",
-        protocol: facts.id,
-        on: "unknown",
-        action,
-        findings: [finding],
-      };
-      return [
-        {
-          hook,
-          entry: { on: hook.on, handler: action },
-          source: document.at([key, index]),
-          path: [key, index],
-        },
-      ];
-    }),
+    asList(asFields(document.value)[key]).flatMap((item, index) => readItem(item, [key, index])),
   );
 }
 

@@ -109,23 +109,13 @@ export const version2 = (serve: Serve) => async (context: Context) => {
     if (!passed.has(event.id)) return;
     const session = sessions.of(event.sessionID);
     const replacement = await session.afterTool(callOf(event), resultOf(event));
-    const { result } = event;
-    if (result && replacement !== undefined)
-      event.result = {
-        ...result,
-        content: [textPart(replacement)],
-        output: typeof result.output === "string" ? replacement : result.output,
-      };
+    if (!event.result) return;
     // An MCP result goes to the model's code, not to the model, so its feedback waits for the next request.
-    const feedback =
-      event.result && !callOf(event).tool.replace("apply_patch", "").includes("_")
-        ? session.drain()
-        : undefined;
-    if (feedback)
-      event.result = {
-        ...event.result,
-        content: [...[event.result?.content ?? []].flat(), textPart(feedback)],
-      };
+    const isMcp = callOf(event).tool.replace("apply_patch", "").includes("_");
+    event.result = extended(
+      replaced(event.result, replacement),
+      isMcp ? undefined : session.drain(),
+    );
   });
   await context.session.hook("prompt", async ({ sessionID, prompt }) => {
     const text = await sessions.of(sessionID).prompt(prompt.text);
@@ -155,3 +145,19 @@ export const version2 = (serve: Serve) => async (context: Context) => {
     await sessions.end();
   };
 };
+
+type Result = NonNullable<CallbackEvent["result"]>;
+
+function replaced(result: Result, text?: string): Result {
+  if (text === undefined) return result;
+  return {
+    ...result,
+    content: [textPart(text)],
+    output: typeof result.output === "string" ? text : result.output,
+  };
+}
+
+function extended(result: Result, text?: string): Result {
+  if (!text) return result;
+  return { ...result, content: [...[result.content ?? []].flat(), textPart(text)] };
+}

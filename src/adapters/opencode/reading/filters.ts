@@ -1,6 +1,12 @@
 // Works out for which tools, or types of event, a callback does anything at all.
 
-import type { Node, TryStatement } from "@babel/types";
+import type {
+  IfStatement,
+  LogicalExpression,
+  Node,
+  SwitchStatement,
+  TryStatement,
+} from "@babel/types";
 import type { Graph } from "./graph.ts";
 import {
   asCall,
@@ -103,16 +109,16 @@ class Prover {
           ? texts([node.left])
           : undefined;
     }
+    const members = this.searchedList(node);
+    return members && texts(members);
+  }
+
+  /** For `list.includes(subject)` or `set.has(subject)`: the members, if they never change. */
+  private searchedList(node: Node): (Node | null)[] | undefined {
     const call = asCall(node);
     const method = call && asMember(call.callee);
-    if (
-      !call?.args[0] ||
-      !method ||
-      !/^(includes|has)$/.test(method.name ?? "") ||
-      !this.isSubject(call.args[0]) ||
-      !this.isConstant(method.object)
-    )
-      return undefined;
+    if (!call?.args[0] || !method || !/^(includes|has)$/.test(method.name ?? "")) return undefined;
+    if (!this.isSubject(call.args[0]) || !this.isConstant(method.object)) return undefined;
     const binding = this.graph.bindingOf(method.object);
     if (binding && this.graph.callsWith(binding).length > 0) return undefined;
     const holder = this.graph.valueOf(method.object);
@@ -120,38 +126,41 @@ class Prover {
       holder.type === "NewExpression" && holder.arguments[0]
         ? this.graph.valueOf(holder.arguments[0])
         : holder;
-    return list.type === "ArrayExpression" ? texts(list.elements) : undefined;
+    return list.type === "ArrayExpression" ? list.elements : undefined;
   }
 
-  private truthOf(node: Node): Truth {
-    const values = this.compared(node);
-    if (values)
-      return (
-        values.some(({ text }) => text === this.value) !==
-        (node.type === "BinaryExpression" && node.operator.startsWith("!"))
-      );
-    if (this.isSubject(node) || isFunction(node)) return "maybe";
-    if (node.type === "UnaryExpression" && node.operator === "!") {
-      const inner = this.test(node.argument);
-      return typeof inner === "boolean" ? !inner : inner;
-    }
-    if (node.type === "LogicalExpression" && node.operator !== "??") {
-      const [left, decisive] = [this.test(node.left), node.operator === "||"];
-      if (left === "acts" || left === decisive) return left;
-      const right = this.test(node.right);
-      return left === "maybe" && right === !decisive ? "maybe" : right;
-    }
+  private truthOfLogic({ left, right, operator }: LogicalExpression): Truth {
+    const decisive = operator === "||";
+    const first = this.test(left);
+    if (first === "acts" || first === decisive) return first;
+    const second = this.test(right);
+    return first === "maybe" && second === !decisive ? "maybe" : second;
+  }
+
+  /** For any other expression: what the constant that it names is known to be, unless evaluating it has an effect. */
+  private truthOfValue(node: Node): Truth {
     const alias =
       this.graph.isReference(node) && this.isConstant(node) ? this.graph.valueOf(node) : node;
     const known = alias === node ? "maybe" : this.test(alias);
     const hasEffect =
       /(Call|New|Assignment|Update|Yield|TaggedTemplate|Import)Expression$/.test(node.type) ||
       (node.type === "UnaryExpression" && node.operator === "delete");
-    return hasEffect || childrenOf(node).some((child) => this.test(child) === "acts")
-      ? "acts"
-      : known === "acts"
-        ? "maybe"
-        : known;
+    if (hasEffect || childrenOf(node).some((child) => this.test(child) === "acts")) return "acts";
+    return known === "acts" ? "maybe" : known;
+  }
+
+  private truthOf(node: Node): Truth {
+    const values = this.compared(node);
+    const isNegated = node.type === "BinaryExpression" && node.operator.startsWith("!");
+    if (values) return values.some(({ text }) => text === this.value) !== isNegated;
+    if (this.isSubject(node) || isFunction(node)) return "maybe";
+    if (node.type === "UnaryExpression" && node.operator === "!") {
+      const inner = this.test(node.argument);
+      return typeof inner === "boolean" ? !inner : inner;
+    }
+    return node.type === "LogicalExpression" && node.operator !== "??"
+      ? this.truthOfLogic(node)
+      : this.truthOfValue(node);
   }
 
   private sequence(statements: Node[]): Flow {
@@ -180,37 +189,54 @@ class Prover {
     return finalizer && this.flow(finalizer) !== "goes on" ? "acts" : caught;
   }
 
-  private flow(node: Node | null | undefined): Flow {
-    const isIdle = (expression?: Node | null): boolean => {
-      if (expression && !this.isSafe(expression)) this.risks++;
-      return !expression || this.test(expression) !== "acts";
-    };
-    if (!node || node.type === "EmptyStatement" || node.type === "FunctionDeclaration")
-      return "goes on";
-    if (node.type === "BlockStatement") return this.sequence(node.body);
-    if (node.type === "TryStatement") return this.attempt(node);
-    if (node.type === "VariableDeclaration")
-      return node.declarations.every(({ init }) => isIdle(init)) ? "goes on" : "acts";
-    if (node.type === "ReturnStatement") return isIdle(node.argument) ? "leaves" : "acts";
-    if (node.type === "ContinueStatement") return "leaves";
-    if (node.type === "BreakStatement") return node.label ? "acts" : "breaks";
-    if (node.type === "SwitchStatement" && this.compared(node)) {
-      const hit = node.cases.findIndex(({ test }) => test && this.text(test) === this.value);
-      const start = hit >= 0 ? hit : node.cases.findIndex(({ test }) => !test);
-      const flow =
-        start < 0
-          ? "goes on"
-          : this.sequence(node.cases.slice(start).flatMap(({ consequent }) => consequent));
-      return flow === "breaks" ? "goes on" : flow;
-    }
-    if (node.type !== "IfStatement")
-      return /Expression$/.test(node.type) && isIdle(node) ? "goes on" : "acts";
-    if (!isIdle(node.test)) return "acts";
-    const test = this.test(node.test);
+  private isIdle(expression?: Node | null): boolean {
+    if (expression && !this.isSafe(expression)) this.risks++;
+    return !expression || this.test(expression) !== "acts";
+  }
+
+  private flowOfSwitch(node: SwitchStatement): Flow {
+    if (!this.compared(node)) return "acts";
+    const hit = node.cases.findIndex(({ test }) => test && this.text(test) === this.value);
+    const start = hit >= 0 ? hit : node.cases.findIndex(({ test }) => !test);
+    if (start < 0) return "goes on";
+    const flow = this.sequence(node.cases.slice(start).flatMap(({ consequent }) => consequent));
+    return flow === "breaks" ? "goes on" : flow;
+  }
+
+  private flowOfIf({ test, consequent, alternate }: IfStatement): Flow {
+    if (!this.isIdle(test)) return "acts";
+    const truth = this.test(test);
     return either([
-      ...(test === false ? [] : [this.flow(node.consequent)]),
-      ...(test === true ? [] : [this.flow(node.alternate)]),
+      ...(truth === false ? [] : [this.flow(consequent)]),
+      ...(truth === true ? [] : [this.flow(alternate)]),
     ]);
+  }
+
+  private flow(node: Node | null | undefined): Flow {
+    if (!node) return "goes on";
+    switch (node.type) {
+      case "EmptyStatement":
+      case "FunctionDeclaration":
+        return "goes on";
+      case "BlockStatement":
+        return this.sequence(node.body);
+      case "TryStatement":
+        return this.attempt(node);
+      case "VariableDeclaration":
+        return node.declarations.every(({ init }) => this.isIdle(init)) ? "goes on" : "acts";
+      case "ReturnStatement":
+        return this.isIdle(node.argument) ? "leaves" : "acts";
+      case "ContinueStatement":
+        return "leaves";
+      case "BreakStatement":
+        return node.label ? "acts" : "breaks";
+      case "SwitchStatement":
+        return this.flowOfSwitch(node);
+      case "IfStatement":
+        return this.flowOfIf(node);
+      default:
+        return /Expression$/.test(node.type) && this.isIdle(node) ? "goes on" : "acts";
+    }
   }
 
   acts(body: Node, value: string): boolean {

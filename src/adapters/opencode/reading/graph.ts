@@ -7,6 +7,7 @@ import { memo } from "../../../formats/collections.ts";
 import { locator } from "../../../formats/locator.ts";
 import type { Position, Project, SourceFile } from "../../../ir/source.ts";
 import { isHostPackage } from "../running/supplied.ts";
+import { exportsIn, importedName } from "./exports.ts";
 import {
   argumentsOf,
   asCall,
@@ -204,15 +205,10 @@ export class Graph {
     if (node.type === "VariableDeclarator")
       this.bind(node.id, block(), { value: node.init ?? undefined });
     if (node.type === "CatchClause" && node.param) this.bind(node.param, node, {});
-    for (const specifier of node.type === "ImportDeclaration" ? node.specifiers : []) {
-      const name =
-        specifier.type === "ImportSpecifier"
-          ? (keyName(specifier.imported) ?? "")
-          : specifier.type === "ImportDefaultSpecifier"
-            ? "default"
-            : "*";
+    if (node.type !== "ImportDeclaration") return;
+    for (const specifier of node.specifiers) {
       this.bind(specifier.local, block(), {
-        imported: { from: literalText((node as { source?: Node }).source) ?? "", name },
+        imported: { from: node.source.value, name: importedName(specifier) },
       });
     }
   }
@@ -243,38 +239,15 @@ export class Graph {
 
   /** What a module exports, by name. `module.exports` counts as the default. */
   exportsOf(module: Module, seen = new Set<Module>()): Map<string, Node> {
-    const exports = new Map<string, Node>();
-    if (seen.has(module)) return exports;
-    for (const node of module.program.body) {
+    const entries = (seen.has(module) ? [] : module.program.body).flatMap((node) => {
       const source =
-        "source" in node && node.source ? this.importedModule(node, node.source.value) : undefined;
-      const theirs = source && this.exportsOf(source, new Set(seen).add(module));
-      if (node.type === "ExportDefaultDeclaration") exports.set("default", node.declaration);
-      if (node.type === "ExportAllDeclaration")
-        for (const [name, value] of theirs ?? []) if (name !== "default") exports.set(name, value);
-      if (node.type === "ExpressionStatement" && node.expression.type === "AssignmentExpression") {
-        const target = asMember(node.expression.left);
-        if (target?.name === "exports" && keyName(target.object) === "module")
-          exports.set("module.exports", node.expression.right);
-      }
-      if (node.type !== "ExportNamedDeclaration" || node.exportKind === "type") continue;
-      const { declaration, specifiers } = node;
-      for (const { id } of declaration?.type === "VariableDeclaration"
-        ? declaration.declarations
-        : declaration && !/^TS/.test(declaration.type)
-          ? [declaration as { id: Node }]
-          : []) {
-        exports.set(keyName(id) ?? "", id);
-      }
-      for (const each of specifiers) {
-        if (each.type === "ExportSpecifier" && each.exportKind !== "type")
-          exports.set(
-            keyName(each.exported) ?? "",
-            node.source ? (theirs?.get(each.local.name) ?? each) : each.local,
-          );
-      }
-    }
-    return exports;
+        "source" in node && node.source && this.importedModule(node, node.source.value);
+      return exportsIn(
+        node,
+        source ? this.exportsOf(source, new Set(seen).add(module)) : new Map(),
+      );
+    });
+    return new Map(entries);
   }
 
   /** The expression that a name stands for, followed through constants and imports. */

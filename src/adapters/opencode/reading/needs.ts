@@ -5,6 +5,17 @@ import { missingFromShell, suppliedInputs } from "../running/supplied.ts";
 import type { Binding, Graph } from "./graph.ts";
 import { asCall, asMember, bare, descendants, isFunction, keyName } from "./syntax.ts";
 
+/** The code that a node refers to. With `shallow`, only what it calls. */
+function codeBehind(graph: Graph, node: Node, shallow: boolean): Node | undefined {
+  const target = shallow ? asCall(node)?.callee : graph.isReference(node) && node;
+  if (!target) return undefined;
+  const { imported, id } = graph.bindingOf(target) ?? {};
+  const whole = id && imported?.name === "*" && graph.importedModule(id, imported.from)?.program;
+  if (whole) return whole;
+  const value = graph.valueOf(target);
+  return value !== target || (shallow && isFunction(value)) ? value : undefined;
+}
+
 /** All the code that can run for a callback: its own, what it refers to, and what runs when the plugin loads. */
 export function reachOf(
   graph: Graph,
@@ -14,20 +25,8 @@ export function reachOf(
   const follow = (roots: Node[], shallow: boolean): Set<Node> => {
     const nodes = new Set(roots.flatMap((root) => descendants(root, shallow)));
     for (const node of nodes) {
-      const target = shallow ? asCall(node)?.callee : graph.isReference(node) ? node : undefined;
-      const value = target && graph.valueOf(target);
-      const { imported, id } = (target && graph.bindingOf(target)) ?? {};
-      const whole =
-        id && imported?.name === "*" ? graph.importedModule(id, imported.from)?.program : undefined;
-      for (const next of whole
-        ? [whole]
-        : value && value !== target
-          ? [value]
-          : shallow && isFunction(value)
-            ? [value]
-            : []) {
-        for (const each of descendants(next, shallow)) nodes.add(each);
-      }
+      const next = codeBehind(graph, node, shallow);
+      for (const each of next ? descendants(next, shallow) : []) nodes.add(each);
     }
     return nodes;
   };
@@ -127,29 +126,33 @@ function missingApis(
   const checksForBun = [...nodes].some(
     (node) => node.type === "UnaryExpression" && node.operator === "typeof" && isBun(node.argument),
   );
-  const others = [...nodes].flatMap((node) => {
+  const bunApi = (node: Node): string | undefined => {
     const member = asMember(node);
-    const imported =
-      graph.isReference(node) && graph.bindingOf(node)?.id.start !== node.start
-        ? graph.bindingOf(node)?.imported
-        : undefined;
-    if (member && isBun(member.object))
-      return [{ node, what: `Bun.${member.name}`, certain: !checksForBun }];
-    if (isBun(node) && graph.parentOf(node)?.type === "VariableDeclarator")
-      return [{ node, what: "Bun", certain: !checksForBun }];
-    if (node.type === "TSModuleBlock")
-      return [{ node, what: "a TypeScript namespace", certain: true }];
-    if (imported?.from === "bun" && imported.name !== "$")
-      return [{ node, what: `${imported.name} from "bun"`, certain: true }];
-    const isShell =
-      member &&
-      (graph.valueOf(member.object).type === "TaggedTemplateExpression" ||
-        keyName(member.object) === "$");
-    return isShell && missingFromShell.includes(member.name ?? "")
-      ? [{ node, what: `$\`…\`.${member.name}`, certain: true }]
-      : [];
+    if (member && isBun(member.object)) return `Bun.${member.name}`;
+    return isBun(node) && graph.parentOf(node)?.type === "VariableDeclarator" ? "Bun" : undefined;
+  };
+  const others = [...nodes].flatMap((node) => {
+    const bun = bunApi(node);
+    const what = bun ?? otherApi(graph, node);
+    return what ? [{ node, what, certain: !bun || !checksForBun }] : [];
   });
   return [...inputs, ...others];
+}
+
+/** What else a node uses that only Bun can run. */
+function otherApi(graph: Graph, node: Node): string | undefined {
+  if (node.type === "TSModuleBlock") return "a TypeScript namespace";
+  const { id, imported } = (graph.isReference(node) && graph.bindingOf(node)) || {};
+  if (imported?.from === "bun" && imported.name !== "$" && id?.start !== node.start)
+    return `${imported.name} from "bun"`;
+  const member = asMember(node);
+  const isShell =
+    member &&
+    (graph.valueOf(member.object).type === "TaggedTemplateExpression" ||
+      keyName(member.object) === "$");
+  return isShell && missingFromShell.includes(member.name ?? "")
+    ? `$\`…\`.${member.name}`
+    : undefined;
 }
 
 /** Variables that outlive a call, and that some callback changes. */

@@ -53,6 +53,9 @@ function neverCalled(key: string): Finding {
   return inert("unknown-event", `OpenCode never calls "${key}"`, help);
 }
 
+const whyUnknown = (key: string): Finding =>
+  key.startsWith("ctx.") ? staysThere(`a hook like ${key}`) : neverCalled(key);
+
 function toolMatcher(graph: Graph, callback: Node, isVersion2: boolean): Matcher | undefined {
   const { values, open, ignoresCase } = filterOf(graph, callback, ["tool"]);
   if (open || values.length === 0) return undefined;
@@ -129,11 +132,7 @@ function hooksIn(
       .file.text.slice(callback.start ?? 0)
       .match(/^\{\s*execute\s*:\s*\{/);
   const isKnown = fact?.role === "source" && !isNested;
-  const finding = isKnown
-    ? undefined
-    : key.startsWith("ctx.")
-      ? staysThere(`a hook like ${key}`)
-      : neverCalled(isNested ? "tool: { execute }" : key);
+  const finding = isKnown ? undefined : whyUnknown(isNested ? "tool: { execute }" : key);
   const found = /^(ctx\.)?event$/.test(key)
     ? handledEvents(graph, given, callback, factory.node)
     : [

@@ -103,32 +103,37 @@ export class Shapes {
     return [...written, ...assigned];
   }
 
-  /** Version 2: `ctx.<domain>.hook(name, callback)` and `for await (… of ctx.event.subscribe())`. */
-  private registered(setup: FunctionNode): Callback[] {
+  /** Whether a call hands the whole context to a package, which may register anything. */
+  private givesAwayContext(node: Node, setup: FunctionNode): boolean {
     const { graph } = this;
-    // The context can travel through classes and lists, so each such call in the plugin's files counts.
-    return [...graph.modules.values()]
+    const call = asCall(node);
+    const isContext = ({ binding, keys }: ReturnType<Graph["chainOf"]>): boolean =>
+      binding?.owner === setup && binding.parameter === 0 && keys.length === 0;
+    if (!call?.args.some((each) => isContext(graph.chainOf(each)))) return false;
+    const imported = graph.chainOf(call.callee).binding?.imported;
+    return imported !== undefined && !graph.importedModule(node, imported.from);
+  }
+
+  /** `ctx.<domain>.hook(name, callback)` or `for await (… of ctx.event.subscribe())`. */
+  private registration(node: Node): Callback[] {
+    const isLoop = node.type === "ForOfStatement";
+    const call = asCall(isLoop ? this.graph.valueOf(node.right) : node);
+    const keys = call ? this.graph.chainOf(call.callee).keys : [];
+    const [domain, method] = keys.slice(-2);
+    if (isLoop) return method === "subscribe" ? [{ key: "ctx.event", node, value: node }] : [];
+    if (method !== "hook") return [];
+    const [name, value = node] = call?.args ?? [];
+    const event = name && literalText(this.graph.valueOf(name));
+    return [{ key: event && `ctx.${domain}.${event}`, node, value }];
+  }
+
+  /** Version 2's callbacks. The context can travel through classes and lists, so each such call in the plugin's files counts. */
+  private registered(setup: FunctionNode): Callback[] {
+    return [...this.graph.modules.values()]
       .flatMap(({ nodes }) => nodes)
-      .flatMap((node): Callback[] => {
-        const given = asCall(node)
-          ?.args.map((each) => graph.chainOf(each))
-          .find(
-            ({ binding, keys }) =>
-              binding?.owner === setup && binding.parameter === 0 && keys.length === 0,
-          );
-        const { binding } = graph.chainOf(asCall(node)?.callee ?? node);
-        if (given && binding?.imported && !graph.importedModule(node, binding.imported.from))
-          return [{ node, value: node }];
-        const call = asCall(node.type === "ForOfStatement" ? this.graph.valueOf(node.right) : node);
-        const chain = call && this.graph.chainOf(call.callee);
-        const [domain, method] = chain && chain.keys.length > 1 ? chain.keys.slice(-2) : [];
-        if (node.type === "ForOfStatement")
-          return method === "subscribe" ? [{ key: "ctx.event", node, value: node }] : [];
-        const [name, value = node] = call?.args ?? [];
-        if (method !== "hook") return [];
-        const event = name && literalText(this.graph.valueOf(name));
-        return [{ key: event && `ctx.${domain}.${event}`, node, value }];
-      });
+      .flatMap((node) =>
+        this.givesAwayContext(node, setup) ? [{ node, value: node }] : this.registration(node),
+      );
   }
 
   private factory(name: string, node: Node, isSetup = false): Factory {

@@ -3,6 +3,7 @@
 import { asFields, asList, asText, tryParseJson } from "../../../formats/values.ts";
 import type { HookEvent } from "../../../ir/event.ts";
 import type { Fields } from "../../../ir/json.ts";
+import type { ToolCall } from "../../../ir/tool.ts";
 import { block, joinTexts, type Verdict } from "../../../ir/verdict.ts";
 import type { Protocol } from "../../protocol.ts";
 import { textOf } from "../../shared/calls.ts";
@@ -92,6 +93,24 @@ export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, root }) 
 const addedTo = (original: string, now: string): string | undefined =>
   now.includes(original) ? now.replace(original, () => "\n").trim() : undefined;
 
+function changedArguments(args: Fields, cwd: string, call?: ToolCall): Verdict {
+  // The callback was given this folder, which the call itself does not name.
+  if (args.workdir === cwd && !call?.args.workdir) delete args.workdir;
+  return JSON.stringify(args) === JSON.stringify(call?.args) ? {} : { args };
+}
+
+function changedResult(original: string, now: string): Verdict {
+  const context = addedTo(original, now);
+  return context === undefined ? { output: now } : { context };
+}
+
+function changedPrompt(original: string, now: string, system?: string): Verdict {
+  const context = addedTo(original, now);
+  return context === undefined
+    ? block("A plugin rewrote this prompt, which only OpenCode can apply")
+    : { context: joinTexts(context, system) };
+}
+
 function changes(
   key: string,
   event: string | undefined,
@@ -103,26 +122,17 @@ function changes(
     const args = isVersion2
       ? toVersion1({ tool: String(first.tool), args: asFields(first.input) }).args
       : asFields(second.args);
-    if (args.workdir === cwd && !call?.args.workdir) delete args.workdir;
-    return JSON.stringify(args) === JSON.stringify(call?.args) ? {} : { args };
+    return changedArguments(args, cwd, call);
   }
   if (event === "after-tool") {
-    const now = textOf(
-      isVersion2
-        ? (asFields(first.result).content ?? result?.text)
-        : (second.output ?? second.content),
-    );
-    const context = addedTo(result?.text ?? "", now);
-    return context === undefined ? { output: now } : { context };
+    const now = isVersion2
+      ? (asFields(first.result).content ?? result?.text)
+      : (second.output ?? second.content);
+    return changedResult(result?.text ?? "", textOf(now));
   }
   if (event === "prompt") {
-    const context = addedTo(
-      text,
-      isVersion2 ? String(asFields(first.prompt).text) : textOf(second.parts),
-    );
-    if (context === undefined)
-      return block("A plugin rewrote this prompt, which only OpenCode can apply");
-    return { context: joinTexts(context, asText(asFields(second.message).system)) };
+    const now = isVersion2 ? String(asFields(first.prompt).text) : textOf(second.parts);
+    return changedPrompt(text, now, asText(asFields(second.message).system));
   }
   if (synthetic) return block(synthetic);
   return {
