@@ -73,6 +73,12 @@ const unknownQualifier: Finding = {
   help: "Use the bare event, and make the test in the script.",
 };
 
+function findingsOf(event: string, isQualified: boolean): Finding[] | undefined {
+  const fact = eventFact(facts, event);
+  if (!fact) return [unknownKey(event)];
+  return isQualified && !fact.matcher ? [unknownQualifier] : undefined;
+}
+
 /** One hook for each event, however many qualifiers of it the definition lists. */
 function handlersOf(
   { fields, path, form, matcher }: Definition,
@@ -102,7 +108,6 @@ function handlersOf(
   ]);
   return [...events].map(([event, given]): FoundHandler => {
     const names = given.includes(undefined) ? undefined : (given as string[]);
-    const fact = eventFact(facts, event);
     const hook: HostHook = {
       name: name || nameFor(action),
       protocol: facts.id,
@@ -113,11 +118,7 @@ function handlersOf(
       timeout: timeout_seconds,
       background: blocking === false || undefined,
       jsonOutput: json_output || undefined,
-      findings: !fact
-        ? [unknownKey(event)]
-        : names && !fact.matcher
-          ? [unknownQualifier]
-          : undefined,
+      findings: findingsOf(event, names !== undefined),
       extras: extras && { handler: extras },
     };
     const entry = {

@@ -1,8 +1,9 @@
 import { asFields, asList, asText, tryParseJson } from "../../formats/values.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { ToolCall, ToolInput, ToolResult } from "../../ir/tool.ts";
+import type { EventFact } from "../facts.ts";
 import { runsForCause } from "../facts.ts";
-import type { Protocol } from "../protocol.ts";
+import type { Protocol, Surroundings } from "../protocol.ts";
 import { decodeCall, nativeAgent, sharedAgent } from "../shared/calls.ts";
 import { facts } from "./facts.ts";
 
@@ -60,33 +61,46 @@ function decodeResult(error = ""): ToolResult {
     : { outcome: error ? "error" : "success", text: error };
 }
 
+function foldersOf(
+  { toolCall, workspacePaths, cwd: given }: Fields,
+  { root, isRooted }: Surroundings,
+): { cwd: string; root: string } {
+  const workspace = asText(asList(workspacePaths)[0]) ?? (asText(given) || undefined);
+  const cwd =
+    asText(asFields(asFields(toolCall).args).Cwd) ||
+    asText(given) ||
+    (isRooted ? root : (workspace ?? root));
+  return { cwd, root: workspace ?? cwd };
+}
+
+const isMidTurn = ({ invocationNum = 0 }: Fields, { event }: EventFact): boolean =>
+  event === "prompt" && invocationNum !== 0;
+
+const isCutShort = ({ terminationReason }: Fields, { event }: EventFact): boolean =>
+  event === "stop" &&
+  !/^(model_stop|no_tool_call)$/i.test(asText(terminationReason) || "model_stop");
+
 /** Older builds send no event name, `cwd`, prompt or `continuationActive`, and may name no workspace. */
-export const decodeEvent: Protocol["decodeEvent"] = (payload, { fact, root, isRooted }) => {
+export const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
+  const { fact } = around;
   const text = (field: string): string | undefined => asText(payload[field]) || undefined;
   const toolCall = asFields(payload.toolCall);
-  const workspace = asText(asList(payload.workspacePaths)[0]) ?? text("cwd");
-  const cwd =
-    asText(asFields(toolCall.args).Cwd) || text("cwd") || (isRooted ? root : (workspace ?? root));
-  const isMidTurn =
-    fact.event === "prompt" && payload.invocationNum !== undefined && payload.invocationNum !== 0;
-  const isCutShort =
-    fact.event === "stop" &&
-    !/^(model_stop|no_tool_call)$/i.test(text("terminationReason") ?? "model_stop");
+  const folders = foldersOf(payload, around);
   const isBlind = fact.outcomes !== undefined && !payload.toolCall;
+  const startsTurn = fact.event === "prompt" && !isMidTurn(payload, fact);
   return {
     session: text("conversationId") ?? "",
-    cwd,
-    root: workspace ?? cwd,
-    ownOnly: isMidTurn || isCutShort || isBlind,
+    ...folders,
+    ownOnly: isMidTurn(payload, fact) || isCutShort(payload, fact) || isBlind,
     notice:
-      fact.event === "prompt" && !isMidTurn && !("lastUserInput" in payload)
+      startsTurn && !("lastUserInput" in payload)
         ? "This build of Antigravity does not show hooks the prompt, so they cannot check it."
         : undefined,
     transcript: text("transcriptPath"),
     model: text("modelName"),
     cause: fact.event === "session-start" ? "startup" : undefined,
     text: fact.event === "prompt" ? text("lastUserInput") : undefined,
-    call: fact.matcher === "tool" && !isBlind ? decodeToolCall(toolCall, cwd) : undefined,
+    call: fact.matcher === "tool" && !isBlind ? decodeToolCall(toolCall, folders.cwd) : undefined,
     result: fact.outcomes && decodeResult(text("error")),
     continued:
       fact.event === "stop" &&

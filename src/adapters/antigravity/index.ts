@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import * as z from "zod/mini";
+import type { Document } from "../../formats/document.ts";
 import { parseJson } from "../../formats/json.ts";
 import { asFields, isFields, omit } from "../../formats/values.ts";
 import { inert } from "../../ir/finding.ts";
@@ -48,39 +49,43 @@ const dialect: Dialect = {
   }),
 };
 
+const SHAPE = 'The shape is {"name": {"Event": […]}}.';
+
 /** Each top-level key names a hook, and holds that hook's events. */
-function read(file: SourceFile): ParsedFile {
-  const document = parseJson(file);
-  const parsed: ParsedFile = { handlers: [], faults: syntaxFaults(document, facts, []) };
-  const fault = (path: JsonPath, message: string, help: string, mayHoldHooks: boolean): void => {
-    const source = document.at(path, "key");
-    parsed.faults.push(
-      mayHoldHooks ? unreadable(message, help, source, true) : fileDropped(message, help, source),
-    );
-  };
-  if (!isFields(document.value))
-    fault([], "The file must hold an object", 'The shape is {"name": {"Event": […]}}.', true);
-  for (const [name, events] of Object.entries(asFields(document.value))) {
-    if (!isFields(events)) {
-      const help = Array.isArray(events) ? 'The shape is {"name": {"Event": […]}}.' : "Remove it.";
-      fault(
-        [name],
-        `Antigravity reads "${name}" as a hook's name, so it must hold an object of events`,
-        help,
-        Array.isArray(events),
-      );
-      continue;
-    }
-    const { handlers, faults } = readEvents(document, events, [name], dialect);
-    for (const fault of faults) parsed.faults.push(fault);
-    for (const found of handlers) {
-      found.entry.under = name;
-      if (name !== "hooks") found.hook.name = name;
-      if (events.enabled === false) found.hook.disabled = true;
-      parsed.handlers.push(found);
-    }
+function readNamed(document: Document, name: string, events: unknown): ParsedFile {
+  if (!isFields(events)) {
+    const message = `Antigravity reads "${name}" as a hook's name, so it must hold an object of events`;
+    const source = document.at([name], "key");
+    return {
+      handlers: [],
+      faults: [
+        Array.isArray(events)
+          ? unreadable(message, SHAPE, source, true)
+          : fileDropped(message, "Remove it.", source),
+      ],
+    };
+  }
+  const parsed = readEvents(document, events, [name], dialect);
+  for (const { hook, entry } of parsed.handlers) {
+    entry.under = name;
+    if (name !== "hooks") hook.name = name;
+    if (events.enabled === false) hook.disabled = true;
   }
   return parsed;
+}
+
+function read(file: SourceFile): ParsedFile {
+  const document = parseJson(file);
+  const faults = syntaxFaults(document, facts, []);
+  if (!isFields(document.value))
+    faults.push(unreadable("The file must hold an object", SHAPE, document.at([], "key"), true));
+  const named = Object.entries(asFields(document.value)).map(([name, events]) =>
+    readNamed(document, name, events),
+  );
+  return {
+    handlers: named.flatMap((each) => each.handlers),
+    faults: [...faults, ...named.flatMap((each) => each.faults)],
+  };
 }
 
 function normalize(value: unknown, repairs: Repairs): unknown {

@@ -2,7 +2,8 @@ import type { Protocol } from "../protocol.ts";
 import { meetsCondition } from "./condition.ts";
 import { decodeEvent, encodeEvent } from "./events.ts";
 import { facts } from "./facts.ts";
-import { decodeVerdict, detaches, encodeVerdict } from "./verdicts.ts";
+import { encodeVerdict } from "./replies.ts";
+import { decodeVerdict, detaches } from "./verdicts.ts";
 
 export const protocol: Protocol = {
   facts,

@@ -6,9 +6,8 @@ import type { ToolCall } from "../../ir/tool.ts";
 import { block, joinTexts, NO_REASON, type Verdict } from "../../ir/verdict.ts";
 import type { EventFact } from "../facts.ts";
 import type { Protocol, Reply } from "../protocol.ts";
-import { encodeReply, misfit, replyShape } from "../shared/snake-case.ts";
+import { misfit, replyShape } from "../shared/snake-case.ts";
 import { responseText } from "./events.ts";
-import { CONTEXT_LIMIT } from "./facts.ts";
 
 function invalidity(json: unknown): string | undefined {
   if (!isFields(json)) return "its output is not valid JSON";
@@ -99,127 +98,73 @@ function lateVerdict({ status, stdout, stderr }: Reply, { name }: Hook): Verdict
   };
 }
 
+type Output = ReturnType<typeof readOutput>;
+
+/** Why the script counts as having failed, if it does. */
+function failureOf(
+  { failure, status, stderr }: Reply,
+  { json, invalid }: Output,
+): string | undefined {
+  const hasCrashed = status !== 0 && Object.keys(json).length === 0;
+  return failure ?? invalid ?? (hasCrashed ? stderr.trim() || `exit status ${status}` : undefined);
+}
+
+/** What exit 2, `decision: "block"` or a failure adds to the verdict in the event's own fields. */
+function objectionIn(
+  reply: Reply,
+  output: Output,
+  own: Verdict,
+  fact: EventFact,
+  hook: Hook,
+): Verdict {
+  const { json } = output;
+  const objects = json.decision === "block" || (reply.status === 2 && !reply.failure);
+  if (objects && fact.event !== "permission") {
+    const ownReason = own.decision === "block" && own.reason;
+    return objection(fact, ownReason || asText(json.reason) || reply.stderr.trim() || NO_REASON);
+  }
+  const failure = failureOf(reply, output);
+  if (!failure) return {};
+  const message = `Hook ${hook.name} failed: ${failure}`;
+  const closes = hook.run.failClosed && !isStop(fact.event) && fact.event !== "session-start";
+  return closes ? objection(fact, message) : { message };
+}
+
+function ownVerdict({ json, specific }: Output, { event }: EventFact): Verdict {
+  if (event === "permission") return permissionVerdict(specific);
+  return event === "before-tool" ? toolVerdict(json, specific) : {};
+}
+
+function haltIn({ json }: Output, { event, can }: EventFact): string | undefined {
+  const halts = json.continue === false && can.includes("halt") && event !== "permission";
+  return halts ? asText(json.stopReason) || "Stopped by a hook" : undefined;
+}
+
+/** A replacement counts only in the shape of the tool's own response. */
+function replacementIn({ specific }: Output, fact: EventFact, call?: ToolCall): string | undefined {
+  const replacement = specific.updatedToolOutput ?? specific.updatedMCPToolOutput;
+  const fits = call?.kind === "mcp" ? replacement !== undefined : isFields(replacement);
+  return fits && fact.can.includes("replace") ? responseText(replacement) : undefined;
+}
+
 export const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, hookEvent }) => {
   if (hook.run.background) return lateVerdict(reply, hook);
-  const { json, specific, plain, invalid } = readOutput(
-    reply.failure ? { ...reply, stdout: "" } : reply,
-    fact,
-  );
-
-  const context = joinTexts(plain, asText(specific.additionalContext));
-  const own =
-    fact.event === "permission"
-      ? permissionVerdict(specific)
-      : fact.event === "before-tool"
-        ? toolVerdict(json, specific)
-        : {};
-
-  const objects =
-    fact.event !== "permission" &&
-    (json.decision === "block" || (reply.status === 2 && !reply.failure));
-  const crashed =
-    reply.status !== 0 && Object.keys(json).length === 0
-      ? reply.stderr.trim() || `exit status ${reply.status}`
-      : undefined;
-  const failure = objects ? undefined : (reply.failure ?? invalid ?? crashed);
-  const failed = failure && `Hook ${hook.name} failed: ${failure}`;
-  const closed =
-    hook.run.failClosed && !isStop(fact.event) && fact.event !== "session-start"
-      ? failed
-      : undefined;
-
-  const reason =
-    (own.decision === "block" && own.reason) ||
-    asText(json.reason) ||
-    reply.stderr.trim() ||
-    NO_REASON;
-  const objected = objects ? objection(fact, reason) : closed ? objection(fact, closed) : {};
-  const halts = json.continue === false && fact.can.includes("halt") && fact.event !== "permission";
-  const halt = halts ? asText(json.stopReason) || "Stopped by a hook" : own.halt;
-  const message = joinTexts(
-    asText(json.systemMessage),
-    objected.message,
-    closed ? undefined : failed,
-  );
+  const output = readOutput(reply.failure ? { ...reply, stdout: "" } : reply, fact);
+  const own = ownVerdict(output, fact);
+  const objected = objectionIn(reply, output, own, fact, hook);
+  const context = joinTexts(output.plain, asText(output.specific.additionalContext));
+  const halt = haltIn(output, fact) ?? own.halt;
+  const message = joinTexts(asText(output.json.systemMessage), objected.message);
   if (isStop(fact.event)) {
     const goOn = joinTexts(objected.reason, context);
     return halt === undefined && goOn ? { ...block(goOn), message } : { halt, message };
   }
-  // A replacement counts only in the shape of the tool's own response.
-  const replacement = specific.updatedToolOutput ?? specific.updatedMCPToolOutput;
-  const replaces =
-    fact.can.includes("replace") &&
-    (hookEvent?.call?.kind === "mcp" ? replacement !== undefined : isFields(replacement));
   return {
     ...own,
     ...objected,
     context: fact.can.includes("context") ? joinTexts(objected.context, context) : undefined,
-    output: replaces ? responseText(replacement) : undefined,
+    output: replacementIn(output, fact, hookEvent?.call),
     halt,
     message,
   };
-};
-
-/** A result in the shape of its tool's response, where that shape is known. */
-function replacementFor(output: string, call?: ToolCall): unknown {
-  if (call?.kind === "mcp") return [{ type: "text", text: output }];
-  if (call?.kind === "shell") return { stdout: output, stderr: "", interrupted: false };
-  if (call?.kind !== "read") return undefined;
-  const lines = output.split("\n").length;
-  return {
-    type: "text",
-    file: {
-      filePath: call.input.path,
-      content: output,
-      numLines: lines,
-      startLine: 1,
-      totalLines: lines,
-    },
-  };
-}
-
-export const encodeVerdict: Protocol["encodeVerdict"] = (
-  verdict,
-  { fact, hookEvent, background },
-) => {
-  const { decision, reason, args, output, context = "" } = verdict;
-  const denies = decision === "block";
-  if (fact.event === "before-tool") {
-    return encodeReply(
-      fact,
-      verdict,
-      {},
-      {
-        permissionDecision: denies ? "deny" : decision,
-        permissionDecisionReason: reason,
-        updatedInput: args,
-      },
-    );
-  }
-  // Plain text steers the summary, and a label keeps it from being read as JSON.
-  if (fact.event === "before-compact") {
-    return denies
-      ? encodeReply(fact, {}, { decision, reason }, {})
-      : {
-          status: 0,
-          stdout: verdict.context ? `Also: ${verdict.context}` : "",
-          stderr: verdict.message ?? "",
-        };
-  }
-  if (fact.event === "permission") {
-    const answer = denies
-      ? { behavior: "deny", message: reason, interrupt: verdict.halt !== undefined }
-      : { behavior: "allow", updatedInput: args };
-    return encodeReply(fact, { message: verdict.message }, {}, { decision: decision && answer });
-  }
-  if (!fact.outcomes) return encodeReply(fact, verdict, denies ? { decision, reason } : {}, {});
-  const updatedToolOutput =
-    output === undefined ? undefined : replacementFor(output, hookEvent?.call);
-  // Feedback has no cap, but is not taken from the background.
-  const isLong = context.length > CONTEXT_LIMIT && !background;
-  const feedback = joinTexts(updatedToolOutput ? undefined : output, isLong ? context : undefined);
-  const rest = isLong ? { ...verdict, context: undefined } : verdict;
-  return encodeReply(fact, rest, feedback ? { decision: "block", reason: feedback } : {}, {
-    updatedToolOutput,
-  });
 };

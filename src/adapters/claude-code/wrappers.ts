@@ -55,17 +55,26 @@ const wrappers = new Map<string, Wrapper>(
   }),
 );
 
+function afterOptions(
+  { script, valued, operands = 0 }: Wrapper,
+  args: string[],
+): string[] | string {
+  let left = operands;
+  for (let at = 0; at < args.length; at++) {
+    const word = args[at] ?? "";
+    if (script?.test(word)) return args[at + 1] ?? "";
+    if (valued?.test(word)) at++;
+    else if (!word.startsWith("-") && left-- === 0) return args.slice(at);
+  }
+  return [];
+}
+
 /** What a command runs in turn: the words of another command, or a script. No words, unless it is a wrapper. */
 export function wrappedBy(program: string, args: string[]): string[] | string {
   const wrapper = wrappers.get(program.slice(program.lastIndexOf("/") + 1));
   if (!wrapper || wrapper.inert?.test(args[0] ?? "")) return [];
-  let { operands = 0 } = wrapper;
-  for (let at = 0; at < args.length; at++) {
-    const word = args[at] ?? "";
-    if (wrapper.script?.test(word)) return args[at + 1] ?? "";
-    if (wrapper.valued?.test(word)) at++;
-    else if (!word.startsWith("-") && operands-- === 0)
-      return wrapper.joins ? args.slice(at).join(" ") : args.slice(at);
-  }
-  return [];
+  const wrapped = afterOptions(wrapper, args);
+  return wrapper.joins && Array.isArray(wrapped) && wrapped.length > 0
+    ? wrapped.join(" ")
+    : wrapped;
 }

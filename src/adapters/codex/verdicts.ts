@@ -82,7 +82,8 @@ function permissionVerdict({ decision }: Fields): Verdict {
     : block(asText(message)?.trim() || "Denied by a hook");
 }
 
-function jsonVerdict(value: Fields, fact: EventFact): Verdict {
+/** The reply and its event-specific part, if Codex accepts both. */
+function checked(value: Fields, fact: EventFact): { json: Fields; specific: Fields } {
   const inner = specificFields[fact.event ?? ""];
   const optional = [
     ...(inner ? ["hookSpecificOutput"] : []),
@@ -112,6 +113,11 @@ function jsonVerdict(value: Fields, fact: EventFact): Verdict {
     "Codex does not support suppressOutput here",
   );
 
+  return { json, specific };
+}
+
+function jsonVerdict(value: Fields, fact: EventFact): Verdict {
+  const { json, specific } = checked(value, fact);
   const said = { message: asText(json.systemMessage), context: asText(specific.additionalContext) };
   if (fact.event === "before-tool" || fact.event === "permission") {
     demand(

@@ -133,20 +133,22 @@ export const decodeEvent: Protocol["decodeEvent"] = (given, around) => {
   };
 };
 
+/** A permission request shows every change to a file as `edit` with a diff. */
+function permissionFields({ kind, name, args, input, mcp: [mcp] = [] }: ToolCall): Fields {
+  const { path, content = "", oldText = "", newText = content } = input;
+  const request = {
+    hookName: "permissionRequest",
+    toolName: mcp ? `${mcp.server}/${mcp.tool}` : name,
+    toolInput: args,
+    permissionSuggestions: [],
+  };
+  if (kind !== "write" && kind !== "edit") return request;
+  const diff = `\n@@\n${oldText && oldText.replace(/^/gm, "-")}\n${newText.replace(/^/gm, "+")}`;
+  return { ...request, toolName: "edit", toolInput: { file_path: path, diff } };
+}
+
 function toolFields(call: ToolCall, result: ToolResult | undefined, fact: EventFact): Fields {
-  const [mcp] = call.mcp ?? [];
-  if (fact.event === "permission") {
-    const { path, content, oldText = "", newText = content ?? "" } = call.input;
-    const diff = `\n@@\n${oldText ? oldText.replace(/^/gm, "-") : ""}\n${newText.replace(/^/gm, "+")}`;
-    const isChange = call.kind === "write" || call.kind === "edit";
-    const toolName = mcp ? `${mcp.server}/${mcp.tool}` : isChange ? "edit" : call.name;
-    return {
-      hookName: "permissionRequest",
-      toolName,
-      toolInput: isChange ? { file_path: path, diff } : call.args,
-      permissionSuggestions: [],
-    };
-  }
+  if (fact.event === "permission") return permissionFields(call);
   const shown =
     call.kind === "shell"
       ? `${result?.text.trimEnd()}\n<shellId: 0 completed with exit code ${result?.exitCode ?? 0}>`

@@ -4,6 +4,7 @@ import { asText, compact, omit } from "../../formats/values.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { inert } from "../../ir/finding.ts";
 import type { Action, HostHook, Matcher } from "../../ir/hook.ts";
+import type { Fields } from "../../ir/json.ts";
 import type { Entry } from "../adapter.ts";
 import type { EventFact } from "../facts.ts";
 import { type Dialect, mapEntry } from "../shared/hook-map.ts";
@@ -102,6 +103,30 @@ function readMatcher(text: string, fact?: EventFact): ReturnType<Dialect["readMa
   return { matcher: isForEdits ? { text, names: [...matcher.names, "create"] } : matcher };
 }
 
+/** A handler's action, and the fields that hold it. */
+function readAction(raw: Fields): { action: Action; fields: string[]; finding?: Finding } {
+  const {
+    type = "command",
+    exec,
+    args = [],
+  } = raw as z.infer<typeof handlers.command> & { type?: string };
+  if (type !== "command") {
+    const fields = type === "http" ? ["url", "headers", "allowedEnvVars"] : ["prompt"];
+    const action = compact(
+      Object.fromEntries(["type", ...fields].map((field) => [field, raw[field]])),
+    ) as Action;
+    return { action, fields, finding: type === "prompt" ? submitsPrompt : undefined };
+  }
+  if (exec !== undefined)
+    return { action: { type, command: exec, args }, fields: ["exec", "args"] };
+  const line = ["bash", "command", "powershell"].find((field) => field in raw) ?? "bash";
+  return {
+    action: { type, command: asText(raw[line]) ?? "" },
+    fields: [line],
+    finding: line === "powershell" ? windowsOnly : undefined,
+  };
+}
+
 export const dialect: Dialect = {
   facts,
   handlers,
@@ -111,40 +136,23 @@ export const dialect: Dialect = {
   voidsFile: () => false,
   readMatcher,
   readHandler(raw) {
-    const handler = raw as z.infer<typeof handlers.command> & { type?: Action["type"] };
-    const { type = "command", cwd, env, exec, args = [] } = handler;
-    const line = ["exec", "bash", "command", "powershell"].find((field) => field in raw) ?? "bash";
-    const own = {
-      command: exec === undefined ? [line] : ["exec", "args"],
-      http: ["url", "headers", "allowedEnvVars"],
-    }[type as string] ?? ["prompt"];
+    const handler = raw as z.infer<typeof handlers.command>;
+    const { cwd, env } = handler;
+    const { action, fields, finding } = readAction(raw);
+    const [line = ""] = fields;
     const limit = "timeoutSec" in raw ? "timeoutSec" : "timeout";
-    const command: Action = {
-      type: "command",
-      command: asText(raw[line]) ?? "",
-      args: exec === undefined ? undefined : args,
+    const spelling = {
+      ...((line === "command" || line === "powershell") && { bash: line }),
+      ...("timeout" in raw && { timeoutSec: limit }),
     };
-    const spelling = compact({
-      bash: line === "bash" || line === "exec" ? undefined : line,
-      timeoutSec: "timeout" in raw ? limit : undefined,
-    }) as Record<string, string>;
     return {
-      action: compact(
-        type === "command"
-          ? command
-          : (Object.fromEntries(["type", ...own].map((field) => [field, raw[field]])) as Action),
-      ),
+      action,
       timeout: handler[limit],
       cwd: cwd === undefined || posix.normalize(`${cwd}/`) === "./" ? undefined : cwd,
       env,
-      findings:
-        type === "prompt"
-          ? [submitsPrompt]
-          : type === "command" && line === "powershell"
-            ? [windowsOnly]
-            : [],
+      findings: finding && [finding],
       extras: {
-        handler: omit(raw, ["type", ...own, limit, "cwd", "env"]),
+        handler: omit(raw, ["type", ...fields, limit, "cwd", "env"]),
         spelling: Object.keys(spelling).length > 0 ? spelling : undefined,
       },
     };

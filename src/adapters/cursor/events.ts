@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
 import { asFields, asList, asText, tryParseJson } from "../../formats/values.ts";
+import type { HookEvent } from "../../ir/event.ts";
+import type { Hook } from "../../ir/hook.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { ToolCall, ToolResult } from "../../ir/tool.ts";
 import { causeName, type EventFact, runsForCause } from "../facts.ts";
@@ -41,13 +43,19 @@ function decodeResult(
   };
 }
 
-export const decodeEvent: Protocol["decodeEvent"] = (payload, { fact, root }) => {
-  const text = (field: string): string | undefined => asText(payload[field]);
-  const shell = payload.tool_name === "Shell" ? asFields(unpacked(payload.tool_input)) : {};
-  const cwd = resolve(
-    text("cwd") || asText(asList(payload.workspace_roots)[0]) || root,
+function folderOf({ tool_name, tool_input, cwd, workspace_roots }: Fields, root: string): string {
+  const shell = tool_name === "Shell" ? asFields(unpacked(tool_input)) : {};
+  return resolve(
+    asText(cwd) || asText(asList(workspace_roots)[0]) || root,
     asText(shell.working_directory) || asText(shell.cwd) || ".",
   );
+}
+
+const impliedCauses: Record<string, string> = { sessionStart: "startup", sessionEnd: "other" };
+
+export const decodeEvent: Protocol["decodeEvent"] = (payload, { fact, root }) => {
+  const text = (field: string): string | undefined => asText(payload[field]);
+  const cwd = folderOf(payload, root);
   const call =
     fact.matcher === "tool"
       ? { ...decodeToolCall(payload, fact, cwd), id: text("tool_use_id") }
@@ -66,12 +74,7 @@ export const decodeEvent: Protocol["decodeEvent"] = (payload, { fact, root }) =>
       fact.matcher === "agent"
         ? { id: text("subagent_id") ?? "", type: sharedAgent(facts, text("subagent_type") ?? "") }
         : undefined,
-    cause:
-      fact.event === "session-start"
-        ? "startup"
-        : fact.event === "session-end"
-          ? "other"
-          : text("trigger"),
+    cause: impliedCauses[fact.key] ?? text("trigger"),
     text: text("prompt") ?? text("summary"),
     call,
     result: fact.outcomes && call && decodeResult(payload, call),
@@ -94,6 +97,13 @@ function shownArguments(
     : args;
 }
 
+function wouldRun(hook: Hook, fact: EventFact, { result, agent, cause }: HookEvent): boolean {
+  if (result) return fact.outcomes?.includes(result.outcome) ?? false;
+  return fact.event === "session-start"
+    ? runsForCause(hook, fact, cause)
+    : fact.event !== "prompt" || !agent;
+}
+
 export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, hook, root, read }) => {
   const { call, result, agent, text = "", cwd, cause } = hookEvent;
   const {
@@ -103,12 +113,7 @@ export const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, hook, ro
     oldText = "",
     newText = content,
   } = call?.input ?? {};
-  if (result && !fact.outcomes?.includes(result.outcome)) return undefined;
-  if (
-    (fact.event === "session-start" && !runsForCause(hook, fact, cause)) ||
-    (fact.event === "prompt" && agent)
-  )
-    return undefined;
+  if (!wouldRun(hook, fact, hookEvent)) return undefined;
 
   const [mcp] = call?.mcp ?? [];
   const tool = {

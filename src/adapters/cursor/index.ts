@@ -1,12 +1,13 @@
 import * as z from "zod/mini";
+import type { Document } from "../../formats/document.ts";
 import { parseJson } from "../../formats/json.ts";
 import { grouped } from "../../formats/shell/quoting.ts";
 import { asFields, asText, isFields, omit } from "../../formats/values.ts";
+import type { Finding } from "../../ir/finding.ts";
 import { inert } from "../../ir/finding.ts";
 import type { HostHook } from "../../ir/hook.ts";
-import type { JsonPath } from "../../ir/json.ts";
 import type { SourceFile } from "../../ir/source.ts";
-import type { Adapter, ParsedFile } from "../adapter.ts";
+import type { Adapter, FoundHandler, ParsedFile } from "../adapter.ts";
 import { eventFact } from "../facts.ts";
 import { fileDropped } from "../shared/faults.ts";
 import { matches } from "../shared/filters.ts";
@@ -102,38 +103,56 @@ const refuses: NonNullable<Adapter["refuses"]> = (action) =>
     ? 'cursor-agent does not accept "://" in a command'
     : undefined;
 
+/** What costs the whole file, outside its handlers. */
+function fileFaults({ value, at }: Document): Finding[] {
+  const { version, hooks } = asFields(value);
+  const unknown = Object.entries(asFields(hooks)).filter(
+    ([key, list]) => Array.isArray(list) && !eventFact(facts, key),
+  );
+  const faults: Finding[] = [];
+  if (version === undefined && isFields(value))
+    faults.push(fileDropped('Cursor needs a "version"', 'Add "version": 1.', at([], "key")));
+  if (typeof (version ?? 1) !== "number")
+    faults.push(
+      fileDropped('"version" must be a number', "Write 1, without quotes.", at(["version"], "key")),
+    );
+  for (const [key] of unknown)
+    faults.push(
+      fileDropped(
+        `Cursor has no event "${key}"`,
+        unknownEvent(facts, key).help,
+        at(["hooks", key], "key"),
+      ),
+    );
+  return faults;
+}
+
+/** With `isCut`, an address has been reported already, as the start of a comment. */
+function handlerFaults(
+  { hook, path, entry: { matcher = "*" } }: FoundHandler,
+  { at }: Document,
+  isCut: boolean,
+): Finding[] {
+  const refusal = !isCut && refuses(hook.action);
+  const faults = refusal
+    ? [fileDropped(refusal, "Move the address into a script.", at([...path, "command"], "key"))]
+    : [];
+  if (matcher === "*" || "pattern" in patternMatcher(matcher)) return faults;
+  const message = "This matcher is not a valid regular expression";
+  return [
+    ...faults,
+    fileDropped(message, "Mend it. A wildcard is .* and not *.", at([...path, "matcher"], "key")),
+  ];
+}
+
 function read(file: SourceFile): ParsedFile {
   const document = parseJson(file);
   const { handlers, faults } = readHookMap(document, ["hooks"], dialect);
-  const { version, hooks } = asFields(document.value);
-  const voids = (path: JsonPath, message: string, help: string): void => {
-    faults.push(fileDropped(message, help, document.at(path, "key")));
-  };
-  if (version === undefined && isFields(document.value))
-    voids([], 'Cursor needs a "version"', 'Add "version": 1.');
-  if (typeof (version ?? 1) !== "number")
-    voids(["version"], '"version" must be a number', "Write 1, without quotes.");
-  for (const [key, value] of Object.entries(asFields(hooks))) {
-    if (Array.isArray(value) && !eventFact(facts, key))
-      voids(["hooks", key], `Cursor has no event "${key}"`, unknownEvent(facts, key).help);
-  }
+  if (file.path.startsWith("~/.cursor/hooks.json"))
+    for (const { hook } of handlers) hook.cwd = facts.process.folder?.user;
   const cuts = commentFaults(file);
-  for (const {
-    hook,
-    path,
-    entry: { matcher = "*" },
-  } of handlers) {
-    const refusal = cuts.length === 0 && refuses(hook.action);
-    if (refusal) voids([...path, "command"], refusal, "Move the address into a script.");
-    if (matcher !== "*" && "names" in patternMatcher(matcher))
-      voids(
-        [...path, "matcher"],
-        "This matcher is not a valid regular expression",
-        "Mend it. A wildcard is .* and not *.",
-      );
-    if (file.path.startsWith("~/.cursor/hooks.json")) hook.cwd = facts.process.folder?.user;
-  }
-  return { handlers, faults: [...faults, ...cuts] };
+  const ofHandlers = handlers.flatMap((found) => handlerFaults(found, document, cuts.length > 0));
+  return { handlers, faults: [...faults, ...fileFaults(document), ...ofHandlers, ...cuts] };
 }
 
 export const cursor: Adapter<"cursor"> = {

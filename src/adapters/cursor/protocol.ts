@@ -1,10 +1,11 @@
 import { asFields, asText, isFields, tryParseJson } from "../../formats/values.ts";
 import { isStop } from "../../ir/event.ts";
+import type { Hook } from "../../ir/hook.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { ToolCall } from "../../ir/tool.ts";
 import { block, joinTexts, NO_REASON, type Verdict } from "../../ir/verdict.ts";
 import type { EventFact } from "../facts.ts";
-import type { Protocol } from "../protocol.ts";
+import type { Protocol, Reply } from "../protocol.ts";
 import { crashOf, jsonReply } from "../shared/snake-case.ts";
 import { decodeEvent, encodeEvent } from "./events.ts";
 import { facts } from "./facts.ts";
@@ -62,41 +63,54 @@ function permissionVerdict(json: Fields, { key, event }: EventFact, call?: ToolC
   return key === "preToolUse" ? { args: rewriteIn(json, call) } : {};
 }
 
-const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, hookEvent }) => {
-  const parsed = lastObjectIn(reply.stdout);
-  const json = parsed ?? {};
-  const guards = takesPermission(fact) || fact.event === "prompt";
-  if (guards && reply.status === 2 && !reply.failure)
-    return block(
-      joinTexts(parsed ? reasonIn(parsed) : reply.stdout.trim(), reply.stderr.trim()) ?? NO_REASON,
-    );
-  if (reply.failure || reply.status !== 0)
-    return guards && hook.run.failClosed
-      ? block(crashOf(hook, reply))
-      : { message: crashOf(hook, reply) };
-  if (guards && reply.stdout.trim() === "")
-    return hook.run.failClosed ? block(`Hook ${hook.name} gave no answer`) : {};
-  const context = fact.can.includes("context")
+const contextIn = (json: Fields, { can }: EventFact): string | undefined =>
+  can.includes("context")
     ? asText(json.additional_context ?? asFields(json.hookSpecificOutput).additionalContext)
     : undefined;
-  if (takesPermission(fact))
-    return parsed
-      ? { ...permissionVerdict(json, fact, hookEvent?.call), context }
-      : block(`Hook ${hook.name} failed: its output is not a JSON object`);
-  if (fact.event === "prompt")
-    return json.continue === false || json.decision === "block"
-      ? block(reasonIn(json) ?? NO_REASON)
-      : { context };
+
+/** For a hook that guards a call or a prompt: the verdict where the way it ended decides, and not its JSON. */
+function endingVerdict(reply: Reply, hook: Hook, json?: Fields): Verdict | undefined {
+  const { failClosed } = hook.run;
+  if (reply.status === 2 && !reply.failure) {
+    return block(
+      joinTexts(json ? reasonIn(json) : reply.stdout.trim(), reply.stderr.trim()) ?? NO_REASON,
+    );
+  }
+  if (reply.failure || reply.status !== 0)
+    return failClosed ? block(crashOf(hook, reply)) : { message: crashOf(hook, reply) };
+  if (reply.stdout.trim() !== "") return undefined;
+  return failClosed ? block(`Hook ${hook.name} gave no answer`) : {};
+}
+
+function promptVerdict(json: Fields, fact: EventFact): Verdict {
+  return json.continue === false || json.decision === "block"
+    ? block(reasonIn(json) ?? NO_REASON)
+    : { context: contextIn(json, fact) };
+}
+
+function otherVerdict(json: Fields, fact: EventFact, call?: ToolCall): Verdict {
   const followUp =
     asText(json.followup_message) || (json.decision === "block" && asText(json.reason));
   if (isStop(fact.event)) return followUp ? block(followUp) : {};
   const replacement =
-    fact.key === "postToolUse" && hookEvent?.call?.kind === "mcp"
-      ? json.updated_mcp_tool_output
-      : undefined;
+    fact.key === "postToolUse" && call?.kind === "mcp" ? json.updated_mcp_tool_output : undefined;
   const output =
     replacement === undefined ? undefined : (asText(replacement) ?? JSON.stringify(replacement));
-  return { context, message: asText(json.user_message), output };
+  return { context: contextIn(json, fact), message: asText(json.user_message), output };
+}
+
+const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook, hookEvent }) => {
+  const json = lastObjectIn(reply.stdout);
+  if (!takesPermission(fact) && fact.event !== "prompt") {
+    return reply.failure || reply.status !== 0
+      ? { message: crashOf(hook, reply) }
+      : otherVerdict(json ?? {}, fact, hookEvent?.call);
+  }
+  const ending = endingVerdict(reply, hook, json);
+  if (ending) return ending;
+  if (fact.event === "prompt") return promptVerdict(json ?? {}, fact);
+  if (!json) return block(`Hook ${hook.name} failed: its output is not a JSON object`);
+  return { ...permissionVerdict(json, fact, hookEvent?.call), context: contextIn(json, fact) };
 };
 
 /** Plain text would block, so no objection is no output, and messages go to stderr. */

@@ -2,9 +2,11 @@ import { resolve } from "node:path";
 import { asFields, asText, compact, isFields, tryParseJson } from "../../formats/values.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { ToolCall, ToolResult } from "../../ir/tool.ts";
+import type { Verdict } from "../../ir/verdict.ts";
 import { block, joinTexts, NO_REASON } from "../../ir/verdict.ts";
+import type { EventFact } from "../facts.ts";
 import { causeName, runsForCause } from "../facts.ts";
-import type { Protocol } from "../protocol.ts";
+import type { Protocol, Reply } from "../protocol.ts";
 import { textOf } from "../shared/calls.ts";
 import { crashOf, decodeCommon, encodeReply } from "../shared/snake-case.ts";
 import { facts } from "./facts.ts";
@@ -96,37 +98,42 @@ const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, hook }) => {
   };
 };
 
+/** With JSON, the exit status counts for nothing. Without, any status above 1 blocks, if there is a text. */
+function answerIn({ stdout, stderr, status }: Reply): Fields {
+  const text = stdout.trim() || stderr.trim();
+  const parsed = tryParseJson(text);
+  if (isFields(parsed)) return parsed;
+  return text && status > 1
+    ? { decision: "deny", reason: text }
+    : { systemMessage: text || undefined };
+}
+
+/** What an answer decides. Before a tool, ending the turn also refuses the call. */
+function decisionIn(json: Fields, fact: EventFact, halt?: string): Verdict {
+  const denies = json.decision === "deny" || json.decision === "block";
+  const reason = asText(json.reason) || halt || NO_REASON;
+  if (fact.outcomes) return { output: denies ? reason : undefined };
+  if (fact.event !== "before-tool")
+    return denies && fact.can.includes("block") ? block(reason) : {};
+  if (denies || halt) return block(reason);
+  const { tool_input: args } = asFields(json.hookSpecificOutput);
+  return {
+    args: isFields(args) ? args : undefined,
+    ...(json.decision === "ask" && { decision: "ask", reason: asText(json.reason) }),
+  };
+}
+
 const decodeVerdict: Protocol["decodeVerdict"] = (reply, { fact, hook }) => {
   if (reply.failure) return { message: crashOf(hook, reply) };
-  // With JSON, the exit status counts for nothing. Without, any status above 1 blocks, if there is a text.
-  const text = reply.stdout.trim() || reply.stderr.trim();
-  const parsed = tryParseJson(text);
-  const json = isFields(parsed)
-    ? parsed
-    : text && reply.status > 1
-      ? { decision: "deny", reason: text }
-      : { systemMessage: text || undefined };
-  const { additionalContext, tool_input: args } = asFields(json.hookSpecificOutput);
+  const json = answerIn(reply);
   const halt =
     json.continue === false && fact.can.includes("halt")
       ? asText(json.stopReason) || "Stopped by a hook"
       : undefined;
-  const denies = json.decision === "deny" || json.decision === "block";
-  const reason = asText(json.reason) || halt || NO_REASON;
-  const said = {
-    message: asText(json.systemMessage),
-    context: fact.can.includes("context") ? asText(additionalContext) : undefined,
-    halt,
-  };
-  if (fact.outcomes) return { ...said, output: denies ? reason : undefined };
-  if (fact.event !== "before-tool")
-    return denies && fact.can.includes("block") ? { ...said, ...block(reason) } : said;
-  if (denies || halt) return { ...said, ...block(reason) };
-  return {
-    ...said,
-    args: isFields(args) ? args : undefined,
-    ...(json.decision === "ask" && { decision: "ask", reason: asText(json.reason) }),
-  };
+  const context = fact.can.includes("context")
+    ? asText(asFields(json.hookSpecificOutput).additionalContext)
+    : undefined;
+  return { message: asText(json.systemMessage), context, halt, ...decisionIn(json, fact, halt) };
 };
 
 const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact }) => {

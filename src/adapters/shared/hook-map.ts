@@ -64,6 +64,16 @@ export function unknownEvent(facts: Facts, key: string): Finding {
   );
 }
 
+/** The list of one event. With `voids`, a bad item in it makes the host drop the whole file. */
+interface EventList {
+  on: string;
+  fact?: EventFact;
+  shape: "groups" | "flat" | "either";
+  voids: boolean;
+}
+
+const shapeHelp = ({ shape }: EventList): string => (shape === "groups" ? GROUPED : FLAT);
+
 class MapReader implements ParsedFile {
   readonly handlers: FoundHandler[] = [];
   readonly faults: Finding[] = [];
@@ -85,47 +95,73 @@ class MapReader implements ParsedFile {
   }
 
   readEvent(on: string, items: unknown, path: JsonPath): void {
-    const { facts, shape: shapeOf, voidsFile, forgivesGroups, nullable } = this.dialect;
+    const { facts, shape, voidsFile } = this.dialect;
     const fact = eventFact(facts, on);
-    const voids = fact !== undefined && voidsFile(on);
-    const shape = shapeOf?.(fact) ?? "groups";
-    const help = shape === "groups" ? GROUPED : FLAT;
-    if (!Array.isArray(items)) {
-      if (fact) this.fault(path, `"${on}" must be a list`, voids, help);
-      else if (!/^[_$/]|^(description|comment|state)$/.test(on))
-        this.fault(
-          path,
-          `${facts.label} has no event "${on}"`,
-          false,
-          unknownEvent(facts, on).help,
-          { code: "unknown-event" },
-        );
-      return;
+    const list = {
+      on,
+      fact,
+      shape: shape?.(fact) ?? "groups",
+      voids: fact !== undefined && voidsFile(on),
+    };
+    if (Array.isArray(items))
+      for (const [index, item] of items.entries()) this.readItem(list, item, [...path, index]);
+    else if (fact) this.fault(path, `"${on}" must be a list`, list.voids, shapeHelp(list));
+    else if (!/^[_$/]|^(description|comment|state)$/.test(on)) {
+      this.fault(path, `${facts.label} has no event "${on}"`, false, unknownEvent(facts, on).help, {
+        code: "unknown-event",
+      });
     }
-    items.forEach((value: unknown, index) => {
-      const [item, here] = [asFields(value), [...path, index]];
-      if (Array.isArray(item.hooks)) {
-        const message = `${facts.label} takes a flat list of handlers under ${on}, not matcher groups`;
-        if (shape === "flat")
-          this.fault(here, message, voids, help, forgivesGroups ? { effect: undefined } : {});
-        for (const [place, handler] of item.hooks.entries())
-          this.readHandler(on, asFields(handler), [...here, "hooks", place], item, here, voids);
-      } else if (shape === "groups") {
-        const isBare = item.hooks === undefined && ("command" in item || "type" in item);
-        const message = isBare
-          ? "This handler stands outside a matcher group"
-          : 'A matcher group needs a list under "hooks"';
-        this.fault(
-          here,
-          message,
-          voids && !(nullable && isFields(value) && item.hooks === undefined),
-          help,
-        );
-      } else {
-        const { matcher, ...handler } = item;
-        this.readHandler(on, handler, here, { matcher }, here, voids);
+  }
+
+  private readGroup(list: EventList, group: Fields, handlers: unknown[], path: JsonPath): void {
+    const { facts, forgivesGroups } = this.dialect;
+    if (list.shape === "flat") {
+      const message = `${facts.label} takes a flat list of handlers under ${list.on}, not matcher groups`;
+      this.fault(path, message, list.voids, FLAT, forgivesGroups ? { effect: undefined } : {});
+    }
+    for (const [index, handler] of handlers.entries())
+      this.readHandler(list, asFields(handler), [...path, "hooks", index], group, path);
+  }
+
+  private readItem(list: EventList, value: unknown, path: JsonPath): void {
+    const item = asFields(value);
+    if (Array.isArray(item.hooks)) this.readGroup(list, item, item.hooks, path);
+    else if (list.shape === "groups") {
+      const isBare = item.hooks === undefined && ("command" in item || "type" in item);
+      const message = isBare
+        ? "This handler stands outside a matcher group"
+        : 'A matcher group needs a list under "hooks"';
+      const isSkipped = this.dialect.nullable && isFields(value) && item.hooks === undefined;
+      this.fault(path, message, list.voids && !isSkipped, GROUPED);
+    } else {
+      const { matcher, ...handler } = item;
+      this.readHandler(list, handler, path, { matcher }, path);
+    }
+  }
+
+  /** What keeps the host from taking a handler, if anything. */
+  private faultIn(handler: Fields): { path: JsonPath; message: string; help: string } | undefined {
+    const { facts, handlers, typeIsOptional } = this.dialect;
+    const { type = typeIsOptional ? "command" : undefined } = handler;
+    const schema = typeof type === "string" && Object.hasOwn(handlers, type) && handlers[type];
+    if (!schema) {
+      const message =
+        type === undefined
+          ? 'This handler has no "type"'
+          : `${facts.label} has no handler type ${JSON.stringify(type)}`;
+      return {
+        path: ["type"],
+        message,
+        help: `Set "type" to one of ${facts.handlers.join(", ")}.`,
+      };
+    }
+    const issue = schema.safeParse(handler).error?.issues[0];
+    return (
+      issue && {
+        ...describeIssue(issue, handler),
+        help: `${facts.label} rejects the handler as it is. Mend this field.`,
       }
-    });
+    );
   }
 
   private matcherOf(text: string | undefined, on: string, fact?: EventFact): ParsedMatcher {
@@ -140,85 +176,66 @@ class MapReader implements ParsedFile {
     return parsed;
   }
 
-  private readHandler(
-    on: string,
-    handler: Fields,
-    path: JsonPath,
-    group: Fields,
-    groupPath: JsonPath,
-    voids: boolean,
-  ): void {
-    const { dialect } = this;
-    const { facts, handlers } = dialect;
-    const [text, matcherPath] = [
-      dialect.nullable ? (group.matcher ?? undefined) : group.matcher,
-      [...groupPath, "matcher"],
-    ];
-    if (text !== undefined && typeof text !== "string") {
-      this.fault(matcherPath, '"matcher" must be a string', voids, 'Write several tools as "a|b".');
-      return;
-    }
-    const { type = dialect.typeIsOptional ? "command" : undefined } = handler;
-    const schema = typeof type === "string" && Object.hasOwn(handlers, type) && handlers[type];
-    if (!schema) {
-      const message =
-        type === undefined
-          ? 'This handler has no "type"'
-          : `${facts.label} has no handler type ${JSON.stringify(type)}`;
-      this.fault(
-        [...path, "type"],
-        message,
-        voids,
-        `Set "type" to one of ${facts.handlers.join(", ")}.`,
-      );
-      return;
-    }
-    const issue = schema.safeParse(handler).error?.issues[0];
-    if (issue) {
-      const problem = describeIssue(issue, handler);
-      this.fault(
-        [...path, ...problem.path],
-        problem.message,
-        voids,
-        `${facts.label} rejects the handler as it is. Mend this field.`,
-      );
-      return;
-    }
-    const fact = eventFact(facts, on);
+  private hookOf({ on, fact }: EventList, handler: Fields, group: Fields, text?: string): HostHook {
+    const { facts, readHandler } = this.dialect;
     const { matcher, finding } = this.matcherOf(text, on, fact);
-    const meaning = dialect.readHandler(handler, fact, { group, matcher: text });
-    const empty =
-      meaning.action.type === "command" && !meaning.action.command.trim()
-        ? emptyCommand
-        : undefined;
+    const meaning = readHandler(handler, fact, { group, matcher: text });
+    const { action, extras } = meaning;
+    const empty = action.type === "command" && !action.command.trim() ? emptyCommand : undefined;
     const findings = [
       fact ? finding : unknownEvent(facts, on),
       empty,
       ...(meaning.findings ?? []),
     ].filter((each) => each !== undefined);
     const groupExtras = omit(group, ["matcher", "hooks"]);
-    const hook: HostHook = {
-      name: "",
+    return {
       protocol: facts.id,
       on,
       matcher,
       ...meaning,
+      name: meaning.name || nameFor(action),
       findings: findings[0] && findings,
+      extras:
+        extras?.handler || extras?.spelling || groupExtras
+          ? { ...extras, group: groupExtras }
+          : undefined,
     };
-    hook.name = meaning.name || nameFor(meaning.action);
-    hook.extras =
-      meaning.extras?.handler || meaning.extras?.spelling || groupExtras
-        ? { ...meaning.extras, group: groupExtras }
-        : undefined;
-    const entry = { on, matcher: text, handler, group: groupExtras };
+  }
+
+  private readHandler(
+    list: EventList,
+    handler: Fields,
+    path: JsonPath,
+    group: Fields,
+    groupPath: JsonPath,
+  ): void {
+    const { at } = this.document;
+    const matcher = this.dialect.nullable ? (group.matcher ?? undefined) : group.matcher;
+    const matcherPath = [...groupPath, "matcher"];
+    if (matcher !== undefined && typeof matcher !== "string") {
+      this.fault(
+        matcherPath,
+        '"matcher" must be a string',
+        list.voids,
+        'Write several tools as "a|b".',
+      );
+      return;
+    }
+    const fault = this.faultIn(handler);
+    if (fault) {
+      this.fault([...path, ...fault.path], fault.message, list.voids, fault.help);
+      return;
+    }
+    const hook = this.hookOf(list, handler, group, matcher);
+    const entry = { on: list.on, matcher, handler, group: hook.extras?.group };
     this.handlers.push({
       hook,
       entry,
-      source: this.document.at(path),
+      source: at(path),
       path,
       eventPath: groupPath.slice(0, -1),
       matcherPath,
-      at: this.document.at,
+      at,
     });
   }
 }

@@ -1,7 +1,10 @@
 import { posix } from "node:path";
 import { asFields, asText, tryParseJson } from "../../formats/values.ts";
 import type { Finding } from "../../ir/finding.ts";
+import { warning } from "../../ir/finding.ts";
+import type { HostHook, Plugin } from "../../ir/hook.ts";
 import { OWN_PLUGIN } from "../../ir/hook.ts";
+import type { Fields } from "../../ir/json.ts";
 import type { Project } from "../../ir/source.ts";
 import type { ParsedFile } from "../adapter.ts";
 import { type Facts, startFolder } from "../facts.ts";
@@ -28,7 +31,41 @@ export function optionFindings(options: Record<string, string | null>): Finding[
   ];
 }
 
-/** Marks the hooks of a plugin's file with the plugin's folder: the nearest one above it that has one of these manifests. */
+/** The plugin that a file would belong to: the nearest folder above it with one of these manifests, or else a guess. */
+function pluginAround(
+  path: string,
+  project: Project,
+  manifests: string[],
+): Plugin & { manifest?: Fields } {
+  const folder = posix.dirname(path);
+  const parent = posix.dirname(folder);
+  const found = [folder, parent, posix.dirname(parent)]
+    .flatMap((root) => manifests.map((name) => ({ root, text: project(posix.join(root, name)) })))
+    .find(({ text }) => text !== undefined);
+  const manifest = found && asFields(tryParseJson(found.text?.trim() ?? ""));
+  const root = found?.root ?? (/(^|\/)(hooks|\.[\w-]+-plugin)$/.test(folder) ? parent : folder);
+  return {
+    name: asText(manifest?.name) ?? (posix.basename(root).replace(/^\.+$/, "") || "plugin"),
+    root,
+    manifest,
+  };
+}
+
+function rootFindings(root: string, isGuessed: boolean): Finding[] {
+  if (!isGuessed && !root.startsWith("..")) return [];
+  const message = isGuessed
+    ? `No plugin manifest is near this file, so the plugin's root is taken to be "${root}"`
+    : `The plugin is outside the project, at ${root}, so a clone will not have its scripts`;
+  return [
+    warning(
+      "plugin-root",
+      message,
+      "Put the plugin's folder inside the project, and convert its hooks file from there.",
+    ),
+  ];
+}
+
+/** Marks the hooks of a plugin's file with their plugin. In any other file, only those that use a plugin's variables. */
 export function withPlugin(
   parsed: ParsedFile,
   path: string,
@@ -38,45 +75,25 @@ export function withPlugin(
   standard = "hooks/hooks.json",
 ): ParsedFile {
   if (isOwnFile(path, facts)) return parsed;
-  const [folder, parent] = [posix.dirname(path), posix.dirname(posix.dirname(path))];
-  const found = [folder, parent, posix.dirname(parent)]
-    .flatMap((root) =>
-      manifests.map((name) => ({ root, manifest: project(posix.join(root, name)) })),
-    )
-    .find(({ manifest }) => manifest !== undefined);
-  const isLoose = !found && !standard.includes("/");
-  const manifest = asFields(tryParseJson(found?.manifest?.trim() ?? ""));
-  const isNamed = [manifest.hooks]
+  const { name, root, manifest } = pluginAround(path, project, manifests);
+  const isNamed = [manifest?.hooks]
     .flat()
-    .some((each) => typeof each === "string" && posix.join(found?.root ?? "", each) === path);
+    .some((each) => typeof each === "string" && posix.join(root, each) === path);
   const isStandard =
-    isNamed || [standard, ...manifests].some((name) => `/${path}`.endsWith(`/${name}`));
-  const root = found?.root ?? (/(^|\/)(hooks|\.[\w-]+-plugin)$/.test(folder) ? parent : folder);
-  const name = asText(manifest.name) ?? (posix.basename(root).replace(/^\.+$/, "") || "plugin");
+    isNamed || [standard, ...manifests].some((each) => `/${path}`.endsWith(`/${each}`));
+  // A bare hooks.json could be anything.
+  const isPlugins = isStandard && (manifest !== undefined || standard.includes("/"));
   const variables = Object.entries(facts.process.variables).flatMap(([variable, meaning]) =>
-    /^plugin/.test(String(meaning)) ? [variable] : [],
+    /^plugin/.test(String(meaning)) ? variable : [],
   );
-
-  const doubt =
-    !found && !isStandard
-      ? `No plugin manifest is near this file, so the plugin's root is taken to be "${root}"`
-      : undefined;
-  const outside = root.startsWith("..")
-    ? `The plugin is outside the project, at ${root}, so a clone will not have its scripts`
-    : undefined;
-  const message = doubt ?? outside;
-  const help = "Put the plugin's folder inside the project, and convert its hooks file from there.";
-  const findings: Finding[] = message
-    ? [{ severity: "warning", code: "plugin-root", message, help }]
-    : [];
-  for (const { hook } of parsed.handlers) {
-    const action = JSON.stringify(hook.action);
-    if ((!isStandard || isLoose) && !variables.some((variable) => action.includes(variable)))
-      continue;
+  const usesVariable = ({ action }: HostHook): boolean =>
+    variables.some((variable) => JSON.stringify(action).includes(variable));
+  const findings = rootFindings(root, !manifest && !isStandard);
+  for (const { hook } of parsed.handlers.filter((found) => isPlugins || usesVariable(found.hook))) {
     hook.plugin = { name, root };
     if (startFolder(facts, hook.on, "plugin") === OWN_PLUGIN)
       hook.cwd = posix.join(root, hook.cwd ?? ".");
-    if (message) hook.findings = [...(hook.findings ?? []), ...findings];
+    if (findings.length > 0) hook.findings = [...(hook.findings ?? []), ...findings];
   }
   return parsed;
 }
