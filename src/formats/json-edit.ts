@@ -93,28 +93,46 @@ export class Layout {
   }
 }
 
+type Members = Fields | unknown[];
+
+/** The deepest container on the way to a list, and the keys below it that are missing. */
+function containerOf(
+  file: SourceFile,
+  root: Node,
+  path: string[],
+): { container: Node; missing: string[] } {
+  const depth = path.findIndex((_, index) => !nodeAt(root, path.slice(0, index + 1)));
+  const missing = depth < 0 ? [] : path.slice(depth);
+  const container = nodeAt(root, path.slice(0, path.length - missing.length)) ?? root;
+  if (container.type === (depth < 0 ? "array" : "object")) return { container, missing };
+  const message = `hookport cannot add to "${path.join(".")}", because this is not ${depth < 0 ? "a list" : "an object"}`;
+  throw new InputError(
+    message,
+    "Mend this value; hookport normalize may be able to.",
+    locator(file)(container.offset),
+  );
+}
+
+/** The members with one more item, in the list that these keys lead to. */
+function withItem(members: Members | undefined, [key, ...rest]: string[], item: unknown): Members {
+  if (key === undefined) {
+    const list = (members ?? []) as unknown[];
+    list.push(item);
+    return list;
+  }
+  // Without a prototype, any key is only a key.
+  const fields = (members ?? Object.create(null)) as Fields;
+  fields[key] = withItem(fields[key] as Members | undefined, rest, item);
+  return fields;
+}
+
 function add(file: SourceFile, { replace, append, respell }: JsonEdits, empties: Empties): string {
-  const [root, layout] = [jsonTree(file), new Layout(file.text, respell)];
-  const additions = new Map<Node, Fields | unknown[]>();
+  const root = jsonTree(file);
+  const layout = new Layout(file.text, respell);
+  const additions = new Map<Node, Members>();
   for (const [path, item] of append) {
-    const depth = path.findIndex((_, index) => !nodeAt(root, path.slice(0, index + 1)));
-    const container = nodeAt(root, depth < 0 ? path : path.slice(0, depth)) ?? root;
-    if (container.type !== (depth < 0 ? "array" : "object")) {
-      const message = `hookport cannot add to "${path.join(".")}", because this is not ${depth < 0 ? "a list" : "an object"}`;
-      throw new InputError(
-        message,
-        "Mend this value; hookport normalize may be able to.",
-        locator(file)(container.offset),
-      );
-    }
-    const missing = depth < 0 ? [] : path.slice(depth);
-    let target = additions.get(container) ?? (depth < 0 ? [] : Object.create(null));
-    additions.set(container, target);
-    for (const [index, key] of missing.entries()) {
-      (target as Fields)[key] ??= index === missing.length - 1 ? [] : Object.create(null);
-      target = (target as Fields)[key] as Fields | unknown[];
-    }
-    (target as unknown[]).push(item);
+    const { container, missing } = containerOf(file, root, path);
+    additions.set(container, withItem(additions.get(container), missing, item));
   }
   for (const node of additions.keys())
     if (!node.children?.length) empties[pathOf(node)] = file.text.slice(node.offset, endOf(node));
@@ -143,33 +161,39 @@ function commaAfter(text: string, node: Node): Splice[] {
   return text[gap.lastIndex] === "," ? [[gap.lastIndex, gap.lastIndex + 1, ""]] : [];
 }
 
+/** Where the blanks before a node start. A line comment before it keeps the line break that ends it. */
+function startOfGap(text: string, { offset }: Node): number {
+  let start = offset;
+  while (/\s/.test(text.charAt(start - 1))) start--;
+  const line = text.slice(text.lastIndexOf("\n", start - 1) + 1, start);
+  return /\/\/[^"]*$/.test(line) ? offset : start;
+}
+
 function remove(file: SourceFile, paths: JsonPath[], empties: Empties): string {
   const { text } = file;
   const root = jsonTree(file);
   const doomed = new Set(paths.map((path) => nodeAt(root, path)));
+  /** A container goes with its last child, unless it was there before anything was added. */
+  const emptied = (node: Node): Splice[] | "gone" => {
+    const original = empties[pathOf(node)] ?? (node === root ? "{}" : undefined);
+    delete empties[pathOf(node)];
+    return original === undefined ? "gone" : [[node.offset, endOf(node), original]];
+  };
   /** The splices for a node, or `gone` when nothing is left of it. */
   const prune = (node: Node): Splice[] | "gone" => {
     if (doomed.has(node)) return "gone";
     const children = node.children ?? [];
     if (node.type === "property") return children[1] ? prune(children[1]) : [];
     const results = children.map(prune);
-    if (children.length > 0 && results.every((result) => result === "gone")) {
-      const original = empties[pathOf(node)] ?? (node === root ? "{}" : undefined);
-      delete empties[pathOf(node)];
-      return original === undefined ? "gone" : [[node.offset, endOf(node), original]];
-    }
+    if (children.length > 0 && results.every((result) => result === "gone")) return emptied(node);
     const firstKept = results.findIndex((result) => result !== "gone");
     return children.flatMap((child, index) => {
       const result = results[index] ?? [];
       if (result !== "gone") return result;
-      let start = child.offset;
-      while (/\s/.test(text.charAt(start - 1))) start--;
-      // A line comment before it needs the line break that ends it.
-      if (/\/\/[^"]*$/.test(text.slice(text.lastIndexOf("\n", start - 1) + 1, start)))
-        start = child.offset;
+      const withComma = (index > firstKept && children[index - 1]) || child;
       return [
-        [start, endOf(child), ""],
-        ...commaAfter(text, (index > firstKept && children[index - 1]) || child),
+        [startOfGap(text, child), endOf(child), ""],
+        ...commaAfter(text, withComma),
       ] satisfies Splice[];
     });
   };

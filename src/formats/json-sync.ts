@@ -1,6 +1,7 @@
 // Makes JSON text hold a new value, by the smallest edits that it can find.
+
 import type { Node } from "jsonc-parser";
-import type { JsonPath } from "../ir/json.ts";
+import type { Fields, JsonPath } from "../ir/json.ts";
 import type { SourceFile } from "../ir/source.ts";
 import { jsonTree, looseSyntax } from "./json.ts";
 import { editJson, endOf, Layout, type Splice, splice } from "./json-edit.ts";
@@ -11,54 +12,64 @@ const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.str
 export const commentsIn = (text: string): number[] =>
   [...looseSyntax(text)].flatMap(([kind, offset]) => (kind === "comment" ? offset : []));
 
-export function syncJson(file: SourceFile, before: unknown, after: unknown): string {
-  const layout = new Layout(file.text);
-  const splices: Splice[] = [];
-  const remove: JsonPath[] = [];
+/** Whether an object is better edited key by key than written anew. */
+function isAlike(old: Fields, next: Fields): boolean {
+  return (
+    Object.keys(old).length === Object.keys(next).length ||
+    Object.keys(old).every((key) => key in next)
+  );
+}
 
-  const visit = (node: Node, old: unknown, next: unknown, path: JsonPath): void => {
-    if (same(old, next)) return;
-    const children = node.children ?? [];
-    if (Array.isArray(old) && Array.isArray(next) && old.length === next.length) {
-      for (const [index, child] of children.entries())
-        visit(child, old[index], next[index], [...path, index]);
-    } else if (
-      isFields(old) &&
-      isFields(next) &&
-      (path.length === 0 ||
-        Object.keys(old).length === Object.keys(next).length ||
-        Object.keys(old).every((key) => key in next))
-    ) {
-      const added = Object.keys(next).filter((key) => !Object.hasOwn(old, key));
-      for (const [index, { children: [key, value] = [] }] of children.entries()) {
-        if (!key || !value) continue;
+class Differ {
+  readonly splices: Splice[] = [];
+  readonly remove: JsonPath[] = [];
+  private readonly layout: Layout;
+
+  constructor(private readonly text: string) {
+    this.layout = new Layout(text);
+  }
+
+  private compareObjects(node: Node, old: Fields, next: Fields, path: JsonPath): void {
+    const names = Object.keys(next);
+    const added = new Set(names.filter((name) => !Object.hasOwn(old, name)));
+    for (const [index, { children: [key, value] = [] }] of (node.children ?? []).entries()) {
+      if (!key || !value) continue;
+      const inItsPlace = names[index] ?? "";
+      if (Object.hasOwn(next, key.value))
+        this.compare(value, old[key.value], next[key.value], [...path, key.value]);
+      else if (added.delete(inItsPlace)) {
         // A new key in the place of one that goes is that key, renamed.
-        const name = Object.hasOwn(next, key.value)
-          ? key.value
-          : added.find((each) => Object.keys(next)[index] === each);
-        if (name === undefined) remove.push([...path, key.value]);
-        else visit(value, old[key.value], next[name], [...path, name]);
-        if (name === undefined || name === key.value) continue;
-        splices.push([key.offset, endOf(key), JSON.stringify(name)]);
-        added.splice(added.indexOf(name), 1);
-      }
-      if (added.length > 0)
-        splices.push(layout.extend(node, Object.fromEntries(added.map((key) => [key, next[key]]))));
-    } else {
-      const isInline =
-        !file.text.slice(node.offset, endOf(node)).includes("\n") &&
-        !file.text.trim().includes("\n");
-      splices.push([
-        node.offset,
-        endOf(node),
-        isInline ? JSON.stringify(next) : layout.format(next, layout.indentOf(node)),
-      ]);
+        this.compare(value, old[key.value], next[inItsPlace], [...path, inItsPlace]);
+        this.splices.push([key.offset, endOf(key), JSON.stringify(inItsPlace)]);
+      } else this.remove.push([...path, key.value]);
     }
-  };
-  visit(jsonTree(file), before, after, []);
+    if (added.size > 0)
+      this.splices.push(
+        this.layout.extend(node, Object.fromEntries([...added].map((name) => [name, next[name]]))),
+      );
+  }
+
+  compare(node: Node, old: unknown, next: unknown, path: JsonPath): void {
+    const { layout } = this;
+    if (same(old, next)) return;
+    if (Array.isArray(old) && Array.isArray(next) && old.length === next.length) {
+      for (const [index, child] of (node.children ?? []).entries())
+        this.compare(child, old[index], next[index], [...path, index]);
+    } else if (isFields(old) && isFields(next) && (path.length === 0 || isAlike(old, next))) {
+      this.compareObjects(node, old, next, path);
+    } else {
+      const indent = this.text.trim().includes("\n") ? layout.indentOf(node) : undefined;
+      this.splices.push([node.offset, endOf(node), layout.format(next, indent)]);
+    }
+  }
+}
+
+export function syncJson(file: SourceFile, before: unknown, after: unknown): string {
+  const differ = new Differ(file.text);
+  differ.compare(jsonTree(file), before, after, []);
   return editJson(
-    { ...file, text: splice(file.text, splices) },
-    { replace: [], append: [], remove },
+    { ...file, text: splice(file.text, differ.splices) },
+    { replace: [], append: [], remove: differ.remove },
     {},
   );
 }

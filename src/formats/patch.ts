@@ -48,21 +48,25 @@ function extendUpdate(change: FileChange & { type: "update" }, line: string): bo
   return true;
 }
 
+function changeStartedBy(line: string): FileChange | undefined {
+  const header = /^[ \t]*\*\*\* (Add|Delete|Update) File: (.*)$/s.exec(
+    line.replace(/(?<![ \t])[ \t]+$/, ""),
+  );
+  if (!header) return undefined;
+  const path = checked(header[2] ?? "");
+  if (header[1] === "Add") return { type: "add", path, content: "" };
+  return header[1] === "Delete" ? { type: "delete", path } : { type: "update", path, hunks: [] };
+}
+
 /** Throws on any line that it does not understand: a patch is never half read. */
 export function parsePatch(text: string): Patch {
   const patch: Patch = { changes: [] };
   for (const line of bodyLines(text)) {
     const change = patch.changes.at(-1);
     if (change?.type === "update" && extendUpdate(change, line)) continue;
-    const [, verb, path = ""] =
-      /^[ \t]*\*\*\* (Add|Delete|Update) File: (.*)$/s.exec(
-        line.replace(/(?<![ \t])[ \t]+$/, ""),
-      ) ?? [];
+    const next = changeStartedBy(line);
     if (change?.type === "add" && line.startsWith("+")) change.content += `${line.slice(1)}\n`;
-    else if (verb === "Add") patch.changes.push({ type: "add", path: checked(path), content: "" });
-    else if (verb === "Delete") patch.changes.push({ type: "delete", path: checked(path) });
-    else if (verb === "Update")
-      patch.changes.push({ type: "update", path: checked(path), hunks: [] });
+    else if (next) patch.changes.push(next);
     else if (!change && line.startsWith("*** Environment ID: ")) patch.environment = line;
     else if (line.trim() !== "")
       throw new Error(`the patch has an unexpected line: ${JSON.stringify(line.slice(0, 80))}`);

@@ -18,13 +18,12 @@ export function parseToml(file: SourceFile): Document {
       offsets.set(JSON.stringify(path.slice(0, length)), offset);
     }
   };
+  const pathOf = (node: Toml.AST.TOMLNode, parent: JsonPath): JsonPath => {
+    if (node.type === "TOMLTable") return node.resolvedKey;
+    return node.type === "TOMLKeyValue" ? [...parent, ...getStaticTOMLValue(node.key)] : parent;
+  };
   const visit = (node: Toml.AST.TOMLNode, path: JsonPath): void => {
-    const here =
-      node.type === "TOMLTable"
-        ? node.resolvedKey
-        : node.type === "TOMLKeyValue"
-          ? [...path, ...getStaticTOMLValue(node.key)]
-          : path;
+    const here = pathOf(node, path);
     if (here.length > limits.depth) throw tooDeep(locate(node.range[0]));
     mark(here, node.range[0]);
     if (node.type === "TOMLKeyValue") visit(node.value, here);

@@ -1,10 +1,33 @@
 // Folders that hookport fills whole: plugins, and the scripts of user-scope hooks.
+
 import { readFileSync, statSync } from "node:fs";
 import { posix } from "node:path";
+import { distinct } from "../formats/collections.ts";
 import { asList, tryParseJson } from "../formats/values.ts";
 import { FOLDER_INDEX, type Folder, InputError } from "../ir/source.ts";
 import type { Edit } from "./apply.ts";
 import type { Workspace } from "./workspace.ts";
+
+/** Without `source`, the file goes. */
+function editFor(workspace: Workspace, path: string, source?: Folder["files"][string]): Edit[] {
+  const bytesAt = (file: string): Buffer => readFileSync(workspace.locate(file));
+  const runs = (file: string): boolean => (statSync(workspace.locate(file)).mode & 0o100) !== 0;
+  const before = workspace.exists(path) && !workspace.isFolder(path) ? bytesAt(path) : undefined;
+  if (!source) return before ? [{ path, change: "deleted", before }] : [];
+  const text = "text" in source ? Buffer.from(source.text) : bytesAt(source.copyOf);
+  const isProgram = "copyOf" in source && runs(source.copyOf);
+  const mode = isProgram ? 0o755 : 0o644;
+  if (!before) return [{ path, change: "created", text, mode }];
+  return [
+    {
+      path,
+      change: before.equals(text) && runs(path) === isProgram ? "unchanged" : "updated",
+      text,
+      before,
+      mode,
+    },
+  ];
+}
 
 export function mirror(
   workspace: Workspace,
@@ -26,21 +49,10 @@ export function mirror(
   const former = asList(tryParseJson(index ?? ""))
     .map(String)
     .filter((name) => /^[^/]/.test(name) && name.split("/").every((part) => part !== ".."));
-  return [
-    ...new Set([...Object.keys(wanted), ...former, ...(index === undefined ? [] : [FOLDER_INDEX])]),
-  ].flatMap((name): Edit[] => {
-    const [path, source] = [posix.join(folder, name), wanted[name]];
-    const bytesAt = (file: string): Buffer => readFileSync(workspace.locate(file));
-    const runs = (file: string): boolean => (statSync(workspace.locate(file)).mode & 0o100) !== 0;
-    const before = workspace.exists(path) && !workspace.isFolder(path) ? bytesAt(path) : undefined;
-    if (!source) return before ? [{ path, change: "deleted", before }] : [];
-    const [text, mode] =
-      "text" in source
-        ? [Buffer.from(source.text), 0o644]
-        : [bytesAt(source.copyOf), runs(source.copyOf) ? 0o755 : 0o644];
-    const isSame = before?.equals(text) && runs(path) === (mode === 0o755);
-    return [
-      { path, change: isSame ? "unchanged" : before ? "updated" : "created", text, before, mode },
-    ];
-  });
+  const all = distinct([
+    ...Object.keys(wanted),
+    ...former,
+    ...(index === undefined ? [] : [FOLDER_INDEX]),
+  ]);
+  return all.flatMap((name) => editFor(workspace, posix.join(folder, name), wanted[name]));
 }

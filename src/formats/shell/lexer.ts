@@ -160,8 +160,8 @@ class Lexer {
       tokens.push(token);
       if (token.text === "(") brackets++;
       if (token.text === ")" && --brackets < 0) this.isComplete = false;
-      if (token.text !== "\n") continue;
-      for (const delimiter of this.delimiters.splice(0)) tokens.push(this.hereDocument(delimiter));
+      if (token.text === "\n")
+        tokens.push(...this.delimiters.splice(0).map((each) => this.hereDocument(each)));
     }
     if (brackets > 0) this.isComplete = false;
     return tokens;
