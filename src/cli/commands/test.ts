@@ -1,12 +1,13 @@
 import type { Adapter } from "../../adapters/adapter.ts";
-import { adapterOf, adapters } from "../../adapters/index.ts";
 import { disk } from "../../bridge/disk.ts";
 import { isFields, tryParseJson } from "../../formats/values.ts";
-import type { ManifestTest } from "../../ir/manifest.ts";
+import type { Manifest, ManifestTest } from "../../ir/manifest.ts";
 import { InputError } from "../../ir/source.ts";
 import { type InstalledHook, installedOn } from "../../play/installed.ts";
 import { describeMove, type Move, moveKeys } from "../../play/moves.ts";
+import type { Result } from "../../play/play.ts";
 import { play } from "../../play/play.ts";
+import { targetsOf } from "../../translate/options.ts";
 import { type ManifestFile, readManifest } from "../../translate/read/manifest-file.ts";
 import { ProjectReader } from "../../translate/read/project.ts";
 import { type Arguments, type Command, defineCommand } from "../command.ts";
@@ -86,70 +87,74 @@ function trustNote(
     : [];
 }
 
-async function run(session: Session, args: Arguments<typeof flags>): Promise<number> {
-  const { workspace } = session;
-  const file = session.manifest();
-  const source = file && readManifest(file);
-  const [tests, scope, wanted] = [
-    testsOf(args, source),
-    args.scope ?? "project",
-    args.to && hostsOf(args.to),
-  ];
-  const project = new ProjectReader(session.planOptions, [], {
-    ...source?.manifest.events,
-    ...args.map,
-  });
-  const isExpected = (adapter: Adapter): boolean =>
-    scope === "project" && Boolean(source?.manifest.targets.includes(adapter.facts.id));
-  const hosts = (wanted && wanted !== "all" ? wanted.map(adapterOf) : adapters)
+type Host = { adapter: Adapter } & ReturnType<typeof installedOn>;
+
+/** The hosts that were named, or else the manifest's targets and those that have hooks here. */
+function hostsToPlay(
+  session: Session,
+  { to, map, scope = "project" }: Arguments<typeof flags>,
+  manifest?: Manifest,
+): Host[] {
+  const wanted = to && hostsOf(to);
+  const project = new ProjectReader(session.planOptions, [], { ...manifest?.events, ...map });
+  const isExpected = ({ adapter }: Host): boolean =>
+    scope === "project" && Boolean(manifest?.targets.includes(adapter.facts.id));
+  const hasHooks = ({ adapter, hooks, notes }: Host): boolean =>
+    hooks.length + notes.length > 0 && discover(session, adapter, scope).length > 0;
+  const hosts = targetsOf(wanted ?? "all")
     .map((adapter) => ({ adapter, ...installedOn(adapter, scope, project) }))
-    .filter(
-      ({ adapter, hooks, notes }) =>
-        wanted ||
-        isExpected(adapter) ||
-        (hooks.length + notes.length > 0 && discover(session, adapter, scope).length > 0),
-    );
+    .filter((host) => wanted || isExpected(host) || hasHooks(host));
+  if (hosts.length > 0) return hosts;
+  throw new InputError(
+    `Found no ${scope} hooks to test`,
+    session.orAbove("Convert or generate some first, or choose with -C DIR or --scope."),
+  );
+}
+
+const hostsFor = ({ only }: Test, hosts: Host[]): Host[] =>
+  hosts.filter(({ adapter }) => only?.includes(adapter.facts.id) ?? true);
+
+async function playTest(test: Test, hosts: Host[], { workspace }: Session): Promise<Played> {
+  const { expect } = test;
+  const name = describeMove(test);
   if (hosts.length === 0)
     throw new InputError(
-      `Found no ${scope} hooks to test`,
-      session.orAbove("Convert or generate some first, or choose with -C DIR or --scope."),
+      `No host is left to play "${name}"`,
+      'Check its "only" against the targets and --to.',
     );
+  const results: Result[] = [];
+  for (const { adapter, hooks } of hosts) {
+    const found = await play(adapter, hooks, test, {
+      root: workspace.root,
+      locate: (path) => workspace.locate(path),
+    });
+    const unguarded: Result = {
+      host: adapter.facts.id,
+      verdict: "allow",
+      milliseconds: 0,
+      runs: [],
+      notes: ["hooks never see such a call"],
+    };
+    results.push(...(found.length > 0 ? found : [unguarded]));
+  }
+  const judged = results.map((result) => ({
+    ...result,
+    passed: expect && (result.verdict === "allow") === (expect === "allow"),
+  }));
+  return { name, expect, results: judged };
+}
+
+async function run(session: Session, args: Arguments<typeof flags>): Promise<number> {
+  const file = session.manifest();
+  const source = file && readManifest(file);
+  const tests = testsOf(args, source);
+  const hosts = hostsToPlay(session, args, source?.manifest);
 
   // A user's plugin runs in this process, and must not print into the report.
   process.stdout.write = process.stderr.write.bind(process.stderr);
   const played: Played[] = [];
-  for (const test of tests.filter(
-    ({ only }) =>
-      !wanted || (only?.some((id) => hosts.some(({ adapter }) => adapter.facts.id === id)) ?? true),
-  )) {
-    const { expect, only } = test;
-    const [name, results] = [describeMove(test), []] as [string, Played["results"]];
-    for (const { adapter, hooks } of hosts.filter(
-      (host) => only?.includes(host.adapter.facts.id) ?? true,
-    )) {
-      const found = await play(adapter, hooks, test, {
-        root: workspace.root,
-        locate: (path) => workspace.locate(path),
-      });
-      const unguarded = {
-        host: adapter.facts.id,
-        verdict: "allow" as const,
-        milliseconds: 0,
-        runs: [],
-        notes: ["hooks never see such a call"],
-      };
-      for (const result of found.length > 0 ? found : [unguarded])
-        results.push({
-          ...result,
-          passed: expect && (result.verdict === "allow") === (expect === "allow"),
-        });
-    }
-    if (results.length === 0)
-      throw new InputError(
-        `No host is left to play "${name}"`,
-        'Check its "only" against the targets and --to.',
-      );
-    played.push({ name, expect, results });
+  for (const test of tests.filter((each) => !args.to || hostsFor(each, hosts).length > 0)) {
+    played.push(await playTest(test, hostsFor(test, hosts), session));
   }
   const notes = hosts.flatMap(({ adapter, hooks, notes }) =>
     [...notes, ...trustNote(adapter, hooks, session)].map((message) => ({

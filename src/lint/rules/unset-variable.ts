@@ -1,11 +1,35 @@
 import { variableFor } from "../../adapters/facts.ts";
 import { withoutLiterals } from "../../formats/shell/quoting.ts";
-import { claudeExample, type Rule, type RuleFinding } from "../rule.ts";
+import type { Subject } from "../rule.ts";
+import { claudeExample, type Rule } from "../rule.ts";
 
 const PAYLOAD =
   /^((CLAUDE|CODEX|GEMINI|CURSOR)_(TOOL_\w+|FILE_PATHS?|FILE|USER_PROMPT|PROMPT|NOTIFICATION|COMMAND)|TOOL_(INPUT|OUTPUT|NAME|RESULT|SUCCESS|ARGS)\w*)$/;
 const ROOT =
   /^((CLAUDE|CODEX|GEMINI|CURSOR|COPILOT|ANTIGRAVITY|AGY|AFK)_(PROJECT_(DIR|ROOT)|PLUGIN_(ROOT|DIR))|PLUGIN_ROOT|extensionPath)$/;
+
+const isInOwnFile = ({ facts, file }: Subject): boolean =>
+  Object.values(facts.files).flat().includes(file);
+
+/** By the host, by the hook's own `env`, or by the command itself. */
+function isSet(name: string, subject: Subject): boolean {
+  const { facts, hook, command } = subject;
+  const meaning = facts.process.variables[name];
+  if (meaning && !(meaning === "pluginRoot" && isInOwnFile(subject))) return true;
+  return (
+    Boolean(hook.env?.[name]) ||
+    new RegExp(`\\b${name}=|\\b(read|for) [^;|\\n$]*\\b${name}\\b`).test(command)
+  );
+}
+
+function adviceFor(name: string, subject: Subject): string {
+  if (PAYLOAD.test(name)) return "Read the JSON payload from stdin.";
+  const own = variableFor(
+    subject.facts,
+    /PLUGIN|extension/.test(name) && !isInOwnFile(subject) ? "pluginRoot" : "root",
+  );
+  return own ? `Use $${own}.` : "Use a path from the folder that the hook runs in.";
+}
 
 export const unsetVariable: Rule = {
   code: "unset-variable",
@@ -16,43 +40,25 @@ export const unsetVariable: Rule = {
   good: claudeExample("PostToolUse", "Write", {
     command: "jq -r .tool_input.file_path | xargs prettier --write",
   }),
-  checkHook({ command, commandKey, hook, facts, field, file }) {
-    const uses = [...withoutLiterals(command).matchAll(/\$\{?(\w+)(:?-)?/g)].filter(
-      ([, name = ""]) => PAYLOAD.test(name) || ROOT.test(name),
-    );
-    const isOwnFile = Object.values(facts.files).flat().includes(file);
-    const problems = uses.flatMap(([, name = "", hasDefault]): RuleFinding[] => {
-      const meaning = facts.process.variables[name];
-      const isForPlugins = meaning === "pluginRoot" && isOwnFile;
-      if (
-        (meaning && !isForPlugins) ||
-        hook.env?.[name] ||
-        new RegExp(`\\b${name}=|\\b(read|for) [^;|\\n$]*\\b${name}\\b`).test(command) ||
-        (hasDefault && ROOT.test(name))
-      )
-        return [];
-      const own = variableFor(
-        facts,
-        /PLUGIN|extension/.test(name) && !isOwnFile ? "pluginRoot" : "root",
-      );
-      const help = PAYLOAD.test(name)
-        ? "Read the JSON payload from stdin."
-        : own
-          ? `Use $${own}.`
-          : "Use a path from the folder that the hook runs in.";
-      const mayFallBack =
-        hasDefault ||
-        (ROOT.test(name) && /\[ +-[nzdfx] |\btest +-/.test(command)) ||
-        facts.evidence.checked === "documents";
-      return [
-        {
-          severity: mayFallBack ? "warning" : "error",
-          message: `${facts.label} ${isForPlugins ? "sets" : "never sets"} $${name}${isForPlugins ? " only for plugins" : ""}`,
-          help,
-          source: field(commandKey),
-        },
-      ];
-    });
-    return problems.slice(0, 1);
+  checkHook(subject) {
+    const { command, commandKey, facts, field } = subject;
+    const [, name, hasDefault] =
+      [...withoutLiterals(command).matchAll(/\$\{?(\w+)(:?-)?/g)].find(
+        ([, each = "", fallback]) =>
+          (PAYLOAD.test(each) || (ROOT.test(each) && !fallback)) && !isSet(each, subject),
+      ) ?? [];
+    if (!name) return undefined;
+    const mayFallBack =
+      hasDefault ||
+      (ROOT.test(name) && /\[ +-[nzdfx] |\btest +-/.test(command)) ||
+      facts.evidence.checked === "documents";
+    return {
+      severity: mayFallBack ? "warning" : "error",
+      message: facts.process.variables[name]
+        ? `${facts.label} sets $${name} only for plugins`
+        : `${facts.label} never sets $${name}`,
+      help: adviceFor(name, subject),
+      source: field(commandKey),
+    };
   },
 };

@@ -1,21 +1,12 @@
 // How a bridged hook can still behave differently. What only some scripts would notice is an `info`.
 
-import {
-  type EventFact,
-  type Facts,
-  losesDashes,
-  roundsOf,
-  timeoutOf,
-} from "../../adapters/facts.ts";
+import { type EventFact, type Facts, timeoutOf } from "../../adapters/facts.ts";
 import { listed } from "../../formats/words.ts";
-import { guardsTools } from "../../ir/event.ts";
 import type { Finding, Severity } from "../../ir/finding.ts";
 import { note, warning } from "../../ir/finding.ts";
 import type { Effect } from "../../ir/verdict.ts";
+import { aboutHost, hostQuirks } from "./quirks.ts";
 import type { Routing, Translation } from "./route.ts";
-
-/** Marks a finding that is about a host and not the hook, and so is said once. */
-export const aboutHost = (finding: Finding): Finding => ({ ...finding, hooks: [] });
 
 const lostEffects: Record<Effect, (host: string, to: EventFact) => Finding> = {
   block: (host, to) => ({
@@ -72,85 +63,6 @@ const undocumented: Record<Effect, string> = {
   replace: "hide a tool's result, so it stays",
   halt: "end the turn, so it goes on",
 };
-
-function hostQuirks(
-  { hook, source, from, target }: Translation,
-  { routes, mapping }: Routing,
-): Finding[] {
-  const differs = (message: string | undefined | false | 0, help: string): Finding[] =>
-    message ? [aboutHost(note("host-differs", message, help))] : [];
-  const guards = guardsTools(from.event) && !hook.run.background;
-  const reads = (facts: typeof source): boolean => facts.tools.some(({ kind }) => kind === "read");
-  const guardsShellOnly =
-    guards && mapping?.selection && mapping.tools.some(({ kind }) => kind === "shell");
-  const seesMcpByWildcard =
-    from.matcher === "tool" &&
-    (!mapping?.selection || mapping.selection.mcp.some((glob) => /^(\*|[^*]+\*)$/.test(glob)));
-  const stubbed = Object.entries(source.process.variables).find(
-    ([, meaning]) => typeof meaning === "object" && meaning.on === from.key,
-  )?.[0];
-  const cap =
-    from.event === "stop" && !target.fields.includes("rounds") ? target.stopRounds?.cap : undefined;
-  const losesCount =
-    from.event === "stop" && source.stopRounds?.counted === "in a row" && !target.showsWork;
-  const limit = routes.find(({ fact }) => fact.contextLimit)?.fact.contextLimit;
-  const unsent = Object.values(from.causes ?? {}).filter(
-    (cause) => !routes.some(({ fact }) => Object.values(fact.causes ?? {}).includes(cause)),
-  );
-  return [
-    ...differs(
-      "A transcript that a script opens is in the running host's own format, or missing",
-      "Check scripts that parse it.",
-    ),
-    ...routes.flatMap(({ fact }) =>
-      differs(fact.caveat, "Check that the hook does not depend on it."),
-    ),
-    ...(guards ? (mapping?.tools ?? []) : []).flatMap(({ caveat }) =>
-      differs(caveat, "Have the guard refuse interactive shells if that matters."),
-    ),
-    ...differs(
-      guardsShellOnly &&
-        reads(target) &&
-        !reads(source) &&
-        `${target.label} reads files with a tool of its own, which a shell guard does not see`,
-      "Deny secret files in that host's own settings as well.",
-    ),
-    ...differs(
-      seesMcpByWildcard &&
-        losesDashes(target) &&
-        !losesDashes(source) &&
-        `MCP names reach scripts with "_" for "-", unless the matcher spells them out`,
-      "Have scripts that compare MCP names accept both.",
-    ),
-    ...differs(
-      limit &&
-        from.can.includes("context") &&
-        `${target.label} takes ${limit} characters of context at a time on some events; the model gets more as a file, and at later calls`,
-      "Keep what the model must know short.",
-    ),
-    ...differs(
-      stubbed && `What a script writes to $${stubbed} is discarded`,
-      `Set such variables before starting ${target.label}.`,
-    ),
-    ...differs(
-      cap &&
-        cap < roundsOf(hook.run, source) &&
-        `${target.label} gives up after ${cap} refused stops`,
-      "Have the gate give up by itself.",
-    ),
-    ...differs(
-      losesCount &&
-        `On ${target.label}, tool use does not start a stop gate's ${source.stopRounds?.cap} rounds anew`,
-      "Have the gate give up by itself.",
-    ),
-    ...differs(
-      from.event === "session-start" &&
-        unsent.includes("resume") &&
-        `${target.label} runs no hook when a session is resumed`,
-      "Put lasting context in its instructions file.",
-    ),
-  ];
-}
 
 function doubts(facts: Facts): Finding[] {
   const { unverified, label, evidence } = facts;

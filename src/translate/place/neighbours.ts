@@ -10,10 +10,10 @@ import type { Hook } from "../../ir/hook.ts";
 import type { Installation } from "../read/installations.ts";
 import type { PresentHook, TargetState } from "../read/targets.ts";
 import { identityOf } from "../store/identity.ts";
-import { aboutHost } from "./differences.ts";
 import { lossSeverity } from "./gaps.ts";
 import type { Placement } from "./placement.ts";
 import { dropped } from "./placement.ts";
+import { aboutHost } from "./quirks.ts";
 
 /** Returns a function that places the hooks that need no new entry, because the target has them or has moved on from them. */
 export function settler(

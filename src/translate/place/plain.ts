@@ -5,65 +5,14 @@ import type { EventFact, ToolFact } from "../../adapters/facts.ts";
 import { timeoutOn } from "../../adapters/facts.ts";
 import { hostHookOf } from "../../adapters/index.ts";
 import { commandLine } from "../../formats/shell/quoting.ts";
-import { listed } from "../../formats/words.ts";
 import { guardsTools } from "../../ir/event.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { warning } from "../../ir/finding.ts";
 import type { HostHook, RunOptions } from "../../ir/hook.ts";
 import { envOf, isScript } from "../../ir/hook.ts";
 import { lossSeverity } from "./gaps.ts";
+import { mustHandle } from "./porting.ts";
 import type { Route, Routing, Translation } from "./route.ts";
-
-function mustHandle(
-  { hook, source, from, target }: Translation,
-  to: EventFact,
-  tools: ToolFact[],
-): string {
-  const shape = ({ name, fields }: ToolFact): string =>
-    `${name} {${Object.values(fields).join(", ")}}`;
-  const isFamiliar = (tool: ToolFact): boolean =>
-    source.tools.some(
-      ({ name, fields }) =>
-        name === tool.name &&
-        Object.values(tool.fields).every((field) => Object.values(fields).includes(field)),
-    );
-  const unset = Object.entries(source.process.variables)
-    .filter(([name, meaning]) =>
-      /^plugin/.test(String(meaning))
-        ? hook.run.plugin
-        : meaning === "root" && !(name in target.process.variables),
-    )
-    .map(([name]) => `$${name}`);
-  const lost = from.can.filter((effect) => !to.can.includes(effect));
-  const [folder, theirs] = [hook.run.cwd ?? ".", target.process.folder?.project ?? "."];
-  const needed = Object.keys({
-    ...hook.run.plugin?.options,
-    ...(!target.fields.includes("env") && envOf(hook.run)),
-  });
-  const items = [
-    folder !== theirs &&
-      `it runs in ${theirs === "." ? "the project" : theirs}, not in ${folder === "." ? "the project" : folder}`,
-    needed.length > 0 && `${listed(needed)} must be set`,
-    hook.run.failClosed &&
-      !target.fields.includes("failClosed") &&
-      "a failure no longer blocks by a setting",
-    tools.some((tool) => !isFamiliar(tool)) &&
-      `calls arrive as ${listed(tools.filter((tool) => !isFamiliar(tool)).map(shape), "or")}`,
-    unset.length > 0 && `${listed(unset)} ${unset.length > 1 ? "are" : "is"} not set`,
-    String(source.process.shell) !== String(target.process.shell) &&
-      `the shell is ${target.process.shell[0]}`,
-    source.process.pipes && !target.process.pipes && "/dev/stdin cannot be opened",
-    lost.length > 0 && `an answer cannot ${listed(lost, "or")}`,
-    String(from.outcomes) !== String(to.outcomes) &&
-      `it runs on the outcomes ${listed(to.outcomes ?? [])}`,
-    from.event === "stop" &&
-      source.stopRounds &&
-      !target.stopRounds &&
-      "nothing caps the rounds of a stop gate",
-    `its payload and its answer must be in the form of ${target.label}`,
-  ];
-  return items.filter(Boolean).join("; ");
-}
 
 /** The part of a hook's filter that a plain entry cannot hold, if any. */
 function lostFilter({ hook, from }: Translation, isExact: boolean): string | undefined {
