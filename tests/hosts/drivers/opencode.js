@@ -16,12 +16,23 @@ import {
   withModel,
 } from "./model.js";
 
+const names = {
+  1: {
+    shell: "bash",
+    patch: "apply_patch",
+    task: "task",
+    path: "filePath",
+    agent: "subagent_type",
+  },
+  2: { shell: "shell", patch: "patch", task: "subagent", path: "path", agent: "agent" },
+};
+
 function callFor(step, isV2, patches) {
-  const path = isV2 ? "path" : "filePath";
-  if (step.shell) return [isV2 ? "shell" : "bash", { command: shellCommand(step) }];
+  const { shell, patch, task, path, agent } = names[isV2 ? 2 : 1];
+  if (step.shell) return [shell, { command: shellCommand(step) }];
   if (step.read) return ["read", { [path]: step.read }];
   if (patches && (step.write || step.edit || step.patch))
-    return [isV2 ? "patch" : "apply_patch", { patchText: patchFor(step) }];
+    return [patch, { patchText: patchFor(step) }];
   if (step.write) return ["write", { [path]: step.write, content: step.content ?? "x\n" }];
   if (step.edit) return ["edit", { [path]: step.edit, oldString: step.from, newString: step.to }];
   if (step.note && isV2)
@@ -32,12 +43,7 @@ function callFor(step, isV2, patches) {
       },
     ];
   if (step.note) return ["my-notes_save-note", { text: step.note }];
-  return (
-    step.helper && [
-      isV2 ? "subagent" : "task",
-      { description: "Help", prompt: SUBTASK, [isV2 ? "agent" : "subagent_type"]: "general" },
-    ]
-  );
+  return step.helper && [task, { description: "Help", prompt: SUBTASK, [agent]: "general" }];
 }
 
 function environment(box, url, model, { approvals, steps = [] }) {

@@ -65,6 +65,17 @@ function handlersFor(event, tool, { project, pluginRoot }) {
   });
 }
 
+const strictly = (text, ...keys) => {
+  const reply = JSON.parse(text || "{}");
+  return Object.keys(reply).every((key) => keys.includes(key)) ? reply : {};
+};
+
+function decisionIn({ status, stdout }) {
+  if (status !== 0) return {};
+  if (stdout === "") return { decision: "allow" };
+  return stdout.startsWith("{") ? strictly(stdout, "decision", "reason", "overwrite") : {};
+}
+
 function antigravity(label, generation) {
   async function play(box, { steps = [], prompt = "go", approvals, pluginRoot }) {
     const told = [];
@@ -93,10 +104,6 @@ function antigravity(label, generation) {
         });
       }
     }
-    const strictly = (text, ...keys) => {
-      const reply = JSON.parse(text || "{}");
-      return Object.keys(reply).every((key) => keys.includes(key)) ? reply : {};
-    };
     /** Returns whether the turn goes on. */
     async function inject(event, fields) {
       for await (const { stdout } of fire(event, fields)) {
@@ -115,25 +122,22 @@ function antigravity(label, generation) {
       }
       return true;
     }
-    async function use(step) {
-      const { name, args, back } = toolFor(step, generation, box.project);
+    /** Applies rewrites to `args`, and returns why the call must not run, if so. */
+    async function refusalOf(name, args) {
       let isApproved = !approvals;
-      for await (const { status, stdout } of fire("PreToolUse", {
-        toolCall: { name, args },
-        stepIdx: 1,
-      })) {
-        if (status === 0 && stdout === "") continue;
-        const { decision, reason, overwrite } =
-          status === 0 && stdout.startsWith("{")
-            ? strictly(stdout, "decision", "reason", "overwrite")
-            : {};
+      for await (const reply of fire("PreToolUse", { toolCall: { name, args }, stepIdx: 1 })) {
+        const { decision, reason = "denied", overwrite } = decisionIn(reply);
         // Nobody is there to answer a forced question.
-        if (!["allow", "ask", "auto_approve"].includes(decision))
-          return told.push(reason ?? "denied");
+        if (!["allow", "ask", "auto_approve"].includes(decision)) return reason;
         isApproved ||= decision === "auto_approve";
         Object.assign(args, overwrite);
       }
-      if (!isApproved) return told.push("not approved");
+      return isApproved ? undefined : "not approved";
+    }
+    async function use(step) {
+      const { name, args, back } = toolFor(step, generation, box.project);
+      const refusal = await refusalOf(name, args);
+      if (refusal !== undefined) return told.push(refusal);
       const { status, text } = await act(box, back(args));
       told.push(text);
       for await (const { stdout } of fire("PostToolUse", {
@@ -142,6 +146,21 @@ function antigravity(label, generation) {
         error: status ? `exit status ${status}` : "",
       }))
         assert(["", "{}"].includes(stdout.trim()));
+    }
+
+    async function reasonsToGoOn(executionNum) {
+      const reasons = [];
+      for await (const { stdout } of fire("Stop", {
+        executionNum,
+        terminationReason: "NO_TOOL_CALL",
+        error: "",
+        fullyIdle: true,
+        continuationActive: executionNum > 0,
+      })) {
+        const { decision, reason } = strictly(stdout, "decision", "reason");
+        if (decision === "continue") reasons.push(reason);
+      }
+      return reasons;
     }
 
     await inject("SessionStart", {});
@@ -157,17 +176,7 @@ function antigravity(label, generation) {
         await use(step);
         continue;
       }
-      const reasons = [];
-      for await (const { stdout } of fire("Stop", {
-        executionNum,
-        terminationReason: "NO_TOOL_CALL",
-        error: "",
-        fullyIdle: true,
-        continuationActive: executionNum > 0,
-      })) {
-        const { decision, reason } = strictly(stdout, "decision", "reason");
-        if (decision === "continue") reasons.push(reason);
-      }
+      const reasons = await reasonsToGoOn(executionNum);
       told.push(...reasons);
       if (reasons.length === 0 || ++executionNum > 30) break;
     }

@@ -87,6 +87,13 @@ function replyIn(stdout) {
   return { additional_context: nested.additionalContext, ...denial, ...reply };
 }
 
+function outcomeOf({ status, stdout, stderr }, failClosed) {
+  const refusal = { permission: "deny", continue: false, user_message: stderr || stdout };
+  if (status === 2) return refusal;
+  if (status !== 0 || stdout.trim() === "") return failClosed ? refusal : {};
+  return replyIn(stdout) ?? refusal;
+}
+
 function toolFor(step, project) {
   if (step.shell)
     return [
@@ -148,14 +155,11 @@ async function play(form, box, { steps = [], prompt = "go", approvals, compact, 
       // A large payload is more than one argument can hold.
       const script = `${box.env.TMPDIR}/${randomUUID()}.sh`;
       writeFileSync(script, line);
-      const { status, stdout, stderr } = await runHook(["bash", script], input, timeout, {
+      const result = await runHook(["bash", script], input, timeout, {
         cwd: root && !/stop$/i.test(event) ? root : box.project,
         env: { ...env, ...(root && { CURSOR_PLUGIN_ROOT: root, CLAUDE_PLUGIN_ROOT: root }) },
       });
-      const refusal = { permission: "deny", continue: false, user_message: stderr || stdout };
-      if (status === 2) return refusal;
-      if (status !== 0 || stdout.trim() === "") return failClosed ? refusal : {};
-      return replyIn(stdout) ?? refusal;
+      return outcomeOf(result, failClosed);
     };
     const replies = await Promise.all(due.filter(within).map(answer));
     const context = replies.flatMap((reply) => reply.additional_context ?? []).join("\n");
@@ -216,6 +220,20 @@ async function play(form, box, { steps = [], prompt = "go", approvals, compact, 
     if (mcp) await fire("afterMCPExecution", { ...mcp, result_json: "{}" });
   }
 
+  async function delegate(step) {
+    await fire(
+      "subagentStart",
+      { subagent_id: "a1", subagent_type: "generalPurpose" },
+      "generalPurpose",
+    );
+    for (const inner of step.helper) await use(inner);
+    await fire(
+      "subagentStop",
+      { subagent_type: "generalPurpose", status: "completed", loop_count: 0 },
+      "generalPurpose",
+    );
+  }
+
   await fire("sessionStart", { session_id: "c1" });
   const isAccepted = (await fire("beforeSubmitPrompt", { prompt, attachments: [] })).every(
     (reply) => reply.continue !== false,
@@ -225,17 +243,7 @@ async function play(form, box, { steps = [], prompt = "go", approvals, compact, 
   for (let loop_count = 0; isAccepted && loop_count < 30; ) {
     const step = queue.shift() ?? {};
     if (step.helper) {
-      await fire(
-        "subagentStart",
-        { subagent_id: "a1", subagent_type: "generalPurpose" },
-        "generalPurpose",
-      );
-      for (const inner of step.helper) await use(inner);
-      await fire(
-        "subagentStop",
-        { subagent_type: "generalPurpose", status: "completed", loop_count: 0 },
-        "generalPurpose",
-      );
+      await delegate(step);
     } else if (Object.keys(step).length > 0) await use(step);
     else {
       const followUps = (
