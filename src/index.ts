@@ -1,8 +1,11 @@
+import type { HostId } from "./adapters/index.ts";
+import type * as ir from "./ir/hook.ts";
+
 export type { EventFact, Facts, ToolFact } from "./adapters/facts.ts";
 export { type HostId, hostIds, hosts } from "./adapters/index.ts";
 export { type EventName, eventNames } from "./ir/event.ts";
 export { type Code, codes, type Finding, type Grade, type Severity } from "./ir/finding.ts";
-export type { Action, Filter, Hook, HookInput, RunOptions, Scope } from "./ir/hook.ts";
+export type { Action, RunOptions, Scope } from "./ir/hook.ts";
 export {
   type Folder,
   InputError,
@@ -23,3 +26,7 @@ export { type RemoveOptions, remove } from "./translate/remove.ts";
 export type { HookRow, Report } from "./translate/report.ts";
 export type { FileEdit } from "./translate/write/pending-files.ts";
 export { openProject, type WriteOptions, writeReport } from "./workspace/write-report.ts";
+
+export type Hook = ir.Hook<HostId>;
+export type HookInput = ir.HookInput<HostId>;
+export type Filter = Hook["filter"];

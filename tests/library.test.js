@@ -249,13 +249,83 @@ describe("emit", () => {
     );
     expect(paths.filter((path) => !/local|gitignore/.test(path))).toEqual([]);
     expect(() => emit({ hooks: hooksIn(files), to: ["codex"], scope: "project" })).toThrow(
-      /local hook is private/,
+      /hook is private/,
     );
     const shared = emit({ hooks: hooksIn(files, { scope: "project" }), to: ["codex"] });
     expect([
       textOf(shared, ".codex/hooks.json").length > 0,
       JSON.stringify(shared.files).includes("MINE"),
     ]).toEqual([true, false]);
+  });
+
+  test("a private hook is not shared by a change of its scope, or as an override", () => {
+    const [hook] = hooksIn({ ".claude/settings.local.json": claude()[".claude/settings.json"] });
+    const { owner, scope, foundOn, ...variant } = hook;
+    for (const shared of [
+      { ...hook, scope: "project" },
+      { ...guard, overrides: { codex: variant } },
+    ])
+      expect(() => emit({ hooks: [shared], to: ["codex"] })).toThrow(/hook is private/);
+  });
+
+  describe("a hook on Cursor's shell event", () => {
+    const read = (matcher) => {
+      const [hook] = hooksIn({
+        ".cursor/hooks.json": {
+          version: 1,
+          hooks: { beforeShellExecution: [{ command, matcher }] },
+        },
+      });
+      return { ...hook, origin: undefined };
+    };
+
+    test.each([{ tools: ["shell", "write"] }, { mcp: ["*"] }, {}])(
+      "cannot have the filter %j, since its script gets only commands",
+      (filter) => {
+        expect(() => emit({ hooks: [{ ...read(), filter }], to: ["codex"] })).toThrow(
+          /beforeShellExecution tells a script only of some tools/,
+        );
+      },
+    );
+
+    test("loses its matcher with its rule", () => {
+      expect(matchersOn("cursor", [read("git push")])).toEqual(["git push"]);
+      expect(
+        matchersOn("cursor", [{ ...read("git push"), filter: { tools: ["shell"] } }]),
+      ).not.toContain("git push");
+    });
+
+    test.each([undefined, "git push"])("with the matcher %s takes another protocol", (matcher) => {
+      expect(matchersOn("gemini-cli", [{ ...read(matcher), protocol: "claude-code" }])).toEqual([
+        "^(run_shell_command)$",
+      ]);
+    });
+  });
+
+  test("a plugin's edited matcher counts", () => {
+    const files = {
+      ".opencode/plugins/g.js":
+        'export const G = () => ({ "tool.execute.before": ({ tool }) => { if (tool === "bash" || tool === "write") throw 1 } })',
+    };
+    const [hook] = hooksIn(files);
+    const filter = { residue: { ...hook.filter.residue, matcher: "read" } };
+    const report = emit({ hooks: [{ ...hook, filter }], to: ["claude-code"], project: files });
+    expect(JSON.parse(textOf(report, ".claude/settings.json")).hooks.PreToolUse[0].matcher).toBe(
+      "Read",
+    );
+  });
+
+  test("a misspelt event can be put right", () => {
+    const [hook] = hooksIn(claude({ on: "PreToolUze", matcher: "Bash" }));
+    expect(matchersOn("gemini-cli", [{ ...hook, event: "before-tool" }])).toEqual([
+      "^(run_shell_command)$",
+    ]);
+  });
+
+  test("a project may give null for a missing file", () => {
+    expect(
+      emit({ hooks: [guard], to: ["codex"], project: () => null }).files.length,
+    ).toBeGreaterThan(0);
   });
 
   test("one finding names all the hooks that it is about", () => {
@@ -279,6 +349,17 @@ describe("emit", () => {
       /selects something else/,
     ],
     [{ filter: { residue: { host: "codex", rule: "Bash(x)" } } }, /codex has no such rules/],
+    [{ filter: { mcp: ["github"] } }, /"github" is not an MCP tool/],
+    [{ filter: { mcp: ["mcp:github/*"] } }, /is not an MCP tool/],
+    [
+      { filter: { residue: { host: "claude-code", rule: "Bash(git push *" } } },
+      /not a permission rule/,
+    ],
+    [{ filter: { residue: { host: "claude-code", rule: "" } } }, /not a permission rule/],
+    [
+      { filter: { tools: ["write"], residue: { host: "claude-code", rule: "Bash(x)" } } },
+      /none of the filter's tools/,
+    ],
     [{ event: "PreToolUse" }, /"event" must be/],
     [{ event: "stop" }, /stop has no tool/],
     [{ event: "session-start", filter: { causes: ["boot"] } }, /no cause "boot"/],
@@ -305,6 +386,8 @@ test.each([
   [() => generate({ manifest: "version: 1" }), /needs "manifest"/],
   [() => lint({ sources: [], stict: true }), /has no option "stict"/],
   [() => writeReport(), /takes a report/],
+  [() => writeReport({ files: [null] }), /takes a report/],
+  [() => openProject({}), /takes the path/],
 ])("%s says what is wrong", (call, message) => {
   expect(call).toThrow(InputError);
   expect(call).toThrow(message);

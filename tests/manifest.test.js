@@ -32,6 +32,11 @@ describe("the file", () => {
       /syntax of different hosts/,
     ],
     [`${guard}    overrides:\n      codx: {timeout: 1}`, 10, /Did you mean "codex"/],
+    [
+      `${guard.replace("before-tool", "beforeReadFile")}    protocol: cursor`,
+      7,
+      /only of some tools/,
+    ],
     [guard + guard, 9, /Another hook is called/],
     ["  - name: a\n    on: stop", 5, /nothing to run/],
     ["  - name: [", 5, /not valid YAML/],

@@ -4,9 +4,9 @@ import type { Finding } from "./finding.ts";
 import type { hookSchema, matcherSchema } from "./schema.ts";
 
 /** One hook, in terms that all hosts share. `schema.ts` describes each field. */
-export type Hook = z.output<ReturnType<typeof hookSchema>>;
+export type Hook<HostId extends string = string> = z.output<ReturnType<typeof hookSchema<HostId>>>;
 /** The same as a program may give it, without the fields that have defaults. */
-export type HookInput = z.input<ReturnType<typeof hookSchema>>;
+export type HookInput<HostId extends string> = z.input<ReturnType<typeof hookSchema<HostId>>>;
 
 export type Filter = Hook["filter"];
 export type Residue = NonNullable<Filter["residue"]>;

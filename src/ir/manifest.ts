@@ -4,6 +4,7 @@ import * as z from "zod/mini";
 import { eventNames } from "./event.ts";
 import { allCodes } from "./finding.ts";
 import { about, pluginSchema, runSchema } from "./schema.ts";
+import { MCP_GLOB } from "./tool.ts";
 
 const filled = z.string().check(z.minLength(1));
 const texts = z.record(z.string(), z.string());
@@ -65,7 +66,10 @@ export function manifestSchema(hostIds: readonly string[]) {
     tools: about(
       z
         .array(
-          z.union([z.enum(toolNames), z.string().check(z.regex(/^mcp:(\*|[\w.*-]+\/[\w.*-]+)$/))]),
+          z.union([
+            z.enum(toolNames),
+            z.string().check(z.regex(new RegExp(MCP_GLOB.source.replace("^", "^mcp:")))),
+          ]),
         )
         .check(z.minLength(1)),
       "The tools that it is for, or mcp:SERVER/TOOL with * as a wildcard.",

@@ -117,16 +117,16 @@ export const matcherSchema = () =>
     z.strictObject({ text, pattern: text, flags: z.optional(text) }),
   ]);
 
-type HostSchema = z.ZodMiniType<string, string>;
+type HostSchema<Id extends string> = z.ZodMiniType<Id, Id>;
 
-export const filterSchema = (host: HostSchema) =>
+export const filterSchema = <Id extends string>(host: HostSchema<Id>) =>
   z.strictObject({
     tools: about(
       z.array(z.enum(filterKinds)),
       "Kinds of tool. With neither these nor mcp, every call is selected.",
     ),
     mcp: about(
-      z.array(text.check(z.minLength(1))),
+      z.array(z.string().check(z.minLength(1))),
       "MCP tools as SERVER/TOOL, with * as a wildcard.",
     ),
     causes: about(words, "Causes of the event, such as startup or manual."),
@@ -160,9 +160,9 @@ export const extrasShape = () => ({
 });
 
 /** `host` is the schema of a host's id. */
-export function hookSchema(host: HostSchema) {
+export function hookSchema<Id extends string>(host: HostSchema<Id>) {
   const variant = {
-    name: text.check(z.minLength(1)),
+    name: z.string().check(z.minLength(1)),
     event: described(
       z.union([z.enum(eventNames), z.strictObject({ host, key: text })]),
       "A shared event, or one that only the protocol's host has.",
@@ -170,7 +170,7 @@ export function hookSchema(host: HostSchema) {
     filter: z._default(filterSchema(host), {}),
     action: actionSchema(),
     protocol: described(
-      z._default(host, DEFAULT_PROTOCOL),
+      z._default(host, DEFAULT_PROTOCOL as z.core.util.NoUndefined<Id>),
       "The host whose payloads and replies the script speaks.",
     ),
     run: z._default(runSchema(), {}),
@@ -192,6 +192,10 @@ export function hookSchema(host: HostSchema) {
       "What its reader found, to be reported on each target that it concerns.",
     ),
     accept: about(words, "Codes that are accepted for this hook alone."),
+    private: about(
+      z.boolean(),
+      "It was read for a local or user scope, and so cannot go into the project's files.",
+    ),
     source: about(positionSchema(), "Where it was read."),
     origin: about(
       text,
@@ -203,7 +207,7 @@ export function hookSchema(host: HostSchema) {
     only: about(z.array(host), "The hosts that get it."),
     overrides: about(
       z.partialRecord(host, z.strictObject(variant)),
-      "What a host gets in its place.",
+      "The whole hook that a host gets in its place.",
     ),
     owner: about(text, "Whose entries it becomes. Emitting replaces all of that owner's."),
     scope: about(z.enum(["project", "local", "user"]), "Which of a host's files it belongs in."),

@@ -73,3 +73,6 @@ export interface ToolResult {
   /** An MCP tool's content blocks. */
   blocks?: unknown[];
 }
+
+/** MCP tools as a filter names them: SERVER/TOOL, with `*` as a wildcard. */
+export const MCP_GLOB = /^(\*|[\w.*-]+\/[\w.*-]+)$/;

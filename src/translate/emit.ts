@@ -19,7 +19,7 @@ import { write } from "./write/write.ts";
 
 export interface EmitOptions extends PlanOptions {
   /** From `parse`, or built by a program. */
-  hooks: HookInput[];
+  hooks: HookInput<HostId>[];
   /** `all` is every host but those that the hooks were found on. */
   to: HostId[] | "all";
   /** Whose entries these are. By default each hook's own `owner`, or else `hookport`. */

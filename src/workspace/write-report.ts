@@ -23,6 +23,8 @@ export interface WriteOptions {
 export function openProject(
   directory = ".",
 ): Required<ProjectOptions> & { disk: { isExecutable(path: string): boolean } } {
+  if (typeof directory !== "string")
+    throw new InputError("openProject() takes the path of a folder");
   const workspace = new Workspace(directory);
   const project = Object.assign((path: string) => workspace.read(path), {
     movedTo: workspace.movedTo,
@@ -35,7 +37,10 @@ export function writeReport(
   report: Report,
   options: WriteOptions = {},
 ): Pick<FileEdit, "path" | "change">[] {
-  if (!Array.isArray(report?.files))
+  if (
+    !Array.isArray(report?.files) ||
+    !report.files.every((file) => typeof file?.path === "string")
+  )
     throw new InputError(
       "writeReport() takes a report",
       "Pass what convert(), emit() or another function returned.",

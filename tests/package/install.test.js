@@ -37,7 +37,8 @@ function tarball(folder) {
   return `${folder}/${readdirSync(folder)[0]}`;
 }
 
-const consumer = `import { convert, type Report } from "hookport";
+const consumer = `import { convert, type Hook, hosts, type Report } from "hookport";
+export const labelOf = (hook: Hook): string => hosts[hook.protocol].label;
 const report: Report = convert({ sources: [{ path: ".codex/config.toml", text: '[[hooks.Stop]]\\nhooks = [{ type = "command", command = "x" }]' }], to: ["claude-code"] });
 console.log(report.hooks[0]?.targets["claude-code"]?.grade);
 // @ts-expect-error

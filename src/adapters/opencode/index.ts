@@ -126,7 +126,7 @@ export const opencode: Adapter<"opencode"> = {
   protocol,
   paths: /(^|\/)(\.opencode\/|opencode\.jsonc?$)|\.[cm]?[jt]s$/,
   read,
-  readMatcher: (text) => ({ matcher: wholeMatcher(text) }),
+  readMatcher: (text) => (text ? { matcher: wholeMatcher(text) } : {}),
   // The bridge runs in the host's process, so a call that no hook selects costs nothing.
   formatMatcher: (selection) => ({ exact: !selection }),
   entryFor,

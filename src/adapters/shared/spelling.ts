@@ -1,5 +1,6 @@
 // From the IR to the words of a hook's own host.
 
+import { distinct } from "../../formats/collections.ts";
 import type { Filter, Hook, HostHook, Matcher } from "../../ir/hook.ts";
 import type { Adapter } from "../adapter.ts";
 import type { EventFact, Facts } from "../facts.ts";
@@ -42,10 +43,25 @@ function causeMatcher(wanted: string[], { causes = {} }: EventFact): Matcher | u
   return { text: names.join("|"), names };
 }
 
+/** For an event that is only for some tools: its own matcher, if those are just the filter's. */
+function impliedMatcher(
+  { tools = [], mcp = [] }: Filter,
+  { facts, readMatcher }: Adapter,
+  fact: EventFact,
+): Matcher | undefined {
+  const { matcher } = readMatcher("", fact);
+  if (!matcher) return undefined;
+  const names = toolsOfKinds(tools, facts).map(({ name }) => name);
+  const wanted = [...distinct(names), ...mcp].join();
+  return wanted === ("names" in matcher ? matcher.names.join() : "*") ? matcher : undefined;
+}
+
 /** The host's matcher for a filter's shared fields, if it has words for them. */
 export function matcherFor(filter: Filter, adapter: Adapter, fact: EventFact): Matcher | undefined {
   const { causes, agents } = filter;
   if (causes) return causeMatcher(causes, fact);
+  const implied = impliedMatcher(filter, adapter, fact);
+  if (implied) return implied;
   const names = agents?.map((type) => nativeAgent(adapter.facts, type));
   const text = names
     ? adapter.formatMatcher({ names, mcp: [] }, fact).text

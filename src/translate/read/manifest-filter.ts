@@ -4,7 +4,8 @@ import type { Adapter } from "../../adapters/adapter.ts";
 import type { EventFact, Facts } from "../../adapters/facts.ts";
 import { eventNamed } from "../../adapters/facts.ts";
 import { adapters } from "../../adapters/index.ts";
-import { parseCondition, residueOf } from "../../adapters/shared/filters.ts";
+import { mcpName } from "../../adapters/shared/calls.ts";
+import { matches, parseCondition, residueOf, toolsOfKinds } from "../../adapters/shared/filters.ts";
 import { distinct } from "../../formats/collections.ts";
 import { listed, suggest } from "../../formats/words.ts";
 import { eventNames } from "../../ir/event.ts";
@@ -12,7 +13,7 @@ import type { Filter, Hook } from "../../ir/hook.ts";
 import type { ManifestHook } from "../../ir/manifest.ts";
 import type { FilterKind } from "../../ir/tool.ts";
 
-/** Fails at one of the hook's keys. */
+/** Fails, if it can at one of the hook's keys. */
 export type Fail = (key: string, message: string, help: string) => never;
 
 export const filterKeys = ["tools", "when", "matcher"] as const;
@@ -45,7 +46,7 @@ export function sharedCauses(fact: EventFact): string[] {
   return distinct([fact, ...alike].flatMap(({ causes = {} }) => Object.values(causes)));
 }
 
-function checkRule(rule: string, fail: Fail): void {
+export function checkRule(rule: string, fail: Fail): void {
   const { tool } = parseCondition(rule);
   if (!/^[\w-]+$/.test(tool))
     fail("if", `"${rule}" is not a permission rule`, "Write it as Bash(git push *).");
@@ -53,6 +54,30 @@ function checkRule(rule: string, fail: Fail): void {
   if (tool !== rule && (kind === "fetch" || kind === "web-search" || kind === "agent")) {
     fail("if", `A rule in brackets never matches a ${tool} call`, "Make the test in the script.");
   }
+}
+
+/** A script for an event that is only for some tools would be told nothing of a call of another. */
+export function checkReach(
+  { tools, mcp }: Filter,
+  { facts, readMatcher }: Adapter,
+  fact: EventFact,
+  fail: Fail,
+): void {
+  const { matcher } = fact.matcher === "tool" ? readMatcher("", fact) : {};
+  if (!matcher) return;
+  const isTold = (kind: FilterKind): boolean =>
+    matches(
+      matcher,
+      toolsOfKinds([kind], facts).map(({ name }) => name),
+    );
+  const isToldOfMcp = matches(matcher, [mcpName(facts, { server: "server", tool: "tool" })]);
+  if ((tools ?? mcp) && (tools ?? []).every(isTold) && (!mcp || isToldOfMcp)) return;
+  const general = eventNamed(facts, fact.event ?? "")?.key;
+  fail(
+    "tools",
+    `${fact.key} tells a script only of some tools, and this filter is for others too`,
+    `Narrow the filter, or write the script for ${general}.`,
+  );
 }
 
 /** Each key must have an effect on at least one of the hook's events. */
@@ -133,6 +158,7 @@ export function filterOn(
   const isOnTool = fact.matcher === "tool";
   const base =
     isOnTool && tools ? { filter: toolFilter(tools) } : writtenFilter(matcher, adapter, fact);
+  if (isOnTool && tools) checkReach(base.filter, adapter, fact, fail);
   const host = isOnTool && written.if && ruleHost()?.id;
   if (!host || !written.if) return base;
   const own = base.filter.residue?.host === host ? base.filter.residue : undefined;

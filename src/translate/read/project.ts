@@ -70,7 +70,7 @@ export class ProjectReader {
     for (const { path, text } of sources) given.set(path, text);
     const texts = new Map<string, string | undefined>(given);
     this.read = (path) => {
-      if (!texts.has(path)) texts.set(path, outer(path));
+      if (!texts.has(path)) texts.set(path, outer(path) ?? undefined);
       return texts.get(path);
     };
     this.read.movedTo = outer.movedTo;

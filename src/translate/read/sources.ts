@@ -41,6 +41,10 @@ export function manifestsAmong({ sources, from }: SourceOptions): Map<string, Ma
   );
 }
 
+/** A local or user hook keeps its scope, unless it is wanted for the project. */
+export const scopeFor = (own: Scope, wanted?: Scope): Scope =>
+  own === "project" || wanted === "project" ? (wanted ?? own) : own;
+
 function readHostSource(
   file: SourceFile,
   options: SourceOptions,
@@ -48,8 +52,7 @@ function readHostSource(
   project: ProjectReader,
 ): HookSet & { findings: Finding[] } {
   const host = options.from ? adapterOf(options.from) : detectHost(file, targets, project);
-  const own = scopeOf(host, file.path);
-  const scope = own === "project" || options.scope === "project" ? (options.scope ?? own) : own;
+  const scope = scopeFor(scopeOf(host, file.path), options.scope);
   const isPublished = (): boolean => scope === "project" && project.isPrivate(host, file.path);
   return {
     owner: options.owner ?? file.path,
