@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { type EventFact, type Facts, variableFor } from "../adapters/facts.ts";
 import type { Reply, Surroundings } from "../adapters/protocol.ts";
-import { asHook, fromStored } from "../adapters/shared/host-hook.ts";
+import { fromStored, unresolvedHook } from "../adapters/shared/host-hook.ts";
 import type { BridgeData } from "../ir/bridge-data.ts";
 import type { HookEvent } from "../ir/event.ts";
 import type { Hook } from "../ir/hook.ts";
@@ -62,7 +62,7 @@ export function loadJob(
     : undefined;
   return {
     ...data,
-    hooks: data.hooks.map((stored) => asHook(fromStored(stored))),
+    hooks: data.hooks.map((stored) => unresolvedHook(fromStored(stored))),
     id: basename(file, ".json"),
     host,
     fact,

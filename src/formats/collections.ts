@@ -10,8 +10,8 @@ export function memo<Key extends object, Result>(
   };
 }
 
-/** Takes an item out of a pool of equals. */
-export function pool<Item>(
+/** Returns a function that hands out the next item with a key. Each item is handed out only once. */
+export function takeOnceBy<Item>(
   items: Item[],
   keyOf: (item: Item) => string,
 ): (key: string) => Item | undefined {

@@ -4,11 +4,11 @@ import type { Adapter, FoundHandler } from "../adapters/adapter.ts";
 import { borrowedHost } from "../adapters/index.ts";
 import { dropsFile } from "../adapters/shared/faults.ts";
 import { filesOf, mainFile } from "../adapters/shared/files.ts";
-import { asHook } from "../adapters/shared/host-hook.ts";
+import { unresolvedHook } from "../adapters/shared/host-hook.ts";
 import { isInert } from "../ir/finding.ts";
 import type { Hook, Scope } from "../ir/hook.ts";
 import { InputError } from "../ir/source.ts";
-import { variablesOf } from "../translate/read/host-file.ts";
+import { variablesOf } from "../translate/read/ownership.ts";
 import type { ProjectReader } from "../translate/read/project.ts";
 import { withOwners } from "../translate/read/unwrap.ts";
 
@@ -38,7 +38,7 @@ function load(adapter: Adapter, path: string, project: ProjectReader): Loaded {
       ({ found, data, owner, original }) => {
         const name = data ? "bridge" : (original ?? found.hook).name;
         return {
-          hook: asHook({ ...found.hook, name, inheritedEnv: variablesOf(parsed) }),
+          hook: unresolvedHook({ ...found.hook, name, inheritedEnv: variablesOf(parsed) }),
           found,
           data: data?.path,
           owner,
@@ -70,7 +70,10 @@ function borrowedBy(adapter: Adapter, scope: Scope, project: ProjectReader): Ins
     const isIdle =
       owner !== undefined &&
       project.ledger(scope).entriesOf(mainFile(adapter, scope), owner).length > 0;
-    return { hook: asHook({ ...hook, name: isIdle ? "bridge" : `${name} (${path})` }), found };
+    return {
+      hook: unresolvedHook({ ...hook, name: isIdle ? "bridge" : `${name} (${path})` }),
+      found,
+    };
   });
 }
 

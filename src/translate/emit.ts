@@ -37,10 +37,10 @@ export function emitSets(
   project: ProjectReader,
   settings: Settings,
 ): Report {
-  const moved = joinSets(sets).map((set) =>
+  const relocated = joinSets(sets).map((set) =>
     intoUserFolder(set, targetsOf(to, set.foundOn), project),
   );
-  const installations = moved.flatMap(({ set }) =>
+  const installations = relocated.flatMap(({ set }) =>
     installationsOf(set, targetsOf(to, set.foundOn), bridge),
   );
   const targets = readTargets(installations, project);
@@ -48,12 +48,12 @@ export function emitSets(
   const placed = place(targets, settings);
 
   const files = new PendingFiles(project);
-  const written = write(placed, files, settings.force);
+  const fileFindings = write(placed, files, settings.force);
 
-  const hooks = moved.flatMap(({ set }) => set.hooks);
-  const folders = moved.flatMap((each) => each.folders);
+  const hooks = relocated.flatMap(({ set }) => set.hooks);
+  const folders = relocated.flatMap((each) => each.folders);
   return reportOf(
-    { hooks, placed, findings: [...findings, ...written], files: files.edits(), folders },
+    { hooks, placed, findings: [...findings, ...fileFindings], files: files.edits(), folders },
     settings,
   );
 }

@@ -113,12 +113,12 @@ function generateEntries({
   const placed = place(readTargets([...removals, ...installations], project), settings);
 
   const files = new PendingFiles(project);
-  const written = write(placed, files, settings.force);
+  const fileFindings = write(placed, files, settings.force);
   return reportOf(
     {
       hooks: set.hooks,
       placed,
-      findings: [...findings, ...written],
+      findings: [...findings, ...fileFindings],
       files: files.edits(),
       folders,
     },

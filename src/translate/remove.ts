@@ -80,12 +80,12 @@ export function remove(options: RemoveOptions = {}): Report {
   const placed = place(readTargets(removals, project), settings);
 
   const files = new PendingFiles(project);
-  const written = write(placed, files, settings.force);
+  const fileFindings = write(placed, files, settings.force);
   if (!to) forgetClaims(scope, files);
   const left = owner === undefined ? undefined : leftovers(owner, scope, files);
   return reportOf(
     {
-      findings: [...written, ...(left?.findings ?? [])],
+      findings: [...fileFindings, ...(left?.findings ?? [])],
       files: files.edits(),
       folders: left?.folders,
     },

@@ -6,7 +6,7 @@ import type { StoredHook } from "../../ir/stored-hook.ts";
 import { residueOf } from "./filters.ts";
 
 /** The hook with its event and filter still in its host's words, which a reader then resolves. */
-export function asHook(written: HostHook): Hook {
+export function unresolvedHook(written: HostHook): Hook {
   const {
     name,
     protocol: host,

@@ -63,11 +63,11 @@ function nameMistake(name: string, known: string[], facts: Facts): [string, stri
 /** The words of a matcher that name nothing. A plain list may also be read as a pattern. */
 function deadWords(
   matcher: Matcher,
-  { dead }: FilterMapping,
+  { unknownNames }: FilterMapping,
   known: string[],
   facts: Facts,
 ): string[] {
-  if ("names" in matcher) return dead;
+  if ("names" in matcher) return unknownNames;
   const words = isList(matcher.text) ? matcher.text.split("|") : [];
   return words.filter(
     (word) => !known.some((name) => name.includes(word)) && !isMcpName(word, facts),
@@ -100,12 +100,12 @@ function checkWords(
   const { facts, fact } = subject;
   const known = fact?.causes ? Object.keys(fact.causes) : toolsOf(facts);
   const words = deadWords(matcher, mapping, known, facts);
-  if (mapping.alive && words.length === 0) return undefined;
+  if (mapping.selectsOnSource && words.length === 0) return undefined;
   const mistakes = words.map((word) =>
     fact?.causes ? undefined : nameMistake(word, known, facts),
   );
   const isCertain =
-    !mapping.alive &&
+    !mapping.selectsOnSource &&
     words.length > 0 &&
     (!mistakes.includes(undefined) || words.every((word) => /[| ,]/.test(word)));
   const meant = words.map((word) => suggest(word, known)).find(Boolean);
@@ -114,10 +114,12 @@ function checkWords(
     meant ? `Did you mean "${meant}"?` : `It has ${known.slice(0, 10).join(", ")}.`,
   ];
   const verdict =
-    mapping.unheard.length > 0 && !mistakes.some(Boolean) ? "may never match" : "never matches";
+    mapping.possiblyNewTools.length > 0 && !mistakes.some(Boolean)
+      ? "may never match"
+      : "never matches";
   return {
     severity: isCertain ? "error" : "warning",
-    message: `${mapping.alive ? "Part of the matcher" : "The matcher"} ${verdict}: ${cause}`,
+    message: `${mapping.selectsOnSource ? "Part of the matcher" : "The matcher"} ${verdict}: ${cause}`,
     help,
     fix: caseFix(matcher.text, words, known, subject),
   };
@@ -156,7 +158,7 @@ export const deadMatcher: Rule = {
     if (found.length > 0 || !matcher || !hasKnownNames || facts.unverified) return found;
     const mapping = mapFilter(filter, [facts, fact], [facts, fact]);
     const finding =
-      (!mapping.alive && checkSyntax(matcher, facts, fact)) ||
+      (!mapping.selectsOnSource && checkSyntax(matcher, facts, fact)) ||
       checkWords(matcher, mapping, subject);
     return finding && { ...finding, source };
   },

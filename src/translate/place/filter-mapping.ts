@@ -26,15 +26,15 @@ export interface FilterMapping {
   /** The selection is no wider than the filter. */
   exact: boolean;
   /** The filter selects something on its own host. */
-  alive: boolean;
+  selectsOnSource: boolean;
   /** Names in a residue that select nothing known on its host. */
-  dead: string[];
+  unknownNames: string[];
   /** Those names, or the whole pattern, where they may well be for a tool that hookport has not heard of. */
-  unheard: string[];
+  possiblyNewTools: string[];
   /** Tools or causes that it selects and that the target lacks. */
   missing: string[];
   /** Selected tools that no other host has, so that there is nothing to guard. */
-  unique: string[];
+  sourceOnlyTools: string[];
   /** The target's tools that it applies to. */
   tools: ToolFact[];
 }
@@ -44,11 +44,11 @@ type Side = [Facts, EventFact];
 
 const everything: FilterMapping = {
   exact: true,
-  alive: true,
-  dead: [],
-  unheard: [],
+  selectsOnSource: true,
+  unknownNames: [],
+  possiblyNewTools: [],
   missing: [],
-  unique: [],
+  sourceOnlyTools: [],
   tools: [],
 };
 
@@ -68,8 +68,8 @@ function mayBeTool(name: string, known: string[]): boolean {
 function unknownParts(
   filter: Filter,
   source: Facts,
-  alive: boolean,
-): Pick<FilterMapping, "dead" | "unheard"> & { isOpen?: boolean } {
+  selectsOnSource: boolean,
+): Pick<FilterMapping, "unknownNames" | "possiblyNewTools"> & { isOpen?: boolean } {
   const { matcher = "", names = [], pattern, rule } = filter.residue ?? {};
   const known = [
     ...source.tools.flatMap(namesOf),
@@ -78,15 +78,17 @@ function unknownParts(
     source.mcp.gateway ?? [],
   ].flat();
   const stems =
-    !alive && pattern !== undefined && rule === undefined
+    !selectsOnSource && pattern !== undefined && rule === undefined
       ? matcher.replace(/\.[*+]|[$^]/g, "").split("|")
       : [];
   if (stems.some((stem) => mayBeTool(stem, known)))
-    return { dead: [], unheard: [matcher], isOpen: true };
-  const dead = names.filter((name) => !known.includes(name) && !isMcpName(name, source));
+    return { unknownNames: [], possiblyNewTools: [matcher], isOpen: true };
+  const unknownNames = names.filter((name) => !known.includes(name) && !isMcpName(name, source));
   return {
-    dead,
-    unheard: dead.filter((name) => mayBeTool(name, known) && selects(filter, source, [name])),
+    unknownNames,
+    possiblyNewTools: unknownNames.filter(
+      (name) => mayBeTool(name, known) && selects(filter, source, [name]),
+    ),
   };
 }
 
@@ -101,11 +103,11 @@ function knownTools(
   filter: Filter,
   source: Facts,
   target: Facts,
-): Pick<FilterMapping, "tools" | "missing" | "alive"> {
+): Pick<FilterMapping, "tools" | "missing" | "selectsOnSource"> {
   const selected = selectedTools(filter, source);
   const lacking = (filter.tools ?? []).filter((kind) => toolsOfKinds([kind], source).length === 0);
-  const alive = selected.length + lacking.length > 0;
-  if (source === target) return { tools: selected, missing: lacking, alive };
+  const selectsOnSource = selected.length + lacking.length > 0;
+  if (source === target) return { tools: selected, missing: lacking, selectsOnSource };
   const kinds = new Set([
     ...selected.filter(({ special }) => !special).flatMap(kindsOf),
     ...lacking,
@@ -117,7 +119,7 @@ function knownTools(
     ...selected.filter(({ kind }) => isLost(kind)).map(({ name }) => name),
     ...lacking.filter(isLost),
   ];
-  return { tools, missing, alive };
+  return { tools, missing, selectsOnSource };
 }
 
 function mapTools(filter: Filter, source: Facts, target: Facts): FilterMapping {
@@ -127,23 +129,23 @@ function mapTools(filter: Filter, source: Facts, target: Facts): FilterMapping {
     return { ...everything, tools, missing, exact: isWildcard(residue?.matcher) };
 
   const own = source.ownTools.filter((name) => selects(filter, source, [name]));
-  const alive = known.alive || own.length > 0 || meansMcp(filter);
-  const { dead, unheard, isOpen } = unknownParts(filter, source, alive);
+  const selectsOnSource = known.selectsOnSource || own.length > 0 || meansMcp(filter);
+  const { unknownNames, possiblyNewTools, isOpen } = unknownParts(filter, source, selectsOnSource);
   const isHome = source === target;
   const direct = tools.filter(({ aliases }) => !tools.some(({ name }) => aliases?.includes(name)));
   const selection = {
-    names: [...direct.map(({ name }) => name), ...(isHome ? [...own, ...unheard] : [])],
+    names: [...direct.map(({ name }) => name), ...(isHome ? [...own, ...possiblyNewTools] : [])],
     mcp: meansMcp(filter) || tools.length > 0 ? mcp.map(looseName) : [],
   };
   return {
     // On its own host, only the bridge can tell what a pattern selects among the tools that hookport does not know.
     selection: isHome && isOpen ? undefined : selection,
     exact: !residue?.isNarrower,
-    alive,
-    dead,
-    unheard,
+    selectsOnSource,
+    unknownNames,
+    possiblyNewTools,
     missing,
-    unique: isHome ? [] : [...own, ...unheard],
+    sourceOnlyTools: isHome ? [] : [...own, ...possiblyNewTools],
     tools,
   };
 }
@@ -167,8 +169,8 @@ function mapCauses(
       names: Object.keys(available).filter((name) => wanted.includes(available[name] ?? "")),
       mcp: [],
     },
-    alive: wanted.length > 0,
-    dead: residue?.names?.filter((name) => !Object.hasOwn(own, name)) ?? [],
+    selectsOnSource: wanted.length > 0,
+    unknownNames: residue?.names?.filter((name) => !Object.hasOwn(own, name)) ?? [],
     missing: [...named, ...lost.filter((cause) => !reported.includes(cause))],
   };
 }
@@ -181,7 +183,7 @@ function mapAgents({ agents, residue }: Filter, target: Facts): FilterMapping {
   return {
     ...everything,
     selection: { names: agents.map((type) => nativeAgent(target, type)), mcp: [] },
-    alive: agents.length > 0,
+    selectsOnSource: agents.length > 0,
     missing: agents.filter((type) => type !== GENERAL_AGENT),
   };
 }

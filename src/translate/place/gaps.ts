@@ -18,20 +18,20 @@ export const lossSeverity = (hook: Hook, from?: EventFact): "error" | "warning" 
 
 export function deadMatcher(
   { hook, source, from }: Translation,
-  { alive, dead }: FilterMapping,
+  { selectsOnSource, unknownNames }: FilterMapping,
 ): Finding {
   const known = from.causes
     ? Object.keys(from.causes)
     : [...source.tools.map(({ name }) => name), ...source.ownTools];
-  const meant = dead.map((name) => suggest(name, known)).find(Boolean);
+  const meant = unknownNames.map((name) => suggest(name, known)).find(Boolean);
   const { matcher, condition } = hostHookOf(hook);
   const hint = /^\w+\(.*\)$/.test(matcher?.text ?? "")
     ? "A matcher takes tool names, not a permission rule."
     : `Name one of ${listed(known.slice(0, 8), "or")}.`;
   const help = meant ? `Did you mean "${meant}"?` : hint;
   const severity = source.unverified && lossSeverity(hook, from);
-  if (alive) {
-    const message = `${listed(dead)} in the matcher ${dead.length > 1 ? "name" : "names"} nothing known on ${source.label}, and so nothing elsewhere`;
+  if (selectsOnSource) {
+    const message = `${listed(unknownNames)} in the matcher ${unknownNames.length > 1 ? "name" : "names"} nothing known on ${source.label}, and so nothing elsewhere`;
     return { code: "dead-matcher", severity: severity || "info", message, help };
   }
   const parts = [matcher?.text, condition?.rule].flatMap((text) =>
@@ -55,14 +55,14 @@ function toolAdvice({ source, target }: Translation, missing: string[]): string 
 
 export function missingTools(
   translation: Translation,
-  { missing, unique, selection }: FilterMapping,
+  { missing, sourceOnlyTools, selection }: FilterMapping,
 ): Finding[] {
   const { hook, source, from, target } = translation;
   const isAll = selectsAnyTool(hook.filter, source);
   const isGone = isEmpty(selection);
   const lost = [
     ...missing,
-    ...unique.filter((name) => isGone || hook.filter.residue?.matcher?.includes(name)),
+    ...sourceOnlyTools.filter((name) => isGone || hook.filter.residue?.matcher?.includes(name)),
   ];
   if (lost.length === 0 || (isAll && !guardsTools(from.event))) return [];
   const lacking = target.unverified

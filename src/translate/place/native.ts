@@ -19,7 +19,7 @@ import {
 export interface EntrySetting {
   destination: Destination;
   /** The other hosts that load the target's file and have their own copies of these hooks. */
-  skipOn: Adapter[];
+  withOwnCopies: Adapter[];
   /** The variables that the target's file gives all its hooks. */
   env?: Record<string, string>;
 }
@@ -96,16 +96,17 @@ export function nativeHook(
 ): HostHook | undefined {
   const { facts } = adapter;
   const { action } = hook;
-  const { destination, skipOn } = around;
+  const { destination, withOwnCopies } = around;
   if (hook.filter) return undefined;
   if (!isScript(action)) return hook;
   if (!fitsEntry(hook, adapter, around)) return undefined;
-  if (action.type !== "command") return skipOn.length > 0 ? undefined : hook;
+  if (action.type !== "command") return withOwnCopies.length > 0 ? undefined : hook;
   const root = variableFor(facts, "root");
   const isPinned = hook.cwd === "." && facts.process.cwdMayBeSubfolder;
   // Outside a project's own files, the project is wherever the host was started.
   if (isPinned && !root && destination !== "plugin" && destination !== "user") return undefined;
-  const prefix = skipOnOtherHosts(facts, skipOn) + (isPinned && root ? `cd "$${root}"; ` : "");
+  const prefix =
+    skipOnOtherHosts(facts, withOwnCopies) + (isPinned && root ? `cd "$${root}"; ` : "");
   return prefix
     ? {
         ...hook,

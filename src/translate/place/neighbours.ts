@@ -16,7 +16,7 @@ import { dropped } from "./placement.ts";
 import { aboutHost } from "./quirks.ts";
 
 /** Returns a function that places the hooks that need no new entry, because the target has them or has moved on from them. */
-export function settler(
+export function alreadyPresent(
   { target, purpose }: Installation,
   present: PresentHook[],
   accept: readonly string[],

@@ -7,8 +7,8 @@ import type { Hook } from "../../ir/hook.ts";
 import { hookOn } from "../../ir/hook.ts";
 import { isSameSlot } from "../read/installations.ts";
 import type { ScopeEvents } from "../read/scopes.ts";
-import type { Target, TargetState } from "../read/targets.ts";
-import { eventsWritten, runsTwice, scopeClashes, settler } from "./neighbours.ts";
+import type { PreparedInstallation, TargetState } from "../read/targets.ts";
+import { alreadyPresent, eventsWritten, runsTwice, scopeClashes } from "./neighbours.ts";
 import type { PlacedInstallation, Placement } from "./placement.ts";
 import { isWritten, withLosses } from "./placement.ts";
 import type { PlacementOptions } from "./placer.ts";
@@ -16,7 +16,7 @@ import { Placer } from "./placer.ts";
 
 /** What a target will hold once the installations that were placed before this one are written. */
 function stateAfter(
-  { target, destination, state }: Target,
+  { target, destination, state }: PreparedInstallation,
   done: PlacedInstallation[],
 ): TargetState {
   const onHost = done.filter((each) => each.target === target);
@@ -48,7 +48,7 @@ function stateAfter(
 
 /** The hosts that load the target's file and, after this run, have their own entries for its owner. */
 function hostsWithOwnCopies(
-  { target, destination, owner, state }: Target,
+  { target, destination, owner, state }: PreparedInstallation,
   done: PlacedInstallation[],
 ): Adapter[] {
   return alsoLoadedBy(target, destination).filter((host) => {
@@ -60,15 +60,15 @@ function hostsWithOwnCopies(
 }
 
 function placeOn(
-  installation: Target,
+  installation: PreparedInstallation,
   done: PlacedInstallation[],
   options: PlacementOptions,
 ): PlacedInstallation {
   const { target, destination, hooks } = installation;
   const state = stateAfter(installation, done);
-  const skipOn = hostsWithOwnCopies(installation, done);
-  const placer = new Placer(installation, { destination, skipOn, env: state.env }, options);
-  const settle = settler(installation, state.present, options.accept);
+  const withOwnCopies = hostsWithOwnCopies(installation, done);
+  const placer = new Placer(installation, { destination, withOwnCopies, env: state.env }, options);
+  const ifPresent = alreadyPresent(installation, state.present, options.accept);
   const twice = runsTwice(target.facts, state);
   const withNeighbours = (hook: Hook, placement: Placement): Placement => {
     if (!isWritten(placement)) return placement;
@@ -78,17 +78,20 @@ function placeOn(
   const placed = hooks.flatMap((given) => {
     const hook = hookOn(target.facts.id, given);
     return hook
-      ? { given, hook, ...(settle(hook) ?? withNeighbours(hook, placer.place(hook))) }
+      ? { given, hook, ...(ifPresent(hook) ?? withNeighbours(hook, placer.place(hook))) }
       : [];
   });
-  return { ...installation, skipOn, placed };
+  return { ...installation, withOwnCopies, placed };
 }
 
 /** The result is in the order of `targets`. */
-export function place(targets: Target[], options: PlacementOptions): PlacedInstallation[] {
+export function place(
+  targets: PreparedInstallation[],
+  options: PlacementOptions,
+): PlacedInstallation[] {
   // Hosts that also load another's file go first, since that file's entries depend on what they get.
   const borrowers = targets.filter(({ target }) => target.facts.alsoLoads);
-  const done = new Map<Target, PlacedInstallation>();
+  const done = new Map<PreparedInstallation, PlacedInstallation>();
   for (const each of new Set([...borrowers, ...targets]))
     done.set(each, placeOn(each, [...done.values()], options));
   return targets.flatMap((each) => done.get(each) ?? []);

@@ -22,7 +22,7 @@ export interface PlacedHook extends Placement {
   hook: Hook;
 }
 
-export interface PlacedInstallation extends Installation, Pick<EntrySetting, "skipOn"> {
+export interface PlacedInstallation extends Installation, Pick<EntrySetting, "withOwnCopies"> {
   placed: PlacedHook[];
 }
 

@@ -108,7 +108,7 @@ export class Placer {
     const direct = nativeHook(
       written,
       target,
-      isBack ? { ...this.setting, skipOn: [] } : this.setting,
+      isBack ? { ...this.setting, withOwnCopies: [] } : this.setting,
     );
     const findings = hook.findings?.filter(({ code }) => HOLD_AT_HOME.includes(code)) ?? [];
     if (!direct || findings.some(({ effect }) => effect)) return undefined;

@@ -106,13 +106,17 @@ export function route(translation: Translation): Routing {
     };
   }
   const mapping = mapFilter(hook.filter, [source, from], [target, events[0]]);
-  if (!mapping.alive && mapping.unheard.length === 0)
+  if (!mapping.selectsOnSource && mapping.possiblyNewTools.length === 0)
     return { routes: [], findings: [deadMatcher(translation, mapping)] };
 
-  const dead = mapping.dead.filter((name) => !mapping.unheard.includes(name));
+  const unknownNames = mapping.unknownNames.filter(
+    (name) => !mapping.possiblyNewTools.includes(name),
+  );
   const routes = routesOn(events, translation, mapping);
   const findings = [
-    ...(dead.length > 0 ? [deadMatcher(translation, { ...mapping, alive: true, dead })] : []),
+    ...(unknownNames.length > 0
+      ? [deadMatcher(translation, { ...mapping, selectsOnSource: true, unknownNames })]
+      : []),
     ...(from.matcher === "tool"
       ? missingTools(translation, mapping)
       : missingCauses(translation, mapping)),

@@ -5,7 +5,7 @@ import type { Adapter } from "../../adapters/adapter.ts";
 import { eventFact, namesOf, variableFor } from "../../adapters/facts.ts";
 import { adapters } from "../../adapters/index.ts";
 import { selects } from "../../adapters/shared/filters.ts";
-import { asHook } from "../../adapters/shared/host-hook.ts";
+import { unresolvedHook } from "../../adapters/shared/host-hook.ts";
 import { isInert } from "../../ir/finding.ts";
 import type { HostHook } from "../../ir/hook.ts";
 import type { Project, SourceFile } from "../../ir/source.ts";
@@ -37,7 +37,7 @@ function readsCleanly(
   const selectsTool = (hook: HostHook): boolean =>
     eventFact(facts, hook.on)?.matcher !== "tool" ||
     hook.matcher?.text.includes("mcp") ||
-    tools.some((names) => selects(asHook(hook).filter, facts, names));
+    tools.some((names) => selects(unresolvedHook(hook).filter, facts, names));
   return (
     handlers.length > 0 &&
     faults.every(({ severity }) => severity !== "error") &&

@@ -34,7 +34,7 @@ function sift(
 }
 
 /** Whether a file is private, and its hooks are bound for one that is shared. Finding out may start git. */
-export type IsPublished = () => boolean;
+export type ExposesPrivateFile = () => boolean;
 
 const leak = unportable(
   "private-secret",
@@ -42,11 +42,11 @@ const leak = unportable(
   "Have it read the secret from a variable.",
 );
 
-export function withoutLeaks(hooks: Hook[], isPublished: IsPublished): Hook[] {
+export function withoutLeaks(hooks: Hook[], exposesPrivateFile: ExposesPrivateFile): Hook[] {
   const leaks = ({ action, run: { env = {} } }: Hook): boolean =>
     hasSecret(JSON.stringify(action)) ||
     Object.entries(env).some(([name, value]) => isSecretVariable(name, value));
-  if (!hooks.some(leaks) || !isPublished()) return hooks;
+  if (!hooks.some(leaks) || !exposesPrivateFile()) return hooks;
   return hooks.map((hook) =>
     leaks(hook) ? { ...hook, findings: [leak, ...(hook.findings ?? [])] } : hook,
   );
@@ -54,10 +54,10 @@ export function withoutLeaks(hooks: Hook[], isPublished: IsPublished): Hook[] {
 
 export function sharedPartOf(
   given: Variables,
-  isPublished: IsPublished,
+  exposesPrivateFile: ExposesPrivateFile,
   sharedEnv?: Variables,
 ): ReturnType<typeof sift> {
-  const isHidden = Object.keys(given).length > 0 && isPublished();
+  const isHidden = Object.keys(given).length > 0 && exposesPrivateFile();
   const { kept, omissions } = sift(given, (name) => isHidden && given[name] !== sharedEnv?.[name]);
   // Where a private value is held back, the shared one that it overrode applies.
   return { kept: isHidden ? sift({ ...sharedEnv, ...kept }, () => false).kept : kept, omissions };
@@ -72,16 +72,18 @@ export function withEnvironment(
   hooks: Hook[],
   { env, sharedEnv }: ParsedFile,
   path: string,
-  isPublished: IsPublished,
+  exposesPrivateFile: ExposesPrivateFile,
 ): Hook[] {
-  const ofFile = sharedPartOf({ ...sharedEnv, ...env }, isPublished, sharedEnv);
+  const ofFile = sharedPartOf({ ...sharedEnv, ...env }, exposesPrivateFile, sharedEnv);
   return hooks.map((hook) => {
     const { action, run, origin } = hook;
     if ((action.type !== "command" && action.type !== "http") || run.plugin) return hook;
     // What hookport put into the file has brought its variables along.
     return withInherited(
       hook,
-      origin === path ? ofFile : sharedPartOf(run.inheritedEnv ?? {}, isPublished, sharedEnv),
+      origin === path
+        ? ofFile
+        : sharedPartOf(run.inheritedEnv ?? {}, exposesPrivateFile, sharedEnv),
     );
   });
 }

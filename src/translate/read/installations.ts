@@ -7,7 +7,7 @@ import type { Destination, Hook, Scope } from "../../ir/hook.ts";
 import { hookOn, isScript } from "../../ir/hook.ts";
 import { ownersIn } from "../store/ledger.ts";
 import type { Adoption } from "./adoption.ts";
-import { readHostFile } from "./host-file.ts";
+import { readHostFile } from "./ownership.ts";
 import type { ProjectReader, ProjectView } from "./project.ts";
 import type { HookSet } from "./sources.ts";
 import { unwrap } from "./unwrap.ts";
@@ -108,7 +108,10 @@ export const isSameSlot = (
   b: Pick<Installation, "owner" | "destination" | "target">,
 ): boolean => a.target === b.target && a.owner === b.owner && a.destination === b.destination;
 
-/** An entry steps aside on the hosts that load its file and have their own copy, so it changes when such a copy comes or goes. */
+/**
+ * Some hosts also load another host's file. An entry in that file ends at once on such a host if it
+ * has its own copy of the hook. So when such copies come or go, that file is written again too.
+ */
 export function withBorrowedFiles(
   installations: Installation[],
   project: ProjectReader,

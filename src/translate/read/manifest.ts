@@ -6,7 +6,7 @@ import type { Adapter } from "../../adapters/adapter.ts";
 import type { EventFact, Facts } from "../../adapters/facts.ts";
 import { adapterOf, adapters, hostIds } from "../../adapters/index.ts";
 import { mainFile } from "../../adapters/shared/files.ts";
-import { asHook } from "../../adapters/shared/host-hook.ts";
+import { unresolvedHook } from "../../adapters/shared/host-hook.ts";
 import { memo } from "../../formats/collections.ts";
 import { compact, omit } from "../../formats/values.ts";
 import { listed } from "../../formats/words.ts";
@@ -89,7 +89,7 @@ function callbacksOf(
   return handlers.map(({ hook }) => {
     const { action } = hook;
     return {
-      ...asHook(hook),
+      ...unresolvedHook(hook),
       name,
       action: action.type === "module" && options ? { ...action, options } : action,
     };

@@ -1,4 +1,5 @@
-// Gives a hook's event and filter their shared meaning. What has none stays as the filter's residue.
+// Gives a hook's event and filter their shared meaning. A hook comes in with its whole matcher as
+// the filter's residue. Where the shared fields say the same, that matcher is only a spelling.
 
 import type { Adapter } from "../../adapters/adapter.ts";
 import type { EventFact, Facts } from "../../adapters/facts.ts";
@@ -123,6 +124,7 @@ export function hookResolver(): (hook: Hook) => Hook {
     filters.set(key, filter);
     if (filter.residue?.matcher !== undefined || residue.host !== protocol)
       return { ...hook, event, filter };
+    // The shared fields now say all that the matcher did, so it is kept only to be written back.
     const matcher = matcherOf(residue) ?? null;
     return { ...hook, event, filter, native: { host: protocol, on: fact.key, ...native, matcher } };
   };

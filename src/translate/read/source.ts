@@ -10,7 +10,7 @@ import { withFindings } from "../../ir/hook.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import { InputError, unlessBadInput } from "../../ir/source.ts";
 import { checkFilled } from "./detect.ts";
-import type { IsPublished } from "./environment.ts";
+import type { ExposesPrivateFile } from "./environment.ts";
 import { withEnvironment, withoutLeaks } from "./environment.ts";
 import type { ProjectReader } from "./project.ts";
 import { normalizeFile } from "./repair.ts";
@@ -72,7 +72,7 @@ export function readSource(
   adapter: Adapter,
   file: SourceFile,
   project: ProjectReader,
-  isPublished: IsPublished = () => false,
+  exposesPrivateFile: ExposesPrivateFile = () => false,
 ): { hooks: Hook[]; findings: Finding[] } {
   const { path, text } = file;
   if (!path.endsWith(".md")) checkFilled(file);
@@ -82,7 +82,12 @@ export function readSource(
   const written = unwrap(withOwners(parsed.handlers, path, project), path, project);
   if (written.length === 0) return { hooks: [], findings: [] };
   const isOff = parsed.switchedOff || isSwitchedOff(adapter, path, project);
-  const hooks = withEnvironment(withoutLeaks(written, isPublished), parsed, path, isPublished)
+  const hooks = withEnvironment(
+    withoutLeaks(written, exposesPrivateFile),
+    parsed,
+    path,
+    exposesPrivateFile,
+  )
     .map((hook) => (hook.origin === path ? withDetaching(hook, project.read) : hook))
     .map((hook) => (isOff ? { ...hook, run: { ...hook.run, disabled: true } } : hook));
   const findings = parsed.faults.filter(dropsFile).map(({ message, help, source }) => {

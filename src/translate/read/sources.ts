@@ -53,12 +53,13 @@ function readHostSource(
 ): HookSet & { findings: Finding[] } {
   const host = options.from ? adapterOf(options.from) : detectHost(file, targets, project);
   const scope = scopeFor(scopeOf(host, file.path), options.scope);
-  const isPublished = (): boolean => scope === "project" && project.isPrivate(host, file.path);
+  const exposesPrivateFile = (): boolean =>
+    scope === "project" && project.isPrivate(host, file.path);
   return {
     owner: options.owner ?? file.path,
     scope,
     foundOn: [host.facts.id],
-    ...readSource(host, file, project, isPublished),
+    ...readSource(host, file, project, exposesPrivateFile),
   };
 }
 

@@ -9,10 +9,10 @@ import type { Hook } from "../../ir/hook.ts";
 import type { Position } from "../../ir/source.ts";
 import { unlessBadInput } from "../../ir/source.ts";
 import { identityOf } from "../store/identity.ts";
-import type { HostFile } from "./host-file.ts";
-import { readHostFile, variablesOf } from "./host-file.ts";
 import type { Installation } from "./installations.ts";
 import { hooksFor, withBorrowedFiles } from "./installations.ts";
+import type { HostFile } from "./ownership.ts";
+import { readHostFile, variablesOf } from "./ownership.ts";
 import type { ProjectReader } from "./project.ts";
 import type { ScopeEvents } from "./scopes.ts";
 import { eventsAround } from "./scopes.ts";
@@ -41,7 +41,8 @@ export interface TargetState {
   withOwnCopies?: Adapter[];
 }
 
-export type Target = Installation & { state: TargetState };
+/** An installation, with the state of its target. */
+export type PreparedInstallation = Installation & { state: TargetState };
 
 export const hooksOff = (label: string, source: Position): Finding => ({
   code: "hooks-off",
@@ -159,7 +160,10 @@ function readState(
 }
 
 /** The installations, and those that they bring about, each with the state of its target. */
-export function readTargets(installations: Installation[], project: ProjectReader): Target[] {
+export function readTargets(
+  installations: Installation[],
+  project: ProjectReader,
+): PreparedInstallation[] {
   const all = withBorrowedFiles(installations, project);
   const adopted = new Set(
     all.flatMap(({ adoptions = [] }) =>
@@ -173,7 +177,7 @@ export function readTargets(installations: Installation[], project: ProjectReade
 }
 
 /** For a plugin, a printed file or lint, where a target has no files yet. */
-export const asEmptyTarget = (installation: Installation): Target => ({
+export const asEmptyTarget = (installation: Installation): PreparedInstallation => ({
   ...installation,
   state: { present: [] },
 });

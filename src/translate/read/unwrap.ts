@@ -3,8 +3,8 @@
 import { posix } from "node:path";
 import type { FoundHandler } from "../../adapters/adapter.ts";
 import { adapters } from "../../adapters/index.ts";
-import { asHook, fromStored } from "../../adapters/shared/host-hook.ts";
-import { pool } from "../../formats/collections.ts";
+import { fromStored, unresolvedHook } from "../../adapters/shared/host-hook.ts";
+import { takeOnceBy } from "../../formats/collections.ts";
 import { unportable } from "../../ir/finding.ts";
 import type { Hook, Scope } from "../../ir/hook.ts";
 import { OWN_PLUGIN, withPluginRoot } from "../../ir/hook.ts";
@@ -63,7 +63,7 @@ export function withOwners(
   const records = recordsFor(path, project);
   const direct = records.filter(({ original }) => original);
   // Two owners may have written the same entry.
-  const takeRecord = pool(direct, ({ entry }) => entry);
+  const takeRecord = takeOnceBy(direct, ({ entry }) => entry);
   const owners = new Map(records.map(({ data, owner }) => [data, owner]));
   return handlers.map((found) => {
     const data = dataOf(found, path, project.read);
@@ -92,12 +92,12 @@ function bridgedHooks(
       message,
       "Restore that file, or convert from the original hooks.",
     );
-    return [{ ...asHook(hook), name: "bridge", findings: [lost], source, origin: file }];
+    return [{ ...unresolvedHook(hook), name: "bridge", findings: [lost], source, origin: file }];
   }
   return stored.hooks.map((each) => {
     const origin =
       root === "~" || /^[~/]/.test(each.origin) ? each.origin : posix.join(root, each.origin);
-    const inner = { ...asHook(fromStored(each)), source, origin };
+    const inner = { ...unresolvedHook(fromStored(each)), source, origin };
     return each.plugin?.root === OWN_PLUGIN ? withPluginRoot(inner, root) : inner;
   });
 }
@@ -109,7 +109,7 @@ export function unwrap(handlers: OwnedHandler[], path: string, project: ProjectV
   return handlers.flatMap(({ found, owner, data, original }) => {
     const { hook, source } = found;
     if (!data) {
-      const written = asHook(original ? fromStored(original) : hook);
+      const written = unresolvedHook(original ? fromStored(original) : hook);
       return project.resolve({ ...written, source, origin: original?.origin ?? path });
     }
     return bridgedHooks(found, data, path, project.read)

@@ -27,7 +27,7 @@ export interface PlannedEntry {
   /** The hook that it spells, unless it calls the bridge. */
   hook?: HostHook;
   /** The text of its data file. */
-  data?: string;
+  dataText?: string;
 }
 
 /** The hooks behind one bridged entry. */
@@ -41,9 +41,12 @@ const roots: Partial<Record<Destination, string>> = { project: "..", local: "../
 
 /** Seconds for Node to start and for the bridge to answer. */
 const MARGIN = 5;
-/** A hook runs once for each piece of a patch, with its full timeout each time, until they have taken these seconds together. */
-const PIECES = 20;
-const ALL_PIECES = 600;
+/** Seconds before the host's timeout at which the bridge gives up on its hooks, and answers. */
+const HEAD_START = 2;
+/** A hook runs once for each piece of a patch. An entry's timeout allows for this many. */
+const ASSUMED_PIECES = 20;
+/** The seconds that all the pieces may take together, unless one run alone may take longer. */
+const PIECES_BUDGET = 600;
 /** Stands for "no limit" where a host needs a number. */
 const DAY = 86_400;
 
@@ -89,16 +92,18 @@ function entryTimeout(
     (selection?.names.includes(name) ?? true);
   const seconds = Math.ceil(secondsFor(hooks.filter(({ run }) => background || !run.background)));
   const splits = fact.matcher === "tool" && tools.some(comesInPieces);
-  const allPieces = splits ? Math.max(Math.min(seconds * PIECES, ALL_PIECES), seconds) : seconds;
+  const allPieces = splits
+    ? Math.max(Math.min(seconds * ASSUMED_PIECES, PIECES_BUDGET), seconds)
+    : seconds;
   return Math.min(allPieces + MARGIN, fact.maxTimeout ?? DAY);
 }
 
 /** The hosts that run this entry too, having none of their own, each under a variable that it sets. */
-function visitorsOf(
-  { target, destination, skipOn }: PlacedInstallation,
+function borrowersOf(
+  { target, destination, withOwnCopies }: PlacedInstallation,
   { key }: EventFact,
 ): Record<string, string> {
-  const hosts = alsoLoadedBy(target, destination).filter((host) => !skipOn.includes(host));
+  const hosts = alsoLoadedBy(target, destination).filter((host) => !withOwnCopies.includes(host));
   return Object.fromEntries(
     hosts.flatMap(({ facts: { id, alsoLoads } }) =>
       alsoLoads?.events.includes(key) ? [[alsoLoads.variable, id]] : [],
@@ -108,37 +113,38 @@ function visitorsOf(
 
 function bridgedEntry(group: Group, installation: PlacedInstallation, read: Project): PlannedEntry {
   const { fact, key, hooks, selections, removers } = group;
-  const { owner, destination, skipOn, target: adapter } = installation;
+  const { owner, destination, withOwnCopies, target: adapter } = installation;
   const target = adapter.facts;
   const selection = unite([...selections, { names: [...removers], mcp: [] }]);
   const canDetach = Boolean(target.background) && !adapter.alwaysWaits?.(fact);
   const background = canDetach && hooks.length > 0 && hooks.every(({ run }) => run.background);
   const timeout = entryTimeout(group, target, selection, background);
-  const visitors = visitorsOf(installation, fact);
+  const borrowers = borrowersOf(installation, fact);
   const head: Omit<BridgeData, "hooks"> = {
     version: 1,
     owner,
     root: roots[destination],
-    deadline: timeout > MARGIN && !adapter.modules ? timeout - 2 : undefined,
+    deadline: timeout > MARGIN && !adapter.modules ? timeout - HEAD_START : undefined,
     background: background || undefined,
-    guests: Object.keys(visitors).length > 0 ? visitors : undefined,
+    // The format calls them guests.
+    guests: Object.keys(borrowers).length > 0 ? borrowers : undefined,
     modules: modulesOf(hooks, read),
   };
   const stem = slug(owner.replace(/\.\w+$/, "")) || "hooks";
-  const data = `${storeFolders[destination]}/${target.id}/${stem}.${fact.event}.${dataDigest(head, hooks.map(hostHookOf))}.json`;
+  const dataPath = `${storeFolders[destination]}/${target.id}/${stem}.${fact.event}.${dataDigest(head, hooks.map(hostHookOf))}.json`;
   const guards = mustBlock(hooks, fact.event);
   const launch = {
     target,
     fact,
     destination,
-    data,
+    data: dataPath,
     guards,
     hasModules: Boolean(head.modules),
     pluginName: hooks[0]?.run.plugin?.name,
   };
   const command = adapter.modules
-    ? data
-    : asEntry(skipOnOtherHosts(target, skipOn) + launcher(launch), target);
+    ? dataPath
+    : asEntry(skipOnOtherHosts(target, withOwnCopies) + launcher(launch), target);
   const text = fact.matcher && adapter.formatMatcher(selection, fact).text;
   const hook: HostHook = {
     name: `hookport-${stem}${destination === "project" ? "" : `-${destination}`}`,
@@ -161,12 +167,12 @@ function bridgedEntry(group: Group, installation: PlacedInstallation, read: Proj
     protocol,
     filter.residue?.host ?? protocol,
   ]);
-  const uses = distinct([target.id, ...Object.values(visitors), ...spoken]);
+  const uses = distinct([target.id, ...Object.values(borrowers), ...spoken]);
   const names = hooks.map(({ name }) => name);
   return {
     entry,
-    data: formatData(head, hooks),
-    record: { ...recordOf(owner, entry, hook, names), data, uses },
+    dataText: formatData(head, hooks),
+    record: { ...recordOf(owner, entry, hook, names), data: dataPath, uses },
   };
 }
 
@@ -216,14 +222,18 @@ class Groups {
     return lane;
   }
 
+  /** Makes sure of an entry that fires on every call of an event, even if no hook stands behind it. */
+  private addCatchAll(fact: EventFact): void {
+    this.groupFor({ fact }).selections.add(undefined);
+  }
+
   add(hook: Hook, route: Route): void {
     const isBackground = Boolean(hook.run.background && this.target.facts.background);
     const group = this.groupFor(route, this.laneFor(hook, route.fact), isBackground);
     group.hooks.push(hook);
     group.selections.add(route.selection);
     for (const name of route.removers ?? []) group.removers.add(name);
-    for (const fact of deliveriesFor(hook, route, this.target))
-      this.groupFor({ fact }).selections.add(undefined);
+    for (const fact of deliveriesFor(hook, route, this.target)) this.addCatchAll(fact);
   }
 }
 

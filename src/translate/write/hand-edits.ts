@@ -2,8 +2,8 @@
 
 import type { Finding } from "../../ir/finding.ts";
 import type { Position, Project } from "../../ir/source.ts";
-import type { HostFile } from "../read/host-file.ts";
 import type { Installation } from "../read/installations.ts";
+import type { HostFile } from "../read/ownership.ts";
 import { dataDigest, parseData } from "../store/data-file.ts";
 import { digest } from "../store/identity.ts";
 import type { PlannedEntry } from "./entries.ts";
@@ -49,7 +49,9 @@ export function handEdits(
   const data = ownRecords.flatMap(({ data: path }) => {
     const text = path && read(path);
     if (!path || text === undefined) return [];
-    const isAsPlanned = planned.some((each) => each.record?.data === path && each.data === text);
+    const isAsPlanned = planned.some(
+      (each) => each.record?.data === path && each.dataText === text,
+    );
     return isAsPlanned || isIntact(path, text)
       ? []
       : edit("This file, which hookport wrote, has been changed by hand", path);

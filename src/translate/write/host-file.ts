@@ -3,12 +3,12 @@
 import type { Adapter, EntryChange } from "../../adapters/adapter.ts";
 import { dropsFile } from "../../adapters/shared/faults.ts";
 import { blankOf } from "../../adapters/shared/files.ts";
-import { pool } from "../../formats/collections.ts";
+import { takeOnceBy } from "../../formats/collections.ts";
 import { formatJson, tryParseJson } from "../../formats/values.ts";
 import type { HostHook } from "../../ir/hook.ts";
 import { InputError } from "../../ir/source.ts";
-import type { HostFile } from "../read/host-file.ts";
 import type { Installation } from "../read/installations.ts";
+import type { HostFile } from "../read/ownership.ts";
 import { digest } from "../store/identity.ts";
 import type { EntryRecord, Ledger } from "../store/ledger.ts";
 import type { PlannedEntry } from "./entries.ts";
@@ -34,7 +34,7 @@ export function asWritten(
       matcher && "names" in matcher && !hook.condition ? matcher.names.toSorted() : entry.matcher;
     return digest([name, { ...entry, matcher: selected }]);
   };
-  const take = pool(ours, ({ found }) => meaning(found.hook, names.get(digest(found.entry))));
+  const take = takeOnceBy(ours, ({ found }) => meaning(found.hook, names.get(digest(found.entry))));
   return planned.map((each) => {
     if (!each.hook || !each.record) return each;
     const entry = take(meaning(each.hook, each.hook.name))?.found.entry;
@@ -47,12 +47,12 @@ function compare(
   planned: PlannedEntry[],
   { ours, others }: HostFile,
 ): Pick<EntryChange, "remove" | "add"> & { records: EntryRecord[] } {
-  const takeOurs = pool(ours, ({ found }) => digest(found.entry));
+  const takeOurs = takeOnceBy(ours, ({ found }) => digest(found.entry));
   const kept = planned.map(({ entry, record }) => takeOurs(record?.entry ?? digest(entry)));
   const staying = new Set(kept);
   const fresh = planned.filter((_, index) => !kept[index]);
   // An equal entry with no record may be the user's, so it is neither doubled nor claimed.
-  const takeUnowned = pool(
+  const takeUnowned = takeOnceBy(
     fresh.length > 0 ? others.filter(({ owner }) => !owner) : [],
     ({ found }) => digest(found.entry),
   );
@@ -78,7 +78,8 @@ function replaceData(
     if (path?.startsWith(`${ledger.folder}/`) && !inUseElsewhere.has(path))
       files.putSupport(path, undefined);
   }
-  for (const { record, data } of planned) if (record?.data) files.putSupport(record.data, data);
+  for (const { record, dataText } of planned)
+    if (record?.data) files.putSupport(record.data, dataText);
 }
 
 /** Returns the owner's new records. */

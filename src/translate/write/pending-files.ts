@@ -65,6 +65,7 @@ export class PendingFiles implements ProjectView {
     this.files.set(path, { stage: text === undefined ? "leftover" : "support", text });
   }
 
+  /** Changes the ledger, and with it `owners.json` and the parts of the runtime that its entries need. */
   record(destination: Destination, file: HostFileRecord): void {
     this.ledgers.set(destination, this.ledger(destination).with(file));
   }

@@ -2,16 +2,16 @@
 
 import type { Facts } from "../../adapters/facts.ts";
 import { filesOf, mainFile, newFileWith } from "../../adapters/shared/files.ts";
-import { distinct, pool } from "../../formats/collections.ts";
+import { distinct, takeOnceBy } from "../../formats/collections.ts";
 import { listed } from "../../formats/words.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { note } from "../../ir/finding.ts";
 import type { Position, Project } from "../../ir/source.ts";
 import { unlessBadInput } from "../../ir/source.ts";
 import type { PlacedInstallation } from "../place/placement.ts";
-import type { HostFile } from "../read/host-file.ts";
-import { readHostFile } from "../read/host-file.ts";
 import type { Installation } from "../read/installations.ts";
+import type { HostFile } from "../read/ownership.ts";
+import { readHostFile } from "../read/ownership.ts";
 import { hooksOff } from "../read/targets.ts";
 import type { EntryRecord } from "../store/ledger.ts";
 import { runtimeFor } from "../store/runtime.ts";
@@ -32,7 +32,7 @@ function takenOut(
   if (ownRecords.every(({ entry }, index) => records[index]?.entry === entry)) return [];
   const hooksIn = (list: EntryRecord[]): string[] =>
     list.flatMap(({ on, names }) => names.map((name) => `${on} hook ${name}`));
-  const takeRemaining = pool(hooksIn(records), String);
+  const takeRemaining = takeOnceBy(hooksIn(records), String);
   return hooksIn(ownRecords)
     .filter((hook) => !takeRemaining(hook))
     .map((hook) =>
@@ -85,15 +85,17 @@ export function writeEntries(
   const { target, destination, purpose } = installation;
   const path = mainFile(target, destination);
   if (!path) return [];
+  // An earlier owner's edits may have moved what was read for placing.
   const file = readHostFile(installation, path, files);
   const planned = asWritten(entries, file, target);
   const edits = force ? [] : handEdits(file, planned, installation, files.read);
   const off = offSwitch(planned, file, installation, files);
   const records = replaceEntries(planned, file, installation, files);
+  const restored = purpose === "remove" ? giveBack(installation, files) : [];
   const findings = [
     ...edits,
     ...(purpose === "install" ? takenOut(file, records, installation) : []),
-    ...(purpose === "remove" ? removed(file, giveBack(installation, files), target.facts) : []),
+    ...(purpose === "remove" ? removed(file, restored, target.facts) : []),
     ...(off ? [hooksOff(target.facts.label, off)] : []),
   ];
   return findings.map((finding) => ({ ...finding, host: target.facts.id }));
@@ -105,12 +107,15 @@ export function write(
   files: PendingFiles,
   force = false,
 ): Finding[] {
-  const adopted = installations.flatMap((each) =>
-    (each.adoptions ?? []).flatMap((adoption) => takeOver(adoption, each, files)),
-  );
-  const written = installations.flatMap((each) =>
-    writeEntries(planEntries(each, files.read), each, files, force),
-  );
+  const findings: Finding[][] = [];
+  // Takeovers come first, since they were found in the files as they stand.
+  for (const installation of installations) {
+    for (const adoption of installation.adoptions ?? [])
+      findings.push(takeOver(adoption, installation, files));
+  }
+  for (const installation of installations) {
+    findings.push(writeEntries(planEntries(installation, files.read), installation, files, force));
+  }
   const owners = installations.map(({ owner }) => owner);
   const hosts = new Map(
     installations.map(({ target, destination }) => [mainFile(target, destination), target]),
@@ -118,7 +123,7 @@ export function write(
   const trust = [...hosts].flatMap(([path, host]) =>
     path ? trustFindings(host, path, files, owners) : [],
   );
-  return [...adopted, ...written, ...trust];
+  return [...findings.flat(), ...trust];
 }
 
 /** One target's file with no other files beside it: plain entries, or a module with the bridge inline. */
@@ -126,9 +131,9 @@ export function writeAlone(installation: PlacedInstallation, read: Project): str
   const { target, destination } = installation;
   const planned = planEntries(installation, read);
   if (target.modules) {
-    const entries = planned.map(({ entry, data }) => ({
+    const entries = planned.map(({ entry, dataText = "" }) => ({
       on: entry.on,
-      data: JSON.parse(data ?? ""),
+      data: JSON.parse(dataText),
     }));
     return target.modules.standalone(
       entries,

@@ -1,7 +1,7 @@
 // A target's file, and which of its entries are one owner's.
 
 import type { ParsedFile } from "../../adapters/adapter.ts";
-import { pool } from "../../formats/collections.ts";
+import { takeOnceBy } from "../../formats/collections.ts";
 import { digest } from "../store/identity.ts";
 import type { EntryRecord, HostFileRecord } from "../store/ledger.ts";
 import type { Installation } from "./installations.ts";
@@ -39,7 +39,7 @@ export function readHostFile(
   const ownRecords = ledger.entriesOf(path, owner);
   const all = withOwners(parsed.handlers, path, project);
   const owned = all.filter((each) => each.owner === owner);
-  const takeExact = pool(owned, ({ found }) => digest(found.entry));
+  const takeExact = takeOnceBy(owned, ({ found }) => digest(found.entry));
   const exact = ownRecords.map(({ entry }) => takeExact(entry));
   const ours = new Set([...exact, ...owned.filter(({ data }) => data)]);
   const altered: HostFile["altered"] = [];
