@@ -47,7 +47,8 @@ function replyOf(
   { outputWaitMs, takeOver }: Waiting,
 ): Promise<Reply> {
   return new Promise((resolve, reject) => {
-    const [stdout, stderr] = [collect(child.stdout), collect(child.stderr)];
+    const stdout = collect(child.stdout);
+    const stderr = collect(child.stderr);
     const finish = (
       failure = child.signalCode ? `it was ended by ${child.signalCode}` : undefined,
       timedOut = false,

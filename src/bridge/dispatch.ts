@@ -72,7 +72,8 @@ export class Dispatch {
       .filter(([, hook]) => !isInTurn(hook))
       .map(([index, hook]) => this.settle(hook, index, shared));
     const oneByOne = async (): Promise<Verdict["args"]> => {
-      let [translator, args] = [present(), undefined as Verdict["args"]];
+      let translator = present();
+      let args = undefined as Verdict["args"];
       for (const [index, hook] of due.filter(([, each]) => isInTurn(each))) {
         const { decision } = await this.settle(hook, index, translator);
         if (decision === "block" && call && !hook.run.sequential) break;

@@ -37,7 +37,8 @@ export async function perform(
       base: action.path.startsWith("~/") ? job.home : job.base,
     });
   }
-  const [input, timeout] = [`${JSON.stringify(payload)}\n`, timeoutOf(hook, facts)];
+  const input = `${JSON.stringify(payload)}\n`;
+  const timeout = timeoutOf(hook, facts);
   if (action.type === "http")
     return post(action, input, timeout, {
       ...job.system,

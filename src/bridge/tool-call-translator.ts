@@ -197,7 +197,8 @@ export class ToolCallTranslator {
   /** A write that may really be an edit is shown as one. Otherwise a write or an edit is shown as a patch. */
   private asOtherChange(source: Facts, selected: ToolFact[]): TranslatedCall | undefined {
     const { name, input } = this.call;
-    const [edits, patches] = [toolFor(selected, "edit"), toolFor(selected, "patch")];
+    const edits = toolFor(selected, "edit");
+    const patches = toolFor(selected, "patch");
     const mayBeEdit = this.host.tools.some((tool) => tool.name === name && tool.also === "edit");
     if (!edits || !mayBeEdit) return patches && this.joined(source, patches);
     const edit = { path: input.path, oldText: "", newText: input.content ?? "" };
@@ -309,7 +310,8 @@ export class ToolCallTranslator {
       (this.call.pieces ?? [input]).map((piece) => ({ ...piece, path })),
     );
     return this.asTool("", source, tool, { patch }, (next) => {
-      const [before, after] = [fromPatch(kind, patch), fromPatch(kind, next.patch ?? "")];
+      const before = fromPatch(kind, patch);
+      const after = fromPatch(kind, next.patch ?? "");
       const changed = (Object.keys(after) as (keyof ToolInput)[]).filter(
         (name) => before[name] !== after[name],
       );

@@ -31,7 +31,8 @@ function pathOf({ parent, offset }: Node): string {
 }
 
 export function splice(text: string, splices: Splice[]): string {
-  let [result, at] = ["", 0];
+  let result = "";
+  let at = 0;
   for (const [start, end, insert] of splices.sort((a, b) => a[0] - b[0])) {
     result += text.slice(at, start) + insert;
     at = end;

@@ -95,7 +95,8 @@ function parseLoosely(file: SourceFile): Document {
 /** Where each object of valid JSON starts: the nth brace outside strings is the nth object. Nothing, if the keys do not line up. */
 function objectOffsets(text: string, root: unknown): Map<unknown, number> | undefined {
   const marks = /(?:[^"{:]+|"[^"\\]*(?:\\.[^"\\]*)*"){0,1000}[{:]?/y;
-  const [braces, offsets] = [[] as number[], new Map<unknown, number>()];
+  const braces = [] as number[];
+  const offsets = new Map<unknown, number>();
   let keys = 0;
   while (marks.lastIndex < text.length && marks.test(text)) {
     const mark = text[marks.lastIndex - 1];

@@ -17,7 +17,9 @@ export interface Patch {
   changes: FileChange[];
 }
 
-const [BEGIN, END, END_OF_FILE] = ["*** Begin Patch", "*** End Patch", "*** End of File"];
+const BEGIN = "*** Begin Patch";
+const END = "*** End Patch";
+const END_OF_FILE = "*** End of File";
 
 /** Hosts strip or trim such characters in different ways, so a guard could be shown one file while another is written. */
 function checked(path: string): string {

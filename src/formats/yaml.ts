@@ -53,7 +53,8 @@ export function parseFrontmatterKey(file: SourceFile, key: string): Document | u
       new RegExp(`^["']?${key}["']?[ \\t]*:.*\\r?\\n(?:(?:[ \\t#}\\]-].*)?\\r?\\n)*`, "gm"),
     ),
   ];
-  const [first, last] = [blocks[0], blocks.at(-1)];
+  const first = blocks[0];
+  const last = blocks.at(-1);
   if (!first || !last) return undefined;
   try {
     return parseYaml(file, 0, frontmatter.length);

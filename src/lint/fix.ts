@@ -25,10 +25,8 @@ export function withFixes(file: SourceFile, fixes: Fix[]): string {
   if (quirks.some(({ kind }) => kind === "duplicate key")) return file.text;
   const next = structuredClone(value);
   for (const fix of fixes) {
-    const [holder, name] = [
-      asFields(valueAt(next, fix.path.slice(0, -1))),
-      String(fix.path.at(-1)),
-    ];
+    const holder = asFields(valueAt(next, fix.path.slice(0, -1)));
+    const name = String(fix.path.at(-1));
     if ("value" in fix) holder[name] = fix.value;
     else {
       // Each key is set again, so that the renamed one keeps its place.

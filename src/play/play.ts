@@ -149,12 +149,10 @@ export async function play(
 
   const results: Result[] = [];
   for (const call of calls) {
-    const [folder, session, runs, start] = [
-      mkdtempSync(join(tmpdir(), "hookport-trace-")),
-      randomUUID(),
-      [] as Trace[],
-      Date.now(),
-    ];
+    const folder = mkdtempSync(join(tmpdir(), "hookport-trace-"));
+    const session = randomUUID();
+    const runs = [] as Trace[];
+    const start = Date.now();
     process.env.HOOKPORT_TRACE = join(folder, "trace");
     try {
       const hookEvent = { session, cwd: folders.root, call, text: move.prompt, cause: "startup" };

@@ -17,7 +17,8 @@ import { nameFor } from "../shared/names.ts";
 import { type Definition, definitionsIn } from "./definitions.ts";
 import { facts } from "./facts.ts";
 
-const [text, flag] = [z.optional(z.string()), z.optional(z.boolean())];
+const text = z.optional(z.string());
+const flag = z.optional(z.boolean());
 const schema = z
   .object({
     name: text,

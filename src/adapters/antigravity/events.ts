@@ -13,7 +13,8 @@ function decodeToolCall({ name, args: given, id }: Fields, cwd: string): ToolCal
   const args = asFields(given);
   const call = { ...decodeCall(facts, name, args, cwd), id: asText(id) };
   if (isGateway(call)) {
-    const [server, tool] = [asText(args.ServerName), asText(args.ToolName)];
+    const server = asText(args.ServerName);
+    const tool = asText(args.ToolName);
     if (!server || !tool) throw new Error(`the ${name} call names no server and tool`);
     return {
       ...call,

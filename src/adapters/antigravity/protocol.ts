@@ -18,7 +18,8 @@ const decisions: Record<string, Verdict["decision"]> = {
 function toolVerdict(json: unknown, call?: ToolCall): Verdict {
   if (!isFields(json) || omit(json, ["decision", "reason", "overwrite", "permissionOverrides"]))
     return block("A hook's answer is not in Antigravity's form");
-  const [decision, reason] = [asText(json.decision) ?? "", asText(json.reason)];
+  const decision = asText(json.decision) ?? "";
+  const reason = asText(json.reason);
   if (!Object.hasOwn(decisions, decision)) return block(reason || NO_REASON);
   const { overwrite } = json;
   if (isGateway(call) && omit(asFields(overwrite), ["Arguments"]))

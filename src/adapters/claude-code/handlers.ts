@@ -9,7 +9,8 @@ import { patternMatcher } from "../shared/matchers.ts";
 
 import { facts } from "./facts.ts";
 
-const [text, flag] = [z.optional(z.string()), z.optional(z.boolean())];
+const text = z.optional(z.string());
+const flag = z.optional(z.boolean());
 const common = {
   timeout: z.optional(z.number().check(z.positive())),
   if: text,

@@ -33,7 +33,8 @@ function servers({ root, home, read }: Surroundings & Disk): string[] {
 
 /** A permission request names MCP tools in another way, and shows every change to a file as `edit` with a diff. */
 function requestedCall({ toolName, toolInput }: Fields, cwd: string): ToolCall {
-  const [name, args] = [asText(toolName) ?? "", argumentsOf(toolInput)];
+  const name = asText(toolName) ?? "";
+  const args = argumentsOf(toolInput);
   const [, server, tool] = /^([^/]+)\/(.+)$/.exec(name) ?? [];
   if (server && tool) return { kind: "mcp", name, args, input: {}, mcp: [{ server, tool }] };
   if (typeof args.diff !== "string") return decodeCall(facts, toolName, args, cwd);
@@ -112,7 +113,8 @@ export const decodeEvent: Protocol["decodeEvent"] = (given, around) => {
   const payload = isPascalPayload(given) ? inCamelCase(given) : given;
   const { fact, root } = around;
   const text = (field: string): string | undefined => asText(payload[field]);
-  const [cwd, agent] = [text("cwd") || root, text("agentId")];
+  const cwd = text("cwd") || root;
+  const agent = text("agentId");
   const cause = text("source") ?? text("trigger") ?? text("notification_type") ?? text("reason");
   const toolCall = (): ToolCall =>
     fact.event === "permission" ? requestedCall(payload, cwd) : usedTool(payload, cwd, around);

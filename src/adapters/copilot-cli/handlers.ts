@@ -11,11 +11,9 @@ import { type Dialect, mapEntry } from "../shared/hook-map.ts";
 import { wholeMatcher } from "../shared/matchers.ts";
 import { facts, isPascal, pascalNames } from "./facts.ts";
 
-const [text, seconds, texts] = [
-  z.optional(z.string()),
-  z.optional(z.number().check(z.positive())),
-  z.optional(z.record(z.string(), z.string())),
-];
+const text = z.optional(z.string());
+const seconds = z.optional(z.number().check(z.positive()));
+const texts = z.optional(z.record(z.string(), z.string()));
 const common = { timeoutSec: seconds, timeout: seconds };
 
 const handlers = {
@@ -63,7 +61,8 @@ const submitsPrompt: Finding = {
 
 /** In the PascalCase dialect a list takes either name of a tool, and a regex sees only the Claude-style one. */
 function inNativeNames(matcher: Matcher): Matcher {
-  const [natives, { text }] = [Object.keys(pascalNames), matcher];
+  const natives = Object.keys(pascalNames);
+  const { text } = matcher;
   if ("names" in matcher) {
     const nativeFor = (name: string): string[] =>
       natives.filter((native) => pascalNames[native] === name);

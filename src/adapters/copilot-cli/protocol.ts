@@ -10,7 +10,8 @@ import { CONTEXT_LIMIT, facts, isPascal } from "./facts.ts";
 
 function toolVerdict(json: Fields): Verdict {
   const { permissionDecision: decision, modifiedArgs = json.updatedInput } = json;
-  const [reason, context] = [asText(json.permissionDecisionReason), asText(json.additionalContext)];
+  const reason = asText(json.permissionDecisionReason);
+  const context = asText(json.additionalContext);
   if (decision === "deny") return { ...block(reason || NO_REASON), context };
   const args = modifiedArgs ? argumentsOf(modifiedArgs) : undefined;
   return decision === "ask" || decision === "allow"

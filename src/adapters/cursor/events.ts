@@ -22,7 +22,8 @@ function decodeToolCall(payload: Fields, fact: EventFact, cwd: string): ToolCall
       "path" in args ? { file_path: args.path, ...args } : args,
       cwd,
     );
-  const [server, tool] = [asText(payload.mcp_server_name), asText(payload.tool_name)];
+  const server = asText(payload.mcp_server_name);
+  const tool = asText(payload.tool_name);
   if (!server || !tool) throw new Error("the payload names no MCP server and tool");
   return { kind: "mcp", name: `MCP:${tool}`, args, input: {}, mcp: [{ server, tool }] };
 }

@@ -30,7 +30,8 @@ export function decodeCommon(
 ): HookEvent {
   const text = (field = ""): string | undefined => asText(payload[field]);
   const cwd = text("cwd") || root;
-  const [agent, cause] = [text("agent_id"), text(causeFields[fact.event ?? ""])];
+  const agent = text("agent_id");
+  const cause = text(causeFields[fact.event ?? ""]);
   return {
     session: text("session_id") ?? "",
     cwd,
@@ -59,7 +60,8 @@ export function decodeCommon(
 
 export function encodeCommon(facts: Facts, hookEvent: HookEvent, fact: EventFact): Fields {
   const { agent, call } = hookEvent;
-  const [causeField, textField] = [causeFields[fact.event ?? ""], textFields[fact.event ?? ""]];
+  const causeField = causeFields[fact.event ?? ""];
+  const textField = textFields[fact.event ?? ""];
   const inTurn = !causeField;
   return {
     session_id: hookEvent.session,
@@ -107,7 +109,8 @@ type Shape = Record<string, "string" | "boolean" | "object" | readonly string[]>
 /** The first field whose value is not of its type, or not among its allowed values. */
 export function misfit(fields: Fields, shape: Shape): string | undefined {
   return Object.keys(shape).find((key) => {
-    const [value, expected] = [fields[key], shape[key]];
+    const value = fields[key];
+    const expected = shape[key];
     if (value === undefined) return false;
     return typeof expected === "string"
       ? typeof value !== expected || value === null || Array.isArray(value)

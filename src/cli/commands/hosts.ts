@@ -5,7 +5,8 @@ import { eventTable, hostTable, LEGEND, markdownTable } from "../report/referenc
 import { columns, terminal, wrap, write } from "../report/style.ts";
 
 function format(kind?: string): string {
-  const [tables, screen] = [[hostTable(), eventTable()], terminal("stdout")];
+  const tables = [hostTable(), eventTable()];
+  const screen = terminal("stdout");
   if (kind === "markdown") return [...tables.map(markdownTable), LEGEND].join("\n\n");
   if (kind !== "json")
     return [

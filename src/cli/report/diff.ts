@@ -10,10 +10,8 @@ export function formatDiffs(files: Edit[], { colors }: Terminal): string {
   return files
     .filter(({ change }) => change !== "unchanged")
     .map(({ path, before, text }) => {
-      const [from, to] = [
-        before === undefined ? "/dev/null" : path,
-        text === undefined ? "/dev/null" : path,
-      ];
+      const from = before === undefined ? "/dev/null" : path;
+      const to = text === undefined ? "/dev/null" : path;
       // One line of context, since the lines around an entry may be secrets.
       const patch =
         /\.hookport\/.*\.cjs$/.test(path) || text?.includes("\0") || before?.includes("\0")

@@ -63,7 +63,8 @@ export const where = ({ file, line, column }: Position): string =>
 
 /** Breaks text that starts at column `start`, and indents the later lines. */
 export function wrap(text: string, { width }: Terminal, start: number, indent: number): string {
-  let [result, column] = ["", start];
+  let result = "";
+  let column = start;
   for (const word of printable(text).split(" ")) {
     const breaks = result !== "" && column + 1 + word.length > Math.min(width, 1e6);
     result += (breaks ? `\n${" ".repeat(indent)}` : result && " ") + word;

@@ -9,7 +9,8 @@ export const timeoutUnit: Rule = {
   good: claudeExample("PreToolUse", "Bash", { timeout: 5 }),
   checkHook({ hook: { timeout }, entry, facts, field }) {
     const key = Object.keys(entry.handler).find((name) => name.startsWith("timeout")) ?? "timeout";
-    const [written, source] = [Number(entry.handler[key] ?? timeout), field(key)];
+    const written = Number(entry.handler[key] ?? timeout);
+    const source = field(key);
     if (timeout === undefined) return undefined;
     if (written !== timeout && timeout < 1) {
       return {

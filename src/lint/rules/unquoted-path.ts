@@ -19,7 +19,8 @@ export const unquotedPath: Rule = {
   },
   checkHook({ command, commandKey, facts, field, path, entry }) {
     const { variables, inlinesVariables = [] } = facts.process;
-    const [outside, live] = [withoutQuoted(command), withoutLiterals(command)];
+    const outside = withoutQuoted(command);
+    const live = withoutLiterals(command);
     const value = command.replace(/\$(?:\{(\w+)\}|(\w+))/g, (whole, braced, bare, at: number) => {
       const isBare = outside[at] === "$";
       if (!/^(root|pluginRoot)$/.test(String(variables[braced ?? bare])) || live[at] !== "$")

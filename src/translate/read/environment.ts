@@ -21,7 +21,8 @@ function sift(
   isPrivate: (name: string) => boolean,
 ): { kept?: Variables; omissions: Finding[] } {
   const names = Object.keys(env);
-  const [hidden, rest] = [names.filter(isPrivate), names.filter((name) => !isPrivate(name))];
+  const hidden = names.filter(isPrivate);
+  const rest = names.filter((name) => !isPrivate(name));
   const secret = rest.filter((name) => isSecretVariable(name, env[name] ?? ""));
   const kept = rest.filter((name) => !secret.includes(name)).map((name) => [name, env[name]]);
   return {

@@ -64,7 +64,8 @@ const runsInTurn = (hook: Hook): boolean =>
 
 /** The longest that these hooks can take together. */
 function secondsFor(hooks: Hook[]): number {
-  let [longest, inTurn] = [0, 0];
+  let longest = 0;
+  let inTurn = 0;
   for (const hook of hooks) {
     const { facts } = adapterOf(hook.protocol);
     if (runsInTurn(hook)) inTurn += timeoutOf(hook, facts);

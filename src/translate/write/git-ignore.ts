@@ -5,8 +5,10 @@ const MARK = "# Private hooks, written by hookport";
 
 /** Adds a local file to the .gitignore beside it, or takes it out again. One that hookport starts ignores itself too. */
 export function keepOutOfGit(files: PendingFiles, file: string, isNeeded: boolean): void {
-  const [path, name] = [`${posix.dirname(file)}/.gitignore`, posix.basename(file)];
-  const [lines, text] = [`${MARK}\n/${name}\n`, files.read(path)];
+  const path = `${posix.dirname(file)}/.gitignore`;
+  const name = posix.basename(file);
+  const lines = `${MARK}\n/${name}\n`;
+  const text = files.read(path);
   const whole = `${lines}/.gitignore\n`;
   if (!isNeeded) {
     if (text?.includes(lines))

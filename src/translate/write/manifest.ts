@@ -147,7 +147,8 @@ function joinPorts(hooks: ManifestHook[]): ManifestHook[] {
 /** Where hooks run in turn, none is moved ahead of another on its event. */
 function joinEvents(hooks: ManifestHook[]): ManifestHook[] {
   const joined: ManifestHook[] = [];
-  const [places, lastOn] = [new Map<string, number>(), new Map<unknown, number>()];
+  const places = new Map<string, number>();
+  const lastOn = new Map<unknown, number>();
   for (const hook of hooks) {
     const key = JSON.stringify({ ...hook, on: undefined });
     const place = places.get(key) ?? joined.length;
@@ -163,7 +164,8 @@ function joinEvents(hooks: ManifestHook[]): ManifestHook[] {
 }
 
 function named(hooks: ManifestHook[]): ManifestHook[] {
-  const [counts, taken] = [new Map<string, number>(), new Set<string>()];
+  const counts = new Map<string, number>();
+  const taken = new Set<string>();
   for (const { name } of hooks) counts.set(name, (counts.get(name) ?? 0) + 1);
   return hooks.map((hook) => {
     const stem =

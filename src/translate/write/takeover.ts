@@ -21,7 +21,8 @@ import type { PendingFiles } from "./pending-files.ts";
 
 /** The one splice that turns `now` into `before`. */
 function spliceBack(now: string, before: string): [number, number, string] {
-  let [start, end] = [0, 0];
+  let start = 0;
+  let end = 0;
   while (start < now.length && now[start] === before[start]) start++;
   while (end < now.length - start && now.at(-1 - end) === before.at(-1 - end)) end++;
   return [start, now.length - end, before.slice(start, before.length - end)];

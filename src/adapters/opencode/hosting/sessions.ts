@@ -87,12 +87,10 @@ export class Session {
       this.sessions.line.tell(verdict.reason ?? "");
       throw new Error(verdict.reason);
     }
-    [this.isInTurn, this.failed, this.continued, this.worked] = [
-      true,
-      false,
-      text === undefined,
-      false,
-    ];
+    this.isInTurn = true;
+    this.failed = false;
+    this.continued = text === undefined;
+    this.worked = false;
     return verdict.context;
   }
 

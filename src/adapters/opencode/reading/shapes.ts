@@ -154,10 +154,8 @@ export class Shapes {
     const [id, server, setup] = ["id", "server", "setup"].map((key) =>
       properties.findLast((each) => each.key === key),
     );
-    const [first, second] = [
-      server && this.factory(name, server.value),
-      setup && this.factory(name, setup.value, true),
-    ];
+    const first = server && this.factory(name, server.value);
+    const second = setup && this.factory(name, setup.value, true);
     const eventOf = ({ key = "" }: Callback): string | undefined =>
       /^(ctx\.)?event$/.test(key) ? "stop" : eventFact(facts, key)?.event;
     const served = new Set(first?.callbacks.map(eventOf));

@@ -30,14 +30,12 @@ function parametersOf(key: string, hookEvent: HookEvent, root: string): Fields[]
         : { event: { type, properties: eventProperties(type, hookEvent) } },
     ];
 
-  const [tool, args, id] = [
-    call?.name ?? "",
-    {
-      ...call?.args,
-      ...(call?.kind === "shell" && hookEvent.cwd !== root && { workdir: hookEvent.cwd }),
-    },
-    call?.id ?? "",
-  ];
+  const tool = call?.name ?? "";
+  const args = {
+    ...call?.args,
+    ...(call?.kind === "shell" && hookEvent.cwd !== root && { workdir: hookEvent.cwd }),
+  };
+  const id = call?.id ?? "";
   const renamed = toVersion2({ tool, args });
   const event = {
     tool: renamed.tool,
@@ -47,7 +45,8 @@ function parametersOf(key: string, hookEvent: HookEvent, root: string): Fields[]
     agent: "build",
     messageID: "",
   };
-  const [content, metadata] = [[{ type: "text", text: result?.text }], { exit: result?.exitCode }];
+  const content = [{ type: "text", text: result?.text }];
+  const metadata = { exit: result?.exitCode };
   const ending =
     result?.outcome === "error"
       ? { status: "error", error: { message: result.text } }

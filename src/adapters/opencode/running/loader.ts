@@ -26,7 +26,8 @@ export function loadPlugin({ action, files, base }: ModuleCall, shell: object): 
   const modules = new Map<string, { exports: Fields }>();
 
   async function load(path: string): Promise<Fields> {
-    const [known, file] = [modules.get(path), files[path]];
+    const known = modules.get(path);
+    const file = files[path];
     if (known) return known.exports;
     if (!file) throw new Error(`the compiled copy of ${path} is missing. Run hookport again`);
     const module = { exports: {} };

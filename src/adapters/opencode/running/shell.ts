@@ -47,8 +47,10 @@ function compose(
     const isData =
       value instanceof Uint8Array || value instanceof Response || value instanceof Blob;
     const quote = endsInSingleQuotes(script) ? "'" : "";
-    if (isData && /<\s*$/.test(script)) [script, input] = [script.replace(/<\s*$/, "<&3"), value];
-    else script += quote + words(value) + quote;
+    if (isData && /<\s*$/.test(script)) {
+      script = script.replace(/<\s*$/, "<&3");
+      input = value;
+    } else script += quote + words(value) + quote;
   });
   return { script: input ? `exec 3<&0 </dev/null; ${script}` : script, parameters, input };
 }
