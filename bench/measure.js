@@ -2,7 +2,10 @@ import { spawnSync } from "node:child_process";
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** Runs each case in turn, `rounds` times over, so that all see the same machine. Returns the median milliseconds by name. */
+/**
+ * Runs each case in turn, `rounds` times over, so that all see the same machine. Returns the median
+ * milliseconds by name.
+ */
 export function race(rounds, cases) {
   const times = Object.fromEntries(Object.keys(cases).map((name) => [name, []]));
   for (let round = 0; round <= rounds; round++) {

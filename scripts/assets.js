@@ -11,7 +11,8 @@ function bundleRuntime() {
     entryPoints: { bridge: "src/bridge/main.ts", ...Object.fromEntries(protocols) },
     bundle: true,
     platform: "node",
-    // A hook starts whichever Node is first on the agent's PATH, and a guard must hold on an old one too.
+    // A hook starts whichever Node is first on the agent's PATH, and a guard must hold on an old
+    // one too.
     target: "node16",
     format: "cjs",
     outdir: "runtime",

@@ -1,4 +1,5 @@
-// Every hookport command in the docs is run. A comment before its block names the example that it runs in.
+// Every hookport command in the docs is run. A comment before its block names the example that it
+// runs in.
 import { chmodSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";

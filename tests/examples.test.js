@@ -1,4 +1,5 @@
-// What each example becomes on every host, so that a change to generated files shows in review. `npm run snapshots` writes them anew.
+// What each example becomes on every host, so that a change to generated files shows in review.
+// `npm run snapshots` writes them anew.
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { checkout } from "./support/process.js";

@@ -1,4 +1,5 @@
-// Nothing in a cloned repository makes hookport write or delete outside it, and the project's root is the right one.
+// Nothing in a cloned repository makes hookport write or delete outside it, and the project's root
+// is the right one.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";

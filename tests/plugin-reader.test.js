@@ -1,4 +1,5 @@
-// The reader of OpenCode plugins may report what it cannot follow. It never throws on valid code, and never narrows a guard.
+// The reader of OpenCode plugins may report what it cannot follow. It never throws on valid code,
+// and never narrows a guard.
 
 import { runInNewContext, Script } from "node:vm";
 import fc from "fast-check";

@@ -1,4 +1,5 @@
-// What a plan promises, on every host. What the bridge promises is under bridge/, and what a write does is in faults.test.js.
+// What a plan promises, on every host. What the bridge promises is under bridge/, and what a write
+// does is in faults.test.js.
 import { describe, expect, test } from "vitest";
 import { adapterOf } from "../src/adapters/index.ts";
 import { convert, hostIds, remove } from "../src/index.ts";

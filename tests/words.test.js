@@ -1,4 +1,5 @@
-// A word in a name, a path or a command means nothing to hookport, however much it looks like one of its own.
+// A word in a name, a path or a command means nothing to hookport, however much it looks like one
+// of its own.
 import { describe, expect, test } from "vitest";
 import { convert, generate, hostIds, lint, normalize, remove } from "../src/index.ts";
 import { applied, project } from "./support/project.js";

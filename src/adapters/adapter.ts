@@ -35,14 +35,20 @@ export interface ParsedFile {
   faults: Finding[];
   /** The setting that switches all of the host's hooks off. */
   switchedOff?: Position;
-  /** The variables that the file gives its hooks, and those that the project's shared file gives them too. */
+  /**
+   * The variables that the file gives its hooks, and those that the project's shared file gives
+   * them too.
+   */
   env?: Record<string, string>;
   sharedEnv?: Record<string, string>;
   /** A file that hookport writes whole has been changed by hand. */
   edited?: boolean;
 }
 
-/** The calls or causes that an entry is for, in the target's names. `mcp` holds globs over server and tool, with `_` between words. */
+/**
+ * The calls or causes that an entry is for, in the target's names. `mcp` holds globs over server
+ * and tool, with `_` between words.
+ */
 export interface Selection {
   names: string[];
   mcp: string[];
@@ -63,7 +69,10 @@ export interface ParsedMatcher {
   finding?: Finding;
 }
 
-/** A matcher for a selection. Without `text` it lets everything through; unless `exact`, more than was selected. */
+/**
+ * A matcher for a selection. Without `text` it lets everything through; unless `exact`, more than
+ * was selected.
+ */
 export interface MatcherText {
   text?: string;
   exact: boolean;
@@ -88,7 +97,10 @@ export interface PluginFormat {
   /** The hooks file, and the manifests by which a folder is known to be this host's plugin. */
   hooks: string;
   manifests: string[];
-  /** Whether a plugin with this manifest gets the hooks in the usual file too, if not every one does. */
+  /**
+   * Whether a plugin with this manifest gets the hooks in the usual file too, if not every one
+   * does.
+   */
   loadsUsualFile?(manifest: Fields): boolean;
   /** The other files that installing needs. */
   files(info: PluginInfo): Record<string, Fields>;
@@ -113,7 +125,10 @@ export interface Adapter<Id extends string = string> {
   /** An empty text is no matcher. */
   readMatcher(text: string, fact?: EventFact): ParsedMatcher;
   formatMatcher(selection: Selection | undefined, fact: EventFact): MatcherText;
-  /** The entry for a hook in this host's protocol. `carries` counts the hooks behind it when it calls the bridge. */
+  /**
+   * The entry for a hook in this host's protocol. `carries` counts the hooks behind it when it
+   * calls the bridge.
+   */
   entryFor(hook: HostHook, carries?: number): Entry;
   /** Why the host does not load a project's file, for where it lies on the disk. */
   overlooks?(path: string, layout: Layout): { message: string; help: string } | undefined;
@@ -121,9 +136,13 @@ export interface Adapter<Id extends string = string> {
   refuses?(action: Action): string | undefined;
   /** Whether its entries can hold such a matcher, if not all can. */
   acceptsMatcher?(matcher: Matcher): boolean;
-  /** Where a later scope's hooks on an event replace an earlier scope's: the scopes around this one. */
+  /**
+   * Where a later scope's hooks on an event replace an earlier scope's: the scopes around this one.
+   */
   replacingScopes?(scope: Scope): { earlier: Scope[]; later: Scope[] };
-  /** Makes a list of commands fit to be an entry that this host runs, also in another host's file. */
+  /**
+   * Makes a list of commands fit to be an entry that this host runs, also in another host's file.
+   */
   wrapCommand?(list: string): string;
   /** Whether a script is known to fail here for want of a terminal. */
   lacksTerminalFor?(script: string): boolean;
@@ -131,7 +150,10 @@ export interface Adapter<Id extends string = string> {
   alwaysWaits?(fact: EventFact): boolean;
   /** Over how many entries the bridged hooks of this event are spread, if over more than one. */
   maxEntries?(fact: EventFact): number;
-  /** For a host that trusts each handler by itself, and not a whole folder: what that trust is tied to. */
+  /**
+   * For a host that trusts each handler by itself, and not a whole folder: what that trust is tied
+   * to.
+   */
   trustedPart?(found: FoundHandler): unknown;
   /** The file's new text. */
   edit(file: SourceFile, change: EntryChange): string;
@@ -144,7 +166,10 @@ export interface Adapter<Id extends string = string> {
   borrowedHooks?(handlers: FoundHandler[]): HostHook[];
   /** Whether it is known to pass over that file, with these entries in it. */
   skipsFile?(entries: Entry[]): boolean;
-  /** Whether the user has let the host run this entry. `read` gives an empty text for a missing file. */
+  /**
+   * Whether the user has let the host run this entry. `read` gives an empty text for a missing
+   * file.
+   */
   isTrusted?(
     found: FoundHandler,
     around: { root: string; read(path: string): string; locate(path: string): string },

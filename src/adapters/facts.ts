@@ -19,7 +19,10 @@ export interface EventFact {
   /** The tool results after which it fires. */
   outcomes?: Outcome[];
   can: Effect[];
-  /** The characters of context that it takes from one entry, where the protocol has no other way in for more. */
+  /**
+   * The characters of context that it takes from one entry, where the protocol has no other way in
+   * for more.
+   */
   contextLimit?: number;
   /** The default and the largest timeout in seconds, where they are not the host's usual ones. */
   timeout?: number;
@@ -35,13 +38,18 @@ export interface EventFact {
   loss?: string;
   /** What a hook that was written for this event finds different on other hosts. */
   lossElsewhere?: string;
-  /** `source`: other hosts' hooks are never put on it. `target`: only hookport's bridge offers it. */
+  /**
+   * `source`: other hosts' hooks are never put on it. `target`: only hookport's bridge offers it.
+   */
   role?: "source" | "target";
   /** It is the event for MCP tools alone, or for all others. */
   serves?: "mcp" | "others";
   /** It cannot give context, so the bridge keeps that for the entry on this other event. */
   defers?: string;
-  /** `guessed`: the key is not documented. `unknown`: the key stands in for one that the user must give. */
+  /**
+   * `guessed`: the key is not documented. `unknown`: the key stands in for one that the user must
+   * give.
+   */
   naming?: "guessed" | "unknown";
 }
 
@@ -78,7 +86,9 @@ export interface Facts<Id extends string = string> {
   folders?: Record<string, RegExp>;
   /** The variable that moves the host's user folder, or the folder that it is `below`. */
   home?: { folder: string; variable: string; below?: string };
-  /** The host also runs these events from another host's files. Only its own hooks see `variable`. */
+  /**
+   * The host also runs these events from another host's files. Only its own hooks see `variable`.
+   */
   alsoLoads?: { host: string; scopes: Scope[]; events: string[]; variable: string; beware: string };
   /** Why no hook that is bridged to or from it can be vouched for. */
   unverified?: string;
@@ -112,13 +122,19 @@ export interface Facts<Id extends string = string> {
   /** The default timeout in seconds, and that of handler types that have their own. */
   timeout: number;
   timeouts?: Partial<Record<Action["type"], number>>;
-  /** How it reads a model's answer to a prompt handler, and the fields that bring that closest to other hosts. */
+  /**
+   * How it reads a model's answer to a prompt handler, and the fields that bring that closest to
+   * other hosts.
+   */
   prompts?: { reading: string; fields?: Fields };
   /** It runs an event's hooks one after another, and the first block skips the rest. */
   sequential?: boolean;
   /** Whether the host can run a handler in the background, and whether it is timed there. */
   background?: "timed" | "untimed";
-  /** How often stop hooks can send the agent back: in one turn, or in a row with no tool use between. */
+  /**
+   * How often stop hooks can send the agent back: in one turn, or in a row with no tool use
+   * between.
+   */
   stopRounds?: { cap: number; counted: "in a turn" | "in a row" };
   /** The bridge can tell whether the agent has used a tool since it was sent back. */
   showsWork?: boolean;
@@ -126,17 +142,25 @@ export interface Facts<Id extends string = string> {
   stopEchoes?: boolean;
   process: {
     shell: string[];
-    /** Hooks may start in a subfolder of the project: where the agent now is, or where the host was launched. */
+    /**
+     * Hooks may start in a subfolder of the project: where the agent now is, or where the host was
+     * launched.
+     */
     cwdMayBeSubfolder?: "agent" | "launch";
     /** The folder that hooks start in, where it is not the project. */
     folder?: Partial<Record<Destination, string>>;
-    /** It pastes these variables into a command, already quoted, where they stand without braces. */
+    /**
+     * It pastes these variables into a command, already quoted, where they stand without braces.
+     */
     inlinesVariables?: string[];
     /** Milliseconds that a hook must live on after writing, lest its answer be lost. */
     exitDelayMs?: number;
     /** Scripts can open `/dev/stdin` and `/dev/stderr`, which takes pipes rather than sockets. */
     pipes?: boolean;
-    /** Milliseconds that the host waits, after a script's exit, for output from its children. Without it, until the timeout. */
+    /**
+     * Milliseconds that the host waits, after a script's exit, for output from its children.
+     * Without it, until the timeout.
+     */
     outputWaitMs?: number;
     /** The variables that the host sets for a hook. */
     variables: Record<
@@ -209,6 +233,8 @@ export const startFolder = (facts: Facts, on: string, destination: Destination):
 export const losesDashes = ({ mcp }: Facts): boolean =>
   mcp.replaced !== undefined && "-".search(mcp.replaced) === 0;
 
-/** Whether a hook runs for this cause: its own host reports it, or the hook's filter asks for it. */
+/**
+ * Whether a hook runs for this cause: its own host reports it, or the hook's filter asks for it.
+ */
 export const runsForCause = ({ filter }: Hook, { causes }: EventFact, cause = ""): boolean =>
   !causes || [...Object.values(causes), ...(filter.causes ?? [])].includes(cause);

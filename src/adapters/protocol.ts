@@ -56,9 +56,10 @@ export interface ModuleCall {
 }
 
 /**
- * How a host and its hooks talk. The bridge decodes the running host's event, encodes it for the script's host,
- * decodes the script's reply and encodes that for the running host. Calls and rewrites are in the protocol's own spelling.
- * Protocols are bundled into the bridge, so they import no third-party code.
+ * How a host and its hooks talk. The bridge decodes the running host's event, encodes it for the
+ * script's host, decodes the script's reply and encodes that for the running host. Calls and
+ * rewrites are in the protocol's own spelling. Protocols are bundled into the bridge, so they
+ * import no third-party code.
  */
 export interface Protocol {
   facts: Facts;
@@ -80,17 +81,27 @@ export interface Protocol {
   ): Reply;
   /** For a host whose filters have rules: whether a call of the rule's tool meets it. */
   meetsRule?(rule: string, call: ToolCall, around: Surroundings & Disk): boolean;
-  /** For a host on which a script can send itself to the background: whether its first line does. */
+  /**
+   * For a host on which a script can send itself to the background: whether its first line does.
+   */
   detaches?(firstLine: string): boolean;
-  /** For a host that runs equal hooks once, however often they are listed: what makes them equal. */
+  /**
+   * For a host that runs equal hooks once, however often they are listed: what makes them equal.
+   */
   duplicateKey?(hook: Hook): unknown;
   /** For a host whose payload leaves out what its earlier ones told: fills that in. */
   completeEvent?(hookEvent: HookEvent, fact: EventFact, memory: EntryMemory): HookEvent;
   /** Tells `completeEvent` that the bridge has sent the agent back. */
   noteRefusedStop?(memory: EntryMemory): void;
-  /** For a host that also runs another's entries: whether a payload that came through one is its own. */
+  /**
+   * For a host that also runs another's entries: whether a payload that came through one is its
+   * own.
+   */
   isOwnPayload?(payload: Fields): boolean;
-  /** For a host whose hooks are callbacks: the plugin that it loads, and the way to call one of its plugins from elsewhere. */
+  /**
+   * For a host whose hooks are callbacks: the plugin that it loads, and the way to call one of its
+   * plugins from elsewhere.
+   */
   embed?(serve: Serve): object;
   callModule?(call: ModuleCall): Promise<Reply>;
 }

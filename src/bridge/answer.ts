@@ -43,7 +43,8 @@ export class Answer {
             milliseconds(deadline),
           );
       });
-      // The host's own hooks get its payload untouched, unless that was made by hookport or for another host's file.
+      // The host's own hooks get its payload untouched, unless that was made by hookport or for
+      // another host's file.
       const isOriginal = protocol === addressed && !protocol.embed;
       const job = { ...rooted(this.job, hookEvent), payload: isOriginal ? payload : undefined };
       this.dispatch = new Dispatch(job, hookEvent);
@@ -67,7 +68,9 @@ export class Answer {
     this.job = { ...job, host: guest.facts, fact };
   }
 
-  /** The verdict when the hooks cannot be seen to their end. Those that have answered still count. */
+  /**
+   * The verdict when the hooks cannot be seen to their end. Those that have answered still count.
+   */
   cutShort(error: unknown): Verdict {
     const own = breakdown(error, this.fact, this.job?.hooks, this.dispatch?.hookEvent);
     return this.dispatch?.conclude(own) ?? own;

@@ -1,4 +1,5 @@
-// Hooks that outlive the bridge. Each leaves its answer in the session's memory, where a later call finds it.
+// Hooks that outlive the bridge. Each leaves its answer in the session's memory, where a later call
+// finds it.
 
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Readable } from "node:stream";
@@ -65,7 +66,10 @@ export function startJob(
     );
 }
 
-/** Lets a running script go on without the bridge. It would die at its next write if nobody read its output. */
+/**
+ * Lets a running script go on without the bridge. It would die at its next write if nobody read its
+ * output.
+ */
 export function adoptJob(
   memory: Memory,
   hook: Hook,

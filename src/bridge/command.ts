@@ -34,7 +34,10 @@ function collect(stream: Readable): { text(): string; isCut(): boolean } {
 }
 
 export interface Waiting {
-  /** Milliseconds to wait for the output of a script's children, once it has ended. Without it, until the timeout. */
+  /**
+   * Milliseconds to wait for the output of a script's children, once it has ended. Without it,
+   * until the timeout.
+   */
   outputWaitMs?: number;
   /** Is shown the script's first output, and returns whether it has taken the script over. */
   takeOver?(child: ChildProcessWithoutNullStreams, printed: string): boolean;
@@ -85,10 +88,16 @@ function replyOf(
   });
 }
 
-/** How many scripts may run at once. Node leaks descriptors at each start that fails for lack of them, so that is not simply tried again. */
+/**
+ * How many scripts may run at once. Node leaks descriptors at each start that fails for lack of
+ * them, so that is not simply tried again.
+ */
 let room = Number.POSITIVE_INFINITY;
 
-/** Runs a script in a process group of its own, so that a timeout ends its children too. Rejects where the fault is not the script's. */
+/**
+ * Runs a script in a process group of its own, so that a timeout ends its children too. Rejects
+ * where the fault is not the script's.
+ */
 export async function runCommand(
   launch: Launch,
   input: string,

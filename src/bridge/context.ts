@@ -13,7 +13,10 @@ const MAX_OVERFLOW = 100_000;
 
 const stamp = (): string => `${Date.now()}.${process.pid}`;
 
-/** Keeps whole lines, and leaves the rest for the next call. As none may come, the model is also given a file. */
+/**
+ * Keeps whole lines, and leaves the rest for the next call. As none may come, the model is also
+ * given a file.
+ */
 function withinLimit(
   text: string | undefined,
   { contextLimit }: EventFact,

@@ -100,7 +100,10 @@ export class Dispatch {
     });
   }
 
-  /** One hook's trouble is its own, and leaves the others' verdicts standing. A background hook only tells the model or the user. */
+  /**
+   * One hook's trouble is its own, and leaves the others' verdicts standing. A background hook only
+   * tells the model or the user.
+   */
   private async settle(
     hook: Hook,
     index: number,

@@ -88,7 +88,10 @@ function partsOfChange(
   ];
 }
 
-/** The pieces of `patch`. Rewriting one changes `draft`, a copy of it, so that every hook still sees the original. */
+/**
+ * The pieces of `patch`. Rewriting one changes `draft`, a copy of it, so that every hook still sees
+ * the original.
+ */
 export function partsOf(
   patch: Patch,
   draft: Patch,
@@ -128,7 +131,10 @@ export function fromPatch(kind: string, text: string): ToolInput {
   throw new Error(`the new patch is not a single ${kind}`);
 }
 
-/** A patch's deletes and moves, as the shell commands that do the same. `spell` gives a path as a model would write it. */
+/**
+ * A patch's deletes and moves, as the shell commands that do the same. `spell` gives a path as a
+ * model would write it.
+ */
 export function shellCommandsOf(
   { changes }: Patch,
   kinds: string[],

@@ -39,7 +39,10 @@ function fitRequests(verdict: Verdict, { can }: EventFact, host: string): Verdic
   };
 }
 
-/** Brings a verdict within what the running host's event can do, never making it looser than it can help. */
+/**
+ * Brings a verdict within what the running host's event can do, never making it looser than it can
+ * help.
+ */
 export function fit(verdict: Verdict, fact: EventFact, host: string): Verdict {
   const { can } = fact;
   const { decision, reason, args, context, message, output, halt } = fitRequests(

@@ -16,7 +16,10 @@ export const folderOf = (path: string, { root, home, base }: Place): string =>
         path.replace(/^~(?=\/)/, () => home),
       );
 
-/** The relative paths in a command, also those that look like plain words, as in `cd hooks` and `python -m hooks.guard`. */
+/**
+ * The relative paths in a command, also those that look like plain words, as in `cd hooks` and
+ * `python -m hooks.guard`.
+ */
 function relativePaths(command: string): string[] {
   const bare = [
     ...command.matchAll(/(?:\b(?:cd|sh|bash|source) +([\w.][\w./-]*))|python\S* +-m +(\w+)/g),
@@ -31,7 +34,10 @@ function relativePaths(command: string): string[] {
   ];
 }
 
-/** Where its own host would start the hook. A command that would not find its files there starts in the root. */
+/**
+ * Where its own host would start the hook. A command that would not find its files there starts in
+ * the root.
+ */
 export function startingFolder(
   hook: Hook,
   action: Action & { type: "command" },

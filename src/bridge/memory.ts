@@ -7,11 +7,17 @@ import type { System } from "./system.ts";
 const isPrivate = (folder: string): boolean =>
   lstatSync(dirname(folder), { throwIfNoEntry: false })?.uid === process.getuid?.();
 
-/** What the bridge keeps between the calls of one session, as files in a private folder. It never throws, since a verdict must not depend on it. */
+/**
+ * What the bridge keeps between the calls of one session, as files in a private folder. It never
+ * throws, since a verdict must not depend on it.
+ */
 export class Memory {
   /** For the user, once a write has failed. */
   trouble?: string;
-  /** Without the second, a stop gate could not count its rounds where TMPDIR cannot be written, and would never give up. */
+  /**
+   * Without the second, a stop gate could not count its rounds where TMPDIR cannot be written, and
+   * would never give up.
+   */
   private readonly folders: string[];
 
   constructor(session: string, { temp, home }: Pick<System, "temp" | "home">) {

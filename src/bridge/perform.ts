@@ -19,7 +19,10 @@ export interface Circumstances {
   attempt(work: () => unknown): void;
 }
 
-/** Does a hook's work. A background command that the host would wait for is left running, and answers at a later call. */
+/**
+ * Does a hook's work. A background command that the host would wait for is left running, and
+ * answers at a later call.
+ */
 export async function perform(
   hook: Hook,
   payload: Fields,

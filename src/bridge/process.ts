@@ -8,7 +8,10 @@ import { killRunning } from "./command.ts";
 import type { System } from "./system.ts";
 import { pause, writeAll } from "./write.ts";
 
-/** Plugins run in this process and may print, so their entries name another descriptor for the reply. */
+/**
+ * Plugins run in this process and may print, so their entries name another descriptor for the
+ * reply.
+ */
 export async function serveProcess(
   [host = "", key = "", file = "", replyTo = "1"]: string[],
   system: System,

@@ -1,4 +1,5 @@
-// In `.hookport/` each protocol is a file of its own, so that a call compiles only those that it needs.
+// In `.hookport/` each protocol is a file of its own, so that a call compiles only those that it
+// needs.
 import type { Protocol } from "../adapters/protocol.ts";
 
 const loaded = new Map<string, Protocol>();

@@ -1,11 +1,15 @@
-// Guards compare paths as text, so the project has one spelling, whichever link it was entered through.
+// Guards compare paths as text, so the project has one spelling, whichever link it was entered
+// through.
 import { basename, dirname, join } from "node:path";
 import { isInside } from "../formats/paths.ts";
 import type { HookEvent } from "../ir/event.ts";
 import type { ToolInput } from "../ir/tool.ts";
 import { disk } from "./disk.ts";
 
-/** A path that reaches the project through a link, from the project's real root. Links inside the project stay. */
+/**
+ * A path that reaches the project through a link, from the project's real root. Links inside the
+ * project stay.
+ */
 export function underRoot(root: string, path: string): string {
   if (isInside(root, path) || dirname(path) === path) return path;
   const parent = underRoot(root, dirname(path));

@@ -35,7 +35,9 @@ export interface TranslatedCalls<Each = TranslatedCall> {
 
 const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
-/** Some hosts turn `-` and `.` into `_`. The hook's own filter tells how its host spelled the name. */
+/**
+ * Some hosts turn `-` and `.` into `_`. The hook's own filter tells how its host spelled the name.
+ */
 function respell(name: string, { filter: { residue, mcp } }: Hook): string {
   const words = `${residue?.matcher} ${residue?.tool} ${mcp}`.match(/\w+(?:-\w+)+/g) ?? [];
   return words.reduce(
@@ -110,7 +112,10 @@ export class ToolCallTranslator {
       : undefined;
   }
 
-  /** Where the hook's own host deletes and moves files through the shell, its shell guards are the ones that protect them. */
+  /**
+   * Where the hook's own host deletes and moves files through the shell, its shell guards are the
+   * ones that protect them.
+   */
   private asShellCommands(hook: Hook, source: Facts): TranslatedCall[] {
     const shell = source.tools.find(({ kind, special }) => kind === "shell" && !special);
     const kinds = doneByShell(source);
@@ -153,7 +158,10 @@ export class ToolCallTranslator {
     return only(this.isWantedAsItIs(filter, source) && this.unchanged(call.name));
   }
 
-  /** A tool that the hook's own host lacks goes to hooks for every tool, and to those that name its kind. */
+  /**
+   * A tool that the hook's own host lacks goes to hooks for every tool, and to those that name its
+   * kind.
+   */
   private isWantedAsItIs(filter: Filter, source: Facts): boolean {
     const { kind, name } = this.call;
     if (source.tools.some((tool) => tool.kind === kind)) return false;
@@ -194,7 +202,10 @@ export class ToolCallTranslator {
     return { ...pieces, calls: [...pieces.calls, ...this.asOneTool(source, patches).calls] };
   }
 
-  /** A write that may really be an edit is shown as one. Otherwise a write or an edit is shown as a patch. */
+  /**
+   * A write that may really be an edit is shown as one. Otherwise a write or an edit is shown as a
+   * patch.
+   */
   private asOtherChange(source: Facts, selected: ToolFact[]): TranslatedCall | undefined {
     const { name, input } = this.call;
     const edits = toolFor(selected, "edit");

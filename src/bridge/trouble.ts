@@ -23,8 +23,9 @@ function causeOf(error: unknown): string {
 }
 
 /**
- * A tool guard blocks, and other hooks warn and pass. But where sound hooks meet a shortage or an old Node,
- * a prompt is held back too, and the agent is sent back once. `hooks` is absent when they could not be read.
+ * A tool guard blocks, and other hooks warn and pass. But where sound hooks meet a shortage or an
+ * old Node, a prompt is held back too, and the agent is sent back once. `hooks` is absent when they
+ * could not be read.
  */
 export function breakdown(
   error: unknown,

@@ -82,7 +82,8 @@ try {
     .fail((message, error) => {
       throw message ? usageError(message) : error;
     });
-  // yargs lays out a command's whole help whenever it runs one, which takes longer than most conversions.
+  // yargs lays out a command's whole help whenever it runs one, which takes longer than most
+  // conversions.
   const named = commands.find(({ command }) => command === words[0]);
   if (named) named.handler(named.builder(parser).parseSync());
   else withCommands(parser).parseSync();

@@ -55,7 +55,9 @@ export class Session {
     return this.stdin;
   }
 
-  /** Advice for a command that finds nothing here. Hosts load their files from the project's root. */
+  /**
+   * Advice for a command that finds nothing here. Hosts load their files from the project's root.
+   */
   orAbove(advice: string): string {
     const marks = [
       ...manifestNames,
@@ -146,7 +148,10 @@ export function asInputError(error: unknown): InputError {
   return new InputError(`Cannot use ${path}: ${causeOf(error)}`);
 }
 
-/** Runs a command, again if another run got to its files first. Bad input ends it with a message and status 2. */
+/**
+ * Runs a command, again if another run got to its files first. Bad input ends it with a message and
+ * status 2.
+ */
 export async function inSession(
   options: CommonOptions,
   command: (session: Session) => number | Promise<number>,

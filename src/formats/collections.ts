@@ -10,7 +10,9 @@ export function memo<Key extends object, Result>(
   };
 }
 
-/** Returns a function that hands out the next item with a key. Each item is handed out only once. */
+/**
+ * Returns a function that hands out the next item with a key. Each item is handed out only once.
+ */
 export function takeOnceBy<Item>(
   items: Item[],
   keyOf: (item: Item) => string,

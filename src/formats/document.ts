@@ -7,7 +7,10 @@ export const limits = { bytes: 16 * 2 ** 20, depth: 100, hooks: 100_000 };
 /** A parsed file that remembers where its values stand. */
 export interface Document {
   value: unknown;
-  /** The position of the value at `path`, or of its key. Falls back on the nearest parent that exists. */
+  /**
+   * The position of the value at `path`, or of its key. Falls back on the nearest parent that
+   * exists.
+   */
   at(path: JsonPath, part?: "key"): Position;
   /** Syntax that strict parsers reject, or read in different ways. */
   quirks: {
@@ -27,7 +30,10 @@ export const tooDeep = (source: Position): InputError =>
 export const tooMany = ({ path }: SourceFile): InputError =>
   new InputError(`${path} has more than 100,000 hooks`, "Split it.");
 
-/** Refuses, before a slow parser gets it, a text whose brackets or list marks are far past the limit. Some may be inside strings. */
+/**
+ * Refuses, before a slow parser gets it, a text whose brackets or list marks are far past the
+ * limit. Some may be inside strings.
+ */
 export function checkBrackets(file: SourceFile, text: string): void {
   let depth = 0;
   for (const { 0: mark, index } of text.matchAll(/[[{]|[\]}]|(?:[-?] +){500}|(?:\.\w+){500}/g)) {
@@ -46,5 +52,8 @@ export function checkDepth(value: unknown, at: Document["at"], path: JsonPath = 
     checkDepth(inner, at, [...path, key]);
 }
 
-/** The text of containers that were empty before anything was added, by path. Any other goes when its last child does. */
+/**
+ * The text of containers that were empty before anything was added, by path. Any other goes when
+ * its last child does.
+ */
 export type Empties = Record<string, string>;

@@ -1,4 +1,5 @@
-// Edits JSON text in place. All that is not edited keeps its bytes, and removing what was added restores the text.
+// Edits JSON text in place. All that is not edited keeps its bytes, and removing what was added
+// restores the text.
 
 import type { Node } from "jsonc-parser";
 import type { Fields, JsonPath } from "../ir/json.ts";
@@ -9,7 +10,9 @@ import { locator } from "./locator.ts";
 
 export interface JsonEdits {
   replace: [JsonPath, unknown][];
-  /** Adds an item to the list at each path, making the list and its parents where they are missing. */
+  /**
+   * Adds an item to the list at each path, making the list and its parents where they are missing.
+   */
   append: [string[], unknown][];
   remove: JsonPath[];
   /** Changes how new values are written, without changing their meaning. */
@@ -162,7 +165,9 @@ function commaAfter(text: string, node: Node): Splice[] {
   return text[gap.lastIndex] === "," ? [[gap.lastIndex, gap.lastIndex + 1, ""]] : [];
 }
 
-/** Where the blanks before a node start. A line comment before it keeps the line break that ends it. */
+/**
+ * Where the blanks before a node start. A line comment before it keeps the line break that ends it.
+ */
 function startOfGap(text: string, { offset }: Node): number {
   let start = offset;
   while (/\s/.test(text.charAt(start - 1))) start--;

@@ -92,7 +92,10 @@ function parseLoosely(file: SourceFile): Document {
   return { value: JSON.parse(JSON.stringify(getNodeValue(tree))), at, quirks };
 }
 
-/** Where each object of valid JSON starts: the nth brace outside strings is the nth object. Nothing, if the keys do not line up. */
+/**
+ * Where each object of valid JSON starts: the nth brace outside strings is the nth object. Nothing,
+ * if the keys do not line up.
+ */
 function objectOffsets(text: string, root: unknown): Map<unknown, number> | undefined {
   const marks = /(?:[^"{:]+|"[^"\\]*(?:\\.[^"\\]*)*"){0,1000}[{:]?/y;
   const braces = [] as number[];
@@ -116,7 +119,10 @@ function objectOffsets(text: string, root: unknown): Map<unknown, number> | unde
   return visit(root, 0) && keys === 0 ? offsets : undefined;
 }
 
-/** Most files are strict JSON, and most positions are of objects. Only the rest needs a syntax tree, which is ten times slower. */
+/**
+ * Most files are strict JSON, and most positions are of objects. Only the rest needs a syntax tree,
+ * which is ten times slower.
+ */
 export function parseJson(file: SourceFile): Document {
   checkBrackets(file, /[[{]{500}/.test(file.text.slice(0, 10_000)) ? file.text : "");
   const value = tryParseJson(file.text);

@@ -21,7 +21,10 @@ const BEGIN = "*** Begin Patch";
 const END = "*** End Patch";
 const END_OF_FILE = "*** End of File";
 
-/** Hosts strip or trim such characters in different ways, so a guard could be shown one file while another is written. */
+/**
+ * Hosts strip or trim such characters in different ways, so a guard could be shown one file while
+ * another is written.
+ */
 function checked(path: string): string {
   if (/^$|^\s|\s$|\p{Cc}/u.test(path))
     throw new Error(`the path ${JSON.stringify(path)} has blanks at an end or a control character`);

@@ -24,7 +24,10 @@ const SECRET_VALUES = [
   /(?<![A-Za-z\d])(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z\d]{24}/,
 ];
 
-/** By its value, or by its name unless the value is only a switch or a count. It errs towards yes, since what is held back is reported. */
+/**
+ * By its value, or by its name unless the value is only a switch or a count. It errs towards yes,
+ * since what is held back is reported.
+ */
 export const isSecretVariable = (name: string, value: string): boolean =>
   hasSecret(`${name}=${value}`) ||
   SECRET_VALUES.some((pattern) => pattern.test(value)) ||

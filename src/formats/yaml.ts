@@ -44,7 +44,10 @@ export function parseYaml(file: SourceFile, start = 0, end = file.text.length): 
   return { value, at, quirks: [] };
 }
 
-/** One top-level key of a Markdown file's frontmatter. The other keys are often not strict YAML, and do not matter. */
+/**
+ * One top-level key of a Markdown file's frontmatter. The other keys are often not strict YAML, and
+ * do not matter.
+ */
 export function parseFrontmatterKey(file: SourceFile, key: string): Document | undefined {
   const frontmatter =
     /^\uFEFF?---[ \t]*\r?\n(?:.*\r?\n)*?(?=---[ \t]*(?:\r?\n|$))/.exec(file.text)?.[0] ?? "";

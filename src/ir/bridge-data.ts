@@ -11,11 +11,16 @@ export interface CompiledFile {
   lines: string[];
 }
 
-/** A file in `.hookport/<host>/`: all that the bridge needs to serve one entry in a host's config. */
+/**
+ * A file in `.hookport/<host>/`: all that the bridge needs to serve one entry in a host's config.
+ */
 export interface BridgeData {
   version: 1;
   owner: string;
-  /** The project root, from the bridge's folder. Without it, the project is wherever the host was started. */
+  /**
+   * The project root, from the bridge's folder. Without it, the project is wherever the host was
+   * started.
+   */
   root?: string;
   /** Seconds after which the host stops waiting. */
   deadline?: number;

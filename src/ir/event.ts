@@ -51,9 +51,15 @@ export interface HookEvent {
   permissionMode?: string;
   /** Set inside a subagent, and when one starts or stops. */
   agent?: { id: string; type: string; transcript?: string };
-  /** Why the event fired: how the session began or ended, what triggered compaction, the kind of notification. */
+  /**
+   * Why the event fired: how the session began or ended, what triggered compaction, the kind of
+   * notification.
+   */
   cause?: string;
-  /** The prompt, the agent's last message, the notification, or the instructions for or summary of a compaction. */
+  /**
+   * The prompt, the agent's last message, the notification, or the instructions for or summary of a
+   * compaction.
+   */
   text?: string;
   call?: ToolCall;
   result?: ToolResult;

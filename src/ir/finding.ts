@@ -135,7 +135,10 @@ export const warning: Maker = (code, message, help) => ({
 /** For a hook that never runs, even on its own host. */
 export const inert: Maker = (...parts) => ({ ...warning(...parts), effect: "inert" });
 
-/** For a hook that runs only on its own host. It is reported as a warning if the hook could not block. */
+/**
+ * For a hook that runs only on its own host. It is reported as a warning if the hook could not
+ * block.
+ */
 export const unportable: Maker = (code, message, help) => ({
   code,
   severity: "error",

@@ -19,7 +19,10 @@ export type Scope = NonNullable<Hook["scope"]>;
 /** Where entries are written: in a scope's own file, or in a plugin. */
 export type Destination = Scope | "plugin";
 
-/** A hook in the words of its protocol's host: what adapters read and write, and what `.hookport/` stores. */
+/**
+ * A hook in the words of its protocol's host: what adapters read and write, and what `.hookport/`
+ * stores.
+ */
 export interface HostHook extends RunOptions, Pick<Hook, "name" | "protocol" | "action"> {
   /** The host's name for the event. */
   on: string;

@@ -1,4 +1,5 @@
-// hookport.yaml: the IR as a person writes it. The JSON Schema for editors comes from these same definitions.
+// hookport.yaml: the IR as a person writes it. The JSON Schema for editors comes from these same
+// definitions.
 
 import * as z from "zod/mini";
 import { eventNames } from "./event.ts";

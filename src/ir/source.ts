@@ -28,7 +28,10 @@ export interface Layout {
 /** The paths of all the files in a folder and below it. */
 export type Lister = (folder: string) => string[];
 
-/** A folder that hookport fills whole, with texts and with copies of the project's files. Without files, it goes. */
+/**
+ * A folder that hookport fills whole, with texts and with copies of the project's files. Without
+ * files, it goes.
+ */
 export interface Folder {
   path: string;
   files: Record<string, { text: string } | { copyOf: string }>;

@@ -61,7 +61,9 @@ export interface ToolCall {
   pieces?: ToolInput[];
 }
 
-/** `nonzero` is a shell command that ran and failed; `error` is a tool that could not do its job. */
+/**
+ * `nonzero` is a shell command that ran and failed; `error` is a tool that could not do its job.
+ */
 export type Outcome = "success" | "nonzero" | "error";
 
 export interface ToolResult {

@@ -5,7 +5,10 @@ export type Effect = "block" | "ask" | "allow" | "rewrite" | "context" | "replac
 
 /** What an answer means. An empty verdict is "no objection". */
 export interface Verdict {
-  /** `allow` is a real grant: it skips the user's approval. On a stop event, `block` sends the agent back to work. */
+  /**
+   * `allow` is a real grant: it skips the user's approval. On a stop event, `block` sends the agent
+   * back to work.
+   */
   decision?: "block" | "ask" | "allow";
   reason?: string;
   /** The call's new arguments, whole. */

@@ -7,7 +7,10 @@ import { unlessBadInput } from "../ir/source.ts";
 import { normalizeFile } from "../translate/read/repair.ts";
 import type { Fix } from "./rule.ts";
 
-/** The file with its shape repaired, if that can be done without a guess. AFK's older forms are valid, and stay. */
+/**
+ * The file with its shape repaired, if that can be done without a guess. AFK's older forms are
+ * valid, and stay.
+ */
 export function reshaped(adapter: Adapter, file: SourceFile, project: Project): string {
   const repaired = unlessBadInput(() => {
     const { faults, handlers } = adapter.read(file, project);

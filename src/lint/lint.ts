@@ -26,7 +26,9 @@ import { subjectsOf } from "./subjects.ts";
 
 export interface LintOptions extends Omit<PlanOptions, "disk"> {
   sources: (SourceFile & { host?: HostId })[];
-  /** The hosts to check portability to. By default a manifest's targets, else the sources' hosts. */
+  /**
+   * The hosts to check portability to. By default a manifest's targets, else the sources' hosts.
+   */
   to?: HostId[] | "all";
   /** The project's hookport.yaml, for its targets and the rules that it switches off. */
   manifest?: SourceFile;
@@ -66,7 +68,9 @@ function applyRules(subject: Subject, accept: readonly string[]): Mendable[] {
     );
 }
 
-/** The converter's own grades and findings, for a project that has none of the targets' files yet. */
+/**
+ * The converter's own grades and findings, for a project that has none of the targets' files yet.
+ */
 function checkPortability(
   sources: LintSource[],
   to: LintOptions["to"],

@@ -11,7 +11,8 @@ export type Fix = { path: JsonPath; value: unknown } | { path: JsonPath; key: st
 
 /**
  * A finding, less what the linter fills in. An error means that the hook does not work as written.
- * `source` is by default the handler's place, and `fix` is only for where the author's intent is certain.
+ * `source` is by default the handler's place, and `fix` is only for where the author's intent is
+ * certain.
  */
 export type RuleFinding = Pick<Finding, "severity" | "message" | "help" | "source"> & { fix?: Fix };
 
@@ -32,7 +33,9 @@ export interface Subject extends FoundHandler {
   /** The place of one of the handler's fields. */
   field(name: string): Position;
   matcherSource: Position;
-  /** The same hook in another hand-written entry that its host runs, or that a host runs beside it. */
+  /**
+   * The same hook in another hand-written entry that its host runs, or that a host runs beside it.
+   */
   twins(): { source: Position; host: Facts }[];
   /** The file of a later scope that replaces the hooks of this event. */
   overriddenBy?: string;

@@ -25,7 +25,9 @@ export interface LintSource {
   /** What is wrong with the file itself. */
   faults: Finding[];
   handlers: WrittenHandler[];
-  /** The hooks that run, to be checked for portability, and the hosts that a manifest wants them on. */
+  /**
+   * The hooks that run, to be checked for portability, and the hosts that a manifest wants them on.
+   */
   set?: HookSet;
   targets?: string[];
 }

@@ -42,7 +42,10 @@ function shareACall(a: WrittenHandler, b: WrittenHandler): boolean {
   );
 }
 
-/** Those among the handlers `alike` that its host runs beside this one. Of a pair in one host's files, only the later has a twin. */
+/**
+ * Those among the handlers `alike` that its host runs beside this one. Of a pair in one host's
+ * files, only the later has a twin.
+ */
 function twinsOf(written: WrittenHandler, alike: WrittenHandler[]): ReturnType<Subject["twins"]> {
   const { adapter, file, isInManifest } = written;
   const list = isInManifest ? [] : alike.slice(0, 50);

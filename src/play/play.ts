@@ -1,4 +1,5 @@
-// Plays one event against one host's installed hooks, by that host's own rules. It runs the hooks, never the call.
+// Plays one event against one host's installed hooks, by that host's own rules. It runs the hooks,
+// never the call.
 
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";

@@ -41,7 +41,10 @@ export function convert(options: ConvertOptions): Report {
   return report;
 }
 
-/** One target's file, as if it had none yet and with no files beside it: plain entries, or a module with the bridge inline. */
+/**
+ * One target's file, as if it had none yet and with no files beside it: plain entries, or a module
+ * with the bridge inline.
+ */
 export function convertToText(
   options: Omit<ConvertOptions, "to" | "bridge" | "scope"> & { to: HostId },
 ): Report & { text: string } {

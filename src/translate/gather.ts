@@ -63,7 +63,10 @@ function findingsOf(hook: Hook, { name, source }: HookRow): Finding[] {
   return findings.map((finding) => ({ ...finding, hooks: [name], source }));
 }
 
-/** Returns the manifest's `text`. Its `files` record which entries a later `generate` is to take over. */
+/**
+ * Returns the manifest's `text`. Its `files` record which entries a later `generate` is to take
+ * over.
+ */
 export function gather(options: GatherOptions): Report & { text: string } {
   checkOptions("gather", options, ["sources", "name"]);
   const settings = settingsOf(options);

@@ -12,7 +12,10 @@ import { PendingFiles } from "./write/pending-files.ts";
 
 export type NormalizeOptions = Pick<SourceOptions, "sources" | "from"> & PlanOptions;
 
-/** Each source comes back in `files`, in its host's current form. Throws where the intent is ambiguous. */
+/**
+ * Each source comes back in `files`, in its host's current form. Throws where the intent is
+ * ambiguous.
+ */
 export function normalize(options: NormalizeOptions): Report {
   checkOptions("normalize", options, ["sources"]);
   const settings = settingsOf(options);

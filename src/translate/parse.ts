@@ -14,7 +14,10 @@ export type ParseOptions = SourceOptions & Pick<PlanOptions, "project" | "list" 
 
 export interface Parsed {
   hooks: Hook<HostId>[];
-  /** What is wrong with the files. What concerns one hook on other hosts is in that hook's own `findings`. */
+  /**
+   * What is wrong with the files. What concerns one hook on other hosts is in that hook's own
+   * `findings`.
+   */
   findings: Finding[];
 }
 

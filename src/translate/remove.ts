@@ -40,7 +40,10 @@ function ownerIn({ files }: Ledger, scope: Scope, given?: string): string | unde
   throw new InputError(message, `Pass --owner with ${listed(choices, "or")}.`);
 }
 
-/** What is left of an owner after a removal: entries in a folder that has moved, or else scripts that no entry needs. */
+/**
+ * What is left of an owner after a removal: entries in a folder that has moved, or else scripts
+ * that no entry needs.
+ */
 function leftovers(
   owner: string,
   scope: Scope,

@@ -49,7 +49,8 @@ function prune(workspace: Workspace, path: string): void {
 }
 
 function put(workspace: Workspace, path: string, content: Content, mode?: number): void {
-  // A link, as into a dotfiles folder, is written through even if nothing is behind it, and is never removed.
+  // A link, as into a dotfiles folder, is written through even if nothing is behind it, and is
+  // never removed.
   const file = landing(workspace.locate(path));
   if (content === undefined && isLink(workspace.locate(path))) {
     lazy.writeFileAtomic().sync(file, path.endsWith(".json") ? "{}\n" : "");

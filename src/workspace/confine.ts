@@ -1,4 +1,5 @@
-// A repository can hold links to anywhere, so a write follows only those that lead to a host's file inside it.
+// A repository can hold links to anywhere, so a write follows only those that lead to a host's file
+// inside it.
 import { relative } from "node:path";
 import { isInside } from "../formats/paths.ts";
 import type { Finding } from "../ir/finding.ts";

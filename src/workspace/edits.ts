@@ -11,7 +11,10 @@ import type { Workspace } from "./workspace.ts";
 /** A report in which the folders have become edits too. */
 export type EditReport = Omit<Report, "files"> & { files: Edit[] };
 
-/** All the report's edits, or none if one would follow a link. A manifest cannot accept that, since it comes with the repository. */
+/**
+ * All the report's edits, or none if one would follow a link. A manifest cannot accept that, since
+ * it comes with the repository.
+ */
 export function withAllEdits(
   report: Report,
   workspace: Workspace,
@@ -36,7 +39,10 @@ export function withAllEdits(
   };
 }
 
-/** Hosts read the home folder's files as the user's, where a project's entries would run the `.hookport/` of any project. */
+/**
+ * Hosts read the home folder's files as the user's, where a project's entries would run the
+ * `.hookport/` of any project.
+ */
 export function refuseHome({ files }: Pick<Report, "files">, workspace: Workspace): void {
   if (!workspace.isHome() || files.every(({ path }) => path.startsWith("~/"))) return;
   throw new InputError(

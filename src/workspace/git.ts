@@ -8,10 +8,14 @@ export function repositoryOf(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
 }
 
-/** Git is asked in the folder itself, which may be in a submodule. Nothing, where there is no git or no repository. */
+/**
+ * Git is asked in the folder itself, which may be in a submodule. Nothing, where there is no git or
+ * no repository.
+ */
 function ignoredIn(folder: string): Set<string> | undefined {
   if (!repositoryOf(folder)) return undefined;
-  // With "./", a name is never read as a pathspec's magic. A repository's config can name a monitor to run.
+  // With "./", a name is never read as a pathspec's magic. A repository's config can name a monitor
+  // to run.
   const input = readdirSync(folder)
     .map((name) => `./${name}\0`)
     .join("");

@@ -9,7 +9,10 @@ export function isLink(file: string): boolean {
   }
 }
 
-/** Where a write to the file would land, also through links with nothing behind them. `hops` ends a loop of links. */
+/**
+ * Where a write to the file would land, also through links with nothing behind them. `hops` ends a
+ * loop of links.
+ */
 export function landing(file: string, hops = 40): string {
   try {
     // Node's own realpath takes `link/..` as text, unlike the system.

@@ -14,7 +14,10 @@ function isAbandoned(lock: string): boolean {
   }
 }
 
-/** A link is made in one step with its content, the holder's process id, so a lock never outlives a killed run. */
+/**
+ * A link is made in one step with its content, the holder's process id, so a lock never outlives a
+ * killed run.
+ */
 export function withLock(lock: string, work: () => void): void {
   for (const start = Date.now(); ; pause(5 + Math.random() * 20)) {
     try {

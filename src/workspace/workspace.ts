@@ -31,7 +31,9 @@ function readText(file: string | 0, name: string): string {
   }
 }
 
-/** A project on disk. Paths are relative to its root, or start with `~/` for the user's own files. */
+/**
+ * A project on disk. Paths are relative to its root, or start with `~/` for the user's own files.
+ */
 export class Workspace {
   readonly root: string;
   readonly pathInRepository: string;

@@ -32,7 +32,9 @@ export function openProject(
   return { project, list: workspace.list, disk: workspace };
 }
 
-/** Writes a report's files and folders: all of them, or none and throws. Returns what has changed. */
+/**
+ * Writes a report's files and folders: all of them, or none and throws. Returns what has changed.
+ */
 export function writeReport(
   report: Report,
   options: WriteOptions = {},

@@ -1,4 +1,5 @@
-// What hooks tell the model reaches it on real hosts, and background work does not hold a session up.
+// What hooks tell the model reaches it on real hosts, and background work does not hold a session
+// up.
 import { describe, expect, test } from "vitest";
 import { claudeHooks, codexHooks, specific } from "../support/hooks.js";
 import { project } from "../support/project.js";

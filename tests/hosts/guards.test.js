@@ -1,4 +1,5 @@
-// Guards as people publish them hold on real hosts: they see the right call, from the right folder, with their settings.
+// Guards as people publish them hold on real hosts: they see the right call, from the right folder,
+// with their settings.
 import { existsSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { claudeHooks, codexHooks } from "../support/hooks.js";

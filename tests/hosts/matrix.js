@@ -2,8 +2,8 @@
 const isFull = process.env.HOOKPORT_MATRIX === "full";
 
 /**
- * For each commit: a source on its own host, Claude Code on every host, and every source on Claude Code.
- * A host's second set of file tools counts only for steps that differ with it.
+ * For each commit: a source on its own host, Claude Code on every host, and every source on Claude
+ * Code. A host's second set of file tools counts only for steps that differ with it.
  */
 export const isPlayed = (from, host, steps = []) =>
   isFull ||

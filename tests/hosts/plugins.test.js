@@ -22,7 +22,10 @@ const plugin = (name, handler, { matcher = "Bash", manifest, files = {} } = {}) 
 });
 const refusing = (word) => `grep -q "touch ${word}" && exit 2; true`;
 
-/** Converts the plugins, runs their printed step of this kind, or else their only one, and plays a turn. */
+/**
+ * Converts the plugins, runs their printed step of this kind, or else their only one, and plays a
+ * turn.
+ */
 async function installAndPlay(box, host, names, steps, kind = /^Install/) {
   const lines = [];
   for (const name of names) {

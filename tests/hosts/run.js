@@ -1,5 +1,5 @@
-// Installs the pinned hosts, then runs their tests where nothing but loopback can be reached. Arguments go to vitest,
-// but for --matrix, which plays every pair of hosts.
+// Installs the pinned hosts, then runs their tests where nothing but loopback can be reached.
+// Arguments go to vitest, but for --matrix, which plays every pair of hosts.
 import { execFileSync, spawnSync } from "node:child_process";
 
 const succeeds = (file, ...args) =>

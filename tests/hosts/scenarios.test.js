@@ -1,5 +1,6 @@
-// Each scenario runs untranslated on its own host, which shows that its checks are right, then converted on every other.
-// Where a host `differs`, the scenario names the finding that must predict it, and checks what happens instead.
+// Each scenario runs untranslated on its own host, which shows that its checks are right, then
+// converted on every other. Where a host `differs`, the scenario names the finding that must
+// predict it, and checks what happens instead.
 
 import { existsSync, rmSync } from "node:fs";
 import { createServer } from "node:http";

@@ -1,4 +1,5 @@
-// Runs converted hooks through the bridge in this process: no build, no host and, unless a hook names a real command, no script.
+// Runs converted hooks through the bridge in this process: no build, no host and, unless a hook
+// names a real command, no script.
 import { posix } from "node:path";
 import { eventFact } from "../../src/adapters/facts.ts";
 import { adapterOf, protocolOf } from "../../src/adapters/index.ts";
@@ -16,7 +17,10 @@ export const refusal = { status: 2, stderr: "REASON" };
 
 const answers = new Map();
 
-/** The command of a script that answers with `{status, stdout, stderr}`, or with what a function makes of its payload. */
+/**
+ * The command of a script that answers with `{status, stdout, stderr}`, or with what a function
+ * makes of its payload.
+ */
 export function fake(answer = {}) {
   const command = `fake ${answers.size}`;
   answers.set(command, answer);
@@ -127,7 +131,10 @@ export function bridged(given, to, options = {}) {
     },
   };
 
-  /** Fires the entries that the host would, and gives their joint verdict with each entry's `replies`. */
+  /**
+   * Fires the entries that the host would, and gives their joint verdict with each entry's
+   * `replies`.
+   */
   async function fire(event, step = {}) {
     const [name, args] = toolOf(forms[to], step);
     const payload = { cwd: box.project, ...forms[to].payload(name, args), ...step.with };

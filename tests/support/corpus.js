@@ -17,7 +17,9 @@ function read() {
     }));
 }
 
-/** Published configs, `{file, host, path, handlers, status, text}`. Their commands are never run. */
+/**
+ * Published configs, `{file, host, path, handlers, status, text}`. Their commands are never run.
+ */
 export const corpus = existsSync(folder) ? read() : [];
 if (corpus.length === 0)
   console.warn("Skipping the corpus tests: there is no ../shared/corpus beside this checkout.");

@@ -1,6 +1,9 @@
 // Builders for hook configs and their scripts.
 
-/** A Node script from a function of the payload. What it returns is printed, as JSON unless it is text. */
+/**
+ * A Node script from a function of the payload. What it returns is printed, as JSON unless it is
+ * text.
+ */
 export const script = (body, data) => `const fs = require("node:fs");
 const root = require("node:path").dirname(__dirname);
 const tools = {

@@ -1,4 +1,5 @@
-// Random JavaScript. It draws on a few names, so that they shadow and refer to each other, as keys and as variables.
+// Random JavaScript. It draws on a few names, so that they shadow and refer to each other, as keys
+// and as variables.
 import fc from "fast-check";
 
 const pick = (...values) => fc.constantFrom(...values);

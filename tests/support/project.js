@@ -3,7 +3,10 @@ import { onTestFinished } from "vitest";
 import { checkout, hookport } from "./process.js";
 import { put, scratch } from "./scratch.js";
 
-/** A scratch project that goes when the test ends. `hookport` takes a command line; `report` adds `--format json`. */
+/**
+ * A scratch project that goes when the test ends. `hookport` takes a command line; `report` adds
+ * `--format json`.
+ */
 export function project(files) {
   const box = scratch(files);
   onTestFinished(box.remove);

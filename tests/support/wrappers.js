@@ -1,4 +1,5 @@
-// Commands, by whether Claude Code's `if: Bash(git push *)` selects them. The host tests check both lists against the real binary.
+// Commands, by whether Claude Code's `if: Bash(git push *)` selects them. The host tests check both
+// lists against the real binary.
 const behind = (list) => list.split(/\s*[|\n]\s*/).map((wrapper) => `${wrapper} git push x`);
 
 export const selected = [

@@ -81,7 +81,10 @@ const isCutShort = ({ terminationReason }: Fields, { event }: EventFact): boolea
   event === "stop" &&
   !/^(model_stop|no_tool_call)$/i.test(asText(terminationReason) || "model_stop");
 
-/** Older builds send no event name, `cwd`, prompt or `continuationActive`, and may name no workspace. */
+/**
+ * Older builds send no event name, `cwd`, prompt or `continuationActive`, and may name no
+ * workspace.
+ */
 export const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
   const { fact } = around;
   const text = (field: string): string | undefined => asText(payload[field]) || undefined;

@@ -14,7 +14,9 @@ const decisions: Record<string, Verdict["decision"]> = {
   force_ask: "ask",
 };
 
-/** Whatever is not a known way to say yes denies, `{}` too. `allow` only defers to the next check. */
+/**
+ * Whatever is not a known way to say yes denies, `{}` too. `allow` only defers to the next check.
+ */
 function toolVerdict(json: unknown, call?: ToolCall): Verdict {
   if (!isFields(json) || omit(json, ["decision", "reason", "overwrite", "permissionOverrides"]))
     return block("A hook's answer is not in Antigravity's form");
@@ -61,7 +63,10 @@ function toolReply({ decision, reason, args }: Verdict, call?: ToolCall): Fields
   return args ? { decision: decision ?? "ask", overwrite } : { decision };
 }
 
-/** The status is always 0, since any other blocks. One unknown key voids a reply, so messages go to stderr. */
+/**
+ * The status is always 0, since any other blocks. One unknown key voids a reply, so messages go to
+ * stderr.
+ */
 const encodeVerdict: Protocol["encodeVerdict"] = (verdict, { fact, hookEvent }) => {
   const { decision, reason, context, message = "" } = verdict;
   const denies = decision === "block";

@@ -40,7 +40,10 @@ const globParts: Record<string, string> = {
   "?": "[^/]",
 };
 
-/** Path rules follow .gitignore, ignoring case. `//` starts at the file system's root and `~/` at home. */
+/**
+ * Path rules follow .gitignore, ignoring case. `//` starts at the file system's root and `~/` at
+ * home.
+ */
 function pathMatches(specifier: string, path: string, root: string, home: string): boolean {
   const [, start = "", glob = ""] = /^(\/\/|~\/|\.\/|\/)?(.*?)\/?$/s.exec(specifier) ?? [];
   const inner = relative(start === "//" ? "/" : start === "~/" ? home : root, path);

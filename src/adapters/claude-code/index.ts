@@ -127,7 +127,8 @@ export const claudeCode: Adapter<"claude-code"> = {
   entryFor,
   edit: editHookMap,
   lacksTerminalFor: (script) => terminalUses(script).length > 0,
-  // Each entry has the cap on context to itself. Tool events are too frequent to start Node for each hook.
+  // Each entry has the cap on context to itself. Tool events are too frequent to start Node for
+  // each hook.
   maxEntries: ({ contextLimit, matcher }) => (contextLimit && matcher !== "tool" ? 10 : 1),
   normalize: (value, repairs) => repairHookMap(value, dialect, repairs),
   plugin: {

@@ -1,4 +1,5 @@
-// What a plugin's hooks get from the rest of the plugin: its options, and the names of its MCP servers.
+// What a plugin's hooks get from the rest of the plugin: its options, and the names of its MCP
+// servers.
 import { posix } from "node:path";
 import { asFields, compact, omit, tryParseJson } from "../../formats/values.ts";
 import { inert } from "../../ir/finding.ts";

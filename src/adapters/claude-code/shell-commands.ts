@@ -76,7 +76,10 @@ function scan(script: string): string[][] {
   return commands;
 }
 
-/** Each command as its words, without quotes, assignments or redirections. Nothing if the script is beyond this. */
+/**
+ * Each command as its words, without quotes, assignments or redirections. Nothing if the script is
+ * beyond this.
+ */
 export function simpleCommands(script: string): string[][] | undefined {
   try {
     return scan(script);

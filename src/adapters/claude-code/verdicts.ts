@@ -40,13 +40,16 @@ function permissionVerdict({ decision }: Fields): Verdict {
 function toolVerdict({ decision, reason }: Fields, specific: Fields): Verdict {
   const asked = specific.permissionDecision ?? (decision === "approve" ? "allow" : undefined);
   const why = asText(specific.permissionDecisionReason ?? reason);
-  // `defer` pauses the call for a program that drives Claude Code; elsewhere nothing would resume it.
+  // `defer` pauses the call for a program that drives Claude Code; elsewhere nothing would resume
+  // it.
   if (asked === "deny" || asked === "defer") return block(why || NO_REASON);
   const args = isFields(specific.updatedInput) ? specific.updatedInput : undefined;
   return asked === "ask" || asked === "allow" ? { decision: asked, reason: why, args } : { args };
 }
 
-/** What exit 2 or `decision: "block"` does. After a tool it is feedback: the result still stands. */
+/**
+ * What exit 2 or `decision: "block"` does. After a tool it is feedback: the result still stands.
+ */
 function objection(fact: EventFact, reason: string): Verdict {
   if (fact.outcomes) return { context: reason };
   return fact.can.includes("block") ? block(reason) : { message: reason };
@@ -81,7 +84,9 @@ function readOutput(
 export const detaches = (firstLine: string): boolean =>
   firstLine.includes("async") && asFields(tryParseJson(firstLine)).async === true;
 
-/** From the background, a line of JSON counts whatever stands around it, and plain text does not. */
+/**
+ * From the background, a line of JSON counts whatever stands around it, and plain text does not.
+ */
 function lateVerdict({ status, stdout, stderr }: Reply, { name }: Hook): Verdict {
   const texts = [
     stdout,

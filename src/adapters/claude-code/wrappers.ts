@@ -69,7 +69,10 @@ function afterOptions(
   return [];
 }
 
-/** What a command runs in turn: the words of another command, or a script. No words, unless it is a wrapper. */
+/**
+ * What a command runs in turn: the words of another command, or a script. No words, unless it is a
+ * wrapper.
+ */
 export function wrappedBy(program: string, args: string[]): string[] | string {
   const wrapper = wrappers.get(program.slice(program.lastIndexOf("/") + 1));
   if (!wrapper || wrapper.inert?.test(args[0] ?? "")) return [];

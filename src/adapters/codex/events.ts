@@ -20,7 +20,10 @@ function exitCodeOf(callId: string, transcript: Iterable<string>): number | unde
   return undefined;
 }
 
-/** A stop hook's reason is recorded as a user message, so a call after the last of those is new work. */
+/**
+ * A stop hook's reason is recorded as a user message, so a call after the last of those is new
+ * work.
+ */
 function hasWorked(transcript: Iterable<string>): boolean {
   for (const line of transcript) {
     const { type, role } = itemIn(line);

@@ -53,7 +53,8 @@ export const dialect: Dialect = {
 
   readMatcher(text) {
     if (/^[\w|]+$/.test(text)) return { matcher: { text, names: text.split("|").filter(Boolean) } };
-    // Rust's engine has no lookaround or backreference, and Codex skips a group that it cannot compile.
+    // Rust's engine has no lookaround or backreference, and Codex skips a group that it cannot
+    // compile.
     if (needsBacktracking(text)) return { matcher: { text, names: [] } };
     const pattern = text
       .replace(/^\(\?i\)/, "")
@@ -108,7 +109,8 @@ export function entryFor(hook: HostHook, carries?: number): Entry {
     async: background,
     onFailure: failClosed && "block",
     statusMessage,
-    // Codex would move context past 2,500 tokens to a file, though each hook's own host took it. 0 is no limit.
+    // Codex would move context past 2,500 tokens to a file, though each hook's own host took it. 0
+    // is no limit.
     additionalContextLimit: carries !== undefined && fact?.can.includes("context") ? 0 : undefined,
   });
 }

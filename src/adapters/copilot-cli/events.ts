@@ -16,7 +16,9 @@ export function argumentsOf(given: unknown): Fields {
 export const rawArguments = ({ kind }: ToolCall, args: Fields): unknown =>
   kind === "patch" ? args.input : args;
 
-/** `my-notes-save` does not show where the server's name ends, but the user's list of servers does. */
+/**
+ * `my-notes-save` does not show where the server's name ends, but the user's list of servers does.
+ */
 function servers({ root, home, read }: Surroundings & Disk): string[] {
   const files = [
     `${process.env.COPILOT_HOME ?? `${home}/.copilot`}/mcp-config.json`,
@@ -31,7 +33,10 @@ function servers({ root, home, read }: Surroundings & Disk): string[] {
   ];
 }
 
-/** A permission request names MCP tools in another way, and shows every change to a file as `edit` with a diff. */
+/**
+ * A permission request names MCP tools in another way, and shows every change to a file as `edit`
+ * with a diff.
+ */
 function requestedCall({ toolName, toolInput }: Fields, cwd: string): ToolCall {
   const name = asText(toolName) ?? "";
   const args = argumentsOf(toolInput);

@@ -3,7 +3,8 @@ import { causes, type EventFact, type Facts } from "../facts.ts";
 /** After a tool, the context of all hooks together is cut at 10 KB. */
 export const CONTEXT_LIMIT = 10_000;
 
-// Its "allow" overrides the user's deny rules, which no other host's does. So no event offers a grant.
+// Its "allow" overrides the user's deny rules, which no other host's does. So no event offers a
+// grant.
 const camelCase: EventFact[] = [
   {
     key: "sessionStart",

@@ -59,7 +59,10 @@ const submitsPrompt: Finding = {
   help: "Print the text as context from a command instead.",
 };
 
-/** In the PascalCase dialect a list takes either name of a tool, and a regex sees only the Claude-style one. */
+/**
+ * In the PascalCase dialect a list takes either name of a tool, and a regex sees only the
+ * Claude-style one.
+ */
 function inNativeNames(matcher: Matcher): Matcher {
   const natives = Object.keys(pascalNames);
   const { text } = matcher;

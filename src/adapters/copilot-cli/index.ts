@@ -121,7 +121,8 @@ export const copilotCli: Adapter<"copilot-cli"> = {
         plugins: [{ name, source: "./", description }],
       },
     }),
-    // A direct install is stored under its folder's name, which every converted plugin shares. `./name` would be taken for a GitHub repository.
+    // A direct install is stored under its folder's name, which every converted plugin shares.
+    // `./name` would be taken for a GitHub repository.
     install: ({ name }, folder) => [
       `copilot plugin marketplace add ${folder}${folder.split("/").length === 2 ? "/." : ""}`,
       `copilot plugin install ${name}@${name}`,

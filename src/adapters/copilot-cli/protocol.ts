@@ -22,7 +22,9 @@ function toolVerdict(json: Fields): Verdict {
 const isProgress = (line: string): boolean =>
   line.includes("progress") && asFields(tryParseJson(line)).type === "progress";
 
-/** Before a tool, any failure of a command but a timeout denies. Its stderr never reaches the model. */
+/**
+ * Before a tool, any failure of a command but a timeout denies. Its stderr never reaches the model.
+ */
 function failureVerdict(reply: Reply, answer: Fields, { event }: EventFact, hook: Hook): Verdict {
   const denies =
     event === "before-tool"

@@ -61,7 +61,8 @@ export const facts: Facts<"cursor"> = {
       can: ["block", "rewrite", "context"],
       contextLimit,
     },
-    // Only the MCP events tell the server. Their "ask" is ignored in Auto-review mode, so it is not relied on.
+    // Only the MCP events tell the server. Their "ask" is ignored in Auto-review mode, so it is not
+    // relied on.
     {
       key: "beforeMCPExecution",
       event: "before-tool",

@@ -32,7 +32,10 @@ const handlers = {
   prompt: z.object({ ...common, prompt: z.string() }),
 };
 
-/** The filter that an event for some tools stands for. On the shell's events, the matcher is tested against the command. */
+/**
+ * The filter that an event for some tools stands for. On the shell's events, the matcher is tested
+ * against the command.
+ */
 function impliedFilter(key: string, text = ""): Pick<HostHook, "matcher" | "condition"> {
   const given = text === "" || text === "*" ? undefined : patternMatcher(text);
   if (key.includes("MCP"))
@@ -172,7 +175,8 @@ export const cursor: Adapter<"cursor"> = {
   entryFor(hook, carries) {
     const { action, timeout, failClosed, rounds } = hook;
     const isBridge = carries !== undefined;
-    // With failClosed, no output would block, and "allow" may one day grant. The bridge applies each hook's own cap on rounds.
+    // With failClosed, no output would block, and "allow" may one day grant. The bridge applies
+    // each hook's own cap on rounds.
     const limit = isBridge && /^(stop|subagentStop)$/.test(hook.on) ? null : rounds;
     return mapEntry(hook, {
       ...action,

@@ -48,7 +48,10 @@ function rewriteIn(json: Fields, call?: ToolCall): Fields | undefined {
     : args;
 }
 
-/** `allow` does not skip Cursor's own approval, so it is no objection. Cursor understands Claude Code's replies too. */
+/**
+ * `allow` does not skip Cursor's own approval, so it is no objection. Cursor understands Claude
+ * Code's replies too.
+ */
 function permissionVerdict(json: Fields, { key, event }: EventFact, call?: ToolCall): Verdict {
   const permission =
     json.permission ?? asFields(json.hookSpecificOutput).permissionDecision ?? "allow";
@@ -68,7 +71,10 @@ const contextIn = (json: Fields, { can }: EventFact): string | undefined =>
     ? asText(json.additional_context ?? asFields(json.hookSpecificOutput).additionalContext)
     : undefined;
 
-/** For a hook that guards a call or a prompt: the verdict where the way it ended decides, and not its JSON. */
+/**
+ * For a hook that guards a call or a prompt: the verdict where the way it ended decides, and not
+ * its JSON.
+ */
 function endingVerdict(reply: Reply, hook: Hook, json?: Fields): Verdict | undefined {
   const { failClosed } = hook.run;
   if (reply.status === 2 && !reply.failure) {

@@ -29,7 +29,8 @@ export function realTarget(
   const given = asText(args.file_path)?.replaceAll("\0", "");
   if (given === undefined || input.path === undefined) return input.path;
   const path = decoded(resolve(cwd, withoutMark(given, cwd, disk)));
-  // An edit of a relative path that leads nowhere goes to the one file in the project whose path ends so.
+  // An edit of a relative path that leads nowhere goes to the one file in the project whose path
+  // ends so.
   if (kind !== "edit" || isAbsolute(given) || input.oldText === "" || disk.exists(path))
     return path;
   if (!result) throw new Error(`there is no ${given} in ${cwd}, so give the file's whole path`);

@@ -98,7 +98,10 @@ const encodeEvent: Protocol["encodeEvent"] = (hookEvent, { fact, hook }) => {
   };
 };
 
-/** With JSON, the exit status counts for nothing. Without, any status above 1 blocks, if there is a text. */
+/**
+ * With JSON, the exit status counts for nothing. Without, any status above 1 blocks, if there is a
+ * text.
+ */
 function answerIn({ stdout, stderr, status }: Reply): Fields {
   const text = stdout.trim() || stderr.trim();
   const parsed = tryParseJson(text);

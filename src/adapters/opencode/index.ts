@@ -118,7 +118,10 @@ function read(file: SourceFile, project: Project): ParsedFile {
   };
 }
 
-/** A module by its ending, since "type" in package.json would change how the plugin's own scripts are read. */
+/**
+ * A module by its ending, since "type" in package.json would change how the plugin's own scripts
+ * are read.
+ */
 const MAIN = "hookport.mjs";
 
 export const opencode: Adapter<"opencode"> = {

@@ -16,7 +16,10 @@ const argumentOf = (tool: string): Pair[] =>
       ? [["subagent_type", "agent"]]
       : [];
 
-/** Swapped both ways, so that an argument under the other line's name can never stand in for the real one. */
+/**
+ * Swapped both ways, so that an argument under the other line's name can never stand in for the
+ * real one.
+ */
 const swap = (name: string, pairs: Pair[]): string =>
   pairs.find((pair) => pair.includes(name))?.find((other) => other !== name) ?? name;
 const swapped = (tool: string, args: Fields): Fields =>

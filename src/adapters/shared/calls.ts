@@ -109,7 +109,10 @@ export function textOf(content: unknown): string {
   );
 }
 
-/** The kinds as which a call can be shown to a hook: hosts change files either with patches or with writes and edits. */
+/**
+ * The kinds as which a call can be shown to a hook: hosts change files either with patches or with
+ * writes and edits.
+ */
 export function kindsFor(kind: ToolKind): ToolKind[] {
   if (kind === "patch") return ["write", "edit", "patch"];
   return kind === "write" || kind === "edit" ? [kind, "patch"] : [kind];
@@ -121,7 +124,10 @@ export function doneByShell({ tools, deleteTool }: Facts): ("delete" | "move")[]
   return deleteTool ? ["move"] : ["delete", "move"];
 }
 
-/** The servers that a hook knows by a plugin's name for them. On another host the user adds them under their own. */
+/**
+ * The servers that a hook knows by a plugin's name for them. On another host the user adds them
+ * under their own.
+ */
 export function pluginServersOf(
   { run: { plugin }, filter: { residue } }: Hook,
   { mcp }: Facts,

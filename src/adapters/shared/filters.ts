@@ -55,7 +55,9 @@ function fitsGlob(glob: string, { server, tool }: McpTool): boolean {
   return new RegExp(`^${source}$`, "s").test(`${server}/${tool}`);
 }
 
-/** Whether the filter is for the tool with these names, which are the host's own and its aliases. */
+/**
+ * Whether the filter is for the tool with these names, which are the host's own and its aliases.
+ */
 export function selects(
   { tools, mcp, residue }: Filter,
   host: Facts,

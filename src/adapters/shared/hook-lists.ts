@@ -15,7 +15,10 @@ export interface ListLayout extends Pick<JsonEdits, "respell"> {
 const groupKey = ({ on, matcher, group, under }: Entry): string =>
   JSON.stringify([on, matcher || "*", group, under]);
 
-/** A new entry takes the place of one that goes from the same list, so that its neighbours do not move. */
+/**
+ * A new entry takes the place of one that goes from the same list, so that its neighbours do not
+ * move.
+ */
 export function editLists(
   file: SourceFile,
   { handlers, remove, add, empties }: EntryChange,

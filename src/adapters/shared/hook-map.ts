@@ -1,4 +1,5 @@
-// The layout that most hosts share: { hooks: { Event: [...] } }, where a list holds handlers or { matcher, hooks } groups.
+// The layout that most hosts share: { hooks: { Event: [...] } }, where a list holds handlers or {
+// matcher, hooks } groups.
 
 import type * as z from "zod/mini";
 import type { Document } from "../../formats/document.ts";

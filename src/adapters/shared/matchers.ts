@@ -14,7 +14,10 @@ export function patternMatcher(text: string, pattern = text, flags?: string): Ma
 
 export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
-/** For hosts whose matcher must fit the whole name. A plain list becomes names, which can be checked one by one. */
+/**
+ * For hosts whose matcher must fit the whole name. A plain list becomes names, which can be checked
+ * one by one.
+ */
 export function wholeMatcher(text: string): Matcher {
   if (/^[\w|-]+$/.test(text)) return { text, names: text.split("|").filter(Boolean) };
   return "pattern" in patternMatcher(text)

@@ -31,7 +31,10 @@ export function optionFindings(options: Record<string, string | null>): Finding[
   ];
 }
 
-/** The plugin that a file would belong to: the nearest folder above it with one of these manifests, or else a guess. */
+/**
+ * The plugin that a file would belong to: the nearest folder above it with one of these manifests,
+ * or else a guess.
+ */
 function pluginAround(
   path: string,
   project: Project,
@@ -65,7 +68,10 @@ function rootFindings(root: string, isGuessed: boolean): Finding[] {
   ];
 }
 
-/** Marks the hooks of a plugin's file with their plugin. In any other file, only those that use a plugin's variables. */
+/**
+ * Marks the hooks of a plugin's file with their plugin. In any other file, only those that use a
+ * plugin's variables.
+ */
 export function withPlugin(
   parsed: ParsedFile,
   path: string,
@@ -98,6 +104,9 @@ export function withPlugin(
   return parsed;
 }
 
-/** Copies a folder's content, so that a second run updates the first copy instead of landing inside it. */
+/**
+ * Copies a folder's content, so that a second run updates the first copy instead of landing inside
+ * it.
+ */
 export const copyCommand = (folder: string, destination: string): string =>
   `mkdir -p ${destination} && cp -R ${folder}/. ${destination}`;

@@ -17,7 +17,8 @@ const flags = {
 
 function run(session: Session, { to, scope, owner }: Arguments<typeof flags>): number {
   const hosts = to && hostsOf(to);
-  // The user's files are shared by all toolkits, so one that uninstalls itself must not hit another.
+  // The user's files are shared by all toolkits, so one that uninstalls itself must not hit
+  // another.
   const manifest = scope === "user" && owner === undefined ? session.manifest() : undefined;
   const name = owner ?? (manifest && readManifest(manifest).manifest.name);
   const report = remove({

@@ -1,4 +1,5 @@
-// The support matrix and the explanations, from the facts tables and the rules. The docs pages are this same text.
+// The support matrix and the explanations, from the facts tables and the rules. The docs pages are
+// this same text.
 import type { Facts } from "../../adapters/facts.ts";
 import { adapters } from "../../adapters/index.ts";
 import { eventNames } from "../../ir/event.ts";

@@ -14,7 +14,9 @@ export interface Terminal {
 
 const descriptors = { stdout: 1, stderr: 2 };
 
-/** Straight to the descriptor, since setting up Node's own streams takes longer than a conversion. */
+/**
+ * Straight to the descriptor, since setting up Node's own streams takes longer than a conversion.
+ */
 export const write = (stream: "stdout" | "stderr", text: string): void =>
   writeAll(descriptors[stream], text);
 

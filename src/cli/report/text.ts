@@ -63,7 +63,10 @@ function table(rows: HookRow[], { colors, width }: Terminal): string[] {
   }).map((text, part) => (part > 0 ? `\n${text}` : text));
 }
 
-/** Findings that say the same thing, of several places or hosts. The first of each group names all its hosts. */
+/**
+ * Findings that say the same thing, of several places or hosts. The first of each group names all
+ * its hosts.
+ */
 function grouped(findings: Finding[]): [Finding, ...Finding[]][] {
   const labels = new Map(adapters.map(({ facts }) => [facts.id, facts.label]));
   const hostless = ({ message, host = "" }: Finding): string =>

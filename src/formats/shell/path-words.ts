@@ -1,4 +1,5 @@
-// Finds the files that a command names. The command is never reprinted: only such words are replaced.
+// Finds the files that a command names. The command is never reprinted: only such words are
+// replaced.
 
 import { posix } from "node:path";
 import type { Token } from "./lexer.ts";
@@ -23,7 +24,10 @@ const PREFIX =
 const INTERPRETER =
   /(^|\/)((ba|z|da)?sh|node|bun|deno|tsx|ts-node|python[\d.]*|ruby|perl|php|pwsh|source|\.)$/;
 
-/** Flags after which an interpreter takes code or a module's name, and no script. A shell's `-e` is not one. */
+/**
+ * Flags after which an interpreter takes code or a module's name, and no script. A shell's `-e` is
+ * not one.
+ */
 const endsSearch = (program: string, flag: string): boolean =>
   (/sh$/.test(program) ? /^-\w*c$/ : /^-(\w?[cem]|p|-eval|-print)$/).test(flag);
 const takesValue = /^(-\w*o|-r|--(require|import|loader|with|python|package|project|config))$/;

@@ -5,7 +5,10 @@ import { lex } from "./lexer.ts";
 export const shellWord = (text: string): string =>
   /^[\w./:@%+,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 
-/** A list of commands as one, so that a pipe before it or a redirection after it applies to all of them. */
+/**
+ * A list of commands as one, so that a pipe before it or a redirection after it applies to all of
+ * them.
+ */
 export const grouped = (list: string): string =>
   /[#\n]|[;&]\s*$/.test(list) ? `{ ${list}\n}` : `{ ${list}; }`;
 
@@ -37,7 +40,9 @@ const isLiteral = ({ kind }: Token | Part): boolean =>
 /** The command with blanks for all text in which the shell expands nothing. */
 export const withoutLiterals = (command: string): string => blanked(command, isLiteral);
 
-/** The command with blanks for all that is quoted, so that only its syntax and bare words are left. */
+/**
+ * The command with blanks for all that is quoted, so that only its syntax and bare words are left.
+ */
 export const withoutQuoted = (command: string): string =>
   blanked(
     command,
@@ -50,13 +55,18 @@ export const withoutQuoted = (command: string): string =>
 export const endsInSingleQuotes = (command: string): boolean =>
   [...piecesOf(lex(`${command}x`).tokens)].at(-1)?.kind === "single-quoted";
 
-/** The commands of a script that are redirected to or from the terminal, with no `||` or `if` to catch a failure. */
+/**
+ * The commands of a script that are redirected to or from the terminal, with no `||` or `if` to
+ * catch a failure.
+ */
 export function terminalUses(script: string): string[] {
   const lines = script.includes("/dev/tty") ? withoutLiterals(script).split(/[\n;]/) : [];
   return lines.filter((line) => /[<>]\s*"?\/dev\/tty\b/.test(line) && !/\|\||^\s*if\b/.test(line));
 }
 
-/** A program with its arguments, as one line for a shell. The hosts' placeholders stay variables. */
+/**
+ * A program with its arguments, as one line for a shell. The hosts' placeholders stay variables.
+ */
 export function commandLine({ command, args }: { command: string; args?: string[] }): string {
   const word = (text: string): string =>
     text

@@ -74,7 +74,9 @@ function deadWords(
   );
 }
 
-/** Puts words that differ from a known name only in case right, unless that would list a name twice. */
+/**
+ * Puts words that differ from a known name only in case right, unless that would list a name twice.
+ */
 function caseFix(
   text: string,
   words: string[],

@@ -1,4 +1,5 @@
-// How a bridged hook can still behave differently. What only some scripts would notice is an `info`.
+// How a bridged hook can still behave differently. What only some scripts would notice is an
+// `info`.
 
 import { type EventFact, type Facts, timeoutOf } from "../../adapters/facts.ts";
 import { listed } from "../../formats/words.ts";

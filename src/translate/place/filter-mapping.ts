@@ -29,7 +29,10 @@ export interface FilterMapping {
   selectsOnSource: boolean;
   /** Names in a residue that select nothing known on its host. */
   unknownNames: string[];
-  /** Those names, or the whole pattern, where they may well be for a tool that hookport has not heard of. */
+  /**
+   * Those names, or the whole pattern, where they may well be for a tool that hookport has not
+   * heard of.
+   */
   possiblyNewTools: string[];
   /** Tools or causes that it selects and that the target lacks. */
   missing: string[];
@@ -54,7 +57,10 @@ const everything: FilterMapping = {
 
 const isWildcard = (matcher = ".*"): boolean => /^\^?\(?\.[*+]\)?\$?$/.test(matcher);
 
-/** Hosts gain tools with every release, so only a near miss or another host's name is taken for a mistake. */
+/**
+ * Hosts gain tools with every release, so only a near miss or another host's name is taken for a
+ * mistake.
+ */
 function mayBeTool(name: string, known: string[]): boolean {
   const isElsewhere = adapters.some(
     ({ facts }) => !facts.unverified && facts.tools.some((tool) => namesOf(tool).includes(name)),
@@ -64,7 +70,10 @@ function mayBeTool(name: string, known: string[]): boolean {
   );
 }
 
-/** The parts of a residue that its own host is not known to have. `isOpen` is a pattern that may be for such a tool. */
+/**
+ * The parts of a residue that its own host is not known to have. `isOpen` is a pattern that may be
+ * for such a tool.
+ */
 function unknownParts(
   filter: Filter,
   source: Facts,
@@ -92,7 +101,9 @@ function unknownParts(
   };
 }
 
-/** An unanchored `Foo.*` could select some MCP tool, but that alone is not what its author meant. */
+/**
+ * An unanchored `Foo.*` could select some MCP tool, but that alone is not what its author meant.
+ */
 function meansMcp({ mcp = [], residue }: Filter): boolean {
   const isMeant = residue?.matcher === undefined || /mcp|__/i.test(residue.matcher);
   return mcp.some((glob) => isMeant || !/^\*./.test(glob));
@@ -138,7 +149,8 @@ function mapTools(filter: Filter, source: Facts, target: Facts): FilterMapping {
     mcp: meansMcp(filter) || tools.length > 0 ? mcp.map(looseName) : [],
   };
   return {
-    // On its own host, only the bridge can tell what a pattern selects among the tools that hookport does not know.
+    // On its own host, only the bridge can tell what a pattern selects among the tools that
+    // hookport does not know.
     selection: isHome && isOpen ? undefined : selection,
     exact: !residue?.isNarrower,
     selectsOnSource,

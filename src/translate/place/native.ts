@@ -25,8 +25,8 @@ export interface EntrySetting {
 }
 
 /**
- * Ends a command at once on other hosts that load this host's file and have their own copy of the hook.
- * The host's own variable wins, since it may have been started from inside one of them.
+ * Ends a command at once on other hosts that load this host's file and have their own copy of the
+ * hook. The host's own variable wins, since it may have been started from inside one of them.
  */
 export function skipOnOtherHosts({ process: { variables } }: Facts, others: Adapter[]): string {
   const own = Object.keys(variables).find((name) => typeof variables[name] === "object");
@@ -34,7 +34,10 @@ export function skipOnOtherHosts({ process: { variables } }: Facts, others: Adap
   return theirs && `[ -z "$${own}" ] && [ -n "${theirs}" ] && exit 0; `;
 }
 
-/** A command that hookport has put together, in a form that gets the payload on every host that loads this host's file. */
+/**
+ * A command that hookport has put together, in a form that gets the payload on every host that
+ * loads this host's file.
+ */
 export function asEntry(list: string, { id }: Facts): string {
   const runners = adapters.filter(({ facts }) => facts.id === id || facts.alsoLoads?.host === id);
   return runners.reduce((command, { wrapCommand }) => wrapCommand?.(command) ?? command, list);
@@ -55,7 +58,10 @@ function isExpressible(
   );
 }
 
-/** Whether the host gives a plugin's hook all that it needs, as it does only inside the generated plugin. */
+/**
+ * Whether the host gives a plugin's hook all that it needs, as it does only inside the generated
+ * plugin.
+ */
 function servesPlugin(
   { root, options, servers }: Plugin,
   facts: Facts,

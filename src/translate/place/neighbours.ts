@@ -15,7 +15,10 @@ import type { Placement } from "./placement.ts";
 import { dropped } from "./placement.ts";
 import { aboutHost } from "./quirks.ts";
 
-/** Returns a function that places the hooks that need no new entry, because the target has them or has moved on from them. */
+/**
+ * Returns a function that places the hooks that need no new entry, because the target has them or
+ * has moved on from them.
+ */
 export function alreadyPresent(
   { target, purpose }: Installation,
   present: PresentHook[],
@@ -24,7 +27,8 @@ export function alreadyPresent(
   if (present.length === 0) return () => undefined;
   const { id, label } = target.facts;
   const live = present.filter(({ hook }) => !hook.run.disabled);
-  // Another owner's copy counts only if it has the same origin: otherwise removing that owner would remove this hook.
+  // Another owner's copy counts only if it has the same origin: otherwise removing that owner would
+  // remove this hook.
   const copies = groupBy(
     live,
     ({ hook, owner }) => `${owner ? hook.origin : ""}\n${identityOf(hook)}`,
@@ -77,7 +81,9 @@ export function runsTwice(
   return (hook) => (borrowed.identities.has(identityOf(hook)) ? findings : []);
 }
 
-/** The target's events that a placement has entries on, each with the key that stands in the file. */
+/**
+ * The target's events that a placement has entries on, each with the key that stands in the file.
+ */
 export function eventsWritten(
   { direct, routes = [] }: Placement,
   facts: Facts,

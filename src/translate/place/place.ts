@@ -46,7 +46,9 @@ function stateAfter(
   };
 }
 
-/** The hosts that load the target's file and, after this run, have their own entries for its owner. */
+/**
+ * The hosts that load the target's file and, after this run, have their own entries for its owner.
+ */
 function hostsWithOwnCopies(
   { target, destination, owner, state }: PreparedInstallation,
   done: PlacedInstallation[],
@@ -89,7 +91,8 @@ export function place(
   targets: PreparedInstallation[],
   options: PlacementOptions,
 ): PlacedInstallation[] {
-  // Hosts that also load another's file go first, since that file's entries depend on what they get.
+  // Hosts that also load another's file go first, since that file's entries depend on what they
+  // get.
   const borrowers = targets.filter(({ target }) => target.facts.alsoLoads);
   const done = new Map<PreparedInstallation, PlacedInstallation>();
   for (const each of new Set([...borrowers, ...targets]))

@@ -55,7 +55,9 @@ const routeKey = memo(({ protocol, event, native, filter, run }: Hook) =>
   ]),
 );
 
-/** Losing a hook is no error if it never ran, or if its reader knows that it could block nothing. */
+/**
+ * Losing a hook is no error if it never ran, or if its reader knows that it could block nothing.
+ */
 function dropSeverity(hook: Hook, from?: EventFact): Severity {
   const [first] = hook.findings ?? [];
   const isHarmless = first?.effect === "unportable" && first.severity !== "error";

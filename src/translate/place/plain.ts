@@ -66,7 +66,10 @@ function obstacle(
   return mismatch ? warning("reply-not-bridged", mismatch, help) : undefined;
 }
 
-/** The target takes an answer that it does not know, such as `ask`, for a failure, which must then block. */
+/**
+ * The target takes an answer that it does not know, such as `ask`, for a failure, which must then
+ * block.
+ */
 const mustFailClosed = ({ hook, from, target }: Translation, to: EventFact): boolean =>
   !isScript(hook.action) &&
   target.fields.includes("failClosed") &&

@@ -56,7 +56,10 @@ function ofContext({ from, target }: Translation, { routes }: Routing): Finding[
   );
 }
 
-/** A variable that the source sets for one event is a file to write to, which the bridge only pretends to have. */
+/**
+ * A variable that the source sets for one event is a file to write to, which the bridge only
+ * pretends to have.
+ */
 function ofVariables({ source, from, target }: Translation): Finding[] {
   const [name] =
     Object.entries(source.process.variables).find(

@@ -23,7 +23,10 @@ import {
 export interface Route {
   fact: EventFact;
   selection?: Selection;
-  /** The target's tools that delete or move files, which the bridge shows to this hook as shell commands. */
+  /**
+   * The target's tools that delete or move files, which the bridge shows to this hook as shell
+   * commands.
+   */
   removers?: string[];
   /** The user's own key for the event. */
   key?: string;
@@ -62,7 +65,10 @@ function served({ serves }: EventFact, selection?: Selection): Selection | undef
   return serves && selection ? { names: selection.names, mcp: [] } : selection;
 }
 
-/** The target's tools that delete or move files, which a shell guard must see if its own host does that in the shell. */
+/**
+ * The target's tools that delete or move files, which a shell guard must see if its own host does
+ * that in the shell.
+ */
 function removersFor({ hook, source, from, target }: Translation): string[] {
   const byShell =
     guardsTools(from.event) && !hook.run.background && source !== target ? doneByShell(source) : [];

@@ -4,7 +4,10 @@ import type { Finding } from "../../ir/finding.ts";
 import { inert } from "../../ir/finding.ts";
 import type { Action } from "../../ir/hook.ts";
 
-/** A hook that is one redirection to the terminal can only fail, and its shell may exit 2, which blocks. */
+/**
+ * A hook that is one redirection to the terminal can only fail, and its shell may exit 2, which
+ * blocks.
+ */
 export function needsTerminal(
   action: Action,
   { facts, lacksTerminalFor }: Adapter,

@@ -16,7 +16,9 @@ import { withOwners } from "./unwrap.ts";
 /** The entries that one file hands over. */
 export interface Adoption {
   path: string;
-  /** Each with the name that the manifest has for it, unless its hook has been edited since `init`. */
+  /**
+   * Each with the name that the manifest has for it, unless its hook has been edited since `init`.
+   */
   handlers: { found: FoundHandler; name?: string }[];
   /** What `init` noted of the file has been used. */
   usesClaims: boolean;
@@ -71,7 +73,10 @@ function adoptionsFor(
     .flatMap((path) => adoptionIn(path, installation, honoursClaims, project));
 }
 
-/** What `convert` made from a hook that is now generated would be a second copy. Its owner is the file. */
+/**
+ * What `convert` made from a hook that is now generated would be a second copy. Its owner is the
+ * file.
+ */
 function withoutCopies(
   { path, handlers }: Adoption,
   scope: Scope,
@@ -88,7 +93,10 @@ function withoutCopies(
     }));
 }
 
-/** `honoursClaims` is for the manifest that `init` wrote: it takes over all that was gathered, even if it has been edited since. */
+/**
+ * `honoursClaims` is for the manifest that `init` wrote: it takes over all that was gathered, even
+ * if it has been edited since.
+ */
 export function adoptingInstallations(
   set: HookSet,
   targets: Adapter[],

@@ -54,7 +54,10 @@ function hostsByPlace(path: string, read: Project): Adapter[] {
   return adapters.filter(({ plugin }) => plugin.manifests.some(isThere));
 }
 
-/** By its path, or else by its content. Nobody converts a file to its own host, so `targets` settle a tie. */
+/**
+ * By its path, or else by its content. Nobody converts a file to its own host, so `targets` settle
+ * a tie.
+ */
 export function detectHost(file: SourceFile, targets: Adapter[], project: ProjectReader): Adapter {
   if (!file.path.endsWith(".md")) checkFilled(file);
   const byPlace = hostsByPlace(file.path, project.read);

@@ -34,7 +34,10 @@ function sift(
   };
 }
 
-/** Whether a file is private, and its hooks are bound for one that is shared. Finding out may start git. */
+/**
+ * Whether a file is private, and its hooks are bound for one that is shared. Finding out may start
+ * git.
+ */
 export type ExposesPrivateFile = () => boolean;
 
 const leak = unportable(

@@ -1,4 +1,5 @@
-// The filter of a hook that a program gives. What hookport derived from it may be stale, and is checked or made anew.
+// The filter of a hook that a program gives. What hookport derived from it may be stale, and is
+// checked or made anew.
 
 import stableStringify from "fast-json-stable-stringify";
 import type { EventFact } from "../../adapters/facts.ts";

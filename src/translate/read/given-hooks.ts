@@ -32,7 +32,10 @@ function describeFault({ issues }: z.core.$ZodError, given: unknown): string {
   return describeIssue(issue, given).message;
 }
 
-/** How a hook was written, and what was found of its event, count only while its protocol and event stay. */
+/**
+ * How a hook was written, and what was found of its event, count only while its protocol and event
+ * stay.
+ */
 function withCurrentNative(hook: Hook, facts: Facts): Hook {
   const { native, protocol, event } = hook;
   if (!native) return hook;

@@ -20,7 +20,10 @@ export interface ManifestFile {
   at: Document["at"];
 }
 
-/** By its name, or else by its shape: no host's file has `targets` at the top beside a list of hooks. */
+/**
+ * By its name, or else by its shape: no host's file has `targets` at the top beside a list of
+ * hooks.
+ */
 export function isManifest(file: SourceFile): boolean {
   const { path, text } = file;
   // A host that loads a whole folder takes any name there, hookport.json too.

@@ -127,7 +127,10 @@ function toolFilter(names: string[]): Filter {
   return { tools: tools.length > 0 ? tools : undefined, mcp: mcp.length > 0 ? mcp : undefined };
 }
 
-/** A matcher in one host's syntax, as a filter that is yet to be resolved. An empty text is no matcher. */
+/**
+ * A matcher in one host's syntax, as a filter that is yet to be resolved. An empty text is no
+ * matcher.
+ */
 export function writtenFilter(
   text: string,
   adapter: Adapter,

@@ -126,7 +126,10 @@ function hooksOf(written: ManifestHook, read: Project, fail: Fail): Hook[] {
   }));
 }
 
-/** Lists are replaced, not joined. A layer's action or filter replaces the one below it, whatever its kind. */
+/**
+ * Lists are replaced, not joined. A layer's action or filter replaces the one below it, whatever
+ * its kind.
+ */
 function layer(below: ManifestHook, above: Partial<ManifestHook>): ManifestHook {
   const replaces = (key: string): boolean => key in above && !(key === "http" && below.http);
   const replaced = [
@@ -150,7 +153,10 @@ class ManifestReader {
   constructor(
     private readonly file: ManifestFile,
     private readonly origin: string,
-    /** The hooks go into the project's own files, where their host gives them the settings' variables itself. */
+    /**
+     * The hooks go into the project's own files, where their host gives them the settings'
+     * variables itself.
+     */
     private readonly isInProject: boolean,
     private readonly project: ProjectReader,
   ) {}

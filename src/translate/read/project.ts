@@ -18,12 +18,17 @@ export interface DiskFacts extends Layout {
   isWithin(path: string, folder: string): boolean;
   /** The path once links are followed. */
   behind?(path: string): string;
-  /** Whether git ignores the file. Undefined where git cannot tell, and the .gitignore files decide. */
+  /**
+   * Whether git ignores the file. Undefined where git cannot tell, and the .gitignore files decide.
+   */
   isIgnored?(path: string): boolean | undefined;
 }
 
 export interface ProjectOptions {
-  /** The files that exist already, by path, or a function that reads one. Targets are merged into them. */
+  /**
+   * The files that exist already, by path, or a function that reads one. Targets are merged into
+   * them.
+   */
   project?: Record<string, string> | Project;
   /** With a function as `project`, finds the files in folders that hosts load whole. */
   list?: Lister;
@@ -109,7 +114,10 @@ export class ProjectReader {
     return result;
   }
 
-  /** A local or user file, one that git ignores, or one that a link brings in from outside the project. */
+  /**
+   * A local or user file, one that git ignores, or one that a link brings in from outside the
+   * project.
+   */
   isPrivate(host: Adapter, path: string): boolean {
     const { disk } = this;
     if (scopeOf(host, path) !== "project") return true;

@@ -82,7 +82,10 @@ function repair({ facts, normalize }: Adapter, file: SourceFile, eventKeys: Even
   return { text: strict.text, findings: [...findings, ...strict.findings] };
 }
 
-/** Throws where the author's intent is not certain, or where the host would still not run the file's hooks. */
+/**
+ * Throws where the author's intent is not certain, or where the host would still not run the file's
+ * hooks.
+ */
 export function normalizeFile(
   adapter: Adapter,
   file: SourceFile,
@@ -94,7 +97,8 @@ export function normalizeFile(
   const { faults, handlers } = adapter.read({ ...file, text }, project);
   const left = faults.find((fault) => isUnreadable(fault) || dropsFile(fault));
   if (left) {
-    // Repairs move lines, so the place is taken from the file as it is, where it has the same fault.
+    // Repairs move lines, so the place is taken from the file as it is, where it has the same
+    // fault.
     const { source } =
       adapter.read(file, project).faults.find(({ message }) => message === left.message) ?? left;
     const message = isUnreadable(left)

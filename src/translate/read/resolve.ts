@@ -21,7 +21,9 @@ import { filterKinds } from "../../ir/tool.ts";
 import type { McpGlob } from "./mcp-globs.ts";
 import { mcpGlobs, withPluginServers } from "./mcp-globs.ts";
 
-/** The shared fields that come nearest to a residue, and whether they select more MCP tools than it. */
+/**
+ * The shared fields that come nearest to a residue, and whether they select more MCP tools than it.
+ */
 interface Nearest {
   shared: Omit<Filter, "residue">;
   isWider?: boolean;
@@ -80,7 +82,10 @@ const meaningOf = (matcher?: Matcher): string =>
       null,
   );
 
-/** Whether the shared fields say all that a matcher does: spelled anew they give that matcher, and they select the same tools. */
+/**
+ * Whether the shared fields say all that a matcher does: spelled anew they give that matcher, and
+ * they select the same tools.
+ */
 function saysTheSame(shared: Filter, residue: Residue, adapter: Adapter, fact: EventFact): boolean {
   if (shared.agents?.length) return true;
   const toolsOf = (filter: Filter): string =>
@@ -109,7 +114,9 @@ function resolveFilter(hook: Hook, residue: Residue, fact: EventFact): Filter {
   return { ...shared, residue: { ...residue, isNarrower: isWider } };
 }
 
-/** Returns a function that resolves hooks. Many share a filter, and each filter is worked out once. */
+/**
+ * Returns a function that resolves hooks. Many share a filter, and each filter is worked out once.
+ */
 export function hookResolver(): (hook: Hook) => Hook {
   const filters = new Map<string, Filter>();
   return (hook) => {

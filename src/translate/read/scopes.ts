@@ -7,7 +7,10 @@ import type { ProjectReader } from "./project.ts";
 /** The events that have hooks in the scopes before and after one, each with its file. */
 export type ScopeEvents = Record<"earlier" | "later", Map<string, string>>;
 
-/** Nothing else is taken from those files, which may be private. One that cannot be read is no reason to stop. */
+/**
+ * Nothing else is taken from those files, which may be private. One that cannot be read is no
+ * reason to stop.
+ */
 export function eventsAround(
   adapter: Adapter,
   destination: Destination,

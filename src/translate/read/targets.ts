@@ -34,7 +34,9 @@ export interface TargetState {
   env?: Record<string, string>;
   /** Why the host does not load that file, for where it lies. */
   overlooked?: Finding;
-  /** The identities of the hand-written hooks that the target also runs from another host's file. */
+  /**
+   * The identities of the hand-written hooks that the target also runs from another host's file.
+   */
   borrowed?: { path: string; identities: Set<string> };
   scopes?: ScopeEvents;
   /** The hosts that load the target's file too, and have their own entries for this owner. */
@@ -52,7 +54,10 @@ export const hooksOff = (label: string, source: Position): Finding => ({
   source,
 });
 
-/** The target's main file, then its others. One of those that cannot be read is not hookport's concern. */
+/**
+ * The target's main file, then its others. One of those that cannot be read is not hookport's
+ * concern.
+ */
 function readHostFiles(installation: Installation, project: ProjectReader): HostFile[] {
   const [main, ...others] = filesOf(installation.target, installation.destination, project.list);
   const read = (path: string): HostFile => readHostFile(installation, path, project);

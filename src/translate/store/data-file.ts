@@ -40,7 +40,9 @@ function surroundingsOf({ inheritedEnv, plugin }: HostHook): string {
   return parts.some(Boolean) ? JSON.stringify(parts) : "";
 }
 
-/** Stands in the file's name, and so in its entry: a host that trusts the entry trusts these hooks. */
+/**
+ * Stands in the file's name, and so in its entry: a host that trusts the entry trusts these hooks.
+ */
 export function dataDigest(
   { owner, root, deadline, background, modules }: Head,
   hooks: HostHook[],

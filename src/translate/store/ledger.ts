@@ -111,7 +111,10 @@ export class Ledger {
     return at === this.movedTo?.(path);
   }
 
-  /** A project's ledger comes with its repository, so what it says of files outside the project is passed over. */
+  /**
+   * A project's ledger comes with its repository, so what it says of files outside the project is
+   * passed over.
+   */
   private isInScope({ path }: HostFileRecord): boolean {
     const escapes = path.startsWith("/") || path.split("/").includes("..");
     return !escapes && this.folder.startsWith("~/") === path.startsWith("~/");

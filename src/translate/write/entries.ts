@@ -99,7 +99,9 @@ function entryTimeout(
   return Math.min(allPieces + MARGIN, fact.maxTimeout ?? DAY);
 }
 
-/** The hosts that run this entry too, having none of their own, each under a variable that it sets. */
+/**
+ * The hosts that run this entry too, having none of their own, each under a variable that it sets.
+ */
 function borrowersOf(
   { target, destination, withOwnCopies }: PlacedInstallation,
   { key }: EventFact,
@@ -177,7 +179,10 @@ function bridgedEntry(group: Group, installation: PlacedInstallation, read: Proj
   };
 }
 
-/** The target's events that must have an entry, so that what a hook says too late or to no effect still reaches the model. */
+/**
+ * The target's events that must have an entry, so that what a hook says too late or to no effect
+ * still reaches the model.
+ */
 function deliveriesFor(hook: Hook, { fact }: Route, { facts }: Adapter): EventFact[] {
   const isDetached = hook.run.mayDetach || (hook.run.background && !facts.background);
   const isLate =
@@ -212,7 +217,10 @@ class Groups {
     return group;
   }
 
-  /** Which of an event's several entries a hook gets. Hooks that run in turn stay together, as do those that run only once. */
+  /**
+   * Which of an event's several entries a hook gets. Hooks that run in turn stay together, as do
+   * those that run only once.
+   */
   private laneFor(hook: Hook, fact: EventFact): number {
     const count = this.target.maxEntries?.(fact) ?? 1;
     if (count === 1) return 0;
@@ -223,7 +231,9 @@ class Groups {
     return lane;
   }
 
-  /** Makes sure of an entry that fires on every call of an event, even if no hook stands behind it. */
+  /**
+   * Makes sure of an entry that fires on every call of an event, even if no hook stands behind it.
+   */
   private addCatchAll(fact: EventFact): void {
     this.groupFor({ fact }).selections.add(undefined);
   }

@@ -3,7 +3,10 @@ import type { PendingFiles } from "./pending-files.ts";
 
 const MARK = "# Private hooks, written by hookport";
 
-/** Adds a local file to the .gitignore beside it, or takes it out again. One that hookport starts ignores itself too. */
+/**
+ * Adds a local file to the .gitignore beside it, or takes it out again. One that hookport starts
+ * ignores itself too.
+ */
 export function keepOutOfGit(files: PendingFiles, file: string, isNeeded: boolean): void {
   const path = `${posix.dirname(file)}/.gitignore`;
   const name = posix.basename(file);

@@ -15,7 +15,10 @@ import type { PlannedEntry } from "./entries.ts";
 import { keepOutOfGit } from "./git-ignore.ts";
 import type { PendingFiles } from "./pending-files.ts";
 
-/** An entry that was taken over stays as its author wrote it, for as long as it says what is planned. */
+/**
+ * An entry that was taken over stays as its author wrote it, for as long as it says what is
+ * planned.
+ */
 export function asWritten(
   planned: PlannedEntry[],
   { record, ownRecords, ours }: HostFile,

@@ -14,7 +14,10 @@ export interface LauncherOptions {
   /** The data file's path. */
   data: string;
   guards: boolean;
-  /** Plugin modules run inside the bridge, so its reply needs a descriptor that they do not print to. */
+  /**
+   * Plugin modules run inside the bridge, so its reply needs a descriptor that they do not print
+   * to.
+   */
   hasModules: boolean;
   pluginName?: string;
 }
@@ -37,7 +40,9 @@ function fallback({ target, fact, destination, guards }: LauncherOptions): strin
   return steps.length > 1 ? `{ ${steps.join("; ")}; }` : steps[0] || "true";
 }
 
-/** Shell text that finds the folder with `.hookport/` in it, and a word for a path in that folder. */
+/**
+ * Shell text that finds the folder with `.hookport/` in it, and a word for a path in that folder.
+ */
 function locating({
   target,
   fact,

@@ -13,7 +13,10 @@ import { DEFAULT_PROTOCOL, envOf, type Hook } from "../../ir/hook.ts";
 import type { Manifest, ManifestHook } from "../../ir/manifest.ts";
 import { runKeys } from "../../ir/manifest.ts";
 
-/** A hook for the manifest. With `followsSettings`, its inherited variables are whatever the project's settings have. */
+/**
+ * A hook for the manifest. With `followsSettings`, its inherited variables are whatever the
+ * project's settings have.
+ */
 export interface GatheredHook {
   hook: Hook;
   followsSettings?: boolean;

@@ -20,14 +20,19 @@ type Stage = "support" | "host" | "ledger" | "leftover";
 
 /** Written in this order, no entry ever points at a file that is not there. */
 const USUAL_ORDER: Stage[] = ["support", "host", "ledger", "leftover"];
-/** The ledger holds the only copy of entries that are taken over, so it is written before they go. */
+/**
+ * The ledger holds the only copy of entries that are taken over, so it is written before they go.
+ */
 const TAKEOVER_ORDER: Stage[] = ["support", "ledger", "host", "leftover"];
 
 type PendingFile = { stage: Stage; text?: string };
 
 const takeoversIn = ({ files }: Ledger): unknown[] => files.flatMap(({ taken = [] }) => taken);
 
-/** The project's formatter may have laid a file out anew, or git given it other line ends. That is no change. */
+/**
+ * The project's formatter may have laid a file out anew, or git given it other line ends. That is
+ * no change.
+ */
 function isSameContent(path: string, before: string, text: string): boolean {
   if (before === text || before.replaceAll("\r\n", "\n") === text) return true;
   return (
@@ -65,7 +70,10 @@ export class PendingFiles implements ProjectView {
     this.files.set(path, { stage: text === undefined ? "leftover" : "support", text });
   }
 
-  /** Changes the ledger, and with it `owners.json` and the parts of the runtime that its entries need. */
+  /**
+   * Changes the ledger, and with it `owners.json` and the parts of the runtime that its entries
+   * need.
+   */
   record(destination: Destination, file: HostFileRecord): void {
     this.ledgers.set(destination, this.ledger(destination).with(file));
   }

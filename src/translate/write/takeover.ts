@@ -28,7 +28,10 @@ function spliceBack(now: string, before: string): [number, number, string] {
   return [start, now.length - end, before.slice(start, before.length - end)];
 }
 
-/** Notes which entries `init` has gathered, so that they are taken over even if the manifest is edited first. */
+/**
+ * Notes which entries `init` has gathered, so that they are taken over even if the manifest is
+ * edited first.
+ */
 export function claim(path: string, handlers: FoundHandler[], files: PendingFiles): void {
   const claims = handlers
     .filter((found) => canAdopt(path, found))
@@ -70,7 +73,8 @@ export function takeOver(
     without: leaks ? "" : digestText(without),
     splice: leaks ? spliceBack("", "") : back,
   };
-  // In the file that hookport writes they stay where they are, since a host may trust a handler by its place.
+  // In the file that hookport writes they stay where they are, since a host may trust a handler by
+  // its place.
   const staying = (path === mainFile(target, destination) ? handlers : []).map(
     ({ found: { entry, hook }, name }) => ({
       ...recordOf(owner, entry, hook, name === undefined ? [] : [name]),

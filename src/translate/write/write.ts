@@ -75,7 +75,10 @@ function offSwitch(
   return file.switchedOff ?? settings.find(Boolean) ?? gated?.source;
 }
 
-/** Puts one installation's entries into its target's file. Returns what there is to say of that file. */
+/**
+ * Puts one installation's entries into its target's file. Returns what there is to say of that
+ * file.
+ */
 export function writeEntries(
   entries: PlannedEntry[],
   installation: Installation,
@@ -126,7 +129,10 @@ export function write(
   return [...findings.flat(), ...trust];
 }
 
-/** One target's file with no other files beside it: plain entries, or a module with the bridge inline. */
+/**
+ * One target's file with no other files beside it: plain entries, or a module with the bridge
+ * inline.
+ */
 export function writeAlone(installation: PlacedInstallation, read: Project): string {
   const { target, destination } = installation;
   const planned = planEntries(installation, read);

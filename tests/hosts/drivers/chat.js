@@ -9,7 +9,10 @@ const toolCall = (name, input) =>
     ? { type: "custom", custom: { name, input } }
     : { type: "function", function: { name, arguments: JSON.stringify(input) } };
 
-/** `callFor` turns a step into `[name, arguments]`, or into nothing to end the turn. Text arguments make a custom tool call. */
+/**
+ * `callFor` turns a step into `[name, arguments]`, or into nothing to end the turn. Text arguments
+ * make a custom tool call.
+ */
 export function chatModel({ steps = [], compact }, callFor) {
   const [queue, helperQueue] = [[...steps], steps.flatMap((step) => step.helper ?? [])];
   const tokensAt = (id) => (compact && id === 1 ? 99_000 : 10);

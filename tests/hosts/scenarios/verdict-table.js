@@ -8,8 +8,9 @@ function answer({ toolArgs, tool_input = toolArgs }, { data, exit }) {
 }
 
 /**
- * One turn with a shell call for each row. `$R` stands for a text that is the row's alone.
- * A row `runs` or not, and the model is `told` that text or not; `rewritten` means that `touch $R` ran instead.
+ * One turn with a shell call for each row. `$R` stands for a text that is the row's alone. A row
+ * `runs` or not, and the model is `told` that text or not; `rewritten` means that `touch $R` ran
+ * instead.
  */
 export function verdictTable(name, hooks, handler, rows) {
   const all = Object.entries(rows).map(([label, row], index) => ({

@@ -4,7 +4,10 @@ import { put } from "../../support/scratch.js";
 import { shellCommand } from "../drivers/model.js";
 import { act, readJson, runHook } from "./agent.js";
 
-/** Only shell calls, which are all that AFK documents. Its payload is a guess. `told` is what the browser shows. */
+/**
+ * Only shell calls, which are all that AFK documents. Its payload is a guess. `told` is what the
+ * browser shows.
+ */
 async function play(box, { steps = [] }) {
   // A login shell starts from the system's PATH.
   put(box.home, { ".bash_profile": `PATH=${JSON.stringify(dirname(process.execPath))}:$PATH\n` });

@@ -1,4 +1,5 @@
-// What the stand-ins share: an agent's effects on the disk. They are written from the hosts' documents, and share no code with the adapters.
+// What the stand-ins share: an agent's effects on the disk. They are written from the hosts'
+// documents, and share no code with the adapters.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { run } from "../../support/process.js";

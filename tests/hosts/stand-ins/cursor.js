@@ -69,7 +69,9 @@ function importedHooks(project) {
   });
 }
 
-/** The reply in Cursor's own keys. It is the last line of JSON, and may be in Claude Code's form. */
+/**
+ * The reply in Cursor's own keys. It is the last line of JSON, and may be in Claude Code's form.
+ */
 function replyIn(stdout) {
   const line = stdout.split("\n").findLast((each) => each.startsWith("{"));
   if (!line) return undefined;

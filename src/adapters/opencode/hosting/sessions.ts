@@ -110,7 +110,9 @@ export class Session {
     return output;
   }
 
-  /** Returns the reason to go on, if a hook gives one. The hosts may report one idle moment twice. */
+  /**
+   * Returns the reason to go on, if a hook gives one. The hosts may report one idle moment twice.
+   */
   async idle(): Promise<string | undefined> {
     if (!this.isInTurn) return undefined;
     this.isInTurn = false;
@@ -128,7 +130,10 @@ export class Session {
     await this.fire("notification", { cause, text });
   }
 
-  /** No flag tells the two kinds apart, but only an automatic compaction comes in the middle of a turn. */
+  /**
+   * No flag tells the two kinds apart, but only an automatic compaction comes in the middle of a
+   * turn.
+   */
   async beforeCompact(): Promise<string | undefined> {
     this.compaction = this.isInTurn ? "auto" : "manual";
     return (await this.fire("before-compact", { cause: this.compaction })).context;

@@ -18,7 +18,10 @@ interface Client {
   tui: { showToast(request: object): Promise<unknown> };
 }
 
-/** `opencode run` exits at the first idle moment. It waits only for `dispose`, so the agent is sent back from there. */
+/**
+ * `opencode run` exits at the first idle moment. It waits only for `dispose`, so the agent is sent
+ * back from there.
+ */
 const isOneShot = (): boolean =>
   process.argv.some(
     (word, at) =>
@@ -187,7 +190,10 @@ class Plugin {
   }
 }
 
-/** A prompt from `dispose` makes the host call the factory again, and the turn must go on where it was. */
+/**
+ * A prompt from `dispose` makes the host call the factory again, and the turn must go on where it
+ * was.
+ */
 export function version1(serve: Serve): (input: { client: Client; directory: string }) => object {
   const plugins = new Map<string, Plugin>();
   return ({ client, directory }) => {

@@ -110,7 +110,8 @@ export const version2 = (serve: Serve) => async (context: Context) => {
     const session = sessions.of(event.sessionID);
     const replacement = await session.afterTool(callOf(event), resultOf(event));
     if (!event.result) return;
-    // An MCP result goes to the model's code, not to the model, so its feedback waits for the next request.
+    // An MCP result goes to the model's code, not to the model, so its feedback waits for the next
+    // request.
     const isMcp = callOf(event).tool.replace("apply_patch", "").includes("_");
     event.result = extended(
       replaced(event.result, replacement),

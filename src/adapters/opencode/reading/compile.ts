@@ -1,4 +1,5 @@
-// Copies of a plugin's files that Node 20 can run: no types, and no module syntax. Lines stay where they were.
+// Copies of a plugin's files that Node 20 can run: no types, and no module syntax. Lines stay where
+// they were.
 
 import { compileFunction } from "node:vm";
 import type * as Sucrase from "sucrase";
@@ -37,7 +38,10 @@ function codeOf({ file, program, nodes }: Module): string {
   return lazy.sucrase().transform(code, { transforms, disableESTransforms: true }).code;
 }
 
-/** Why a module's copy would not load, such as syntax that only Bun has. The copy is compiled, and not run. */
+/**
+ * Why a module's copy would not load, such as syntax that only Bun has. The copy is compiled, and
+ * not run.
+ */
 export function compileProblem(module: Module): Finding | undefined {
   try {
     compileFunction(`(async () => {${codeOf(module)}\n})`);

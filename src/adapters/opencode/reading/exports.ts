@@ -30,7 +30,10 @@ function namedExports(node: ExportNamedDeclaration, theirs: Map<string, Node>): 
   return [...declaredBy(node).map((id): Export => [keyName(id) ?? "", id]), ...listed];
 }
 
-/** What one statement exports. `theirs` are the exports of the module that it names, if it names one. */
+/**
+ * What one statement exports. `theirs` are the exports of the module that it names, if it names
+ * one.
+ */
 export function exportsIn(node: Node, theirs: Map<string, Node>): Export[] {
   if (node.type === "ExportDefaultDeclaration") return [["default", node.declaration]];
   if (node.type === "ExportAllDeclaration")

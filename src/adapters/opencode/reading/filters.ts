@@ -137,7 +137,10 @@ class Prover {
     return first === "maybe" && second === !decisive ? "maybe" : second;
   }
 
-  /** For any other expression: what the constant that it names is known to be, unless evaluating it has an effect. */
+  /**
+   * For any other expression: what the constant that it names is known to be, unless evaluating it
+   * has an effect.
+   */
   private truthOfValue(node: Node): Truth {
     const alias =
       this.graph.isReference(node) && this.isConstant(node) ? this.graph.valueOf(node) : node;

@@ -16,7 +16,10 @@ function codeBehind(graph: Graph, node: Node, shallow: boolean): Node | undefine
   return value !== target || (shallow && isFunction(value)) ? value : undefined;
 }
 
-/** All the code that can run for a callback: its own, what it refers to, and what runs when the plugin loads. */
+/**
+ * All the code that can run for a callback: its own, what it refers to, and what runs when the
+ * plugin loads.
+ */
 export function reachOf(
   graph: Graph,
   callback: Node,
@@ -44,7 +47,10 @@ export function reachOf(
   return { own, all: new Set([...own, ...[...loading].filter((node) => !loops.has(node))]) };
 }
 
-/** For each use of the factory's argument, the path that is taken from it. It is followed into the plugin's own helpers. */
+/**
+ * For each use of the factory's argument, the path that is taken from it. It is followed into the
+ * plugin's own helpers.
+ */
 function inputUses(
   graph: Graph,
   factory: Node,
@@ -219,7 +225,8 @@ export function needsOf(graph: Graph, callback: Node, factory: Node, guards: boo
     }),
     ...sharedState(graph, callback, factory, own).map((binding): Finding => {
       const { id } = binding;
-      // A guard that waits for another callback to fill it would pass everything, or block everything.
+      // A guard that waits for another callback to fill it would pass everything, or block
+      // everything.
       const isFilledElsewhere = graph.changesTo(binding).some((change) => !all.has(change));
       const message = `"${keyName(id)}" is kept between callbacks, but on other hosts it starts anew at every call`;
       return {

@@ -127,7 +127,10 @@ export class Shapes {
     return [{ key: event && `ctx.${domain}.${event}`, node, value }];
   }
 
-  /** Version 2's callbacks. The context can travel through classes and lists, so each such call in the plugin's files counts. */
+  /**
+   * Version 2's callbacks. The context can travel through classes and lists, so each such call in
+   * the plugin's files counts.
+   */
   private registered(setup: FunctionNode): Callback[] {
     return [...this.graph.modules.values()]
       .flatMap(({ nodes }) => nodes)
@@ -148,7 +151,10 @@ export class Shapes {
     };
   }
 
-  /** An export that is `{id, server}` or `{id, setup}`. With both, `setup` counts only for events that `server` lacks. */
+  /**
+   * An export that is `{id, server}` or `{id, setup}`. With both, `setup` counts only for events
+   * that `server` lacks.
+   */
   private definition(name: string, node: Node): Factory[] | undefined {
     const properties = this.resolve(node).type === "ObjectExpression" ? this.properties(node) : [];
     const [id, server, setup] = ["id", "server", "setup"].map((key) =>

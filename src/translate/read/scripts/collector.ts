@@ -47,7 +47,10 @@ const PACKAGE = /(?:\bfrom|\brequire\()\s*["']((?:@[\w-]+\/)?\w[\w.-]*)(?:\/[^"'
 interface CollectorOptions {
   /** Files and folders that travel in any case. */
   wanted: string[];
-  /** The copies are for other people, so not even a script that a hook runs goes along if git ignores it. */
+  /**
+   * The copies are for other people, so not even a script that a hook runs goes along if git
+   * ignores it.
+   */
   ships: boolean;
   /** The source folder is a plugin's, so all in it is meant to be handed out. */
   isPlugin?: boolean;
@@ -137,7 +140,10 @@ export class ScriptCollector {
     return findings;
   }
 
-  /** Adds a file, or all that is in a folder. With `isNeeded`, that includes the parts that would be left out. */
+  /**
+   * Adds a file, or all that is in a folder. With `isNeeded`, that includes the parts that would be
+   * left out.
+   */
   addAll(path: string, isNeeded = false): Finding[] {
     const inside = this.below(path).filter(
       (each) =>

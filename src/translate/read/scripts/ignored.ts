@@ -8,7 +8,10 @@ import type { ProjectReader } from "../project.ts";
 const isBelow = (folder: string, path: string): boolean =>
   !posix.relative(folder, path).startsWith("../");
 
-/** `named` are the folders and files that the user has asked for. One that git ignores whole, such as a build's output, is meant all the same. */
+/**
+ * `named` are the folders and files that the user has asked for. One that git ignores whole, such
+ * as a build's output, is meant all the same.
+ */
 export function ignoredFiles(
   { read, list, disk }: ProjectReader,
   named: string[],

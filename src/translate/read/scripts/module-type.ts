@@ -1,4 +1,5 @@
-// Node reads a script as CommonJS or as a module by the nearest package.json, so a copy needs one that says the same.
+// Node reads a script as CommonJS or as a module by the nearest package.json, so a copy needs one
+// that says the same.
 import { posix } from "node:path";
 import { asFields, tryParseJson } from "../../../formats/values.ts";
 import type { Fields } from "../../../ir/json.ts";
@@ -13,7 +14,10 @@ const foldersAbove = (path: string): string[] =>
     .map((_, index, parts) => parts.slice(0, index).join("/") || ".")
     .reverse();
 
-/** For copies of `files`, which are in `folder`: each package.json that must stand among them, with what it needs to hold. */
+/**
+ * For copies of `files`, which are in `folder`: each package.json that must stand among them, with
+ * what it needs to hold.
+ */
 export function packagesFor(files: string[], folder: string, read: Project): Map<string, Fields> {
   const isScript = (path: string): boolean => /\.[jt]s$/.test(path);
   return new Map(

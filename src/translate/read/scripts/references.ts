@@ -5,8 +5,8 @@ export interface Reference {
   /** Where the file may be, from the source folder. */
   paths: string[];
   /**
-   * `plain` is `./x`, which may as well be a file that the script guards. `plugin` starts from the plugin's root, and may be a folder.
-   * `maybe` starts from a variable that could hold any folder.
+   * `plain` is `./x`, which may as well be a file that the script guards. `plugin` starts from the
+   * plugin's root, and may be a folder. `maybe` starts from a variable that could hold any folder.
    */
   kind: "plain" | "own" | "plugin" | "maybe";
 }
@@ -30,7 +30,10 @@ const patterns: [Reference["kind"], "script" | "root", RegExp][] = [
 ];
 const ENDINGS = ["", ".js", ".cjs", ".mjs", ".ts", "/index.js"];
 
-/** Writes `"a", "b"` and `"a" / "b"` as the path that they are joined to, and a second `.parent` as `..`. */
+/**
+ * Writes `"a", "b"` and `"a" / "b"` as the path that they are joined to, and a second `.parent` as
+ * `..`.
+ */
 const withJoinedParts = (text: string): string =>
   text
     .replace(/(?<=["'][\w.@-]{1,80})(?<!_ROOT)["']\s*[,/]\s*["'](?=[\w.@-])/g, "/")

@@ -1,4 +1,5 @@
-// Takes hooks out of their source folder: collects their scripts, and points their commands at the copies.
+// Takes hooks out of their source folder: collects their scripts, and points their commands at the
+// copies.
 
 import { posix } from "node:path";
 import type { Adapter } from "../../../adapters/adapter.ts";
@@ -158,7 +159,10 @@ const strandedPlugin = unportable(
   "Convert the plugin's folder, and install the result.",
 );
 
-/** Hooks that go from a project into the user's files run in every project, so their scripts are copied to the user's home. */
+/**
+ * Hooks that go from a project into the user's files run in every project, so their scripts are
+ * copied to the user's home.
+ */
 export function intoUserFolder(
   set: HookSet,
   targets: Adapter[],
