@@ -150,7 +150,7 @@ function permissionFields({ kind, name, args, input, mcp: [mcp] = [] }: ToolCall
     permissionSuggestions: [],
   };
   if (kind !== "write" && kind !== "edit") return request;
-  const diff = `\n@@\n${oldText && oldText.replace(/^/gm, "-")}\n${newText.replace(/^/gm, "+")}`;
+  const diff = `\n@@\n${oldText ? oldText.replace(/^/gm, "-") : ""}\n${newText.replace(/^/gm, "+")}`;
   return { ...request, toolName: "edit", toolInput: { file_path: path, diff } };
 }
 
