@@ -1,3 +1,4 @@
+import { memo } from "../formats/collections.ts";
 import type { Document } from "../formats/document.ts";
 import type { EventName } from "../ir/event.ts";
 import type { Action, Destination, Hook, RunOptions, Scope } from "../ir/hook.ts";
@@ -176,8 +177,10 @@ export interface Facts<Id extends string = string> {
 export const causes = (...names: string[]): Record<string, string> =>
   Object.fromEntries(names.map((name) => [name, name]));
 
+const eventsByKey = memo(({ events }: Facts) => new Map(events.map((fact) => [fact.key, fact])));
+
 export const eventFact = (facts: Facts, key: string): EventFact | undefined =>
-  facts.events.find((fact) => fact.key === key);
+  eventsByKey(facts).get(key);
 
 export const namesOf = (tool: ToolFact): string[] => [tool.name, ...(tool.aliases ?? [])];
 

@@ -43,9 +43,9 @@ export function fromStored({ origin: _, caveats, ...hook }: StoredHook): HostHoo
   return { ...hook, findings };
 }
 
-export function toStored({ findings, extras, ...hook }: HostHook, origin: string): StoredHook {
+export function toStored(hook: HostHook, origin: string): StoredHook {
   // The names of variables that were held back can be private too.
-  const caveats = findings
+  const caveats = hook.findings
     ?.filter(({ code }) => code !== "env-not-carried")
     .map(({ effect, severity, code, message, help, source }) => ({
       effect: effect === "inert" || effect === "unportable" ? effect : ("approximate" as const),
@@ -55,5 +55,7 @@ export function toStored({ findings, extras, ...hook }: HostHook, origin: string
       harmless: (effect === "unportable" && severity !== "error") || undefined,
       source,
     }));
-  return { ...hook, caveats: caveats?.length ? caveats : undefined, extras, origin };
+  if (!caveats) return { ...hook, origin };
+  const { findings: _, ...rest } = hook;
+  return { ...rest, caveats: caveats.length > 0 ? caveats : undefined, origin };
 }

@@ -3,7 +3,7 @@
 import type { Adapter } from "../../adapters/adapter.ts";
 import type { EventFact, Facts } from "../../adapters/facts.ts";
 import { eventFact } from "../../adapters/facts.ts";
-import { groupBy } from "../../formats/collections.ts";
+import { groupBy, memo } from "../../formats/collections.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { note, warning } from "../../ir/finding.ts";
 import type { Hook } from "../../ir/hook.ts";
@@ -70,7 +70,7 @@ export function runsTwice(
   { label, alsoLoads }: Facts,
   { borrowed }: TargetState,
 ): (hook: Hook) => Finding[] {
-  if (!borrowed?.identities.size) return () => [];
+  if (!borrowed?.handlers.length) return () => [];
   const findings = [
     warning(
       "runs-twice",
@@ -78,7 +78,15 @@ export function runsTwice(
       "Run hookport init, then hookport generate: entries that hookport owns run once on each host.",
     ),
   ];
-  return (hook) => (borrowed.identities.has(identityOf(hook)) ? findings : []);
+  const places = new Set(borrowed.handlers.flatMap(({ source }) => source ?? []));
+  const identitiesOf = memo(
+    (handlers: typeof borrowed.handlers) => new Set(handlers.map(({ hook }) => identityOf(hook))),
+  );
+  // Most hooks were read from that very file, which is quicker to see than what they do.
+  const isBorrowed = (hook: Hook): boolean =>
+    (hook.source && places.has(hook.source)) ||
+    identitiesOf(borrowed.handlers).has(identityOf(hook));
+  return (hook) => (isBorrowed(hook) ? findings : []);
 }
 
 /**

@@ -79,9 +79,10 @@ function placeOn(
   };
   const placed = hooks.flatMap((given) => {
     const hook = hookOn(target.facts.id, given);
-    return hook
-      ? { given, hook, ...(ifPresent(hook) ?? withNeighbours(hook, placer.place(hook))) }
-      : [];
+    if (!hook) return [];
+    const { grade, findings, direct, isOriginal, routes } =
+      ifPresent(hook) ?? withNeighbours(hook, placer.place(hook));
+    return { given, hook, grade, findings, direct, isOriginal, routes };
   });
   return { ...installation, withOwnCopies, placed };
 }

@@ -33,7 +33,13 @@ export const isWritten = ({ direct, routes }: Placement): boolean => Boolean(dir
 /** Any finding but an `info` is a loss, and lowers the grade. */
 export function withLosses(placement: Placement, more: Finding[]): Placement {
   if (more.length === 0) return placement;
-  const { grade, findings } = placement;
+  const { grade, findings, direct, isOriginal, routes } = placement;
   const isLossy = grade !== "dropped" && more.some(({ severity }) => severity !== "info");
-  return { ...placement, grade: isLossy ? "approximate" : grade, findings: more.concat(findings) };
+  return {
+    grade: isLossy ? "approximate" : grade,
+    findings: more.concat(findings),
+    direct,
+    isOriginal,
+    routes,
+  };
 }

@@ -7,7 +7,7 @@ import { mainFile } from "../../adapters/shared/files.ts";
 import { memo } from "../../formats/collections.ts";
 import type { Code, Severity } from "../../ir/finding.ts";
 import { isInert, warning } from "../../ir/finding.ts";
-import type { Hook } from "../../ir/hook.ts";
+import type { Filter, Hook } from "../../ir/hook.ts";
 import { isScript } from "../../ir/hook.ts";
 import type { Installation } from "../read/installations.ts";
 import type { EventKeys } from "../read/project.ts";
@@ -41,18 +41,19 @@ const switchedOff = warning(
   "Switch it on at its source, then convert again.",
 );
 
+const textOfFilter = memo((filter: Filter) => JSON.stringify(filter));
+
 /** Hooks for which this is the same have the same routes and differences. */
 const routeKey = memo(({ protocol, event, native, filter, run }: Hook) =>
-  JSON.stringify([
+  [
     protocol,
-    event,
-    native?.on,
-    native?.matcher?.text,
-    filter,
+    native?.on ?? JSON.stringify(event),
     run.background,
     run.jsonOutput,
     String(run.rounds),
-  ]),
+    textOfFilter(filter),
+    native?.matcher?.text,
+  ].join(),
 );
 
 /**

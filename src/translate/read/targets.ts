@@ -8,7 +8,6 @@ import type { Finding } from "../../ir/finding.ts";
 import type { Hook } from "../../ir/hook.ts";
 import type { Position } from "../../ir/source.ts";
 import { unlessBadInput } from "../../ir/source.ts";
-import { identityOf } from "../store/identity.ts";
 import type { Installation } from "./installations.ts";
 import { hooksFor, withBorrowedFiles } from "./installations.ts";
 import type { HostFile } from "./ownership.ts";
@@ -28,16 +27,16 @@ export interface PresentHook {
   silenced?: Finding;
 }
 
+type Handler = Pick<FoundHandler, "hook" | "entry"> & { source?: Position };
+
 export interface TargetState {
   present: PresentHook[];
   /** The variables that the target's file gives all its hooks. */
   env?: Record<string, string>;
   /** Why the host does not load that file, for where it lies. */
   overlooked?: Finding;
-  /**
-   * The identities of the hand-written hooks that the target also runs from another host's file.
-   */
-  borrowed?: { path: string; identities: Set<string> };
+  /** The hand-written hooks that the target also runs from another host's file. */
+  borrowed?: { path: string; handlers: Handler[] };
   scopes?: ScopeEvents;
   /** The hosts that load the target's file too, and have their own entries for this owner. */
   withOwnCopies?: Adapter[];
@@ -100,8 +99,6 @@ function presentHooks(
   });
 }
 
-type Handler = Pick<FoundHandler, "hook" | "entry">;
-
 /** What this run puts back into a host's file as its author's own. */
 function returning(installation: Installation, path: string, project: ProjectReader): Handler[] {
   const { target, destination, owner, purpose } = installation;
@@ -134,10 +131,11 @@ function borrowedHooks(
   const staying = withOwners(handlers, path, project).flatMap(({ owner, found }) =>
     owner || adopted.has(found) ? [] : found,
   );
-  const hooks = [...staying, ...coming]
-    .map(({ hook }) => hook)
-    .filter(({ on }) => target.facts.alsoLoads?.events.includes(on));
-  return { path, identities: new Set(hooks.map(identityOf)) };
+  const events = target.facts.alsoLoads?.events;
+  return {
+    path,
+    handlers: [...staying, ...coming].filter(({ hook }) => events?.includes(hook.on)),
+  };
 }
 
 function readState(

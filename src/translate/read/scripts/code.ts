@@ -12,10 +12,10 @@ import type { Project } from "../../../ir/source.ts";
 import { unlessBadInput } from "../../../ir/source.ts";
 import type { DiskFacts } from "../project.ts";
 
-export interface Script extends PathWord {
+export interface Script extends Pick<PathWord, "path" | "from" | "role"> {
   /** Its path in the project, where that is known. */
   file?: string;
-  text: string;
+  /** Empty where it cannot be read. */
   code: string;
 }
 
@@ -34,7 +34,8 @@ export function scriptsOf({ action, run }: Hook, isPlaced: boolean, project: Pro
     .map((word) => {
       const root = roots[word.from];
       const file = root === undefined ? undefined : posix.join(root, word.path);
-      return { ...word, file, code: (file && unlessBadInput(() => project(file))) || "" };
+      const { path, from, role } = word;
+      return { path, from, role, file, code: (file && unlessBadInput(() => project(file))) || "" };
     });
 }
 
