@@ -147,16 +147,16 @@ describe("a guard sees the path that the host uses", () => {
     run: ({ tool_input }, { log }) => log(tool_input.file_path),
   });
   test.each([
-    [openCode2, "~/out.txt"],
-    [gemini, "@lock.json"],
+    { host: openCode2, write: "~/out.txt" },
+    { host: gemini, write: "@lock.json" },
     ...sampled(
       [],
       [
-        [openCode1, "~/out.txt"],
-        [patching[2], "~/out.txt"],
+        { host: openCode1, write: "~/out.txt" },
+        { host: patching[2], write: "~/out.txt" },
       ],
     ),
-  ])("when $0.label writes $1", async (host, write) => {
+  ])("when $host.label writes $write", async ({ host, write }) => {
     const box = await converted(host, logger);
     await host.play(box, { steps: [{ write }] });
     const shown = JSON.parse(box.read("log.jsonl"));
