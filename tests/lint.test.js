@@ -129,6 +129,13 @@ test("a missing bridge is an error", async () => {
   expect(await box.report("lint")).toMatchObject({ status: 1, codes: ["invalid-entry"] });
 });
 
+test("an empty bridge is an error", async () => {
+  const box = example("toolkit");
+  await box.hookport("generate --to codex");
+  box.put({ ".hookport/bridge.cjs": "" });
+  expect(await box.report("lint")).toMatchObject({ status: 1, codes: ["invalid-entry"] });
+});
+
 test("portability is checked against --to, else the manifest's targets, else the hosts found", async () => {
   const box = project(claudeHooks(guard("Read")));
   const hosts = async (line) =>

@@ -3,13 +3,15 @@
 import type { Protocol } from "../adapters/protocol.ts";
 
 const loaded = new Map<string, Protocol>();
-const loadFile: (path: string) => { protocol: Protocol } = require;
+const loadFile: (path: string) => { protocol?: Protocol } = require;
 
 export function loadProtocol(id: string): Protocol {
   try {
-    if (!loaded.has(id))
-      loaded.set(id, loadFile(`./protocols/${id.replace(/[^a-z-]/g, "")}.cjs`).protocol);
-    return loaded.get(id) as Protocol;
+    const protocol =
+      loaded.get(id) ?? loadFile(`./protocols/${id.replace(/[^a-z-]/g, "")}.cjs`).protocol;
+    if (!protocol) throw new Error("The file is empty");
+    loaded.set(id, protocol);
+    return protocol;
   } catch {
     throw new Error(
       `cannot load .hookport/protocols/${id}.cjs. Restore it from version control, or run hookport again`,

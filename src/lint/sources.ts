@@ -87,7 +87,7 @@ function bridgeFaults(
     );
   const unserved = bridged.find(({ data, hooks }) =>
     Object.keys(runtimeFor([facts.id, ...hooks.map(({ protocol }) => protocol)])).some(
-      (name) => project.read(posix.join(data?.path ?? "", "../..", name)) === undefined,
+      (name) => !project.read(posix.join(data?.path ?? "", "../..", name)),
     ),
   );
   if (damaged.length > 0 || !unserved) return damaged;

@@ -66,6 +66,10 @@ test.each([
     "the host's protocol is missing",
     (box) => rmSync(`${box.project}/.hookport/protocols/codex.cjs`),
   ],
+  ...["bridge", "protocols/claude-code", "protocols/codex"].map((name) => [
+    `${name}.cjs is empty`,
+    (box) => box.put({ [`.hookport/${name}.cjs`]: "" }),
+  ]),
   ["the data is missing", (box) => rmSync(`${box.project}/.hookport/codex`, { recursive: true })],
   [
     "the data is damaged",

@@ -73,6 +73,8 @@ function locating({
 export function launcher(options: LauncherOptions): string {
   const { target, fact, destination, data, hasModules } = options;
   const [setup, word] = locating(options);
-  const run = `node ${word(`${storeFolders[destination]}/bridge.cjs`)} ${target.id} ${fact.key} ${word(data)}${hasModules ? " 3 3>&1 >&2" : ""}`;
+  const bridge = word(`${storeFolders[destination]}/bridge.cjs`);
+  // Node runs an empty file without a word, and hosts take that for a pass.
+  const run = `[ -s ${bridge} ] && node ${bridge} ${target.id} ${fact.key} ${word(data)}${hasModules ? " 3 3>&1 >&2" : ""}`;
   return `${setup}${run} || ${fallback(options)}`;
 }
