@@ -405,3 +405,9 @@ test("a script gets its own host's shell and variables, and the payload on stdin
     JSON.stringify([argv, env]).includes("PAYLOAD-TEXT"),
   ]).toEqual(["PAYLOAD-TEXT", false]);
 });
+
+test("the message about a crash names the hook", async () => {
+  const crashes = { on: "postToolUse", command: fake({ status: 1, stderr: "OOPS" }) };
+  const { message } = await bridged(copilotHooks(crashes), "claude-code").fire("after-tool", ls);
+  expect(message).toMatch(/^Hook \S+ failed: OOPS$/);
+});

@@ -102,7 +102,7 @@ export function encodeReply(
 
 /** What the user is told of a script that crashed or timed out. */
 export const crashOf = ({ name }: { name: string }, { failure, stderr, status }: Reply): string =>
-  `HostHook ${name} failed: ${failure ?? (stderr.trim() || `exit status ${status}`)}`;
+  `Hook ${name} failed: ${failure ?? (stderr.trim() || `exit status ${status}`)}`;
 
 type Shape = Record<string, "string" | "boolean" | "object" | readonly string[]>;
 
