@@ -3,7 +3,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { posix } from "node:path";
 import { distinct } from "../formats/collections.ts";
-import { asList, tryParseJson } from "../formats/values.ts";
+import { asList, formatJson, tryParseJson } from "../formats/values.ts";
 import { FOLDER_INDEX, type Folder, InputError } from "../ir/source.ts";
 import type { Edit } from "./apply.ts";
 import type { Workspace } from "./workspace.ts";
@@ -43,9 +43,7 @@ export function mirror(
     );
   }
   const wanted: Folder["files"] =
-    names.length > 0
-      ? { [FOLDER_INDEX]: { text: `${JSON.stringify(names.sort(), null, 2)}\n` }, ...files }
-      : {};
+    names.length > 0 ? { [FOLDER_INDEX]: { text: formatJson(names.sort()) }, ...files } : {};
   const former = asList(tryParseJson(index ?? ""))
     .map(String)
     .filter((name) => /^[^/]/.test(name) && name.split("/").every((part) => part !== ".."));

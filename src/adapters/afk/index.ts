@@ -1,3 +1,4 @@
+import { distinct } from "../../formats/collections.ts";
 import { editJson, type JsonEdits } from "../../formats/json-edit.ts";
 import { asFields, compact } from "../../formats/values.ts";
 import type { Fields } from "../../ir/json.ts";
@@ -23,7 +24,7 @@ function definitions(entries: Entry[]): Fields[] {
       JSON.stringify(handler),
       compact({
         name: handler.name,
-        on: [...new Set([...(known?.on ?? []), ...keys])],
+        on: distinct([...(known?.on ?? []), ...keys]),
         ...handler,
       }),
     );

@@ -4,7 +4,7 @@ import { parseJson } from "../../formats/json.ts";
 import { describeIssue } from "../../formats/schema-issues.ts";
 import { asFields, isFields, omit } from "../../formats/values.ts";
 import type { Finding } from "../../ir/finding.ts";
-import { inert } from "../../ir/finding.ts";
+import { inert, unportable } from "../../ir/finding.ts";
 import type { Action, HostHook, Matcher } from "../../ir/hook.ts";
 import type { Fields, JsonPath } from "../../ir/json.ts";
 import { InputError, type SourceFile } from "../../ir/source.ts";
@@ -57,22 +57,18 @@ function unknownKey(key: string): Finding {
       `AFK's event keys are case-sensitive, so "${key}" never fires`,
       `Did you mean "${meant}"?`,
     );
-  return {
-    severity: "error",
-    effect: "unportable",
-    code: "event-unmapped",
-    message: `AFK does not document what "${key}" means`,
-    help: `Say which event it is, as in --map stop=${key}.`,
-  };
+  return unportable(
+    "event-unmapped",
+    `AFK does not document what "${key}" means`,
+    `Say which event it is, as in --map stop=${key}.`,
+  );
 }
 
-const unknownQualifier: Finding = {
-  severity: "error",
-  effect: "unportable",
-  code: "filter-not-carried",
-  message: "AFK does not document the qualifiers of this event",
-  help: "Use the bare event, and make the test in the script.",
-};
+const unknownQualifier: Finding = unportable(
+  "filter-not-carried",
+  "AFK does not document the qualifiers of this event",
+  "Use the bare event, and make the test in the script.",
+);
 
 function findingsOf(event: string, isQualified: boolean): Finding[] | undefined {
   const fact = eventFact(facts, event);

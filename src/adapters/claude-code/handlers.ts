@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { compact, omit } from "../../formats/values.ts";
 import type { Finding } from "../../ir/finding.ts";
+import { inert, unportable } from "../../ir/finding.ts";
 import type { Action, HostHook } from "../../ir/hook.ts";
 import type { Entry } from "../adapter.ts";
 import { parseCondition } from "../shared/filters.ts";
@@ -56,13 +57,11 @@ const actionFields: Record<string, string[]> = {
 };
 
 const findings = {
-  powershell: {
-    severity: "error",
-    effect: "unportable",
-    code: "windows-only",
-    message: "This hook runs in PowerShell, and the bridge has only POSIX shells",
-    help: 'Start it with "pwsh -File …" and leave out "shell".',
-  },
+  powershell: unportable(
+    "windows-only",
+    "This hook runs in PowerShell, and the bridge has only POSIX shells",
+    'Start it with "pwsh -File …" and leave out "shell".',
+  ),
   rewake: {
     severity: "warning",
     code: "background-differs",
@@ -70,21 +69,16 @@ const findings = {
       "No other host can wake the agent from the background, so with asyncRewake the agent waits for the hook",
     help: 'Use "async" if the agent need not hear of a failure.',
   },
-  ifWithoutEffect: {
-    severity: "warning",
-    effect: "inert",
-    code: "dead-matcher",
-    message:
-      'In "if", Claude Code matches nothing in brackets after WebFetch, WebSearch or Agent, so this hook never runs',
-    help: "Name only the tool, and make the test in the script.",
-  },
-  ifWithoutTool: {
-    severity: "warning",
-    effect: "inert",
-    code: "dead-matcher",
-    message: 'Claude Code never runs a hook with "if" on an event that has no tool',
-    help: 'Remove "if".',
-  },
+  ifWithoutEffect: inert(
+    "dead-matcher",
+    'In "if", Claude Code matches nothing in brackets after WebFetch, WebSearch or Agent, so this hook never runs',
+    "Name only the tool, and make the test in the script.",
+  ),
+  ifWithoutTool: inert(
+    "dead-matcher",
+    'Claude Code never runs a hook with "if" on an event that has no tool',
+    'Remove "if".',
+  ),
 } satisfies Record<string, Finding>;
 
 export const dialect: Dialect = {
@@ -102,13 +96,13 @@ export const dialect: Dialect = {
     const handler = raw as z.infer<typeof handlers.command> & { type: Action["type"] };
     const own = ["type", ...(actionFields[handler.type] ?? [])];
     const isCommand = handler.type === "command";
-    const skipped: Finding | false = (fact?.skips?.includes(handler.type) ?? false) && {
-      severity: "warning",
-      effect: "inert",
-      code: "handler-missing",
-      message: `Claude Code does not run ${handler.type} handlers on ${fact?.key}`,
-      help: "Use a command.",
-    };
+    const skipped: Finding | false =
+      (fact?.skips?.includes(handler.type) ?? false) &&
+      inert(
+        "handler-missing",
+        `Claude Code does not run ${handler.type} handlers on ${fact?.key}`,
+        "Use a command.",
+      );
     const background = isCommand && handler.async && !handler.asyncRewake;
     const modelled = [
       ...own,

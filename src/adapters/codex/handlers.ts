@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { compact, omit } from "../../formats/values.ts";
 import type { Finding } from "../../ir/finding.ts";
+import { inert, unportable } from "../../ir/finding.ts";
 import type { Action, HostHook } from "../../ir/hook.ts";
 import type { Entry } from "../adapter.ts";
 import type { EventFact } from "../facts.ts";
@@ -27,21 +28,14 @@ const handlers = {
   agent: z.object({}),
 };
 
-const skipped = (what: string, help: string): Finding => ({
-  severity: "warning",
-  effect: "inert",
-  code: "handler-missing",
-  message: `Codex skips ${what}`,
-  help,
-});
+const skipped = (what: string, help: string): Finding =>
+  inert("handler-missing", `Codex skips ${what}`, help);
 
-const rustOnly: Finding = {
-  severity: "error",
-  effect: "unportable",
-  code: "filter-not-carried",
-  message: "The matcher uses regex syntax that JavaScript reads differently",
-  help: "Write it without inline flags, \\p{…}, [[:…:]] or nested classes.",
-};
+const rustOnly: Finding = unportable(
+  "filter-not-carried",
+  "The matcher uses regex syntax that JavaScript reads differently",
+  "Write it without inline flags, \\p{…}, [[:…:]] or nested classes.",
+);
 
 export const alwaysWaits = (fact?: EventFact): boolean => fact?.event === "session-end";
 

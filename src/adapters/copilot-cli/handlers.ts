@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import * as z from "zod/mini";
 import { asText, compact, omit } from "../../formats/values.ts";
 import type { Finding } from "../../ir/finding.ts";
-import { inert } from "../../ir/finding.ts";
+import { inert, unportable } from "../../ir/finding.ts";
 import type { Action, HostHook, Matcher } from "../../ir/hook.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { Entry } from "../adapter.ts";
@@ -44,20 +44,16 @@ const handlers = {
   prompt: z.object({ prompt: z.string() }),
 };
 
-const windowsOnly: Finding = {
-  severity: "error",
-  effect: "unportable",
-  code: "windows-only",
-  message: "This hook has only a PowerShell command",
-  help: 'Add a "bash" command.',
-};
-const submitsPrompt: Finding = {
-  severity: "error",
-  effect: "unportable",
-  code: "handler-missing",
-  message: "This handler submits its text as the user's prompt, which no other host's hooks can",
-  help: "Print the text as context from a command instead.",
-};
+const windowsOnly: Finding = unportable(
+  "windows-only",
+  "This hook has only a PowerShell command",
+  'Add a "bash" command.',
+);
+const submitsPrompt: Finding = unportable(
+  "handler-missing",
+  "This handler submits its text as the user's prompt, which no other host's hooks can",
+  "Print the text as context from a command instead.",
+);
 
 /**
  * In the PascalCase dialect a list takes either name of a tool, and a regex sees only the

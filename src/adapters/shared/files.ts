@@ -1,3 +1,4 @@
+import { distinct } from "../../formats/collections.ts";
 import type { Destination, Scope } from "../../ir/hook.ts";
 import type { Lister } from "../../ir/source.ts";
 import type { Adapter, Entry } from "../adapter.ts";
@@ -23,7 +24,7 @@ export function filesOf(
   const found = folders.flatMap(([folder, pattern]) =>
     list(folder).filter((path) => pattern.test(path.slice(folder.length + 1))),
   );
-  return [...new Set([...(facts.files[destination] ?? []), ...found])];
+  return distinct([...(facts.files[destination] ?? []), ...found]);
 }
 
 /** A file's scope, by its place. */

@@ -32,7 +32,7 @@ function toolText(
     tools.some((kind) => toolsOfKinds([kind], facts).length === 0)
   )
     return undefined;
-  const names = [...new Set(toolsOfKinds(tools, facts).map(({ name }) => name))];
+  const names = distinct(toolsOfKinds(tools, facts).map(({ name }) => name));
   if (patterns.length > 0) return `^(${[...names, ...patterns].join("|")})$`;
   return adapter.formatMatcher({ names, mcp: [] }, fact).text ?? names.join("|");
 }

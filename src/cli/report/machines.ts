@@ -2,12 +2,13 @@
 
 import type { Log } from "sarif";
 import { version } from "#assets";
+import { distinct } from "../../formats/collections.ts";
 import { codes, type Finding } from "../../ir/finding.ts";
 import { rules } from "../../lint/rules/index.ts";
 import { printable } from "./style.ts";
 
 export function formatSarif(findings: Finding[]): string {
-  const ids = [...new Set(findings.map(({ code }) => code))];
+  const ids = distinct(findings.map(({ code }) => code));
   const describe = (id: string): string =>
     rules.find(({ code }) => code === id)?.summary ?? codes[id as keyof typeof codes];
   const log: Log = {

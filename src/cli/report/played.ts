@@ -1,3 +1,4 @@
+import { distinct } from "../../formats/collections.ts";
 import type { Result } from "../../play/play.ts";
 import { clip, columns, printable, type Terminal, wrap } from "./style.ts";
 
@@ -33,7 +34,7 @@ function table({ name, expect, results }: Played, terminal: Terminal, verbose?: 
   const isWide = width >= 150;
   const rows = results.map((result) => {
     const { host, tool = "", verdict, passed, runs, milliseconds } = result;
-    const fired = [...new Set(runs.map(({ hook }) => hook).filter((hook) => hook !== "bridge"))];
+    const fired = distinct(runs.map(({ hook }) => hook).filter((hook) => hook !== "bridge"));
     const cells = [
       host,
       clip(tool, 20),
@@ -45,9 +46,9 @@ function table({ name, expect, results }: Played, terminal: Terminal, verbose?: 
       printable,
     );
   });
-  const reasons = isWide ? [] : [...new Set(results.map(summary))].filter(Boolean);
+  const reasons = isWide ? [] : distinct(results.map(summary)).filter(Boolean);
   const sayers = (reason: string): string =>
-    [...new Set(results.flatMap((result) => (summary(result) === reason ? result.host : [])))].join(
+    distinct(results.flatMap((result) => (summary(result) === reason ? result.host : []))).join(
       ", ",
     );
   const paint = (text: string, column: number): string =>

@@ -173,21 +173,19 @@ function fileLines(
   const folderOf = (path: string): string | undefined =>
     folders.find((folder) => path.startsWith(`${folder.path}/`))?.path.concat("/") ??
     /^.*?\.hookport\/(local\/)?/.exec(path)?.[0];
-  const counted = [...new Set(changed.flatMap(({ path }) => folderOf(path) ?? []))].map(
-    (folder) => {
-      const counts = ["created", "updated", "deleted"].flatMap((change) => {
-        const count = changed.filter(
-          (file) => file.change === change && folderOf(file.path) === folder,
-        ).length;
-        return count > 0 ? `${verb(change)} ${count} file${count > 1 ? "s" : ""}` : [];
-      });
-      const isToCommit =
-        folder === ".hookport/" &&
-        isWritten &&
-        changed.some(({ path, change }) => change === "created" && folderOf(path) === folder);
-      return `${counts.join(", ")} in ${colors.bold(printable(folder))}${isToCommit ? " (commit this folder too)" : ""}`;
-    },
-  );
+  const counted = distinct(changed.flatMap(({ path }) => folderOf(path) ?? [])).map((folder) => {
+    const counts = ["created", "updated", "deleted"].flatMap((change) => {
+      const count = changed.filter(
+        (file) => file.change === change && folderOf(file.path) === folder,
+      ).length;
+      return count > 0 ? `${verb(change)} ${count} file${count > 1 ? "s" : ""}` : [];
+    });
+    const isToCommit =
+      folder === ".hookport/" &&
+      isWritten &&
+      changed.some(({ path, change }) => change === "created" && folderOf(path) === folder);
+    return `${counts.join(", ")} in ${colors.bold(printable(folder))}${isToCommit ? " (commit this folder too)" : ""}`;
+  });
   const copies = [
     ...new Set(
       folders.flatMap((folder) =>

@@ -222,6 +222,6 @@ export const isEmpty = (selection?: Selection): boolean =>
 export function unite(selections: (Selection | undefined)[]): Selection | undefined {
   if (selections.includes(undefined)) return undefined;
   const all = (part: keyof Selection): string[] =>
-    [...new Set(selections.flatMap((selection) => selection?.[part] ?? []))].sort();
+    distinct(selections.flatMap((selection) => selection?.[part] ?? [])).sort();
   return { names: all("names"), mcp: all("mcp").includes("*") ? ["*"] : all("mcp") };
 }

@@ -7,6 +7,7 @@ import type { Finding } from "../../ir/finding.ts";
 import { unportable, warning } from "../../ir/finding.ts";
 import type { Hook } from "../../ir/hook.ts";
 import { withFindings } from "../../ir/hook.ts";
+import { variablesOf } from "./ownership.ts";
 
 type Variables = Record<string, string>;
 
@@ -74,11 +75,12 @@ export function withInherited(hook: Hook, { kept, omissions }: ReturnType<typeof
 
 export function withEnvironment(
   hooks: Hook[],
-  { env, sharedEnv }: ParsedFile,
+  parsed: ParsedFile,
   path: string,
   exposesPrivateFile: ExposesPrivateFile,
 ): Hook[] {
-  const ofFile = sharedPartOf({ ...sharedEnv, ...env }, exposesPrivateFile, sharedEnv);
+  const { sharedEnv } = parsed;
+  const ofFile = sharedPartOf(variablesOf(parsed), exposesPrivateFile, sharedEnv);
   return hooks.map((hook) => {
     const { action, run, origin } = hook;
     if ((action.type !== "command" && action.type !== "http") || run.plugin) return hook;

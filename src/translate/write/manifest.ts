@@ -12,6 +12,7 @@ import type { Action } from "../../ir/hook.ts";
 import { DEFAULT_PROTOCOL, envOf, type Hook } from "../../ir/hook.ts";
 import type { Manifest, ManifestHook } from "../../ir/manifest.ts";
 import { runKeys } from "../../ir/manifest.ts";
+import { filterKeys } from "../read/manifest-filter.ts";
 
 /**
  * A hook for the manifest. With `followsSettings`, its inherited variables are whatever the
@@ -92,7 +93,7 @@ function toManifestHook({ hook, followsSettings }: GatheredHook): ManifestHook {
 
 /** What an override must say to turn one hook into another, if it can. */
 function overrideFor(base: ManifestHook, other: ManifestHook): Partial<ManifestHook> | undefined {
-  const isFilter = (key: string): boolean => ["tools", "when", "matcher"].includes(key);
+  const isFilter = (key: string): boolean => filterKeys.some((each) => each === key);
   const isMoot = (key: string): boolean =>
     ["overrides", "protocol", "settingsEnv"].includes(key) || (key === "cwd" && base.cwd === null);
   const lacks = Object.keys(base).filter(

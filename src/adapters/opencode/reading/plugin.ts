@@ -5,7 +5,7 @@ import type { Node } from "@babel/types";
 import { slug, suggest } from "../../../formats/words.ts";
 import { guardsTools } from "../../../ir/event.ts";
 import type { Finding } from "../../../ir/finding.ts";
-import { inert } from "../../../ir/finding.ts";
+import { inert, unportable } from "../../../ir/finding.ts";
 import type { HostHook, Matcher } from "../../../ir/hook.ts";
 import type { Fields } from "../../../ir/json.ts";
 import type { Project, SourceFile } from "../../../ir/source.ts";
@@ -23,21 +23,15 @@ import { literalText } from "./syntax.ts";
 
 type Found = Pick<HostHook, "on" | "matcher"> & { node: Node; finding?: Finding };
 
-const unresolved = (what: string): Finding => ({
-  severity: "error",
-  effect: "unportable",
-  code: "module-unresolved",
-  message: `hookport cannot tell ${what} without running the plugin`,
-  help: "Write the callbacks out in the returned object, and compare event.type with plain strings.",
-});
+const unresolved = (what: string): Finding =>
+  unportable(
+    "module-unresolved",
+    `hookport cannot tell ${what} without running the plugin`,
+    "Write the callbacks out in the returned object, and compare event.type with plain strings.",
+  );
 
-const staysThere = (what: string): Finding => ({
-  severity: "error",
-  effect: "unportable",
-  code: "event-missing",
-  message: `No other host has ${what}`,
-  help: "Keep this part for OpenCode alone.",
-});
+const staysThere = (what: string): Finding =>
+  unportable("event-missing", `No other host has ${what}`, "Keep this part for OpenCode alone.");
 
 function neverCalled(key: string): Finding {
   const meant = suggest(

@@ -1,5 +1,7 @@
 // The files that a script seems to read. It is only text that is searched, in any language.
+
 import { posix } from "node:path";
+import { distinct } from "../../../formats/collections.ts";
 
 export interface Reference {
   /** Where the file may be, from the source folder. */
@@ -44,7 +46,7 @@ const withJoinedParts = (text: string): string =>
 
 export function referencesIn(script: string, text: string): Reference[] {
   const folder = posix.dirname(script);
-  const named = [...new Set([text, withJoinedParts(text)])].flatMap((code) =>
+  const named = distinct([text, withJoinedParts(text)]).flatMap((code) =>
     patterns.flatMap(([kind, from, pattern]) =>
       [...code.matchAll(pattern)].map(([, path = ""]): Reference => {
         const base = posix.join(from === "root" ? "." : folder, path).replace(/\/$/, "");
