@@ -8,6 +8,7 @@ import { unresolvedHook } from "../adapters/shared/host-hook.ts";
 import { isInert } from "../ir/finding.ts";
 import type { Hook, Scope } from "../ir/hook.ts";
 import { InputError } from "../ir/source.ts";
+import { hasEntries } from "../translate/read/installations.ts";
 import { variablesOf } from "../translate/read/ownership.ts";
 import type { ProjectReader } from "../translate/read/project.ts";
 import { withOwners } from "../translate/read/unwrap.ts";
@@ -67,9 +68,7 @@ function borrowedBy(adapter: Adapter, scope: Scope, project: ProjectReader): Ins
     const hook = hooks[index];
     if (!hook || !adapter.facts.alsoLoads?.events.includes(found.hook.on)) return [];
     // An entry that hookport owns steps aside at once, where this host has its own copy.
-    const isIdle =
-      owner !== undefined &&
-      project.ledger(scope).entriesOf(mainFile(adapter, scope), owner).length > 0;
+    const isIdle = owner !== undefined && hasEntries(adapter, owner, scope, project);
     return {
       hook: unresolvedHook({ ...hook, name: isIdle ? "bridge" : `${name} (${path})` }),
       found,

@@ -1,8 +1,10 @@
 // What hooks tell the model reaches it on real hosts, and background work does not hold a session
 // up.
+
 import { describe, expect, test } from "vitest";
 import { claudeHooks, codexHooks, specific } from "../support/hooks.js";
 import { project } from "../support/project.js";
+import { convertedHooks } from "./converted.js";
 import { hostsLabelled } from "./drivers/index.js";
 import { sampled } from "./matrix.js";
 
@@ -13,13 +15,6 @@ const [claudeCode, codex, gemini, copilot] = hostsLabelled(
   "Copilot CLI",
 );
 const [openCode1, openCode2] = hostsLabelled("OpenCode 1", "OpenCode 2");
-
-async function converted(host, ...hooks) {
-  const box = project((host === claudeCode ? codexHooks : claudeHooks)(...hooks));
-  await box.hookport(`convert --to ${host.id}`);
-  if (host.loadsClaudeHooks) box.put({ ".claude/settings.json": {} });
-  return box;
-}
 
 describe.each(sampled([claudeCode, codex, copilot], [gemini, openCode1, openCode2]))(
   "on $label",
@@ -35,7 +30,7 @@ describe.each(sampled([claudeCode, codex, copilot], [gemini, openCode1, openCode
         run: (_, { data }) => data,
         data: specific(on, { additionalContext: text(hook) }),
       }));
-      const { requests } = await host.play(await converted(host, ...hooks), {
+      const { requests } = await host.play(await convertedHooks(host, ...hooks), {
         steps: [{ shell: "true" }],
       });
       expect(new Set(JSON.stringify(requests.at(-1)).match(/RULE-\d-\d+/g)).size).toBe(300);
@@ -56,7 +51,7 @@ describe.each(sampled([codex, openCode1], [gemini, copilot, openCode2]))("on $la
     ["is marked async", { command: work, async: true }],
     ["announces that it is async", { command: `echo '{"async":true}'; ${work}` }],
   ])("a hook that %s is not waited for, and its context arrives", async (_, handler) => {
-    const box = await converted(host, { on: "SessionStart", timeout: 100, ...handler });
+    const box = await convertedHooks(host, { on: "SessionStart", timeout: 100, ...handler });
     const { requests } = await host.play(box, { steps });
     expect([box.has("done"), JSON.stringify(requests.at(-1)).includes("LATE NEWS")]).toEqual([
       true,

@@ -1,10 +1,12 @@
 // Guards as people publish them hold on real hosts: they see the right call, from the right folder,
 // with their settings.
+
 import { existsSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { claudeHooks, codexHooks } from "../support/hooks.js";
 import { project } from "../support/project.js";
 import { passedOver, selected } from "../support/wrappers.js";
+import { converted } from "./converted.js";
 import { hostsLabelled } from "./drivers/index.js";
 import { sampled } from "./matrix.js";
 
@@ -23,14 +25,6 @@ const patching = hostsLabelled(
 
 const guard = (matcher, command, rest) => ({ on: "PreToolUse", matcher, command, ...rest });
 const refusing = (pattern) => `grep -qE ${pattern} && { echo no >&2; exit 2; }; true`;
-
-/** Leaves the host nothing but what hookport wrote. */
-async function converted(host, files) {
-  const box = project(files);
-  await box.hookport(`convert --to ${host.id}`);
-  if (host.loadsClaudeHooks) box.put({ ".claude/settings.json": {} });
-  return box;
-}
 
 test("Claude Code's if sees through the wrappers that the bridge does", async () => {
   const box = project(

@@ -1,7 +1,9 @@
 // On real hosts, a block holds through the bridge's own trouble.
+
 import { describe, expect, test } from "vitest";
 import { claudeHooks, codexHooks } from "../support/hooks.js";
 import { project } from "../support/project.js";
+import { convertedHooks } from "./converted.js";
 import { hostsLabelled } from "./drivers/index.js";
 import { binaries } from "./drivers/model.js";
 
@@ -19,13 +21,6 @@ const guards = (reason) => [
   { on: "UserPromptSubmit", command: refusing('"prompt":"secret', reason) },
   { on: "Stop", command: `tee -a stops | ${refusing('active":false', reason)}` },
 ];
-
-async function converted(host, hooks) {
-  const box = project((host === claudeCode ? codexHooks : claudeHooks)(...hooks));
-  await box.hookport(`convert --to ${host.id}`);
-  if (host.loadsClaudeHooks) box.put({ ".claude/settings.json": {} });
-  return box;
-}
 
 async function expectBlocks(box, host) {
   await host.play(box, { steps: [{ shell: "touch denied" }, { shell: "touch fine" }] });
@@ -46,7 +41,7 @@ describe.each([claudeCode, codex, gemini, copilot])("on $label", (host) => {
   test("with Node 16, and a TMPDIR that cannot be written", async () => {
     await expectBlocks(
       withNode(
-        await converted(host, guards()),
+        await convertedHooks(host, ...guards()),
         `TMPDIR=/dev/null/tmp exec ${binaries}/node-16/bin/node`,
       ),
       host,
@@ -55,7 +50,7 @@ describe.each([claudeCode, codex, gemini, copilot])("on $label", (host) => {
 
   test("with a reason of 10 MB", async () => {
     await expectBlocks(
-      await converted(host, guards("head -c 10500000 /dev/zero | tr '\\0' x")),
+      await convertedHooks(host, ...guards("head -c 10500000 /dev/zero | tr '\\0' x")),
       host,
     );
   });

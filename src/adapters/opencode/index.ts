@@ -23,7 +23,7 @@ import {
 import { protocol } from "./protocol.ts";
 import { compile } from "./reading/compile.ts";
 import { Graph } from "./reading/graph.ts";
-import { readPlugin } from "./reading/plugin.ts";
+import { readPlugin, unreadModule } from "./reading/plugin.ts";
 
 const isAutoLoaded = (path: string): boolean =>
   /(^|\/)(\.opencode|\.config\/opencode)\/plugins?\/[^/]+\.[jt]s$/.test(path);
@@ -41,15 +41,7 @@ function unreadPlugin(specifier: string, source: Position, path: JsonPath): Foun
         `The plugin ${specifier} is not a file of this project`,
         "Name its module as a FILE to convert it.",
       );
-  const action = { type: "module", path: specifier, export: "default" } as const;
-  const hook = {
-    name: slug(specifier) || "plugin",
-    protocol: facts.id,
-    on: "unknown",
-    action,
-    findings: [finding],
-  };
-  return { hook, entry: { on: hook.on, handler: action }, source, path };
+  return { ...unreadModule(slug(specifier) || "plugin", specifier, finding), source, path };
 }
 
 /** The plugins that a config lists. One that is also in a plugin folder loads once. */

@@ -11,6 +11,7 @@ import type { Hook, Scope } from "../../ir/hook.ts";
 import { hookSchema } from "../../ir/schema.ts";
 import { InputError } from "../../ir/source.ts";
 import { withCurrentFilter } from "./given-filter.ts";
+import { checkFailClosed } from "./manifest.ts";
 import type { Fail } from "./manifest-filter.ts";
 import type { ProjectReader } from "./project.ts";
 import { withDetaching } from "./scripts/code.ts";
@@ -57,10 +58,11 @@ function withCurrentNative(hook: Hook, facts: Facts): Hook {
 
 function checkAction(
   { action, run, findings }: Hook,
-  { id, handlers, fields }: Facts,
+  facts: Facts,
   fact: EventFact,
   fail: Fail,
 ): void {
+  const { id, handlers } = facts;
   // A reader has already reported what its own host would not run.
   if (!findings && (!handlers.includes(action.type) || fact.skips?.includes(action.type))) {
     fail(
@@ -71,13 +73,7 @@ function checkAction(
   }
   if (action.type === "command" && !action.command.trim())
     fail("action", "The command is empty", "Fill it in.");
-  if (run.failClosed && !fields.includes("failClosed")) {
-    fail(
-      "run",
-      `The ${id} protocol has no way to block on a failure`,
-      "Have the script catch its own errors.",
-    );
-  }
+  if (run.failClosed) checkFailClosed(facts, fail);
 }
 
 function readVariant(

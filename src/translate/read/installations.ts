@@ -47,6 +47,13 @@ export const installationsOf = (
 export const hooksFor = ({ target, hooks }: Installation): Hook[] =>
   hooks.flatMap((hook) => hookOn(target.facts.id, hook) ?? []);
 
+export const hasEntries = (
+  host: Adapter,
+  owner: string,
+  destination: Destination,
+  project: ProjectReader,
+): boolean => project.ledger(destination).entriesOf(mainFile(host, destination), owner).length > 0;
+
 /** The hosts in whose files an owner has entries, or from which it has taken some. */
 export function hostsWith(
   owner: string,
@@ -120,7 +127,7 @@ export function withBorrowedFiles(
   for (const { owner, destination, target: borrower } of installations) {
     const target = borrowedHost(borrower, destination);
     if (!target || all.some((each) => isSameSlot(each, { owner, destination, target }))) continue;
-    if (project.ledger(destination).entriesOf(mainFile(target, destination), owner).length > 0) {
+    if (hasEntries(target, owner, destination, project)) {
       all.push(keptOn(target, owner, destination, project));
     }
   }

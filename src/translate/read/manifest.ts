@@ -43,19 +43,18 @@ function actionOf({ run, args, http, mcp, prompt, agent = "" }: ManifestHook): A
   return prompt === undefined ? { type: "agent", prompt: agent } : { type: "prompt", prompt };
 }
 
-function checkAction(
-  written: ManifestHook,
-  { id, label, fields, handlers }: Facts,
-  events: EventFact[],
-  fail: Fail,
-): void {
-  if (written.failClosed && !fields.includes("failClosed")) {
-    fail(
-      "failClosed",
-      `The ${id} protocol has no way to block on a failure`,
-      "Have the script catch its own errors.",
-    );
-  }
+export function checkFailClosed({ id, fields }: Facts, fail: Fail): void {
+  if (fields.includes("failClosed")) return;
+  fail(
+    "failClosed",
+    `The ${id} protocol has no way to block on a failure`,
+    "Have the script catch its own errors.",
+  );
+}
+
+function checkAction(written: ManifestHook, facts: Facts, events: EventFact[], fail: Fail): void {
+  const { id, label, handlers } = facts;
+  if (written.failClosed) checkFailClosed(facts, fail);
   if (written.args && written.run === undefined)
     fail("args", '"args" needs "run"', "Name the program there.");
   const { type } = actionOf(written);

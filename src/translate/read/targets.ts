@@ -9,7 +9,7 @@ import type { Hook } from "../../ir/hook.ts";
 import type { Position } from "../../ir/source.ts";
 import { unlessBadInput } from "../../ir/source.ts";
 import type { Installation } from "./installations.ts";
-import { hooksFor, withBorrowedFiles } from "./installations.ts";
+import { hasEntries, hooksFor, withBorrowedFiles } from "./installations.ts";
 import type { HostFile } from "./ownership.ts";
 import { readHostFile, variablesOf } from "./ownership.ts";
 import type { ProjectReader } from "./project.ts";
@@ -150,15 +150,15 @@ function readState(
   if (!main) return { present: [] };
   const overlooked =
     destination === "user" ? undefined : target.overlooks?.(main.path, project.disk);
-  const hasEntries = (host: Adapter): boolean =>
-    project.ledger(destination).entriesOf(mainFile(host, destination), owner).length > 0;
   return {
     present: presentHooks(target, files, adopted, project),
     env: variablesOf(main),
     overlooked: overlooked && { code: "hooks-off", severity: "error", ...overlooked },
     borrowed: borrowedHooks(installation, all, adopted, project),
     scopes: eventsAround(target, destination, project),
-    withOwnCopies: alsoLoadedBy(target, destination).filter(hasEntries),
+    withOwnCopies: alsoLoadedBy(target, destination).filter((host) =>
+      hasEntries(host, owner, destination, project),
+    ),
   };
 }
 

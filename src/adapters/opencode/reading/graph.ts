@@ -289,10 +289,7 @@ export class Graph {
     const uses = new Map<Binding | undefined, Node[]>();
     for (const node of module.nodes)
       for (const binding of new Set(targetsOf(node).map((target) => this.bindingOf(bare(target)))))
-        uses
-          .set(binding, uses.get(binding) ?? [])
-          .get(binding)
-          ?.push(node);
+        if (!uses.get(binding)?.push(node)) uses.set(binding, [node]);
     return uses;
   };
   private calls = memo((module: Module) => this.usesIn(module, argumentsOf));

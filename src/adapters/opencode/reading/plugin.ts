@@ -194,6 +194,17 @@ function handlersOf(
   });
 }
 
+/** Stands for a module whose callbacks are not known. `finding` says why. */
+export function unreadModule(
+  name: string,
+  path: string,
+  finding: Finding,
+): Pick<FoundHandler, "hook" | "entry"> {
+  const action = { type: "module", path, export: "default" } as const;
+  const hook = { name, protocol: facts.id, on: "unknown", action, findings: [finding] };
+  return { hook, entry: { on: hook.on, handler: action } };
+}
+
 export function readPlugin(file: SourceFile, project: Project, options?: Fields): FoundHandler[] {
   const name =
     slug(posix.basename(file.path.replace(/\/index\.\w+$/, "")).replace(/\.\w+$/, "")) || "plugin";
@@ -202,19 +213,11 @@ export function readPlugin(file: SourceFile, project: Project, options?: Fields)
   } catch (error) {
     // The parser and the reader recurse, and JavaScript has no limit on nesting.
     if (!(error instanceof RangeError)) throw error;
-    const action = { type: "module", path: file.path, export: "default" } as const;
     const finding = {
       ...unresolved("what code that is nested so deeply does"),
       help: "Split its longest expression.",
     };
-    const hook = { name, protocol: facts.id, on: "unknown", action, findings: [finding] };
-    return [
-      {
-        hook,
-        entry: { on: hook.on, handler: action },
-        source: { file: file.path, line: 1, column: 1 },
-        path: [],
-      },
-    ];
+    const source = { file: file.path, line: 1, column: 1 };
+    return [{ ...unreadModule(name, file.path, finding), source, path: [] }];
   }
 }
