@@ -27,7 +27,7 @@ const dataSchema: z.ZodMiniType<BridgeData> = z.object({
   deadline: z.optional(z.number()),
   background: z.optional(z.boolean()),
   guests: z.optional(z.record(z.string(), z.string())),
-  hooks: z.array(storedHookSchema()),
+  hooks: z.array(z.lazy(storedHookSchema)),
   modules: z.optional(z.record(z.string(), compiledFile)),
 });
 

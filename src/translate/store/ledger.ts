@@ -21,7 +21,7 @@ const record = z.object({
   runs: z.string(),
   data: z.optional(z.string().check(z.regex(new RegExp(`^(~/)?${DATA_PATH.source}$`)))),
   /** What an entry without the bridge was made from. */
-  original: z.optional(storedHookSchema()),
+  original: z.optional(z.lazy(storedHookSchema)),
 });
 
 const fields = z.record(z.string(), z.unknown());
