@@ -2,7 +2,7 @@
 // up.
 
 import { describe, expect, test } from "vitest";
-import { claudeHooks, codexHooks, specific } from "../support/hooks.js";
+import { specific } from "../support/hooks.js";
 import { project } from "../support/project.js";
 import { convertedHooks } from "./converted.js";
 import { hostsLabelled } from "./drivers/index.js";

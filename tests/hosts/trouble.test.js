@@ -1,8 +1,6 @@
 // On real hosts, a block holds through the bridge's own trouble.
 
 import { describe, expect, test } from "vitest";
-import { claudeHooks, codexHooks } from "../support/hooks.js";
-import { project } from "../support/project.js";
 import { convertedHooks } from "./converted.js";
 import { hostsLabelled } from "./drivers/index.js";
 import { binaries } from "./drivers/model.js";
