@@ -1,5 +1,5 @@
 /** The package's version. */
 export const version: string;
 
-/** The bridge and each protocol, bundled, by their paths in `.hookport/`. */
-export const runtimeFiles: Record<string, string>;
+/** The bridge with every protocol, as one CommonJS module. */
+export const bridgeCode: string;

@@ -164,7 +164,7 @@ test("an adopted hook follows later changes to its settings' env, on every host"
     ...files,
     [CLAUDE]: files[CLAUDE].replace("WAS-FIRST", "second"),
   });
-  const data = Object.keys(later).filter((path) => path.startsWith(".hookport/codex/"));
+  const data = Object.keys(later).filter((path) => path.endsWith(".hooks.json"));
   expect([
     grades(report),
     JSON.stringify(later).includes("WAS-FIRST"),
@@ -183,7 +183,7 @@ test("a secret in a hook that is left in place does not get into the record of t
     [CLAUDE]: { hooks: { Stop: [{ hooks: [command("one"), managed, command("two")] }] } },
   };
   const { files } = adopted(own, ["claude-code"]);
-  expect(files[".hookport/owners.json"]).not.toContain("abcdef0123");
+  expect(Object.keys(files).filter((path) => files[path].includes("abcdef0123"))).toEqual([CLAUDE]);
   expect(
     JSON.stringify(JSON.parse(applied(files, remove({ project: files }))[CLAUDE])).match(
       /"(one|two|curl)/g,

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { bridged, fake } from "./support/bridge.js";
 import { claudeHooks } from "./support/hooks.js";
 import { example, project } from "./support/project.js";
 
@@ -87,7 +88,9 @@ test("a command keeps its login shell and its 30 seconds elsewhere", async () =>
   expect((await box.report("test --to claude-code --shell ls")).tests[0].results).toMatchObject([
     { verdict: "block", reason: "LOGIN" },
   ]);
-  expect(box.json(CLAUDE).hooks.PreToolUse[0].hooks[0].timeout).toBe(35);
+  const played = bridged(list({ ...guard, command: fake() }), "claude-code");
+  await played.call({ shell: "ls" });
+  expect(played.runs[0].limits[0]).toBe(30);
 });
 
 test("prompt hooks carry both ways, but not to Claude Code's session start", async () => {

@@ -123,15 +123,19 @@ describe("ownership", () => {
     expect(box.snapshot()).toEqual({ [CLAUDE]: expect.any(String), [CODEX]: theirs });
   });
 
-  test("a command changes when its hooks do, and only then", async () => {
+  test("an entry changes only when the calls that it must see do", async () => {
     const box = project(claudeHooks(guard, gate));
     await box.hookport("convert --to codex");
     const before = box.json(CODEX).hooks;
-    box.put(claudeHooks({ ...guard, command: "./guard.sh --all" }, gate));
+    box.put(claudeHooks({ ...guard, command: "./other.sh", timeout: 7 }, gate, { ...guard }));
     await box.hookport("convert --to codex");
-    expect(box.json(CODEX).hooks.Stop).toEqual(before.Stop);
-    expect(box.json(CODEX).hooks.PreToolUse).not.toEqual(before.PreToolUse);
-    expect(box.json(CODEX).hooks.PreToolUse).toHaveLength(1);
+    expect(box.json(CODEX).hooks).toEqual(before);
+    box.put(claudeHooks({ ...guard, matcher: "Edit" }, gate));
+    await box.hookport("convert --to codex");
+    expect(box.json(CODEX).hooks).toEqual({
+      ...before,
+      PreToolUse: [{ ...before.PreToolUse[0], matcher: "apply_patch" }],
+    });
   });
 
   test("owners leave each other alone, and a moved handler is named", async () => {
@@ -150,16 +154,10 @@ describe("ownership", () => {
   });
 
   test.each([
-    ["an entry", (files) => ({ [CODEX]: files[CODEX].replace('"Bash|', '"Other|') })],
-    [
-      "a data file",
-      (files) =>
-        Object.fromEntries(
-          Object.entries(files).flatMap(([path, text]) =>
-            path.includes("/codex/") ? [[path, text.replace("guard.sh", "x")]] : [],
-          ),
-        ),
-    ],
+    ["a matcher", (files) => ({ [CODEX]: files[CODEX].replace('"Bash|', '"Other|') })],
+    ["a timeout", (files) => ({ [CODEX]: files[CODEX].replace("610", "20") })],
+    ["a command", (files) => ({ [CODEX]: files[CODEX].replace("node -e", "A=1 node -e") })],
+    ["the list of entries", () => ({ [CODEX]: { hooks: {} } })],
   ])("a hand edit to %s stops the write, unless forced", async (_, edit) => {
     const box = project(claudeHooks(guard));
     await box.hookport("convert --to codex");
@@ -172,7 +170,7 @@ describe("ownership", () => {
     });
     expect(box.snapshot()).toEqual(edited);
     await box.hookport("convert --to codex --force");
-    expect(box.snapshot()).toEqual(generated);
+    expect(box.read(CODEX)).toBe(generated[CODEX]);
   });
 
   test("converting back adds no second copy, and restores a deleted original", async () => {

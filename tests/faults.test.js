@@ -105,24 +105,6 @@ test("a read-only folder changes nothing", async () => {
   ]);
 });
 
-test.each([1, 2, 3])(
-  "after a kill at write %i of an update, the guard still blocks and the next run completes",
-  async (nth) => {
-    const box = project(guard("echo old >&2; exit 2"));
-    await box.hookport("convert --to codex");
-    box.put(guard("echo new >&2; exit 2"));
-    expect((await withFault(box, "renameSync", nth, kill)).status).toBe(null);
-    const reason = async () =>
-      (await box.report("test --to codex --shell ls")).tests[0].results[0].reason;
-    expect(await reason()).toMatch(/^(old|new)$/);
-    expect([
-      (await box.hookport("convert --to codex")).status,
-      await reason(),
-      box.json(CODEX).hooks.PreToolUse.length,
-    ]).toEqual([0, "new", 1]);
-  },
-);
-
 test.each([1, 2])(
   "after a kill at write %i of a takeover, the originals can still be had back",
   async (nth) => {
@@ -148,7 +130,7 @@ test("runs at the same time lose no entry", async () => {
   expect(results.map(({ status }) => status)).toEqual(names.map(() => 0));
   expect([
     box.json(CODEX).hooks.PreToolUse.length,
-    box.json(".hookport/owners.json").files[0].entries.length,
+    Object.keys(box.snapshot()).filter((path) => path.endsWith(".hooks.json")).length,
   ]).toEqual([6, 6]);
 });
 

@@ -36,7 +36,7 @@ describe("a link", () => {
     [".gemini", "deep/../sub"],
     [".gemini/settings.json", "../.git/config.json"],
     [".hookport", "../home/mine"],
-    [".hookport/protocols/afk.cjs", "../../../home/mine/file"],
+    [".hookport/.gitattributes", "../../home/mine/file"],
     [".hookport/bridge.cjs", "../source.js"],
   ])("from %s to %s is named, and nothing is written", async (path, target) => {
     const box = project({ ...guard, "source.js": "mine" });
@@ -188,7 +188,9 @@ describe("the home folder is no project", () => {
       const box = project();
       put(box.home, files);
       await box.hookport(line, { cwd: box.home });
-      expect(box.snapshot(box.home)[".gemini/settings.json"]).toContain("~/.hookport/bridge.cjs");
+      expect(box.snapshot(box.home)[".gemini/settings.json"]).toContain(
+        "homedir()+'/.hookport/bridge.cjs'",
+      );
     },
   );
 });

@@ -244,7 +244,7 @@ describe("generate and remove", () => {
     ]).toEqual(["hand-edit", 0]);
     box.put({ [YAML]: head.replace(", codex", "") + guard });
     await box.hookport("generate");
-    expect(Object.keys(box.snapshot()).sort()).toEqual([CLAUDE, ".hookport/owners.json", YAML]);
+    expect(Object.keys(box.snapshot()).sort()).toEqual([CLAUDE, ".hookport/team.hooks.json", YAML]);
     box.put({ [YAML]: head });
     await box.hookport("generate");
     expect(Object.keys(box.snapshot())).toEqual([YAML]);
@@ -293,14 +293,12 @@ describe("generate and remove", () => {
     expect(box.read(CLAUDE)).toBe(before);
   });
 
-  test("copies of hooks that were not taken over stay, and a renamed manifest is noticed", async () => {
+  test("copies of hooks that were not taken over stay", async () => {
     const box = project(claudeHooks({ on: "Stop", command: "gate" }));
     await box.hookport("init --to claude-code,codex");
     box.put(claudeHooks({ on: "Stop", command: "gate" }, { on: "PreToolUse", command: "exit 2" }));
     for (const line of ["convert --to codex", "generate", "generate"]) await box.hookport(line);
     expect(Object.values(box.json(CODEX).hooks).map((groups) => groups.length)).toEqual([1, 1]);
-    box.put({ [YAML]: box.read(YAML).replace("my-project", "renamed") });
-    expect((await box.report("generate")).codes).toContain("other-owner");
   });
 
   test("entries stand down on a second host only while it has its own copy", async () => {

@@ -62,8 +62,7 @@ describe.each(hostIds.filter((id) => id !== "claude-code"))("to %s", (to) => {
   });
 
   test("a hand edit withholds every file", () => {
-    const data = Object.keys(converted).find((path) => path.includes("before-tool"));
-    const edited = { ...converted, [data]: converted[data].replace("./guard.sh", "./mine.sh") };
+    const edited = { ...converted, [target]: converted[target].replace("bridge.cjs", "mine.cjs") };
     expect(plan(edited, CLAUDE, to)).toMatchObject({ withheld: "hand-edit", files: [] });
   });
 

@@ -1,22 +1,11 @@
 import type { Document, Empties } from "../formats/document.ts";
-import type { CompiledFile } from "../ir/bridge-data.ts";
+import type { BridgeData, Entry, Modules } from "../ir/bridge-data.ts";
 import type { Finding } from "../ir/finding.ts";
 import type { Action, Destination, HostHook, Matcher, Scope } from "../ir/hook.ts";
 import type { Fields, JsonPath } from "../ir/json.ts";
 import type { Layout, Position, Project, SourceFile } from "../ir/source.ts";
 import type { EventFact, Facts } from "./facts.ts";
-import type { Protocol } from "./protocol.ts";
-
-/** One handler as it stands in a host's file. Two entries are the same if their JSON is. */
-export interface Entry {
-  on: string;
-  matcher?: string;
-  handler: Fields;
-  /** Other fields of the handler's group. */
-  group?: Fields;
-  /** The name that it stands under, where hooks are grouped by name. */
-  under?: string;
-}
+import type { Protocol, Reply } from "./protocol.ts";
 
 export interface FoundHandler {
   hook: HostHook;
@@ -76,6 +65,25 @@ export interface ParsedMatcher {
 export interface MatcherText {
   text?: string;
   exact: boolean;
+}
+
+/** What the command of a bridged entry is made from. */
+export interface Launcher {
+  /** The call is to be refused if the bridge cannot start. */
+  guards: boolean;
+  /** What the user is told then, and the reply that tells it. */
+  message: string;
+  fallback: Reply;
+  /**
+   * One simple command, which sh and PowerShell read alike. It starts the bridge, or passes in a
+   * checkout that does not have this entry. Where the bridge is missing, it fails, or gives `reply`.
+   */
+  start(reply?: Reply): string;
+  /** For a command of the host's own making: the bridge, and its arguments. */
+  bridge: string;
+  words: string[];
+  /** The file that holds the entry, from where the command starts, if checkouts can differ in it. */
+  file?: string;
 }
 
 /** How `normalize` tells of its work. `refuse` throws. */
@@ -146,8 +154,11 @@ export interface Adapter<Id extends string = string> {
   wrapCommand?(list: string): string;
   /** Whether a script is known to fail here for want of a terminal. */
   lacksTerminalFor?(script: string): boolean;
-  /** Whether it waits on this event even for a background hook. */
-  alwaysWaits?(fact: EventFact): boolean;
+  /**
+   * The commands that call the bridge, each for an entry of its own, where a POSIX shell is not the
+   * only one that runs them. The default is one: `start`, and the fallback after `||`.
+   */
+  bridgeCommands?(parts: Launcher): string[];
   /** Over how many entries the bridged hooks of this event are spread, if over more than one. */
   maxEntries?(fact: EventFact): number;
   /**
@@ -177,7 +188,7 @@ export interface Adapter<Id extends string = string> {
   /** For a host whose hooks are callbacks, and that imports the bridge instead of starting it. */
   modules?: {
     /** A module with the bridge and its data inside. */
-    standalone(entries: { on: string; data: unknown }[], runtime: Record<string, string>): string;
-    compile(path: string, project: Project): Record<string, CompiledFile>;
+    standalone(events: string[], data: BridgeData, bridge: string): string;
+    compile(path: string, project: Project): Modules;
   };
 }

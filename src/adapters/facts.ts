@@ -241,3 +241,18 @@ export const losesDashes = ({ mcp }: Facts): boolean =>
  */
 export const runsForCause = ({ filter }: Hook, { causes }: EventFact, cause = ""): boolean =>
   !causes || [...Object.values(causes), ...(filter.causes ?? [])].includes(cause);
+
+/** Whether a hook that was written for the event `from` runs on another host's event `to`. */
+export function standsFor(to: EventFact, { event, outcomes }: EventFact): boolean {
+  if (to.role === "source") return false;
+  if (!outcomes) return event !== undefined && to.event === event;
+  return to.outcomes?.some((outcome) => outcomes.includes(outcome)) ?? false;
+}
+
+/** Whether a hook waits for those before it. `facts` are its protocol's. */
+export const runsInTurn = ({ sequential }: Pick<RunOptions, "sequential">, facts: Facts): boolean =>
+  Boolean(sequential || facts.sequential);
+
+/** The variable by which a hook can tell that this host runs it. */
+export const markOf = ({ process: { variables } }: Facts): string | undefined =>
+  Object.keys(variables).find((name) => typeof variables[name] === "object");

@@ -1,4 +1,4 @@
-import type { CompiledFile } from "../ir/bridge-data.ts";
+import type { Modules } from "../ir/bridge-data.ts";
 import type { HookEvent } from "../ir/event.ts";
 import type { Action, Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
@@ -49,7 +49,7 @@ export interface ModuleCall {
   action: Action & { type: "module" };
   on: string;
   payload: Fields;
-  files: Record<string, CompiledFile>;
+  files: Modules;
   root: string;
   /** The folder that the module's path starts from. */
   base: string;
@@ -89,6 +89,8 @@ export interface Protocol {
    * For a host that runs equal hooks once, however often they are listed: what makes them equal.
    */
   duplicateKey?(hook: Hook): unknown;
+  /** Whether the host waits on this event even for a background hook. */
+  alwaysWaits?(fact: EventFact): boolean;
   /** For a host whose payload leaves out what its earlier ones told: fills that in. */
   completeEvent?(hookEvent: HookEvent, fact: EventFact, memory: EntryMemory): HookEvent;
   /** Tells `completeEvent` that the bridge has sent the agent back. */

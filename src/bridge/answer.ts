@@ -1,40 +1,69 @@
 import type { EventFact } from "../adapters/facts.ts";
+import { eventFact } from "../adapters/facts.ts";
 import type { Protocol, Reply } from "../adapters/protocol.ts";
+import type { BridgeCall } from "../adapters/shared/bridge-call.ts";
+import { MARGIN_SECONDS, timeoutOfCall } from "../adapters/shared/bridge-call.ts";
 import { isFields } from "../formats/values.ts";
 import type { BridgeData } from "../ir/bridge-data.ts";
-import type { Fields } from "../ir/json.ts";
 import type { Verdict } from "../ir/verdict.ts";
 import { milliseconds } from "./command.ts";
+import type { LoadedData } from "./data.ts";
+import { loadData } from "./data.ts";
 import { disk } from "./disk.ts";
 import { Dispatch } from "./dispatch.ts";
-import { type Job, loadJob, rooted } from "./job.ts";
+import { guestOf } from "./guest.ts";
+import { type Job, jobOf, rooted } from "./job.ts";
 import type { System } from "./system.ts";
 import { breakdown } from "./trouble.ts";
 
+/** Seconds before the host's timeout at which the bridge gives up on its hooks, and answers. */
+const HEAD_START = 2;
+
 /** Answers one firing of one entry: from the running host's payload to its reply. */
 export class Answer {
+  protocol: Protocol;
+  /** Seconds. A host that imports the bridge sets no limit, and a few events leave no time. */
+  readonly deadline?: number;
+  private fact: EventFact;
+  private loaded?: LoadedData;
   private job?: Job;
   private dispatch?: Dispatch;
 
+  /** `call.data` is an absolute path. `inline` stands in for that file. */
   constructor(
-    public protocol: Protocol,
-    private fact: EventFact,
+    private readonly call: BridgeCall,
     private readonly system: System,
-  ) {}
+    private readonly inline?: BridgeData,
+  ) {
+    this.protocol = system.protocolOf(call.host);
+    const fact = eventFact(this.protocol.facts, call.on);
+    if (!fact) throw new Error(`${this.protocol.facts.label} has no event ${call.on}`);
+    this.fact = fact;
+    const timeout = timeoutOfCall(call, fact);
+    if (!this.protocol.embed && timeout > MARGIN_SECONDS) this.deadline = timeout - HEAD_START;
+  }
 
-  /** Never rejects. `data` stands in for the file. */
-  async verdict(file: string, readPayload: () => unknown, data?: BridgeData): Promise<Verdict> {
-    const addressed = this.protocol;
+  /** Throws if the data cannot be read. */
+  load(): Job {
+    this.loaded ??= loadData(this.call.data, this.system.cwd, this.inline);
+    this.job ??= jobOf(this.call, this.loaded, this.fact, this.system);
+    return this.job;
+  }
+
+  /** Never rejects. */
+  async verdict(readPayload: () => unknown): Promise<Verdict> {
+    const { protocol: addressed, deadline } = this;
     let timer: NodeJS.Timeout | undefined;
     try {
-      this.job = loadJob(file, this.protocol.facts, this.fact, this.system, data);
-      const { deadline } = this.job;
+      this.load();
       const payload = readPayload();
       if (!isFields(payload))
-        throw new Error(`${this.protocol.facts.label} sent a payload that is not a JSON object`);
-      this.admitGuest(this.job, payload);
+        throw new Error(`${addressed.facts.label} sent a payload that is not a JSON object`);
+      const guest = this.loaded && guestOf(this.loaded.data, addressed, payload, this.system);
+      if (guest?.hasOwnEntries) return {};
+      if (guest?.speaksForItself) this.admit(guest.protocol);
       const { protocol } = this;
-      const hookEvent = protocol.decodeEvent(payload, { ...this.job, ...disk });
+      const hookEvent = protocol.decodeEvent(payload, { ...this.load(), ...disk });
       // Most hosts let a call through when a hook overruns, so the bridge answers first.
       const overrun = new Promise<never>((_, reject) => {
         if (deadline)
@@ -46,7 +75,7 @@ export class Answer {
       // The host's own hooks get its payload untouched, unless that was made by hookport or for
       // another host's file.
       const isOriginal = protocol === addressed && !protocol.embed;
-      const job = { ...rooted(this.job, hookEvent), payload: isOriginal ? payload : undefined };
+      const job = { ...rooted(this.load(), hookEvent), payload: isOriginal ? payload : undefined };
       this.dispatch = new Dispatch(job, hookEvent);
       return await Promise.race([this.dispatch.run(), overrun]);
     } catch (error) {
@@ -57,15 +86,12 @@ export class Answer {
   }
 
   /** Another host that runs this entry is read, and answered, in its own protocol. */
-  private admitGuest(job: Job, payload: Fields): void {
-    const guest = Object.entries(job.guests ?? {})
-      .flatMap(([variable, id]) => (this.system.env[variable] ? this.system.protocolOf(id) : []))
-      .find(({ isOwnPayload }) => isOwnPayload?.(payload));
-    const fact = guest?.facts.events.find(({ event }) => event === this.fact.event);
-    if (!guest || !fact) return;
+  private admit(guest: Protocol): void {
+    const fact = guest.facts.events.find(({ event }) => event === this.fact.event);
+    if (!fact) return;
+    this.job = { ...this.load(), host: guest.facts, fact };
     this.protocol = guest;
     this.fact = fact;
-    this.job = { ...job, host: guest.facts, fact };
   }
 
   /**

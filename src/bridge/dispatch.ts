@@ -1,7 +1,7 @@
 // Runs hooks of any protocol for one firing of an event, and gives their joint verdict.
 
 import type { EventFact } from "../adapters/facts.ts";
-import { eventKeyOf, eventOf } from "../adapters/facts.ts";
+import { eventKeyOf, eventOf, runsInTurn } from "../adapters/facts.ts";
 import type { Protocol } from "../adapters/protocol.ts";
 import { selectsEvent } from "../adapters/shared/filters.ts";
 import type { HookEvent } from "../ir/event.ts";
@@ -64,8 +64,7 @@ export class Dispatch {
     const due = [...hooks.entries()].filter(([, hook]) => !ownOnly || hook.protocol === host.id);
     if (hookEvent.notice && due.length > 0) this.warnings.push(`hookport: ${hookEvent.notice}`);
     const isInTurn = (hook: Hook): boolean =>
-      !hook.run.background &&
-      Boolean(hook.run.sequential || job.system.protocolOf(hook.protocol).facts.sequential);
+      !hook.run.background && runsInTurn(hook.run, job.system.protocolOf(hook.protocol).facts);
 
     const shared = present();
     const together = due

@@ -1,23 +1,33 @@
 // The bridge inside a host's own process.
-import { eventFact } from "../adapters/facts.ts";
+
 import type { BridgeData } from "../ir/bridge-data.ts";
 import { combine } from "../ir/verdict.ts";
 import { Answer } from "./answer.ts";
+import { disk } from "./disk.ts";
 import type { System } from "./system.ts";
 
-/** `data` stands in for the file, in a module that carries everything inline. */
-export type EmbeddedEntry = { on: string; file: string; data?: BridgeData };
+export interface Embedding {
+  host: string;
+  entries: { on: string; file: string }[];
+  /** Stands in for the file, in a module that carries everything inline. */
+  inline?: BridgeData;
+  /** Whether the host's module, as it is on the disk now, still names this file. */
+  isListed?(file: string): boolean;
+}
 
-export function embedIn(host: string, entries: EmbeddedEntry[], given: System): object | undefined {
+export function embedIn(
+  { host, entries, inline, isListed }: Embedding,
+  given: System,
+): object | undefined {
   const system = { ...given, isResident: true };
   const protocol = system.protocolOf(host);
+  // The host keeps the module that it started with, also on a branch that does not have it.
+  const isInCheckout = (file: string): boolean => disk.exists(file) || (isListed?.(file) ?? true);
   return protocol.embed?.(async (key, payload) => {
-    const fact = eventFact(protocol.facts, key);
-    if (!fact) return {};
-    const due = entries.filter(({ on }) => on === key);
+    const due = entries.filter(({ on, file }) => on === key && isInCheckout(file));
     const verdicts = await Promise.all(
-      due.map(({ file, data }) =>
-        new Answer(protocol, fact, system).verdict(file, () => payload, data),
+      due.map(({ on, file }) =>
+        new Answer({ host, on, data: file }, system, inline).verdict(() => payload),
       ),
     );
     return { ...combine(verdicts), args: verdicts.findLast(({ args }) => args)?.args };

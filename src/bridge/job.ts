@@ -1,13 +1,16 @@
-import { appendFileSync, readFileSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
-import { type EventFact, type Facts, variableFor } from "../adapters/facts.ts";
+import { appendFileSync } from "node:fs";
+import { type EventFact, variableFor } from "../adapters/facts.ts";
 import type { Reply, Surroundings } from "../adapters/protocol.ts";
+import type { BridgeCall } from "../adapters/shared/bridge-call.ts";
+import { hooksBehind, partNumbers } from "../adapters/shared/bridge-call.ts";
 import { fromStored, unresolvedHook } from "../adapters/shared/host-hook.ts";
-import type { BridgeData } from "../ir/bridge-data.ts";
+import { fingerprint } from "../formats/fingerprint.ts";
+import type { Modules } from "../ir/bridge-data.ts";
 import type { HookEvent } from "../ir/event.ts";
 import type { Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import type { Verdict } from "../ir/verdict.ts";
+import type { LoadedData } from "./data.ts";
 import { disk } from "./disk.ts";
 import type { Place } from "./launch.ts";
 import type { System } from "./system.ts";
@@ -21,52 +24,45 @@ export interface Trace {
   verdict: Verdict;
 }
 
-export interface Job
-  extends Place,
-    Pick<Surroundings, "isRooted">,
-    Pick<BridgeData, "background" | "deadline" | "guests" | "modules"> {
+export interface Job extends Place, Pick<Surroundings, "isRooted"> {
   /** Names this set of hooks in the session's memory. */
   id: string;
   hooks: Hook[];
+  modules?: Modules;
+  /** The host itself runs this entry in the background. */
+  background?: boolean;
   /** The event, as the running host has it, and what that host sent. */
   fact: EventFact;
   payload?: Fields;
   watch?(trace: Trace): void;
 }
 
-function readData(file: string): BridgeData {
-  try {
-    const data = JSON.parse(readFileSync(file, "utf8").trim());
-    if (data.version !== 1 || !Array.isArray(data.hooks))
-      throw new Error("it is not in a format that this bridge knows");
-    return data;
-  } catch (error) {
-    throw new Error(
-      `cannot read ${file} (${(error as Error).message}). Restore it from version control, or run hookport again with --force`,
-    );
-  }
+function hooksOf({ data }: LoadedData, call: BridgeCall, { protocolOf }: System): Hook[] {
+  const hooks = hooksBehind(data.hooks, call, protocolOf).map((stored) =>
+    unresolvedHook(fromStored(stored)),
+  );
+  if (!call.part) return hooks;
+  const [part, count] = call.part;
+  const numbers = partNumbers(hooks, protocolOf);
+  return hooks.filter((_, index) => (numbers[index] ?? 0) % count === part - 1);
 }
 
-export function loadJob(
-  file: string,
-  host: Facts,
-  fact: EventFact,
-  system: System,
-  data = readData(file),
-): Job {
-  const base = resolve(dirname(file), "..", data.root ?? "..");
-  const given = data.root ? base : system.env[variableFor(host, "root") ?? ""];
+export function jobOf(call: BridgeCall, loaded: LoadedData, fact: EventFact, system: System): Job {
+  const host = system.protocolOf(call.host).facts;
+  const hooks = hooksOf(loaded, call, system);
+  const given = loaded.root ?? system.env[variableFor(host, "root") ?? ""];
   const traceFile = system.env.HOOKPORT_TRACE;
   const watch = traceFile
     ? (trace: Trace) => appendFileSync(traceFile, `${JSON.stringify(trace)}\n`, { mode: 0o600 })
     : undefined;
   return {
-    ...data,
-    hooks: data.hooks.map((stored) => unresolvedHook(fromStored(stored))),
-    id: basename(file, ".json"),
+    id: `${call.on}.${fingerprint(JSON.stringify(call))}`,
+    hooks,
+    modules: hooks.some(({ action }) => action.type === "module") ? loaded.modules() : undefined,
+    background: call.background,
     host,
     fact,
-    base,
+    base: loaded.base,
     root: disk.realPath(given || system.cwd),
     isRooted: Boolean(given),
     home: system.home,

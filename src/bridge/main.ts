@@ -1,10 +1,24 @@
-// Run as `node bridge.cjs HOST EVENT DATA_FILE`, or imported by a host whose hooks are callbacks.
-import { type EmbeddedEntry, embedIn } from "./embed.ts";
+// An entry loads this and calls `serve`. A host whose hooks are callbacks calls `embed`.
+import { statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { parseCall } from "../adapters/shared/bridge-call.ts";
+import { type Embedding, embedIn } from "./embed.ts";
 import { serveProcess } from "./process.ts";
 import { loadProtocol } from "./protocols.ts";
 import { systemWith } from "./system.ts";
 
-export const embed = (host: string, entries: EmbeddedEntry[]): object | undefined =>
-  embedIn(host, entries, systemWith(loadProtocol));
+export const embed = (embedding: Embedding): object | undefined =>
+  embedIn(embedding, systemWith(loadProtocol));
 
-if (require.main === module) void serveProcess(process.argv.slice(2), systemWith(loadProtocol));
+/** Throws where the owner's data is not there, since only the entry can tell if it should be. */
+export function serve(): void {
+  const call = parseCall(process.argv.slice(1));
+  const data = join(__dirname, basename(call.data));
+  statSync(data);
+  void serveProcess({ ...call, data }, systemWith(loadProtocol));
+}
+
+// For an entry that can hold no quotes: `node -r BRIDGE -e hookport` fails unless this has run.
+if (process.execArgv.at(-1) === "hookport") Object.assign(globalThis, { hookport: serve() });
+if (require.main === module)
+  console.error("hookport: this entry does not fit the checkout's hooks. Restart the agent.");

@@ -5,8 +5,8 @@ import { filesOf } from "../adapters/shared/files.ts";
 import type { Finding } from "../ir/finding.ts";
 import type { Scope } from "../ir/hook.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
+import { withOwners } from "../translate/read/owners.ts";
 import { ProjectReader } from "../translate/read/project.ts";
-import { withOwners } from "../translate/read/unwrap.ts";
 import type { Session } from "./session.ts";
 
 /** The paths of a host's existing files in one scope. It opens none of them. */

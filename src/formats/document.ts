@@ -1,5 +1,6 @@
 import type { JsonPath } from "../ir/json.ts";
 import { InputError, type Position, type SourceFile } from "../ir/source.ts";
+import { conflictsIn } from "./conflicts.ts";
 import { locator } from "./locator.ts";
 
 export const limits = { bytes: 16 * 2 ** 20, depth: 100, hooks: 100_000 };
@@ -57,3 +58,13 @@ export function checkDepth(value: unknown, at: Document["at"], path: JsonPath = 
  * its last child does.
  */
 export type Empties = Record<string, string>;
+
+/** Throws if git has left a conflict in the file: `conflict`, or else the first. */
+export function refuseConflict(file: SourceFile, conflict = conflictsIn(file.text)[0]): void {
+  if (!conflict) return;
+  throw new InputError(
+    "There is a merge conflict here",
+    "Resolve it, then run the command again. Conflicts in entries that hookport wrote can be left to generate.",
+    locator(file)(conflict.start),
+  );
+}

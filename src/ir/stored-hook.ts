@@ -1,15 +1,8 @@
-// A hook as version 1 of `.hookport/` holds it.
+// A hook as `.hookport/` holds it.
 
 import * as z from "zod/mini";
 import { allCodes } from "./finding.ts";
-import {
-  actionSchema,
-  extrasShape,
-  filterSchema,
-  matcherSchema,
-  positionSchema,
-  runSchema,
-} from "./schema.ts";
+import { actionSchema, extrasShape, filterSchema, matcherSchema, runSchema } from "./schema.ts";
 
 export function storedHookSchema() {
   const text = z.string();
@@ -19,7 +12,6 @@ export function storedHookSchema() {
     message: text,
     help: text,
     harmless: z.optional(z.boolean()),
-    source: z.optional(positionSchema()),
   });
   return z.object({
     name: text,

@@ -1,6 +1,5 @@
 // Reads a file for lint. Unlike a conversion, it goes on past what is broken.
 
-import { posix } from "node:path";
 import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf, hostHookOf } from "../adapters/index.ts";
 import { dropsFile, fileDropped } from "../adapters/shared/faults.ts";
@@ -11,11 +10,12 @@ import { InputError } from "../ir/source.ts";
 import { detectHost } from "../translate/read/detect.ts";
 import { readManifestHooks } from "../translate/read/manifest.ts";
 import type { ManifestFile } from "../translate/read/manifest-file.ts";
+import type { OwnedHandler } from "../translate/read/owners.ts";
+import { withOwners } from "../translate/read/owners.ts";
 import type { ProjectReader } from "../translate/read/project.ts";
 import type { HookSet } from "../translate/read/sources.ts";
-import type { OwnedHandler } from "../translate/read/unwrap.ts";
-import { unwrap, withOwners } from "../translate/read/unwrap.ts";
-import { runtimeFor } from "../translate/store/runtime.ts";
+import { unwrap } from "../translate/read/unwrap.ts";
+import { bridgeFor } from "../translate/store/runtime.ts";
 import type { WrittenHandler } from "./subjects.ts";
 
 export interface LintSource {
@@ -62,12 +62,7 @@ export function readManifestSource(file: ManifestFile, project: ProjectReader): 
 }
 
 /** What keeps hookport's own entries from running. */
-function bridgeFaults(
-  { facts }: Adapter,
-  path: string,
-  handlers: OwnedHandler[],
-  project: ProjectReader,
-): Finding[] {
+function bridgeFaults(path: string, handlers: OwnedHandler[], project: ProjectReader): Finding[] {
   const bridged = handlers
     .filter(({ data }) => data)
     .map((each) => ({ ...each, hooks: unwrap([each], path, project) }));
@@ -85,15 +80,11 @@ function bridgeFaults(
         .filter(({ code }) => code === "bridge-data-missing")
         .map(({ message, help }) => invalid(message, help, source)),
     );
-  const unserved = bridged.find(({ data, hooks }) =>
-    Object.keys(runtimeFor([facts.id, ...hooks.map(({ protocol }) => protocol)])).some(
-      (name) => !project.read(posix.join(data?.path ?? "", "../..", name)),
-    ),
-  );
+  const unserved = bridged.find(({ data }) => !project.read(bridgeFor(data?.path ?? "")));
   if (damaged.length > 0 || !unserved) return damaged;
   return [
     invalid(
-      "This entry calls hookport's bridge, but some of its files are missing",
+      "This entry calls hookport's bridge, which is missing or empty",
       "Restore .hookport/, or run hookport again.",
       unserved.found.source,
     ),
@@ -124,7 +115,7 @@ function readHandlers(
   return {
     path,
     host,
-    faults: [...faults, ...bridgeFaults(host, path, owned, project)],
+    faults: [...faults, ...bridgeFaults(path, owned, project)],
     handlers,
     set,
   };

@@ -2,7 +2,7 @@
 
 import type { Adapter, FoundHandler } from "../adapters/adapter.ts";
 import { eventFact, eventOf } from "../adapters/facts.ts";
-import { filesOf, scopeOf } from "../adapters/shared/files.ts";
+import { isFileOf, scopeOf } from "../adapters/shared/files.ts";
 import { selectedTools } from "../adapters/shared/filters.ts";
 import { groupBy } from "../formats/collections.ts";
 import type { Hook } from "../ir/hook.ts";
@@ -22,9 +22,7 @@ export interface WrittenHandler {
 }
 
 const isLoaded = ({ adapter, file }: WrittenHandler): boolean =>
-  filesOf(adapter, scopeOf(adapter, file), (folder) =>
-    file.startsWith(`${folder}/`) ? [file] : [],
-  ).includes(file);
+  isFileOf(adapter, scopeOf(adapter, file), file);
 
 function shareACall(a: WrittenHandler, b: WrittenHandler): boolean {
   const { facts } = a.adapter;

@@ -9,15 +9,16 @@ import { isInert } from "../ir/finding.ts";
 import type { Hook, Scope } from "../ir/hook.ts";
 import { InputError } from "../ir/source.ts";
 import { hasEntries } from "../translate/read/installations.ts";
+import type { OwnedHandler } from "../translate/read/owners.ts";
+import { withOwners } from "../translate/read/owners.ts";
 import { variablesOf } from "../translate/read/ownership.ts";
 import type { ProjectReader } from "../translate/read/project.ts";
-import { withOwners } from "../translate/read/unwrap.ts";
 
 export interface InstalledHook {
   hook: Hook;
   found: FoundHandler;
-  /** The data file, for an entry that calls the bridge. */
-  data?: string;
+  /** For an entry that calls the bridge. */
+  data?: OwnedHandler["data"];
 }
 
 /** What a host makes of one file. */
@@ -41,7 +42,7 @@ function load(adapter: Adapter, path: string, project: ProjectReader): Loaded {
         return {
           hook: unresolvedHook({ ...found.hook, name, inheritedEnv: variablesOf(parsed) }),
           found,
-          data: data?.path,
+          data,
           owner,
         };
       },

@@ -4,14 +4,16 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Adapter } from "../adapters/adapter.ts";
 import type { EventFact } from "../adapters/facts.ts";
 import { eventOf } from "../adapters/facts.ts";
 import { adapters, protocolOf } from "../adapters/index.ts";
+import { loadData } from "../bridge/data.ts";
 import { disk } from "../bridge/disk.ts";
 import { Dispatch } from "../bridge/dispatch.ts";
-import { type Job, loadJob, type Trace } from "../bridge/job.ts";
+import type { Job, Trace } from "../bridge/job.ts";
+import { jobOf } from "../bridge/job.ts";
 import { Memory } from "../bridge/memory.ts";
 import { systemWith } from "../bridge/system.ts";
 import { ToolCallTranslator } from "../bridge/tool-call-translator.ts";
@@ -20,6 +22,7 @@ import type { EventName, HookEvent } from "../ir/event.ts";
 import { isScript } from "../ir/hook.ts";
 import type { ToolCall } from "../ir/tool.ts";
 import { block, combine, type Verdict } from "../ir/verdict.ts";
+import { bridgeFor } from "../translate/store/runtime.ts";
 import type { InstalledHook } from "./installed.ts";
 import { callsFor, eventOfMove, type Move } from "./moves.ts";
 
@@ -81,11 +84,8 @@ async function verdictOf(
     event,
     can: ["block", "ask", "allow", "rewrite", "context", "halt"],
   };
-  const [embedded, direct] = [
-    due.filter(({ data }) => modules && data),
-    due.filter(({ data }) => !(modules && data)),
-  ].map((list) => list.map(({ hook, data = "" }) => ({ hook, data })));
-  const hooks = direct?.map(({ hook }) => hook) ?? [];
+  const embedded = due.flatMap(({ hook, data }) => (modules && data ? { hook, data } : []));
+  const hooks = due.filter(({ data }) => !(modules && data)).map(({ hook }) => hook);
   const compiled = hooks.map(
     ({ action }) =>
       action.type === "module" &&
@@ -110,13 +110,15 @@ async function verdictOf(
     run().catch((error) => breakdown(error, served));
   const verdicts = await Promise.all([
     attempt(fact, () => new Dispatch(job, hookEvent).run()),
-    ...(embedded ?? []).map(({ hook, data }) => {
+    ...embedded.map(({ hook, data }) => {
       const offered = eventOf(hook, facts) ?? fact;
       return attempt(offered, async () => {
-        if (!existsSync(join(dirname(locate(data)), "../bridge.cjs")))
+        if (!existsSync(locate(bridgeFor(data.path))))
           throw new Error(".hookport/bridge.cjs is missing");
+        const call = { host: facts.id, on: offered.key, data: locate(data.path) };
+        const loaded = loadData(call.data, root, data.content);
         return new Dispatch(
-          { ...loadJob(locate(data), facts, offered, system), root, watch },
+          { ...jobOf(call, loaded, offered, system), root, watch },
           hookEvent,
         ).run();
       });

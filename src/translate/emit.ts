@@ -1,10 +1,12 @@
 import type { HostId } from "../adapters/index.ts";
+import { distinct } from "../formats/collections.ts";
 import type { Finding } from "../ir/finding.ts";
 import type { HookInput, Scope } from "../ir/hook.ts";
 import { checkOptions } from "./check-options.ts";
 import type { PlanOptions, Settings } from "./options.ts";
 import { settingsOf, targetsOf } from "./options.ts";
 import { place } from "./place/place.ts";
+import { mendConflicts } from "./read/conflicts.ts";
 import { readGivenHooks } from "./read/given-hooks.ts";
 import { installationsOf } from "./read/installations.ts";
 import { ProjectReader } from "./read/project.ts";
@@ -40,6 +42,7 @@ export function emitSets(
   const relocated = joinSets(sets).map((set) =>
     intoUserFolder(set, targetsOf(to, set.foundOn), project),
   );
+  for (const scope of distinct(sets.map((set) => set.scope))) mendConflicts(scope, project);
   const installations = relocated.flatMap(({ set }) =>
     installationsOf(set, targetsOf(to, set.foundOn), bridge),
   );

@@ -2,9 +2,7 @@ import { posix } from "node:path";
 import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf, adapters, type HostId } from "../adapters/index.ts";
 import { distinct } from "../formats/collections.ts";
-import { shellWord } from "../formats/shell/quoting.ts";
 import type { Finding } from "../ir/finding.ts";
-import { warning } from "../ir/finding.ts";
 import type { Scope } from "../ir/hook.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
 import { checkOptions } from "./check-options.ts";
@@ -13,6 +11,7 @@ import type { PlanOptions, Settings } from "./options.ts";
 import { settingsOf } from "./options.ts";
 import { place } from "./place/place.ts";
 import { adoptingInstallations } from "./read/adoption.ts";
+import { mendConflicts } from "./read/conflicts.ts";
 import { removalsOf } from "./read/installations.ts";
 import { readManifestHooks } from "./read/manifest.ts";
 import { type ManifestFile, manifestNames, readManifest } from "./read/manifest-file.ts";
@@ -24,8 +23,6 @@ import type { HookSet } from "./read/sources.ts";
 import { readTargets } from "./read/targets.ts";
 import type { Report } from "./report.ts";
 import { reportOf } from "./report.ts";
-import { parseData } from "./store/data-file.ts";
-import type { EntryRecord } from "./store/ledger.ts";
 import { PendingFiles } from "./write/pending-files.ts";
 import { write } from "./write/write.ts";
 
@@ -126,23 +123,6 @@ function generateEntries({
   );
 }
 
-/** After a change of `name`, the old entries are another owner's. */
-function formerOwners(path: string, { owner, scope }: HookSet, project: ProjectReader): Finding[] {
-  const isFromHere = ({ original, data, owner: name }: EntryRecord): boolean =>
-    (original ?? (data ? parseData(project.read(data))?.hooks[0] : undefined))?.origin ===
-    `${path}#${name}`;
-  const records = project.ledger(scope).files.flatMap(({ entries }) => entries);
-  return distinct(
-    records.filter((each) => each.owner !== owner && isFromHere(each)).map((each) => each.owner),
-  ).map((name) =>
-    warning(
-      "other-owner",
-      `Entries from ${path} also stand under the name "${name}", and run as they were`,
-      `If it has been renamed, run hookport remove --owner ${shellWord(name)}, then generate again.`,
-    ),
-  );
-}
-
 /** Plans every target's files from a manifest. */
 export function generate(options: GenerateOptions): Report {
   checkOptions("generate", options, ["manifest"]);
@@ -151,6 +131,12 @@ export function generate(options: GenerateOptions): Report {
   const listedIds = file.manifest.targets;
   const settings = settingsOf(options, [file]);
   const project = new ProjectReader(options, [options.manifest], settings.eventKeys);
+  if (plugin === undefined) {
+    const { scope = "project", owner } = options;
+    // After a change of `name`, the entries under the old one are still this manifest's.
+    if (owner === undefined) project.store(scope).inherit(file.manifest.name, file.file.path);
+    mendConflicts(scope, project);
+  }
   const { findings: own, ...set } = readManifestHooks(file, options, project);
   const stranger = to?.find((id) => !listedIds.includes(id));
   if (stranger)
@@ -160,11 +146,9 @@ export function generate(options: GenerateOptions): Report {
       file.at(["targets"]),
     );
 
-  const mayBeRenamed = plugin === undefined && set.scope !== "user" && options.owner === undefined;
   const findings = [
     ...own,
     ...(disk ? set.hooks.flatMap((hook) => missingScripts(hook, disk)) : []),
-    ...(mayBeRenamed ? formerOwners(options.manifest.path, set, project) : []),
   ];
   const targets = distinct(to ?? listedIds).map(adapterOf);
   const unlisted = to ? [] : adapters.filter((adapter) => !targets.includes(adapter));

@@ -1,4 +1,5 @@
 import type { HostId } from "../adapters/index.ts";
+import { adapterOf } from "../adapters/index.ts";
 import { distinct } from "../formats/collections.ts";
 import { listed } from "../formats/words.ts";
 import { warning } from "../ir/finding.ts";
@@ -8,16 +9,16 @@ import { checkOptions } from "./check-options.ts";
 import type { PlanOptions } from "./options.ts";
 import { settingsOf, targetsOf } from "./options.ts";
 import { place } from "./place/place.ts";
+import { mendConflicts } from "./read/conflicts.ts";
 import { hostsWith, removalsOf } from "./read/installations.ts";
 import { ProjectReader } from "./read/project.ts";
 import { readTargets } from "./read/targets.ts";
 import type { Report, Results } from "./report.ts";
 import { reportOf } from "./report.ts";
+import { hostsIn } from "./store/data-file.ts";
 import { scriptFolder } from "./store/folders.ts";
-import type { Ledger } from "./store/ledger.ts";
-import { ownersIn } from "./store/ledger.ts";
+import type { Holding } from "./store/holding.ts";
 import { PendingFiles } from "./write/pending-files.ts";
-import { forgetClaims } from "./write/takeover.ts";
 import { write } from "./write/write.ts";
 
 export interface RemoveOptions extends PlanOptions {
@@ -28,8 +29,12 @@ export interface RemoveOptions extends PlanOptions {
 }
 
 /** Nothing, where there are no entries at all and no owner is named. */
-function ownerIn({ files }: Ledger, scope: Scope, given?: string): string | undefined {
-  const owners = distinct(files.flatMap(ownersIn));
+function ownerIn(project: ProjectReader, scope: Scope, given?: string): string | undefined {
+  const store = project.store(scope);
+  const known = [...store.all().map(({ data }) => data.owner), ...store.unknownNames()];
+  const owners = distinct([...known, ...(given ? [given] : [])]).filter(
+    (name) => hostsWith(name, scope, project).length > 0,
+  );
   const owner = given ?? (owners.length === 1 ? owners[0] : undefined);
   if (owners.length === 0 || (owner !== undefined && owners.includes(owner))) return owner;
   const message =
@@ -49,12 +54,11 @@ function leftovers(
   scope: Scope,
   files: PendingFiles,
 ): Pick<Results, "findings" | "folders"> {
-  if (
-    files
-      .ledger(scope)
-      .movedEntries()
-      .some((each) => each.owner === owner)
-  ) {
+  const store = files.store(scope);
+  const isElsewhere = (holding: Holding): boolean =>
+    holding.data.owner === owner &&
+    hostsIn(holding.data).some((id) => !store.on(adapterOf(id)).includes(holding));
+  if (store.all().some(isElsewhere)) {
     const message = `"${owner}" also has entries in a host's folder that its variables do not point to now`;
     return {
       findings: [
@@ -76,7 +80,8 @@ export function remove(options: RemoveOptions = {}): Report {
   const { scope = "project", to } = options;
   const settings = settingsOf(options);
   const project = new ProjectReader(options, [], settings.eventKeys);
-  const owner = ownerIn(project.ledger(scope), scope, options.owner);
+  mendConflicts(scope, project);
+  const owner = ownerIn(project, scope, options.owner);
   const removals =
     owner === undefined ? [] : removalsOf(owner, scope, targetsOf(to ?? "all"), project);
 
@@ -84,7 +89,7 @@ export function remove(options: RemoveOptions = {}): Report {
 
   const files = new PendingFiles(project);
   const fileFindings = write(placed, files, settings.force);
-  if (!to) forgetClaims(scope, files);
+  if (!to) files.store(scope).claims = {};
   const left = owner === undefined ? undefined : leftovers(owner, scope, files);
   return reportOf(
     {

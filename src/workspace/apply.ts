@@ -10,7 +10,9 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import lazy from "#lazy";
+import { asList, tryParseJson } from "../formats/values.ts";
 import { InputError } from "../ir/source.ts";
+import { DATA_PATH, JOURNAL_SUFFIX } from "../translate/store/folders.ts";
 import { isLink, landing } from "./links.ts";
 import { withLock } from "./lock.ts";
 import { causeOf, type Workspace } from "./workspace.ts";
@@ -79,6 +81,21 @@ function isAsPlanned(workspace: Workspace, { path, before }: Edit): boolean {
     : before === undefined;
 }
 
+/** The edits, between those that make and delete a journal for each data file that changes. */
+function withJournals(workspace: Workspace, changes: Edit[]): Edit[] {
+  const journals = changes
+    .filter(({ path }) => changes.length > 1 && new RegExp(`^(~/)?${DATA_PATH.source}$`).test(path))
+    .map(({ path, before = "" }) => ({ path: path + JOURNAL_SUFFIX, data: String(before) }))
+    .filter(({ path }) => !isLink(workspace.locate(path)))
+    .map(({ path, data }): Edit => {
+      const before = workspace.read(path);
+      const text = JSON.stringify([...asList(tryParseJson(before ?? "")), data]);
+      return { path, change: "updated", text, before };
+    });
+  const ends = journals.map(({ path, text }): Edit => ({ path, change: "deleted", before: text }));
+  return [...journals, ...changes, ...ends];
+}
+
 /** Makes all the edits, in order, or puts back those that it has made. */
 export function apply(workspace: Workspace, edits: Edit[]): void {
   const changes = edits.filter(({ change }) => change !== "unchanged");
@@ -90,12 +107,13 @@ export function apply(workspace: Workspace, edits: Edit[]): void {
     () => {
       const changed = edits.find((edit) => !isAsPlanned(workspace, edit));
       if (changed) throw new Conflict(changed.path);
-      for (const [index, { path, text, mode }] of changes.entries()) {
+      const steps = withJournals(workspace, changes);
+      for (const [index, { path, text, mode }] of steps.entries()) {
         try {
           put(workspace, path, text, mode);
         } catch (error) {
           prune(workspace, path);
-          for (const done of changes.slice(0, index).reverse())
+          for (const done of steps.slice(0, index).reverse())
             put(workspace, done.path, done.before);
           throw new InputError(
             `Cannot write ${path}: ${causeOf(error)}`,

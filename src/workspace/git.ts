@@ -1,34 +1,32 @@
 // What git knows of a project.
-import { spawnSync } from "node:child_process";
+
+import { type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { checkoutOf, gitFolderOf } from "../bridge/checkout.ts";
+import { distinct } from "../formats/collections.ts";
 
-export function repositoryOf(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
-}
+/** A repository's config can name a monitor to run, and a partial clone would fetch what it lacks. */
+const git = (cwd: string, args: string[], input: string): SpawnSyncReturns<Buffer> =>
+  spawnSync("git", ["-c", "core.fsmonitor=false", ...args], {
+    cwd,
+    input,
+    env: { ...process.env, GIT_NO_LAZY_FETCH: "1" },
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
 
 /**
  * Git is asked in the folder itself, which may be in a submodule. Nothing, where there is no git or
  * no repository.
  */
 function ignoredIn(folder: string): Set<string> | undefined {
-  if (!repositoryOf(folder)) return undefined;
-  // With "./", a name is never read as a pathspec's magic. A repository's config can name a monitor
-  // to run.
+  if (!checkoutOf(folder)) return undefined;
+  // With "./", a name is never read as a pathspec's magic.
   const input = readdirSync(folder)
     .map((name) => `./${name}\0`)
     .join("");
-  const { status, stdout } = spawnSync(
-    "git",
-    ["-c", "core.fsmonitor=false", "check-ignore", "-z", "--stdin"],
-    {
-      cwd: folder,
-      input,
-      encoding: "utf8",
-    },
-  );
-  return status === 0 || status === 1 ? new Set(stdout.split("\0")) : undefined;
+  const { status, stdout } = git(folder, ["check-ignore", "-z", "--stdin"], input);
+  return status === 0 || status === 1 ? new Set(stdout.toString().split("\0")) : undefined;
 }
 
 /** Tells whether git ignores a file that exists, and asks once for each folder. */
@@ -38,4 +36,42 @@ export function ignoreChecker(): (file: string) => boolean | undefined {
     if (!folders.has(dirname(file))) folders.set(dirname(file), ignoredIn(dirname(file)));
     return folders.get(dirname(file))?.has(`./${basename(file)}`);
   };
+}
+
+/** The commit that a merge, a rebase or a cherry-pick was taking in when it stopped. */
+const INCOMING = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"];
+
+export function isMerging(folder: string): boolean {
+  const checkout = checkoutOf(folder);
+  return INCOMING.some((name) => checkout && existsSync(join(gitFolderOf(checkout), name)));
+}
+
+/** The content of each of these objects, if git has it. */
+function contentsOf(folder: string, objects: string[]): (string | undefined)[] {
+  const { stdout } = git(folder, ["cat-file", "--batch"], `${objects.join("\n")}\n`);
+  let at = 0;
+  return objects.map(() => {
+    const start = (stdout?.indexOf(10, at) ?? -1) + 1;
+    const size = start > 0 && /^\w+ \w+ (\d+)\n/.exec(stdout.toString("utf8", at, start))?.[1];
+    at = size ? start + Number(size) + 1 : start;
+    return size ? stdout.toString("utf8", start, at - 1) : undefined;
+  });
+}
+
+/** A file's texts in the last commit, and on the sides of a merge that is under way or just made. */
+export function historyOf(folder: string, path: string): string[] {
+  if (!checkoutOf(folder)) return [];
+  const commits = ["HEAD", ...INCOMING].map((name) => `${name}:./${path}`);
+  const [otherParent, first, second, ...current] = contentsOf(folder, [
+    "HEAD^2",
+    `HEAD^1:./${path}`,
+    `HEAD^2:./${path}`,
+    ...commits,
+    // The index has both sides of any conflict, also of a stash or a revert.
+    `:2:./${path}`,
+    `:3:./${path}`,
+  ]);
+  return distinct(
+    [...current, ...(otherParent ? [first, second] : [])].flatMap((text) => text ?? []),
+  );
 }

@@ -2,10 +2,11 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { homedir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { adapters } from "../adapters/index.ts";
+import { checkoutOf } from "../bridge/checkout.ts";
 import { limits } from "../formats/document.ts";
 import { isInside } from "../formats/paths.ts";
 import { InputError, type Project, type SourceFile } from "../ir/source.ts";
-import { ignoreChecker, repositoryOf } from "./git.ts";
+import { historyOf, ignoreChecker, isMerging } from "./git.ts";
 import { isLink, landing } from "./links.ts";
 
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
@@ -45,7 +46,7 @@ export class Workspace {
     if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory())
       throw new InputError(`${directory} is not a folder`);
     this.root = realpathSync.native(directory);
-    this.pathInRepository = relative(repositoryOf(this.root) ?? this.root, this.root);
+    this.pathInRepository = relative(checkoutOf(this.root) ?? this.root, this.root);
     // One host's folder can lie inside another's, and does not move with it.
     const folders = adapters.flatMap(({ facts: { home, files } }): [string, string][] => {
       const folder = home?.folder ?? dirname(files.user?.[0] ?? "~/");
@@ -126,6 +127,9 @@ export class Workspace {
   behind = (path: string): string => relative(this.root, landing(this.locate(path)));
   isIgnored = (path: string): boolean | undefined =>
     this.isIgnoredByGit(join(landing(dirname(this.locate(path))), basename(path)));
+
+  isMerging = (): boolean => isMerging(this.root);
+  history = (path: string): string[] => (path.startsWith("~/") ? [] : historyOf(this.root, path));
 
   isExecutable = (path: string): boolean => (statSync(this.locate(path)).mode & 0o111) !== 0;
   exists = (path: string): boolean => existsSync(this.locate(path));

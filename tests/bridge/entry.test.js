@@ -5,6 +5,7 @@ import { claudeHooks } from "../support/hooks.js";
 import { run } from "../support/process.js";
 import { project } from "../support/project.js";
 
+const DATA = ".hookport/claude-settings.hooks.json";
 const refuses = (_, { exit }) => exit(2, "REASON");
 
 async function bridged(...hooks) {
@@ -58,30 +59,10 @@ test("a copy of the project works from a subfolder", async () => {
 
 test.each([
   ["the bridge is missing", (box) => rmSync(`${box.project}/.hookport/bridge.cjs`)],
-  [
-    "the script's protocol is missing",
-    (box) => rmSync(`${box.project}/.hookport/protocols/claude-code.cjs`),
-  ],
-  [
-    "the host's protocol is missing",
-    (box) => rmSync(`${box.project}/.hookport/protocols/codex.cjs`),
-  ],
-  ...["bridge", "protocols/claude-code", "protocols/codex"].map((name) => [
-    `${name}.cjs is empty`,
-    (box) => box.put({ [`.hookport/${name}.cjs`]: "" }),
-  ]),
-  ["the data is missing", (box) => rmSync(`${box.project}/.hookport/codex`, { recursive: true })],
-  [
-    "the data is damaged",
-    (box) =>
-      box.put(
-        Object.fromEntries(
-          Object.keys(box.snapshot()).flatMap((path) =>
-            path.includes("/codex/") ? [[path, "<<<"]] : [],
-          ),
-        ),
-      ),
-  ],
+  ["the bridge is empty", (box) => box.put({ ".hookport/bridge.cjs": "" })],
+  ["the bridge is other code", (box) => box.put({ ".hookport/bridge.cjs": "exports.x = 1;" })],
+  ["the data is missing", (box) => rmSync(`${box.project}/${DATA}`)],
+  ["the data is damaged", (box) => box.put({ [DATA]: "<<<" })],
   [
     "Node is missing",
     (box) => {

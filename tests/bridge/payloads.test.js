@@ -23,7 +23,7 @@ async function shown(host, payload) {
   await box.hookport(`convert --to ${host}`);
   const commands = [];
   JSON.parse(box.read(files[host]), (key, value) =>
-    /^(command|bash)$/.test(key) && /before-tool/.test(value) ? commands.push(value) : value,
+    /^(command|bash)$/.test(key) && /ToolUse|BeforeTool/.test(value) ? commands.push(value) : value,
   );
   const reply = await run("sh", ["-c", commands[0]], {
     cwd: `${box.project}/${host === "antigravity" ? ".agents" : ""}`,

@@ -59,11 +59,11 @@ describe.each(Object.entries(events))("on %s", (event, on) => {
       ),
       "codex",
     );
-    const {
-      data: { path: data },
-    } = box.entries[0];
-    box.put({ [data]: { ...box.json(data), deadline: 0.05 } });
-    expect(await fire(box, event)).toMatchObject({
+    vi.useFakeTimers({ toFake: ["setTimeout"] });
+    onTestFinished(() => vi.useRealTimers());
+    const verdict = fire(box, event);
+    await vi.advanceTimersByTimeAsync(608_000);
+    expect(await verdict).toMatchObject({
       decision: "block",
       reason: expect.stringContaining("REASON"),
     });

@@ -338,7 +338,7 @@ describe("a stop gate", () => {
 describe("when the bridge cannot do its work", () => {
   test("a tool guard blocks and names the way out; other hooks warn and pass", async () => {
     const box = bridged(claudeHooks(guard(), { on: "Stop", command: fake(refusal) }), "codex");
-    rmSync(`${box.project}/.hookport/codex`, { recursive: true });
+    rmSync(`${box.project}/${box.entries[0].data.path}`);
     expect(await box.call(ls)).toMatchObject({
       decision: "block",
       reason: expect.stringContaining("Restore"),

@@ -1,15 +1,17 @@
 // Runs converted hooks through the bridge in this process: no build, no host and, unless a hook
 // names a real command, no script.
+
 import { posix } from "node:path";
 import { eventFact } from "../../src/adapters/facts.ts";
 import { adapterOf, protocolOf } from "../../src/adapters/index.ts";
+import { parseCall } from "../../src/adapters/shared/bridge-call.ts";
 import { matches } from "../../src/adapters/shared/filters.ts";
 import { Answer } from "../../src/bridge/answer.ts";
 import { runCommand } from "../../src/bridge/command.ts";
 import { convert, generate } from "../../src/index.ts";
 import { combine } from "../../src/ir/verdict.ts";
+import { withOwners } from "../../src/translate/read/owners.ts";
 import { ProjectReader } from "../../src/translate/read/project.ts";
-import { withOwners } from "../../src/translate/read/unwrap.ts";
 import { applied, project } from "./project.js";
 
 export const json = (value) => ({ stdout: JSON.stringify(value) });
@@ -142,6 +144,7 @@ export function bridged(given, to, options = {}) {
       const fact = eventFact(adapter.facts, hook.on);
       return (
         data &&
+        !hook.action.command.startsWith("sh ") &&
         [fact.event, fact.key].includes(event) &&
         (fact.serves !== "mcp" || fact.key === event) &&
         (!name || matches(hook.matcher, [name]))
@@ -149,11 +152,11 @@ export function bridged(given, to, options = {}) {
     });
     const results = await Promise.all(
       due.map(async ({ data, found: { hook } }) => {
-        const answer = new Answer(protocolOf(to), eventFact(adapter.facts, hook.on), system);
-        const verdict = await answer.verdict(
-          posix.join(step.root ?? box.project, data.path),
-          () => payload,
-        );
+        // The call's words follow the script, unless the host imports the bridge.
+        const words = hook.action.command.split(` ${to} ${hook.on} `)[1]?.split(" ").slice(1) ?? [];
+        const file = posix.join(step.root ?? box.project, data.path);
+        const answer = new Answer(parseCall([to, hook.on, file, ...words]), system);
+        const verdict = await answer.verdict(() => payload);
         return { verdict, reply: answer.reply(verdict) };
       }),
     );

@@ -1,9 +1,10 @@
 import { distinct } from "../../formats/collections.ts";
 import { editJson, type JsonEdits } from "../../formats/json-edit.ts";
 import { asFields, compact } from "../../formats/values.ts";
+import type { Entry } from "../../ir/bridge-data.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { SourceFile } from "../../ir/source.ts";
-import type { Adapter, Entry, EntryChange, FoundHandler } from "../adapter.ts";
+import type { Adapter, EntryChange, FoundHandler } from "../adapter.ts";
 import { scopes } from "../shared/files.ts";
 import { mapEntry } from "../shared/hook-map.ts";
 import { copyCommand, withPlugin } from "../shared/plugins.ts";

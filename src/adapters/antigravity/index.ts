@@ -142,6 +142,15 @@ export const antigravity: Adapter<"antigravity"> = {
     ...mapEntry(hook, { ...hook.action, timeout: hook.timeout && Math.ceil(hook.timeout) }),
     under: hook.name,
   }),
+  // On Windows cmd runs the entry, and garbles quotes. Any failure refuses a call, so there a guard
+  // refuses even in a checkout that does not have it.
+  bridgeCommands({ bridge, words, file, guards, fallback }) {
+    const start = `node -r ${bridge} -e hookport ${words.join(" ")}`;
+    if (!guards) return [`${start} || exit 0`];
+    const unlessGone = file ? ` || ! grep -qs ${words[2]} ${file}` : "";
+    const refusal = fallback.stdout.replace(/[ {}]/g, "\\$&").replaceAll('"', "\\\\42");
+    return [`${start}${unlessGone} || printf ${refusal}`];
+  },
   edit: (file, change) =>
     editLists(file, change, {
       place: (entry) => [

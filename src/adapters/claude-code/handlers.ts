@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import { compact, omit } from "../../formats/values.ts";
+import type { Entry } from "../../ir/bridge-data.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { inert, unportable } from "../../ir/finding.ts";
 import type { Action, HostHook } from "../../ir/hook.ts";
-import type { Entry } from "../adapter.ts";
 import { parseCondition } from "../shared/filters.ts";
 import { type Dialect, mapEntry } from "../shared/hook-map.ts";
 import { patternMatcher } from "../shared/matchers.ts";

@@ -1,3 +1,4 @@
+import type { EventFact } from "../facts.ts";
 import { causes, type Facts } from "../facts.ts";
 
 // https://developers.openai.com/codex/hooks
@@ -117,3 +118,5 @@ export const facts: Facts<"codex"> = {
   },
   trustStep: "Start codex, trust the project if it asks, then open /hooks and trust each of them.",
 };
+
+export const alwaysWaits = (fact?: EventFact): boolean => fact?.event === "session-end";

@@ -1,14 +1,13 @@
 import * as z from "zod/mini";
 import { compact, omit } from "../../formats/values.ts";
+import type { Entry } from "../../ir/bridge-data.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { inert, unportable } from "../../ir/finding.ts";
 import type { Action, HostHook } from "../../ir/hook.ts";
-import type { Entry } from "../adapter.ts";
-import type { EventFact } from "../facts.ts";
 import { eventFact } from "../facts.ts";
 import { type Dialect, mapEntry } from "../shared/hook-map.ts";
 import { needsBacktracking, patternMatcher } from "../shared/matchers.ts";
-import { facts } from "./facts.ts";
+import { alwaysWaits, facts } from "./facts.ts";
 
 const common = {
   timeout: z.nullish(z.int().check(z.minimum(0))),
@@ -36,8 +35,6 @@ const rustOnly: Finding = unportable(
   "The matcher uses regex syntax that JavaScript reads differently",
   "Write it without inline flags, \\p{…}, [[:…:]] or nested classes.",
 );
-
-export const alwaysWaits = (fact?: EventFact): boolean => fact?.event === "session-end";
 
 export const dialect: Dialect = {
   facts,

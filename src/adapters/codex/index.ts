@@ -13,7 +13,7 @@ import { searchingMatcher } from "../shared/matchers.ts";
 import { isPluginManifest, withPlugin } from "../shared/plugins.ts";
 import { repairHookMap } from "../shared/repairs.ts";
 import { facts } from "./facts.ts";
-import { alwaysWaits, dialect, entryFor } from "./handlers.ts";
+import { dialect, entryFor } from "./handlers.ts";
 import { protocol } from "./protocol.ts";
 import { isTrusted } from "./trust.ts";
 
@@ -91,7 +91,6 @@ export const codex: Adapter<"codex"> = {
   formatMatcher: (selection) => searchingMatcher(selection, facts, true),
   entryFor,
   edit: editHookMap,
-  alwaysWaits,
   // Trust is stored by position, so a handler that moves loses it.
   trustedPart: ({ entry, path }) => [entry, path],
   isTrusted,

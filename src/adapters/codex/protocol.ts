@@ -1,6 +1,13 @@
 import type { Protocol } from "../protocol.ts";
 import { decodeEvent, encodeEvent } from "./events.ts";
-import { facts } from "./facts.ts";
+import { alwaysWaits, facts } from "./facts.ts";
 import { decodeVerdict, encodeVerdict } from "./verdicts.ts";
 
-export const protocol: Protocol = { facts, decodeEvent, encodeEvent, decodeVerdict, encodeVerdict };
+export const protocol: Protocol = {
+  facts,
+  decodeEvent,
+  encodeEvent,
+  decodeVerdict,
+  encodeVerdict,
+  alwaysWaits,
+};

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import * as z from "zod/mini";
 import { asText, compact, omit } from "../../formats/values.ts";
+import type { Entry } from "../../ir/bridge-data.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { inert, unportable } from "../../ir/finding.ts";
 import type { Action, HostHook, Matcher } from "../../ir/hook.ts";
 import type { Fields } from "../../ir/json.ts";
-import type { Entry } from "../adapter.ts";
 import type { EventFact } from "../facts.ts";
 import { type Dialect, mapEntry } from "../shared/hook-map.ts";
 import { wholeMatcher } from "../shared/matchers.ts";

@@ -189,6 +189,16 @@ export const cursor: Adapter<"cursor"> = {
   refuses,
   // Cursor adds the payload to the command's text, where only one command of a list would get it.
   wrapCommand: grouped,
+  // So an entry that also runs on Windows is one simple command, and can have no fallback. Without
+  // Node it would let calls pass, and failClosed needs an "allow" for each. A second entry checks.
+  bridgeCommands: ({ start, guards, fallback, message, words }) => [
+    start(fallback),
+    ...(guards
+      ? [
+          `sh -c 'command -v node >/dev/null || { echo ${message} >&2; exit 2; }' ${words.join(" ")}`,
+        ]
+      : []),
+  ],
   overlooks(path, { linkOn }) {
     const link = linkOn?.(path);
     return link

@@ -4,6 +4,7 @@ import { parseJson } from "../../formats/json.ts";
 import { asFields, asList, asText, omit, tryParseJson } from "../../formats/values.ts";
 import type { Project, SourceFile } from "../../ir/source.ts";
 import type { Adapter, ParsedFile } from "../adapter.ts";
+import { replyCommand } from "../shared/fallback.ts";
 import { editHookMap } from "../shared/hook-lists.ts";
 import { type Dialect, mapEntry, readHookMap } from "../shared/hook-map.ts";
 import { patternMatcher, searchingMatcher } from "../shared/matchers.ts";
@@ -99,6 +100,13 @@ export const geminiCli: Adapter<"gemini-cli"> = {
     });
     return sequential ? { ...entry, group: { ...extras?.group, sequential } } : entry;
   },
+  // One line serves bash and PowerShell 5.1. To bash, the backticks are an empty substitution and
+  // "#>" starts a comment. To PowerShell, all from "<#" to "#>" is one.
+  bridgeCommands: ({ start, guards, fallback }) => [
+    guards
+      ? `${start()} \`# <#\` || ${replyCommand(fallback)}; exit #> ; if (!$?) { exit 2 }`
+      : `${start(fallback)}; exit 0`,
+  ],
   edit: editHookMap,
   isTrusted: ({ source }, { root, read }) =>
     source.file.startsWith("~/") ||

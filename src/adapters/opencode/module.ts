@@ -1,10 +1,13 @@
 // The plugin module that hookport writes, and reads back.
-import { hash } from "node:crypto";
+
+import { NO_LINTING, withoutLayout } from "../../formats/generated-code.ts";
 import { locator } from "../../formats/locator.ts";
 import { asText, tryParseJson } from "../../formats/values.ts";
+import type { BridgeData, Entry } from "../../ir/bridge-data.ts";
+import { DATA_SUFFIX } from "../../ir/bridge-data.ts";
 import type { Destination, HostHook } from "../../ir/hook.ts";
 import type { SourceFile } from "../../ir/source.ts";
-import type { Entry, FoundHandler, ParsedFile } from "../adapter.ts";
+import type { FoundHandler, ParsedFile } from "../adapter.ts";
 import { facts } from "./facts.ts";
 
 const MARK = "// Written by hookport";
@@ -16,42 +19,45 @@ const bases: Record<Destination, string> = {
   plugin: 'fileURLToPath(new URL(".", import.meta.url))',
 };
 
-/** Blind to what a formatter changes. */
-const checksum = (body: string): string =>
-  hash("sha256", body.replace(/[\s"'`,;()]/g, "")).slice(0, 12);
-
 function render(entries: Entry[], destination: Destination): string {
-  const guards = entries.some(({ handler }) => handler.guards);
-  const lines = entries.map(({ on, handler }) => `  ["${on}", "${handler.data}"],`);
-  const refusal = guards
-    ? `const refuse = () => {
-    throw new Error(message);
-  };
-  return {
-    server: () => ({ "tool.execute.before": refuse }),
-    setup: async (context) => void (await context.tool?.hook("execute.before", refuse)),
-  };`
-    : "return { server: () => ({}), setup: () => {} };";
-  const body = `// It runs hooks that were made for other coding agents, on OpenCode 1 and 2.
-${destination === "user" ? 'import { homedir } from "node:os";\n' : ""}import { join } from "node:path";
-import { ${destination === "user" ? "" : "fileURLToPath, "}pathToFileURL } from "node:url";
+  const lines = entries.map(
+    ({ on, handler }) => `  ["${on}", "${handler.data}"${handler.guards ? ', "guard"' : ""}],`,
+  );
+  return `${MARK}, which overwrites edits.
+// It runs hooks that were made for other coding agents, on OpenCode 1 and 2.
+${NO_LINTING}import { existsSync, readFileSync } from "node:fs";
+${destination === "user" ? 'import { homedir } from "node:os";\n' : ""}import { basename, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 // Each event, and the file that lists its hooks.
-const entries = [
+var entries = [
 ${lines.join("\n")}
 ];
 
 const base = ${bases[destination]};
+const self = fileURLToPath(import.meta.url);
 
 // OpenCode would skip a plugin that fails to load, and run without its guards.
 function withoutBridge(error) {
   const message = \`hookport cannot load its bridge (\${error.message}). Restore .hookport/, or remove this plugin.\`;
   console.error(message);
-  ${refusal}
+  const refuse = () => {
+    if (entries.some(([, , guard]) => guard)) throw new Error(message);
+  };
+  return {
+    server: () => ({ "tool.execute.before": refuse }),
+    setup: async (context) => void (await context.tool?.hook("execute.before", refuse)),
+  };
 }
 
+const embedding = {
+  host: "opencode",
+  entries: entries.map(([on, file]) => ({ on, file: join(base, file) })),
+  isListed: (file) => existsSync(self) && readFileSync(self, "utf8").includes(\`/\${basename(file)}\`),
+};
+
 const plugin = import(pathToFileURL(join(base, ".hookport/bridge.cjs")).href)
-  .then((bridge) => bridge.default.embed("opencode", entries.map(([on, file]) => ({ on, file: join(base, file) }))))
+  .then((bridge) => bridge.default.embed(embedding))
   .catch(withoutBridge);
 
 export default {
@@ -60,7 +66,6 @@ export default {
   setup: async (context) => (await plugin).setup(context),
 };
 `;
-  return `${MARK}, which overwrites edits. Checksum ${checksum(body)}.\n${body}`;
 }
 
 export const isGenerated = ({ text }: SourceFile): boolean =>
@@ -77,27 +82,31 @@ export const entryFor = ({ on, action, failClosed }: HostHook): Entry => ({
 
 export function readGenerated(file: SourceFile): ParsedFile {
   const locate = locator(file);
-  const guards = /^\s*const refuse = /m.test(file.text);
   const entries = file.text.matchAll(
-    /\[\s*["']([a-z-]+)["'],\s*["'](\.hookport\/[\w./-]+\.json)["'],?\s*\]/g,
+    /\[\s*["']([a-z-]+)["'],\s*["'](\.hookport\/[\w./-]+\.json)["'](,\s*["']guard["'])?,?\s*\]/g,
   );
-  const handlers = [...entries].map(({ 1: on = "", 2: data, index }, place): FoundHandler => {
-    const command = `bridge.cjs ${file.path.startsWith("~/") ? "~/" : ""}${data}`;
-    const hook: HostHook = {
-      name: "bridge",
-      protocol: facts.id,
-      on,
-      action: { type: "command", command },
-    };
-    return {
-      hook,
-      entry: { on, handler: { data, guards: guards && on === "before-tool" } },
-      source: locate(index),
-      path: [place],
-    };
-  });
-  const [, stated, body = ""] = /Checksum (\w+)\.(.*)/s.exec(file.text) ?? [];
-  return { handlers, faults: [], edited: stated !== checksum(body) };
+  const handlers = [...entries].map(
+    ({ 1: on = "", 2: data, 3: guard, index }, place): FoundHandler => {
+      const command = `bridge.cjs ${facts.id} ${on} ${data}`;
+      const hook: HostHook = {
+        name: "bridge",
+        protocol: facts.id,
+        on,
+        action: { type: "command", command },
+      };
+      return {
+        hook,
+        entry: { on, handler: { data, guards: Boolean(guard) } },
+        source: locate(index),
+        path: [place],
+      };
+    },
+  );
+  const listed = handlers.map(({ entry }) => entry);
+  const isAsWritten = (["project", "user", "plugin"] as const).some(
+    (destination) => withoutLayout(render(listed, destination)) === withoutLayout(file.text),
+  );
+  return { handlers, faults: [], edited: !isAsWritten };
 }
 
 export function editGenerated(kept: Entry[], destination: Destination): string {
@@ -112,33 +121,27 @@ export function editGenerated(kept: Entry[], destination: Destination): string {
 
 const INLINE = /^const inline = (\[\n.*?\n\]);$/ms;
 
-export function standalone(
-  entries: { on: string; data: unknown }[],
-  runtime: Record<string, string>,
-): string {
+export function standalone(events: string[], data: BridgeData, bridge: string): string {
   return `${MARK}. It carries its runtime inline, and belongs in .opencode/plugins/.
-import { createRequire } from "node:module";
+${NO_LINTING}import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 
-const inline = ${JSON.stringify(entries, null, 2).replace("[]", "[\n\n]")};
+// prettier-ignore
+const inline = ${JSON.stringify([{ events, data }], null, 2)};
 
-const files = {
-${Object.entries(runtime)
-  .map(([name, code]) => `"./${name}"(module, require) {\n${code}},`)
-  .join("\n")}
+const bridge = { exports: {} };
+// prettier-ignore
+(function (module, require) {
+${bridge}})(bridge, createRequire(import.meta.url));
+
+// The data stands in for this file, whose place tells where the project is.
+const file = fileURLToPath(new URL("../../.hookport/inline${DATA_SUFFIX}", import.meta.url));
+const entries = inline[0].events.map((on) => ({ on, file }));
+
+export default {
+  id: \`hookport:\${import.meta.url}\`,
+  ...bridge.exports.embed({ host: "opencode", entries, inline: inline[0].data }),
 };
-
-function load(name) {
-  if (!files[name]) return createRequire(import.meta.url)(name);
-  const module = { exports: {} };
-  files[name](module, load);
-  return module.exports;
-}
-
-// The data stands in for these files, whose place tells where the project is.
-const entries = inline.map((entry, index) => ({ ...entry, file: fileURLToPath(new URL(\`../../.hookport/opencode/\${index}.json\`, import.meta.url)) }));
-
-export default { id: \`hookport:\${import.meta.url}\`, ...load("./bridge.cjs").embed("opencode", entries) };
 `;
 }
 

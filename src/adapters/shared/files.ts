@@ -1,7 +1,8 @@
 import { distinct } from "../../formats/collections.ts";
+import type { Entry } from "../../ir/bridge-data.ts";
 import type { Destination, Scope } from "../../ir/hook.ts";
 import type { Lister } from "../../ir/source.ts";
-import type { Adapter, Entry } from "../adapter.ts";
+import type { Adapter } from "../adapter.ts";
 
 export const scopes: Scope[] = ["user", "project", "local"];
 
@@ -26,6 +27,13 @@ export function filesOf(
   );
   return distinct([...(facts.files[destination] ?? []), ...found]);
 }
+
+/** Whether the host would load such a file there. A path that leaves its folder never counts. */
+export const isFileOf = (host: Adapter, destination: Destination, path: string): boolean =>
+  !path.split(/[/\\]/).includes("..") &&
+  filesOf(host, destination, (folder) => (path.startsWith(`${folder}/`) ? [path] : [])).includes(
+    path,
+  );
 
 /** A file's scope, by its place. */
 export function scopeOf({ facts }: Adapter, path: string): Scope {

@@ -1,8 +1,9 @@
 import { editJson, type JsonEdits } from "../../formats/json-edit.ts";
 import { compact } from "../../formats/values.ts";
+import type { Entry } from "../../ir/bridge-data.ts";
 import type { JsonPath } from "../../ir/json.ts";
 import type { SourceFile } from "../../ir/source.ts";
-import type { Adapter, Entry, EntryChange, FoundHandler } from "../adapter.ts";
+import type { Adapter, EntryChange, FoundHandler } from "../adapter.ts";
 
 export interface ListLayout extends Pick<JsonEdits, "respell"> {
   /** The list that an entry belongs in, and its form there. */

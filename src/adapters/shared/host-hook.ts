@@ -32,7 +32,8 @@ export function unresolvedHook(written: HostHook): Hook {
   };
 }
 
-export function fromStored({ origin: _, caveats, ...hook }: StoredHook): HostHook {
+export function fromStored(stored: StoredHook & { hosts?: unknown }): HostHook {
+  const { origin: _origin, hosts: _hosts, caveats, ...hook } = stored;
   const findings = caveats?.map(
     ({ effect, harmless, ...rest }): Finding => ({
       ...rest,
@@ -44,16 +45,16 @@ export function fromStored({ origin: _, caveats, ...hook }: StoredHook): HostHoo
 }
 
 export function toStored(hook: HostHook, origin: string): StoredHook {
-  // The names of variables that were held back can be private too.
+  // The names of variables that were held back can be private too. Positions are left out, since
+  // they move with every edit above them.
   const caveats = hook.findings
     ?.filter(({ code }) => code !== "env-not-carried")
-    .map(({ effect, severity, code, message, help, source }) => ({
+    .map(({ effect, severity, code, message, help }) => ({
       effect: effect === "inert" || effect === "unportable" ? effect : ("approximate" as const),
       code,
       message,
       help,
       harmless: (effect === "unportable" && severity !== "error") || undefined,
-      source,
     }));
   if (!caveats) return { ...hook, origin };
   const { findings: _, ...rest } = hook;

@@ -2,7 +2,6 @@
 
 import type { Adapter } from "../../adapters/adapter.ts";
 import { eventFact, type Facts, startFolder, variableFor } from "../../adapters/facts.ts";
-import { adapters } from "../../adapters/index.ts";
 import { matches } from "../../adapters/shared/filters.ts";
 import { commandLine } from "../../formats/shell/quoting.ts";
 import type { Plugin } from "../../ir/hook.ts";
@@ -14,6 +13,7 @@ import {
   type Matcher,
   OWN_PLUGIN,
 } from "../../ir/hook.ts";
+import { withPrefix } from "../store/plain-entries.ts";
 
 /** Where an entry will stand. */
 export interface EntrySetting {
@@ -22,25 +22,6 @@ export interface EntrySetting {
   withOwnCopies: Adapter[];
   /** The variables that the target's file gives all its hooks. */
   env?: Record<string, string>;
-}
-
-/**
- * Ends a command at once on other hosts that load this host's file and have their own copy of the
- * hook. The host's own variable wins, since it may have been started from inside one of them.
- */
-export function skipOnOtherHosts({ process: { variables } }: Facts, others: Adapter[]): string {
-  const own = Object.keys(variables).find((name) => typeof variables[name] === "object");
-  const theirs = others.map(({ facts }) => `$${facts.alsoLoads?.variable}`).join("");
-  return theirs && `[ -z "$${own}" ] && [ -n "${theirs}" ] && exit 0; `;
-}
-
-/**
- * A command that hookport has put together, in a form that gets the payload on every host that
- * loads this host's file.
- */
-export function asEntry(list: string, { id }: Facts): string {
-  const runners = adapters.filter(({ facts }) => facts.id === id || facts.alsoLoads?.host === id);
-  return runners.reduce((command, { wrapCommand }) => wrapCommand?.(command) ?? command, list);
 }
 
 /** A manifest can ask for a filter that the host's matchers cannot say. */
@@ -111,12 +92,11 @@ export function nativeHook(
   const isPinned = hook.cwd === "." && facts.process.cwdMayBeSubfolder;
   // Outside a project's own files, the project is wherever the host was started.
   if (isPinned && !root && destination !== "plugin" && destination !== "user") return undefined;
-  const prefix =
-    skipOnOtherHosts(facts, withOwnCopies) + (isPinned && root ? `cd "$${root}"; ` : "");
-  return prefix
-    ? {
-        ...hook,
-        action: { type: "command", command: asEntry(prefix + commandLine(action), facts) },
-      }
-    : hook;
+  const command = withPrefix(
+    commandLine(action),
+    facts,
+    withOwnCopies,
+    isPinned ? root : undefined,
+  );
+  return command ? { ...hook, action: { type: "command", command } } : hook;
 }

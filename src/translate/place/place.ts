@@ -69,7 +69,14 @@ function placeOn(
   const { target, destination, hooks } = installation;
   const state = stateAfter(installation, done);
   const withOwnCopies = hostsWithOwnCopies(installation, done);
-  const placer = new Placer(installation, { destination, withOwnCopies, env: state.env }, options);
+  const placer = new Placer(
+    installation,
+    { destination, withOwnCopies, env: state.env },
+    {
+      ...options,
+      eventKeys: { ...installation.eventKeys, ...options.eventKeys },
+    },
+  );
   const ifPresent = alreadyPresent(installation, state.present, options.accept);
   const twice = runsTwice(target.facts, state);
   const withNeighbours = (hook: Hook, placement: Placement): Placement => {

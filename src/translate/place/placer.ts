@@ -18,7 +18,7 @@ import { nativeHook } from "./native.ts";
 import type { Placement } from "./placement.ts";
 import { dropped, withLosses } from "./placement.ts";
 import { plainHook } from "./plain.ts";
-import type { Routing, Translation } from "./route.ts";
+import type { Route, Routing, Translation } from "./route.ts";
 import { route } from "./route.ts";
 import { needsTerminal } from "./terminal.ts";
 
@@ -63,6 +63,24 @@ function dropSeverity(hook: Hook, from?: EventFact): Severity {
   const [first] = hook.findings ?? [];
   const isHarmless = first?.effect === "unportable" && first.severity !== "error";
   return isInert(hook) || isHarmless ? "warning" : lossSeverity(hook, from);
+}
+
+/** The routes of hooks that are known to be bridged on the target. */
+export function withRoutes(
+  hooks: Hook[],
+  target: Facts,
+  eventKeys: EventKeys,
+): { hook: Hook; routes: Route[] }[] {
+  const known = new Map<string, Route[]>();
+  return hooks.map((hook) => {
+    const source = adapterOf(hook.protocol).facts;
+    const from = eventOf(hook, source);
+    const routes =
+      known.get(routeKey(hook)) ??
+      (from ? route({ hook, source, from, target, eventKeys }).routes : []);
+    known.set(routeKey(hook), routes);
+    return { hook, routes };
+  });
 }
 
 export class Placer {

@@ -4,6 +4,7 @@ import type { Adapter, MatcherText } from "../../adapters/adapter.ts";
 import type { EventFact, ToolFact } from "../../adapters/facts.ts";
 import { timeoutOn } from "../../adapters/facts.ts";
 import { hostHookOf } from "../../adapters/index.ts";
+import { canDetach } from "../../adapters/shared/bridge-call.ts";
 import { commandLine } from "../../formats/shell/quoting.ts";
 import { guardsTools } from "../../ir/event.ts";
 import type { Finding } from "../../ir/finding.ts";
@@ -121,7 +122,7 @@ function plainRun(translation: Translation, to: EventFact, adapter: Adapter): Ru
   const canHold = guardsTools(to.event) || to.event === "prompt";
   return {
     timeout: run.timeout ?? (atHome === timeoutOn(target, to, action, {}) ? undefined : atHome),
-    background: (run.background && target.background && !adapter.alwaysWaits?.(to)) || undefined,
+    background: (run.background && canDetach(adapter.protocol, to)) || undefined,
     failClosed:
       mustFailClosed(translation, to) ||
       (run.failClosed && !run.background && canHold) ||

@@ -2,6 +2,7 @@
 
 import type { Selection } from "../../adapters/adapter.ts";
 import type { EventFact, Facts } from "../../adapters/facts.ts";
+import { standsFor } from "../../adapters/facts.ts";
 import { doneByShell } from "../../adapters/shared/calls.ts";
 import { guardsTools } from "../../ir/event.ts";
 import type { Finding } from "../../ir/finding.ts";
@@ -49,16 +50,6 @@ export interface Routing {
   findings: Finding[];
 }
 
-function counterparts({ from, target }: Translation): EventFact[] {
-  const { event, outcomes } = from;
-  const candidates = target.events.filter(({ role }) => role !== "source");
-  return candidates.filter((to) =>
-    outcomes
-      ? to.outcomes?.some((outcome) => outcomes.includes(outcome))
-      : event && to.event === event,
-  );
-}
-
 /** The part of a selection that an event is for. */
 function served({ serves }: EventFact, selection?: Selection): Selection | undefined {
   if (serves === "mcp") return selection && { names: [], mcp: selection.mcp };
@@ -101,7 +92,7 @@ function routesOn(events: EventFact[], translation: Translation, mapping: Filter
 /** No routes means that the hook cannot run on the target. */
 export function route(translation: Translation): Routing {
   const { hook, source, from, target, eventKeys } = translation;
-  const all = counterparts(translation);
+  const all = target.events.filter((to) => standsFor(to, from));
   const events = all.filter(({ naming, event = "" }) => naming !== "unknown" || eventKeys[event]);
   if (!events[0]) {
     return {

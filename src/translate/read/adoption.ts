@@ -3,15 +3,16 @@
 import type { Adapter, FoundHandler } from "../../adapters/adapter.ts";
 import { hostHookOf } from "../../adapters/index.ts";
 import { filesOf } from "../../adapters/shared/files.ts";
-import type { HostHook, Scope } from "../../ir/hook.ts";
+import type { HostHook } from "../../ir/hook.ts";
 import { envOf } from "../../ir/hook.ts";
 import { digest, identityOf } from "../store/identity.ts";
+import { entryKey } from "../store/plain-entries.ts";
 import type { Installation } from "./installations.ts";
 import { hooksFor, hostsWith, installationsOf, keptOn } from "./installations.ts";
+import { withOwners } from "./owners.ts";
 import { variablesOf } from "./ownership.ts";
 import type { ProjectReader } from "./project.ts";
 import type { HookSet } from "./sources.ts";
-import { withOwners } from "./unwrap.ts";
 
 /** The entries that one file hands over. */
 export interface Adoption {
@@ -41,9 +42,7 @@ function adoptionIn(
   project: ProjectReader,
 ): Adoption[] {
   const parsed = project.parse(installation.target, path);
-  const claims = new Set(
-    honoursClaims ? project.ledger(installation.destination).recordOf(path).claims : [],
-  );
+  const claims = new Set(honoursClaims ? project.store(installation.destination).claims[path] : []);
   const candidates = withOwners(parsed.handlers, path, project).filter(
     ({ owner, data, found }) => !owner && !data && canAdopt(path, found),
   );
@@ -53,8 +52,17 @@ function adoptionIn(
     identityOf(hook.env ? { ...hook, env: envOf(hook, present) } : hook);
   const wanted = candidates.length > 0 ? hooksFor(installation) : [];
   const names = new Map(wanted.map((hook) => [identity(hostHookOf(hook)), hook.name]));
+  // An entry with our prefix is unowned only after its data has been lost.
+  const entries = new Map(
+    wanted
+      .filter(({ protocol }) => protocol === installation.target.facts.id)
+      .map((hook) => [entryKey(installation.target.entryFor(hostHookOf(hook))), hook.name]),
+  );
   const handlers = candidates
-    .map(({ found }) => ({ found, name: names.get(identityOf(found.hook)) }))
+    .map(({ found }) => ({
+      found,
+      name: names.get(identityOf(found.hook)) ?? entries.get(entryKey(found.entry)),
+    }))
     .filter(
       ({ found, name }) =>
         name !== undefined || (claims.size > 0 && claims.has(digest(found.entry))),
@@ -67,7 +75,9 @@ function adoptionsFor(
   honoursClaims: boolean,
   project: ProjectReader,
 ): Adoption[] {
-  const { target, destination } = installation;
+  const { target, destination, owner } = installation;
+  // Its own entries are not to be taken for hand-written ones.
+  project.store(destination).of(owner, target);
   return (target.modules ? [] : filesOf(target, destination, project.list))
     .filter((path) => path.endsWith(".json") && project.read(path)?.trim())
     .flatMap((path) => adoptionIn(path, installation, honoursClaims, project));
@@ -79,7 +89,7 @@ function adoptionsFor(
  */
 function withoutCopies(
   { path, handlers }: Adoption,
-  scope: Scope,
+  { owner, scope }: HookSet,
   targets: Adapter[],
   project: ProjectReader,
 ): Installation[] {
@@ -90,6 +100,7 @@ function withoutCopies(
     .map((kept) => ({
       ...kept,
       hooks: kept.hooks.filter((hook) => !adopted.has(identityOf(hook))),
+      displaced: { by: owner, hooks: kept.hooks.filter((hook) => adopted.has(identityOf(hook))) },
     }));
 }
 
@@ -109,6 +120,6 @@ export function adoptingInstallations(
   }));
   const copies = own
     .flatMap(({ adoptions }) => adoptions)
-    .flatMap((adoption) => withoutCopies(adoption, set.scope, targets, project));
+    .flatMap((adoption) => withoutCopies(adoption, set, targets, project));
   return [...copies, ...own];
 }

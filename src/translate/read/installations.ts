@@ -2,15 +2,17 @@
 
 import type { Adapter } from "../../adapters/adapter.ts";
 import { adapters, borrowedHost } from "../../adapters/index.ts";
-import { filesOf, mainFile } from "../../adapters/shared/files.ts";
+import { isFileOf, mainFile } from "../../adapters/shared/files.ts";
+import { distinct } from "../../formats/collections.ts";
 import type { Destination, Hook, Scope } from "../../ir/hook.ts";
 import { hookOn, isScript } from "../../ir/hook.ts";
-import { ownersIn } from "../store/ledger.ts";
+import type { DataHook } from "../store/data-file.ts";
+import { hooksOn } from "../store/data-file.ts";
+import { namesCalledBy } from "../store/store.ts";
 import type { Adoption } from "./adoption.ts";
-import { readHostFile } from "./ownership.ts";
-import type { ProjectReader, ProjectView } from "./project.ts";
+import type { EventKeys, ProjectReader, ProjectView } from "./project.ts";
 import type { HookSet } from "./sources.ts";
-import { unwrap } from "./unwrap.ts";
+import { hookFromData } from "./unwrap.ts";
 
 /** One owner's hooks, for one host's file. */
 export interface Installation {
@@ -22,12 +24,17 @@ export interface Installation {
   /**
    * `keep`: the hooks are in the target's file already, and are written again because their
    * surroundings change. `remove`: there are none, and what the owner took over is put back.
+   * `release`: they stay as plain entries, which are the user's from then on.
    */
-  purpose: "install" | "keep" | "remove";
+  purpose: "install" | "keep" | "remove" | "release";
+  /** The user's own keys for events, as the hooks were installed with. */
+  eventKeys?: EventKeys;
   /** Without it, scripts get plain entries. */
   bridge: boolean;
   /** The hand-written entries that become the owner's. */
   adoptions?: Adoption[];
+  /** The hooks that go because another owner now has them, and that its removal brings back. */
+  displaced?: { by: string; hooks: Hook[] };
 }
 
 export const installationsOf = (
@@ -52,21 +59,28 @@ export const hasEntries = (
   owner: string,
   destination: Destination,
   project: ProjectReader,
-): boolean => project.ledger(destination).entriesOf(mainFile(host, destination), owner).length > 0;
+): boolean => hooksOn(project.store(destination).of(owner, host).data, host.facts.id).length > 0;
 
 /** The hosts in whose files an owner has entries, or from which it has taken some. */
 export function hostsWith(
   owner: string,
-  scope: Scope,
-  project: Pick<ProjectView, "ledger">,
+  scope: Destination,
+  project: Pick<ProjectView, "store" | "read">,
 ): Adapter[] {
-  const paths = project
-    .ledger(scope)
-    .files.flatMap((file) => (ownersIn(file).includes(owner) ? file.path : []));
-  const list = (folder: string): string[] => paths.filter((path) => path.startsWith(`${folder}/`));
-  return adapters.filter((adapter) =>
-    filesOf(adapter, scope, list).some((path) => paths.includes(path)),
-  );
+  const store = project.store(scope);
+  return adapters.filter((host) => {
+    const { data, earlier, originals } = store.of(owner, host);
+    const versions = [data, ...earlier];
+    return (
+      versions.some((each) => hooksOn(each, host.facts.id).length > 0) ||
+      Object.keys(originals.files).some((path) => isFileOf(host, scope, path)) ||
+      namesCalledBy(host, scope, project.read).some(
+        (called) =>
+          (called === owner && !store.named(called)) ||
+          versions.some(({ name }) => name === called),
+      )
+    );
+  });
 }
 
 /** Takes an owner's entries off those of these hosts that have any. */
@@ -87,49 +101,68 @@ export function removalsOf(
   }));
 }
 
-/** The hooks that an owner has on a host now. */
+/** The hooks that an owner has on a host now, and `more` that it is to get back. */
 export function keptOn(
   target: Adapter,
   owner: string,
   destination: Destination,
   project: ProjectReader,
+  more: DataHook[] = [],
 ): Installation {
-  const path = mainFile(target, destination) ?? "";
-  const { ours, ownRecords } = readHostFile({ target, destination, owner }, path, project);
-  const isPortedByHand = ownRecords.some(
-    ({ original }) =>
-      original && isScript(original.action) && original.protocol !== target.facts.id,
+  const { id } = target.facts;
+  const { data } = project.store(destination).of(owner, target);
+  const stored = [...hooksOn(data, id), ...more];
+  const isPortedByHand = stored.some(
+    ({ hosts, action, protocol }) => hosts[id] !== "bridged" && isScript(action) && protocol !== id,
   );
   return {
     owner,
     destination,
     target,
-    hooks: unwrap(ours, path, project),
+    hooks: stored.map((hook) => project.resolve(hookFromData(hook, "."))),
     purpose: "keep",
+    eventKeys: data.events,
     bridge: !isPortedByHand,
   };
 }
 
-export const isSameSlot = (
-  a: Installation,
-  b: Pick<Installation, "owner" | "destination" | "target">,
-): boolean => a.target === b.target && a.owner === b.owner && a.destination === b.destination;
+type Slot = Pick<Installation, "owner" | "destination" | "target">;
+
+export const isSameSlot = (a: Slot, b: Slot): boolean =>
+  a.target === b.target && a.owner === b.owner && a.destination === b.destination;
+
+/** The owners and hosts that are out of step in a scope, whatever a run is about. */
+function outdatedIn(destination: Destination, project: ProjectReader): Slot[] {
+  const store = project.store(destination);
+  return adapters.flatMap((target) => {
+    const isMended = project.conflicted.has(mainFile(target, destination) ?? "");
+    return store
+      .on(target)
+      .filter(({ outdated }) => outdated || isMended)
+      .map(({ data: { owner } }) => ({ owner, destination, target }))
+      .filter(({ owner }) => hostsWith(owner, destination, project).includes(target));
+  });
+}
 
 /**
- * Some hosts also load another host's file. An entry in that file ends at once on such a host if it
- * has its own copy of the hook. So when such copies come or go, that file is written again too.
+ * With the entries that must be written again too: those that are outdated, and those in a file
+ * that one of the targets also loads. These end at once on a host that has its own copy of the hook,
+ * so they change when such copies come or go.
  */
-export function withBorrowedFiles(
+export function withDependents(
   installations: Installation[],
   project: ProjectReader,
 ): Installation[] {
-  const all = [...installations];
-  for (const { owner, destination, target: borrower } of installations) {
+  const scopes = distinct(installations.map(({ destination }) => destination));
+  const borrowed = installations.flatMap(({ owner, destination, target: borrower }) => {
     const target = borrowedHost(borrower, destination);
-    if (!target || all.some((each) => isSameSlot(each, { owner, destination, target }))) continue;
-    if (hasEntries(target, owner, destination, project)) {
-      all.push(keptOn(target, owner, destination, project));
-    }
-  }
+    return target && hasEntries(target, owner, destination, project)
+      ? { owner, destination, target }
+      : [];
+  });
+  const all = [...installations];
+  for (const slot of [...scopes.flatMap((scope) => outdatedIn(scope, project)), ...borrowed])
+    if (!all.some((each) => isSameSlot(each, slot)))
+      all.push(keptOn(slot.target, slot.owner, slot.destination, project));
   return all;
 }

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type * as z from "zod/mini";
 import { adapters, hostIds } from "../../adapters/index.ts";
 import type { Document } from "../../formats/document.ts";
-import { limits, tooMany } from "../../formats/document.ts";
+import { limits, refuseConflict, tooMany } from "../../formats/document.ts";
 import { parseJson } from "../../formats/json.ts";
 import { describeIssue } from "../../formats/schema-issues.ts";
 import { asFields, asList, tryParseJson, valueAt } from "../../formats/values.ts";
@@ -118,6 +118,7 @@ function errorFor(
 export function readManifest(file: SourceFile): ManifestFile {
   if (file.text.length > limits.bytes)
     throw new InputError(`${file.path} is larger than 16 MB`, "Check that this is the right file.");
+  refuseConflict(file);
   const document = file.path.endsWith(".json") ? parseJson(file) : parseYaml(file);
   const { value, at, quirks } = document;
   const twice = quirks.find(({ kind }) => kind === "duplicate key");

@@ -19,6 +19,7 @@ import type { ManifestHook } from "../../ir/manifest.ts";
 import { runKeys } from "../../ir/manifest.ts";
 import type { Project } from "../../ir/source.ts";
 import { InputError } from "../../ir/source.ts";
+import { manifestOrigin } from "../store/data-file.ts";
 import { sharedPartOf, withInherited } from "./environment.ts";
 import type { ManifestFile } from "./manifest-file.ts";
 import type { Fail } from "./manifest-filter.ts";
@@ -249,7 +250,7 @@ export function readManifestHooks(
   const { owner = file.manifest.name, scope = "project", plugin } = options;
   const reader = new ManifestReader(
     file,
-    `${file.file.path}#${owner}`,
+    manifestOrigin(file.file.path, file.manifest.name, owner),
     scope !== "user" && plugin === undefined,
     project,
   );

@@ -12,6 +12,7 @@ import type { Fields } from "../../ir/json.ts";
 import type { Project, SourceFile } from "../../ir/source.ts";
 import { FOLDER_INDEX, InputError } from "../../ir/source.ts";
 import { DATA_PATH } from "../store/folders.ts";
+import { isVersion1Data } from "../store/version-1.ts";
 import type { ManifestFile } from "./manifest-file.ts";
 import type { ProjectReader } from "./project.ts";
 import { ScriptCollector } from "./scripts/collector.ts";
@@ -171,7 +172,7 @@ export function otherPluginIn(
   const written = asList(jsonAt(FOLDER_INDEX)).map(String);
   const [manifest] = Object.keys(plugin.files({ name })).filter((path) => written.includes(path));
   // A host without manifests has only bridged entries, whose data names their owner.
-  const data = written.find((path) => DATA_PATH.test(path));
+  const data = written.find((path) => DATA_PATH.test(path) || isVersion1Data(path));
   const holder = asText(
     manifest ? asFields(jsonAt(manifest)).name : data && asFields(jsonAt(data)).owner,
   );

@@ -3,12 +3,12 @@
 import type { Adapter, ParsedFile } from "../../adapters/adapter.ts";
 import type { Facts } from "../../adapters/facts.ts";
 import { scopeOf } from "../../adapters/shared/files.ts";
-import { limits, tooMany } from "../../formats/document.ts";
+import type { MergeConflict } from "../../formats/conflicts.ts";
+import { limits, refuseConflict, tooMany } from "../../formats/document.ts";
 import type { Destination } from "../../ir/hook.ts";
 import type { Layout, Lister, Project, SourceFile } from "../../ir/source.ts";
 import { InputError } from "../../ir/source.ts";
-import { storeFolders } from "../store/folders.ts";
-import { Ledger } from "../store/ledger.ts";
+import { Store } from "../store/store.ts";
 import { hookResolver } from "./resolve.ts";
 
 /** What only a real disk can tell. */
@@ -40,7 +40,7 @@ export interface ProjectOptions {
 export type EventKeys = Record<string, string>;
 
 /** What it takes to read a host's file, from the project as it stands or as it will be. */
-export type ProjectView = Pick<ProjectReader, "read" | "ledger" | "parse" | "resolve">;
+export type ProjectView = Pick<ProjectReader, "read" | "store" | "parse" | "resolve">;
 
 /** Gives hooks under the user's own keys the events that those keys stand for. */
 function withEventKeys(parsed: ParsedFile, { events }: Facts, eventKeys: EventKeys): ParsedFile {
@@ -61,7 +61,11 @@ export class ProjectReader {
   readonly list: Lister;
   readonly disk: DiskFacts;
   readonly resolve = hookResolver();
-  private readonly ledgers = new Map<string, Ledger>();
+  private readonly stores = new Map<Destination, Store>();
+  private readonly usersConflicts = new Map<string, MergeConflict | undefined>();
+  private readonly texts: Map<string, string | undefined>;
+  /** The files whose conflicts have been mended, as they are on the disk. */
+  readonly conflicted = new Map<string, string>();
   private readonly parsed = new Map<string, { text: string; result: ParsedFile }>();
 
   /** `sources` stand in front of the project's files with the same paths. */
@@ -74,6 +78,7 @@ export class ProjectReader {
     const given = new Map(typeof project === "function" ? [] : Object.entries(project));
     for (const { path, text } of sources) given.set(path, text);
     const texts = new Map<string, string | undefined>(given);
+    this.texts = texts;
     this.read = (path) => {
       if (!texts.has(path)) texts.set(path, outer(path) ?? undefined);
       return texts.get(path);
@@ -89,11 +94,21 @@ export class ProjectReader {
     };
   }
 
-  ledger(destination: Destination): Ledger {
-    const folder = storeFolders[destination];
-    const ledger = this.ledgers.get(folder) ?? Ledger.read(folder, this.read);
-    this.ledgers.set(folder, ledger);
-    return ledger;
+  store(destination: Destination): Store {
+    const store = this.stores.get(destination) ?? Store.read(destination, this);
+    this.stores.set(destination, store);
+    return store;
+  }
+
+  /** Notes which of a file's conflicts to name, if it is read. */
+  leave(path: string, conflict: MergeConflict | undefined): void {
+    this.usersConflicts.set(path, conflict);
+  }
+
+  /** From now on, the file reads as this. */
+  mend(path: string, text: string): void {
+    this.conflicted.set(path, this.read(path) ?? "");
+    this.texts.set(path, text);
   }
 
   /** A file that is missing or blank has no handlers. Throws on bad syntax. */
@@ -104,6 +119,10 @@ export class ProjectReader {
     const key = `${adapter.facts.id} ${path}`;
     const known = this.parsed.get(key);
     if (known?.text === text) return known.result;
+    refuseConflict(
+      { path, text },
+      text === this.read(path) ? this.usersConflicts.get(path) : undefined,
+    );
     const result = withEventKeys(
       adapter.read({ path, text }, this.read),
       adapter.facts,

@@ -12,11 +12,12 @@ import { InputError, unlessBadInput } from "../../ir/source.ts";
 import { checkFilled } from "./detect.ts";
 import type { ExposesPrivateFile } from "./environment.ts";
 import { withEnvironment, withoutLeaks } from "./environment.ts";
+import { withOwners } from "./owners.ts";
 import type { ProjectReader } from "./project.ts";
 import { normalizeFile } from "./repair.ts";
 import { eventsAround } from "./scopes.ts";
 import { withDetaching } from "./scripts/code.ts";
-import { unwrap, withOwners } from "./unwrap.ts";
+import { unwrap } from "./unwrap.ts";
 
 /** A switch in any file that the host loads beside this one turns all their hooks off. */
 function isSwitchedOff(adapter: Adapter, path: string, project: ProjectReader): boolean {

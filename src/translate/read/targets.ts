@@ -9,13 +9,14 @@ import type { Hook } from "../../ir/hook.ts";
 import type { Position } from "../../ir/source.ts";
 import { unlessBadInput } from "../../ir/source.ts";
 import type { Installation } from "./installations.ts";
-import { hasEntries, hooksFor, withBorrowedFiles } from "./installations.ts";
+import { hasEntries, hooksFor, withDependents } from "./installations.ts";
+import { withOwners } from "./owners.ts";
 import type { HostFile } from "./ownership.ts";
 import { readHostFile, variablesOf } from "./ownership.ts";
 import type { ProjectReader } from "./project.ts";
 import type { ScopeEvents } from "./scopes.ts";
 import { eventsAround } from "./scopes.ts";
-import { unwrap, withOwners } from "./unwrap.ts";
+import { unwrap } from "./unwrap.ts";
 
 /** A hook that a target has already, and that is not the installing owner's. */
 export interface PresentHook {
@@ -108,8 +109,8 @@ function returning(installation: Installation, path: string, project: ProjectRea
       .map(hostHookOf);
     return hooks.map((hook) => ({ hook, entry: target.entryFor(hook) }));
   }
-  const { taken = [] } = project.ledger(destination).recordOf(path);
-  const add = taken.flatMap((each) => (each.owner === owner ? each.entries : []));
+  const { taken = [] } = project.store(destination).of(owner, target).originals.files[path] ?? {};
+  const add = taken.flatMap(({ entries }) => entries);
   return target.read({ path, text: newFileWith(add, target, path, destination) }, project.read)
     .handlers;
 }
@@ -167,7 +168,7 @@ export function readTargets(
   installations: Installation[],
   project: ProjectReader,
 ): PreparedInstallation[] {
-  const all = withBorrowedFiles(installations, project);
+  const all = withDependents(installations, project);
   const adopted = new Set(
     all.flatMap(({ adoptions = [] }) =>
       adoptions.flatMap(({ handlers }) => handlers.map(({ found }) => found)),

@@ -1,4 +1,5 @@
 import { slug } from "../../formats/words.ts";
+import { DATA_SUFFIX } from "../../ir/bridge-data.ts";
 import type { Destination } from "../../ir/hook.ts";
 import { digestText } from "./identity.ts";
 
@@ -10,7 +11,20 @@ export const storeFolders: Record<Destination, string> = {
 };
 
 /** A data file's path, from its project or home. */
-export const DATA_PATH = /\.hookport\/(?:local\/)?[a-z-]+\/[\w.-]+\.[0-9a-f]{12}\.json/;
+export const DATA_PATH = /\.hookport\/(?:local\/)?([\w.-]+)\.hooks\.json/;
+
+/** The same where it follows a host and an event, as in an entry. A user's own hook may name it too. */
+export const calledPath = (host: string): RegExp =>
+  new RegExp(`(?<= ${host} [\\w-]+ \\S{0,40})${DATA_PATH.source}`);
+
+export const dataPath = (destination: Destination, name: string): string =>
+  `${storeFolders[destination]}/${name}${DATA_SUFFIX}`;
+
+/**
+ * While several files are being written, lists the texts that a data file has had. If the run is
+ * killed, the next one can so tell which entries are its own.
+ */
+export const JOURNAL_SUFFIX = ".before";
 
 /** Where the scripts of an owner's user-scope hooks are kept. */
 export function scriptFolder(owner: string): string {

@@ -7,7 +7,6 @@ import type { Hook, HostHook } from "../../ir/hook.ts";
 export const digestText = (text: string): string => hash("sha256", text).slice(0, 12);
 export const digest = (value: unknown): string => digestText(stableStringify(value));
 
-/** Data files are named by this text, so it cannot change within version 1 of their format. */
 const identityOfWritten: (hook: HostHook) => string = memo((hook) => {
   const { matcher, action, env } = hook;
   const selected =

@@ -1,69 +1,150 @@
-// Changes to our entries, or to their data, that a write would undo.
+// Changes to our entries that a write would undo. An entry has been edited if it is neither what is
+// planned now, nor what the owner's data says that it was.
 
+import { version } from "#assets";
+import type { Adapter, FoundHandler } from "../../adapters/adapter.ts";
+import { distinct } from "../../formats/collections.ts";
+import type { Entry } from "../../ir/bridge-data.ts";
 import type { Finding } from "../../ir/finding.ts";
-import type { Position, Project } from "../../ir/source.ts";
+import type { Position } from "../../ir/source.ts";
+import { withRoutes } from "../place/placer.ts";
 import type { Installation } from "../read/installations.ts";
+import { plainEntriesOf } from "../read/owners.ts";
 import type { HostFile } from "../read/ownership.ts";
-import { dataDigest, parseData } from "../store/data-file.ts";
+import type { ProjectReader } from "../read/project.ts";
+import { hookFromData } from "../read/unwrap.ts";
+import type { OwnerData } from "../store/data-file.ts";
+import { hooksOn } from "../store/data-file.ts";
+import { versionsInGit } from "../store/holding.ts";
 import { digest } from "../store/identity.ts";
+import { entryKey } from "../store/plain-entries.ts";
 import type { PlannedEntry } from "./entries.ts";
+import { entriesFor } from "./entries.ts";
 
-function isIntact(path: string, text: string): boolean {
-  const stored = parseData(text);
-  return stored !== undefined && path.endsWith(`.${dataDigest(stored, stored.hooks)}.json`);
+/** The digests of the bridged entries that this version of the data was written with. */
+function bridgedEntriesOf(
+  data: OwnerData,
+  { target, destination }: Installation,
+  project: ProjectReader,
+): Map<string, Entry> {
+  const hooks = hooksOn(data, target.facts.id)
+    .filter(({ hosts }) => hosts[target.facts.id] === "bridged")
+    .map((hook) => project.resolve(hookFromData(hook, ".")));
+  const entries = entriesFor(withRoutes(hooks, target.facts, data.events ?? {}), {
+    target,
+    destination,
+    name: data.name,
+  });
+  return new Map(entries.map((entry) => [digest(entry), entry]));
+}
+
+/** An entry's event, and what stands in its place if anything does. */
+type Edit = { on: string; now?: FoundHandler };
+
+function bridgedEdits(
+  { holding, ours }: HostFile,
+  planned: Entry[],
+  installation: Installation,
+  project: ProjectReader,
+): Edit[] {
+  const found = new Map(
+    ours.flatMap((each) => (each.data ? [[digest(each.found.entry), each.found]] : [])),
+  );
+  const wanted = new Set(planned.map(digest));
+  if (found.size === wanted.size && [...wanted].every((key) => found.has(key))) return [];
+  const editsBy = (versions: OwnerData[]): Edit[] => {
+    const expected = versions.map((data) => bridgedEntriesOf(data, installation, project));
+    const changed = [...found]
+      .filter(([key]) => !wanted.has(key) && !expected.some((entries) => entries.has(key)))
+      .map(([, now]) => ({ on: now.entry.on, now }));
+    const count = (entries: Iterable<Entry>, on: string): number =>
+      [...entries].filter((entry) => entry.on === on).length;
+    const present = [...found.values()].map(({ entry }) => entry);
+    const isRemoved = (on: string): boolean =>
+      [planned, ...expected.map((each) => each.values())].every(
+        (entries) => count(entries, on) > count(present, on),
+      );
+    const removed = distinct(planned.map(({ on }) => on)).filter(isRemoved);
+    return [...changed, ...removed.map((on) => ({ on }))];
+  };
+  const known = [holding.data, ...holding.earlier];
+  if (editsBy(known).length === 0) return [];
+  // A merge or a checkout may have left the entries of another version of the data.
+  const { folder } = project.store(installation.destination);
+  return editsBy([...known, ...versionsInGit(folder, holding.data.name, project)]);
+}
+
+function plainEdits(
+  { altered, handlers, holding }: HostFile,
+  planned: Entry[],
+  target: Adapter,
+): Edit[] {
+  if (altered.length === 0) return [];
+  const present = new Set(handlers.map(({ entry }) => entryKey(entry)));
+  const wanted = new Set(planned.map(entryKey));
+  const lacksNothing = [...wanted].every((key) => present.has(key));
+  const earlier = holding.earlier.map(
+    (data) => new Set(plainEntriesOf(data, target).map(({ key }) => key)),
+  );
+  return altered
+    .filter(({ entry, now }) =>
+      now
+        ? !wanted.has(entryKey(now.found.entry))
+        : !lacksNothing && earlier.every((keys) => keys.has(entryKey(entry))),
+    )
+    .map(({ entry, now }) => ({ on: entry.on, now: now?.found }));
 }
 
 export function handEdits(
-  file: HostFile,
+  pending: HostFile,
   planned: PlannedEntry[],
-  { owner, target }: Installation,
-  read: Project,
+  installation: Installation,
+  project: ProjectReader,
 ): Finding[] {
-  const { altered, ownRecords } = file;
-  const edit = (
-    message: string,
-    path: string,
-    source: Position = { file: path, line: 1, column: 1 },
-  ): Finding => ({
+  const { owner, target, destination, purpose } = installation;
+  // This run may have changed the data already, for other hosts.
+  const holding = project.store(destination).of(owner, target);
+  const file = { ...pending, holding };
+  const { path, text } = file;
+  const { outdated, data } = holding;
+  // After these, entries are bound to be out of step with their data.
+  const isUnsettled = outdated === "conflict" || outdated === "lost" || outdated === "killed";
+  if (text === undefined || project.conflicted.has(path)) return [];
+  const edit = (message: string, source?: Position): Finding => ({
     code: "hand-edit",
     severity: "error",
     host: target.facts.id,
     message,
-    help: `Make the change in ${owner} instead. --force writes over it.`,
-    source,
+    help: `Make the change in ${data.manifest ?? owner} instead. --force writes over it.`,
+    source: source ?? { file: path, line: 1, column: 1 },
   });
-  // After a run that was cut short, the file is ahead of the ledger.
-  const present = new Set(
-    altered.length > 0 ? file.handlers.map(({ entry }) => digest(entry)) : [],
+  const entries = (isPlain: boolean): Entry[] =>
+    planned.flatMap(({ entry, plain }) => (Boolean(plain) === isPlain ? entry : []));
+  // Another release may have written its entries differently.
+  const isCurrent = data.hookport === version && !isUnsettled;
+  const edits = [
+    ...(isUnsettled ? [] : plainEdits(file, entries(true), target)),
+    ...(isCurrent ? bridgedEdits(file, entries(false), installation, project) : []),
+  ].map(({ on, now }) =>
+    edit(
+      `The ${on} entry that hookport wrote has been ${now ? "changed" : "changed or removed"} by hand`,
+      now?.source,
+    ),
   );
-  const isAhead = altered.length > 0 && planned.every(({ entry }) => present.has(digest(entry)));
-  const entries = altered
-    .filter(({ now }) => now || !isAhead)
-    .map(({ record, now }) =>
-      edit(
-        `The ${record.on} entry that hookport wrote has been ${now ? "changed" : "changed or removed"} by hand`,
-        file.path,
-        now?.found.source,
-      ),
+  const isGenerated = [...file.ours, ...file.others].some((each) => each.data);
+  const isRewritten =
+    file.edited && (isCurrent || !isGenerated) && planned.length + file.ours.length > 0;
+  if (isRewritten && edits.length === 0)
+    return [edit("hookport writes this file whole, and it has been written or changed by hand")];
+
+  const causes = (data.hookport ? [] : (project.store(destination).migration?.damaged ?? []))
+    .filter((each) => each.path === path && each.owner === owner)
+    .map(({ cause }) => cause);
+  if (causes.includes("lost") && purpose === "keep")
+    edits.push(
+      edit(`The data behind an entry of "${owner}" is missing, so its hooks would be lost`),
     );
-  const data = ownRecords.flatMap(({ data: path }) => {
-    const text = path && read(path);
-    if (!path || text === undefined) return [];
-    const isAsPlanned = planned.some(
-      (each) => each.record?.data === path && each.dataText === text,
-    );
-    return isAsPlanned || isIntact(path, text)
-      ? []
-      : edit("This file, which hookport wrote, has been changed by hand", path);
-  });
-  const isRewritten = file.edited && entries.length === 0 && planned.length + ownRecords.length > 0;
-  const whole = isRewritten
-    ? [
-        edit(
-          "hookport writes this file whole, and it has been written or changed by hand",
-          file.path,
-        ),
-      ]
-    : [];
-  return [...whole, ...entries, ...data];
+  if (causes.includes("edited"))
+    edits.push(edit("An entry that hookport wrote has been changed or removed by hand"));
+  return edits;
 }

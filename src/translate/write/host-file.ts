@@ -4,15 +4,20 @@ import type { Adapter, EntryChange } from "../../adapters/adapter.ts";
 import { dropsFile } from "../../adapters/shared/faults.ts";
 import { blankOf } from "../../adapters/shared/files.ts";
 import { takeOnceBy } from "../../formats/collections.ts";
-import { formatJson, tryParseJson } from "../../formats/values.ts";
+import type { Empties } from "../../formats/document.ts";
+import { formatJson, omit, tryParseJson } from "../../formats/values.ts";
 import type { HostHook } from "../../ir/hook.ts";
 import { InputError } from "../../ir/source.ts";
+import type { PlacedInstallation } from "../place/placement.ts";
 import type { Installation } from "../read/installations.ts";
 import type { HostFile } from "../read/ownership.ts";
+import { hooksOn } from "../store/data-file.ts";
 import { digest } from "../store/identity.ts";
-import type { EntryRecord, Ledger } from "../store/ledger.ts";
+import type { FileOriginals } from "../store/originals.ts";
+import { formatOriginals, withFile } from "../store/originals.ts";
 import type { PlannedEntry } from "./entries.ts";
 import { keepOutOfGit } from "./git-ignore.ts";
+import { dataWith } from "./owner-data.ts";
 import type { PendingFiles } from "./pending-files.ts";
 
 /**
@@ -21,15 +26,10 @@ import type { PendingFiles } from "./pending-files.ts";
  */
 export function asWritten(
   planned: PlannedEntry[],
-  { record, ownRecords, ours }: HostFile,
+  { path, holding, ours }: HostFile,
   adapter: Adapter,
 ): PlannedEntry[] {
-  if (!record.taken) return planned;
-  const names = new Map(
-    ownRecords.flatMap(({ entry, original, names: [name] }) =>
-      original && name ? [[entry, name]] : [],
-    ),
-  );
+  if (!holding.originals.files[path]?.taken) return planned;
   const meaning = (hook: HostHook, name?: string): string => {
     const { matcher } = hook;
     const entry = adapter.entryFor({ ...hook, name: name ?? "" });
@@ -37,63 +37,72 @@ export function asWritten(
       matcher && "names" in matcher && !hook.condition ? matcher.names.toSorted() : entry.matcher;
     return digest([name, { ...entry, matcher: selected }]);
   };
-  const take = takeOnceBy(ours, ({ found }) => meaning(found.hook, names.get(digest(found.entry))));
+  const take = takeOnceBy(ours, ({ found, original }) => meaning(found.hook, original?.name));
   return planned.map((each) => {
-    if (!each.hook || !each.record) return each;
-    const entry = take(meaning(each.hook, each.hook.name))?.found.entry;
-    return entry ? { ...each, entry, record: { ...each.record, entry: digest(entry) } } : each;
+    const { spelled, placed } = each.plain ?? {};
+    const entry =
+      spelled && !placed?.isOriginal && take(meaning(spelled, spelled.name))?.found.entry;
+    return entry ? { ...each, entry } : each;
   });
 }
 
-/** What has to go and to come, and the records of the entries that will be ours. */
+/** What has to go and to come, and the planned entries that will be the owner's. */
 function compare(
   planned: PlannedEntry[],
   { ours, others }: HostFile,
-): Pick<EntryChange, "remove" | "add"> & { records: EntryRecord[] } {
+): Pick<EntryChange, "remove" | "add"> & { own: PlannedEntry[] } {
   const takeOurs = takeOnceBy(ours, ({ found }) => digest(found.entry));
-  const kept = planned.map(({ entry, record }) => takeOurs(record?.entry ?? digest(entry)));
+  const kept = planned.map(({ entry }) => ours.length > 0 && takeOurs(digest(entry)));
   const staying = new Set(kept);
   const fresh = planned.filter((_, index) => !kept[index]);
-  // An equal entry with no record may be the user's, so it is neither doubled nor claimed.
-  const takeUnowned = takeOnceBy(
-    fresh.length > 0 ? others.filter(({ owner }) => !owner) : [],
-    ({ found }) => digest(found.entry),
-  );
-  const theirs = new Set(fresh.filter(({ record }) => takeUnowned(record?.entry ?? "")));
+  // An equal entry that has no owner may be the user's, so it is neither doubled nor claimed.
+  const unowned = fresh.length > 0 ? others.filter(({ owner }) => !owner) : [];
+  const takeUnowned = takeOnceBy(unowned, ({ found }) => digest(found.entry));
+  const isTheirs = ({ entry, plain }: PlannedEntry): boolean =>
+    unowned.length > 0 && !plain?.placed.isOriginal && takeUnowned(digest(entry)) !== undefined;
+  const theirs = new Set(fresh.filter(isTheirs));
   return {
     remove: ours.filter((each) => !staying.has(each)).map(({ found }) => found),
     add: fresh.filter((each) => !theirs.has(each)).map(({ entry }) => entry),
-    records: planned.flatMap((each) => (!theirs.has(each) && each.record) || []),
+    own: planned.filter((each) => !theirs.has(each) && !each.plain?.placed.isOriginal),
   };
 }
 
-function replaceData(
-  planned: PlannedEntry[],
-  { ownRecords, ours }: HostFile,
-  ledger: Ledger,
+/** What a file was like before any owner's entries came. */
+type Blankness = Pick<FileOriginals, "wasBlank" | "empties">;
+
+/** One of the owners with entries in the file keeps that for all. */
+function keepBlankness(
+  { wasBlank, empties }: Blankness,
+  path: string,
+  { target, destination }: Installation,
   files: PendingFiles,
 ): void {
-  const inUseElsewhere = new Set(ledger.movedEntries().map(({ data }) => data));
-  for (const path of [
-    ...ownRecords.map(({ data }) => data),
-    ...ours.map(({ data }) => data?.path),
-  ]) {
-    if (path?.startsWith(`${ledger.folder}/`) && !inUseElsewhere.has(path))
-      files.putSupport(path, undefined);
+  const holdings = files.store(destination).on(target);
+  const [keeper] = holdings
+    .filter(({ data }) => hooksOn(data, target.facts.id).length > 0)
+    .sort((a, b) => (a.data.name < b.data.name ? -1 : 1));
+  // A root that is emptied becomes `{}` by itself.
+  const noted = omit({ ...empties }, empties?.[""] === "{}" ? [""] : []) as Empties;
+  for (const holding of holdings) {
+    const kept =
+      holding === keeper ? { wasBlank, empties: noted } : { wasBlank: false, empties: {} };
+    const originals = withFile(holding.originals, path, kept);
+    if (formatOriginals(originals) !== formatOriginals(holding.originals))
+      files.hold({ ...holding, originals });
   }
-  for (const { record, dataText } of planned)
-    if (record?.data) files.putSupport(record.data, dataText);
 }
 
-/** Returns the owner's new records. */
 export function replaceEntries(
   planned: PlannedEntry[],
   file: HostFile,
-  { target, destination, owner }: Installation,
+  installation: PlacedInstallation,
   files: PendingFiles,
-): EntryRecord[] {
-  const { path, text: before = "", handlers, record } = file;
-  if (planned.length + file.ownRecords.length + file.ours.length === 0) return [];
+): void {
+  const { target, destination, purpose } = installation;
+  const { path, text: before = "", handlers, holding } = file;
+  const had = hooksOn(holding.data, target.facts.id);
+  if (planned.length + had.length + file.ours.length === 0) return;
   const fatal = planned.length > 0 && file.faults.find(dropsFile);
   if (fatal)
     throw new InputError(
@@ -102,27 +111,34 @@ export function replaceEntries(
       fatal.source,
     );
 
-  const { remove, add, records } = compare(planned, file);
+  const known = files
+    .store(destination)
+    .on(target)
+    .map(({ originals }) => originals.files[path] ?? {});
   const blank = blankOf(target, path);
-  const empties = { ...record.empties };
-  const isChanged = remove.length + add.length > 0 || file.edited;
-  const text = isChanged
-    ? target.edit(
-        { path, text: before.trim() ? before : blank },
-        { handlers, remove, add, empties, destination },
-      )
-    : before;
-  const created = file.text === undefined || record.created;
-  const isSpent =
-    (created || !blank) &&
-    planned.length === 0 &&
-    (!text || formatJson(tryParseJson(text)) === blank);
+  const isBlank = (text: string): boolean =>
+    !text.trim() || formatJson(tryParseJson(text)) === blank;
+  const wasBlank =
+    known.some((each) => each.wasBlank) ||
+    (file.text !== undefined && handlers.length === 0 && isBlank(before));
+  const empties: Empties = Object.assign({}, ...known.map((each) => each.empties));
+
+  const { remove, add, own } = compare(planned, file);
+  const text =
+    remove.length + add.length > 0 || file.edited
+      ? target.edit(
+          { path, text: before.trim() ? before : blank },
+          { handlers, remove, add, empties, destination },
+        )
+      : before;
+  const wasThere = blank !== "" && (wasBlank || known.some(({ taken }) => taken));
+  const isSpent = !wasThere && planned.length === 0 && isBlank(text);
   if (destination === "local") keepOutOfGit(files, path, !isSpent);
   files.put(path, isSpent ? undefined : text);
 
-  replaceData(planned, file, files.ledger(destination), files);
-  const entries = [...record.entries.filter((each) => each.owner !== owner), ...records];
-  entries.sort((a, b) => (a.owner < b.owner ? -1 : Number(a.owner > b.owner)));
-  files.record(destination, { ...record, created, empties, entries });
-  return records;
+  files.hold({
+    ...holding,
+    data: dataWith(holding.data, installation, purpose === "release" ? [] : own),
+  });
+  keepBlankness({ wasBlank, empties }, path, installation, files);
 }

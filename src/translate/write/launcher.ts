@@ -1,80 +1,147 @@
 // The command of a bridged entry. It holds no absolute path, and does not need git.
+//
+// A host may have cached the entry, or read it from another checkout. So where the bridge or the
+// data is missing, the command looks at this checkout's own host file: if that has the entry too,
+// something is damaged, and if not, the entry steps aside. This is in JavaScript, for `node -e`,
+// since that is the same on every system. No `$ " \ % !` or backtick may stand in it.
 import { posix } from "node:path";
-import { type EventFact, type Facts, startFolder, variableFor } from "../../adapters/facts.ts";
-import { protocolOf } from "../../adapters/index.ts";
-import { shellWord } from "../../formats/shell/quoting.ts";
+import type { Adapter, Launcher } from "../../adapters/adapter.ts";
+import { type EventFact, startFolder, variableFor } from "../../adapters/facts.ts";
+import type { Reply } from "../../adapters/protocol.ts";
+import { type BridgeCall, wordsOf } from "../../adapters/shared/bridge-call.ts";
+import { replyCommand } from "../../adapters/shared/fallback.ts";
+import { mainFile } from "../../adapters/shared/files.ts";
 import { type Destination, OWN_PLUGIN } from "../../ir/hook.ts";
 import { block } from "../../ir/verdict.ts";
 import { storeFolders } from "../store/folders.ts";
+import { BRIDGE } from "../store/runtime.ts";
 
 export interface LauncherOptions {
-  target: Facts;
+  target: Adapter;
   fact: EventFact;
   destination: Destination;
-  /** The data file's path. */
-  data: string;
+  call: BridgeCall;
   guards: boolean;
-  /**
-   * Plugin modules run inside the bridge, so its reply needs a descriptor that they do not print
-   * to.
-   */
-  hasModules: boolean;
   pluginName?: string;
 }
 
-/** What the shell answers in the bridge's place when Node or the bridge cannot start. */
-function fallback({ target, fact, destination, guards }: LauncherOptions): string {
-  const cause = `hookport cannot start this hook: node is not on PATH, or files in ${storeFolders[destination]}/ are missing.`;
-  const text = `${cause} Restore them, or remove the ${destination === "plugin" ? "plugin" : `hook from ${target.files[destination]?.[0]}`}.`;
-  const { encodeVerdict } = protocolOf(target.id);
-  const { status, stdout, stderr } = encodeVerdict(guards ? block(text) : { message: text }, {
-    fact,
-  });
-  const blocking = encodeVerdict(block(text), { fact }).status;
-  const steps = [
-    blocking !== 0 && `[ $? = ${blocking} ] && exit ${blocking}`,
-    stdout && `printf %s ${shellWord(stdout)}`,
-    stderr && `echo ${shellWord(stderr)} >&2`,
-    status !== 0 && `exit ${status}`,
-  ].filter(Boolean);
-  return steps.length > 1 ? `{ ${steps.join("; ")}; }` : steps[0] || "true";
+/** Where an entry finds its files. */
+interface Way {
+  /** Shell text to run first. */
+  setup?: string;
+  /** The data file, as the command names it. */
+  data: string;
+  /** The script, given a statement for when the bridge cannot start. */
+  script(failure?: string): string;
+}
+
+/** `path` and `file` are expressions. The data file is the command's third argument. */
+const serve = (path: string): string => `require(${path}).serve()`;
+const hasEntry = (file: string, exists = "fs.existsSync", data = "process.argv[3]"): string =>
+  `${exists}(f=${file})&&fs.readFileSync(f).includes(${data})`;
+const orElse = (work: string, failure?: string): string =>
+  failure ? `try{${work}}catch{${failure}}` : work;
+
+const unlessGone =
+  (bridge: string, file: string): Way["script"] =>
+  (failure) =>
+    `try{${serve(bridge)}}catch(e){if(${hasEntry(file)})${failure ? `{${failure}}` : "throw e"}}`;
+
+/** A plugin is installed whole, so its entries never step aside. */
+function inPlugin({ target: { facts }, fact, call, pluginName }: LauncherOptions): Way {
+  const script: Way["script"] = (failure) =>
+    orElse(serve(`path.resolve(process.argv[3],'../${BRIDGE}')`), failure);
+  if (startFolder(facts, fact.key, "plugin") === OWN_PLUGIN) return { data: call.data, script };
+  const root = variableFor(facts, "pluginRoot");
+  if (root) return { data: `"\${${root}}/${call.data}"`, script };
+  // The host does not tell a plugin where it is, so it must be where the install command puts it.
+  const below = `${posix.dirname(facts.files.project?.[0] ?? "")}/plugins/${pluginName}`;
+  return { setup: `d=${below}; [ -d $d ] || d=~/$d; `, data: `"$d/${call.data}"`, script };
+}
+
+function inHome({ target, call }: LauncherOptions): Way {
+  const { home } = target.facts;
+  const path = mainFile(target, "user") ?? "";
+  const inHomeFolder = (name: string): string => `os.homedir()+'${name.slice(1)}'`;
+  const folder = home && posix.join(home.folder, home.below ? ".." : ".").replace(/\/$/, "");
+  const file =
+    home && folder
+      ? `(process.env.${home.variable}||${inHomeFolder(folder)})+'${path.slice(folder.length)}'`
+      : inHomeFolder(path);
+  return {
+    data: call.data.slice(2),
+    script: unlessGone(inHomeFolder(`${storeFolders.user}/${BRIDGE}`), file.replace("+''", "")),
+  };
 }
 
 /**
- * Shell text that finds the folder with `.hookport/` in it, and a word for a path in that folder.
+ * Climbs to the folder with the data or the entry, and stops at the checkout's root. Private hooks
+ * are in no worktree, so for those it goes on where a `.git` file points: into the main checkout.
  */
-function locating({
-  target,
-  fact,
-  destination,
-  data,
-  pluginName,
-}: LauncherOptions): [setup: string, word: (path: string) => string] {
-  const folder = startFolder(target, fact.key, destination);
-  if (destination === "user" || folder === OWN_PLUGIN) return ["", (path) => path];
-  if (destination === "plugin") {
-    const root = variableFor(target, "pluginRoot");
-    if (root) return ["", (path) => `"\${${root}}/${path}"`];
-    // The host does not tell a plugin where it is, so it must be where the install command puts it.
-    const below = `${posix.dirname(target.files.project?.[0] ?? "")}/plugins/${pluginName}`;
-    return [`hp_dir=${below}; [ -d $hp_dir ] || hp_dir=~/$hp_dir; `, (path) => `"$hp_dir/${path}"`];
-  }
-  if (!target.process.cwdMayBeSubfolder)
-    return ["", (path) => posix.relative(`/${folder}`, `/${path}`)];
-  const root = variableFor(target, "root");
-  const climb =
-    'while [ -n "$hp_dir" ] && [ ! -f "$hp_dir/$hp_data" ]; do hp_dir=${hp_dir%/*}; done';
-  return [
-    `hp_data=${data} hp_dir=${root ? `\${${root}:-$PWD}` : "$PWD"}; ${climb}; `,
-    (path) => `"$hp_dir/${path === data ? "$hp_data" : path}"`,
-  ];
+function climbing({ target, destination, call }: LauncherOptions): Way {
+  const root = variableFor(target.facts, "root");
+  const parent = "d==(u=path.dirname(d))?0:u";
+  const next =
+    destination === "local"
+      ? `e(g=d+'/.git')?w||e(g+'/HEAD')?0:w=path.resolve(d,fs.readFileSync(g,'utf8').slice(8).trim()):${parent}`
+      : `e(d+'/.git')||${parent}`;
+  const loop = `for(${destination === "local" ? "w=0," : ""}e=fs.existsSync,n=process.argv[3],d=${root ? `process.env.${root}||` : ""}process.cwd();d;d=${next})`;
+  const isHere = `e(d+'/'+n)||${hasEntry(`d+'/${mainFile(target, destination)}'`, "e", "n")}`;
+  const start = serve(`d+'/${storeFolders[destination]}/${BRIDGE}'`);
+  return {
+    data: call.data,
+    script: (failure) =>
+      `${loop}if(${isHere}){${orElse(start, failure)}${failure ? "" : ";"}break}`,
+  };
 }
 
-export function launcher(options: LauncherOptions): string {
-  const { target, fact, destination, data, hasModules } = options;
-  const [setup, word] = locating(options);
-  const bridge = word(`${storeFolders[destination]}/bridge.cjs`);
-  // Node runs an empty file without a word, and hosts take that for a pass.
-  const run = `[ -s ${bridge} ] && node ${bridge} ${target.id} ${fact.key} ${word(data)}${hasModules ? " 3 3>&1 >&2" : ""}`;
-  return `${setup}${run} || ${fallback(options)}`;
+function wayOf(options: LauncherOptions, fromStart: (path: string) => string): Way {
+  const { target, destination, call } = options;
+  if (destination === "plugin") return inPlugin(options);
+  if (destination === "user") return inHome(options);
+  if (destination === "local" || target.facts.process.cwdMayBeSubfolder) return climbing(options);
+  const bridge = fromStart(`${storeFolders.project}/${BRIDGE}`);
+  const file = fromStart(mainFile(target, destination) ?? "");
+  return { data: call.data, script: unlessGone(`'${bridge}'`, `'${file.replace(/^\.\//, "")}'`) };
+}
+
+/** The reply as JavaScript. Its texts are hookport's own, and hold no quotes. */
+function replyScript({ status, stdout, stderr }: Reply): string {
+  const literal = stdout.replace(/"(\w+)":/g, "$1:").replaceAll('"', "'");
+  const steps = [
+    stdout && `console.log(JSON.stringify(${literal}))`,
+    stderr && `console.error('${stderr}')`,
+    status !== 0 && `process.exit(${status})`,
+  ];
+  return steps.filter(Boolean).join(";");
+}
+
+export function bridgeCommands(options: LauncherOptions): string[] {
+  const { target, fact, destination, call, guards } = options;
+  const folder = storeFolders[destination];
+  const startsIn = startFolder(target.facts, fact.key, destination);
+  const isInProject = destination === "project" || destination === "local";
+  const fromStart = (path: string): string =>
+    path.startsWith("~/")
+      ? path
+      : posix.relative(`/${isInProject ? startsIn : ""}`, `/${path}`).replace(/^(?!\.\.\/)/, "./");
+  const { setup = "", data, script } = wayOf(options, fromStart);
+  const words = wordsOf({ ...call, data });
+  const message = `hookport cannot start: node or ${folder}/ is missing. Restore it.`;
+  const { encodeVerdict } = target.protocol;
+  const refusal = encodeVerdict(block(message), { fact });
+  const parts: Launcher = {
+    guards,
+    message,
+    fallback: guards ? refusal : encodeVerdict({ message }, { fact }),
+    start: (reply) => `node -e "${script(reply && replyScript(reply))}" ${words.join(" ")}`,
+    bridge: fromStart(`${folder}/${BRIDGE}`),
+    words,
+    file: destination === "plugin" ? undefined : fromStart(mainFile(target, destination) ?? ""),
+  };
+  return (
+    target.bridgeCommands?.(parts) ?? [
+      `${setup}${parts.start()} || ${replyCommand(parts.fallback, refusal.status)}`,
+    ]
+  );
 }

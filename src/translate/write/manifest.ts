@@ -2,7 +2,7 @@
 
 import lazy from "#lazy";
 import type { EventFact, Facts } from "../../adapters/facts.ts";
-import { eventKeyOf, eventNamed, eventOf } from "../../adapters/facts.ts";
+import { eventKeyOf, eventNamed, eventOf, runsInTurn } from "../../adapters/facts.ts";
 import { adapterOf, hostHookOf } from "../../adapters/index.ts";
 import { toolsOfKinds } from "../../adapters/shared/filters.ts";
 import { distinct } from "../../formats/collections.ts";
@@ -157,8 +157,7 @@ function joinEvents(hooks: ManifestHook[]): ManifestHook[] {
     const key = JSON.stringify({ ...hook, on: undefined });
     const place = places.get(key) ?? joined.length;
     const known = joined[place];
-    const isOrdered =
-      hook.sequential || adapterOf(hook.protocol ?? DEFAULT_PROTOCOL).facts.sequential;
+    const isOrdered = runsInTurn(hook, adapterOf(hook.protocol ?? DEFAULT_PROTOCOL).facts);
     const joins = known?.on && hook.on && !(isOrdered && (lastOn.get(hook.on) ?? 0) > place);
     if (joins) joined[place] = { ...known, on: [known.on ?? [], hook.on ?? []].flat() };
     else places.set(key, joined.push(hook) - 1);

@@ -1,11 +1,16 @@
+import stableStringify from "fast-json-stable-stringify";
 import type { Adapter, ParsedFile } from "../../adapters/adapter.ts";
+import { syncJson } from "../../formats/json-sync.ts";
 import { tryParseJson } from "../../formats/values.ts";
 import type { Destination, Hook } from "../../ir/hook.ts";
 import type { Project } from "../../ir/source.ts";
 import type { ProjectReader, ProjectView } from "../read/project.ts";
-import type { HostFileRecord, Ledger } from "../store/ledger.ts";
-import { ledgerPath } from "../store/ledger.ts";
-import { runtimeFor, runtimeNames } from "../store/runtime.ts";
+import { formatShortLists } from "../store/data-file.ts";
+import type { Holding } from "../store/holding.ts";
+import type { Store } from "../store/store.ts";
+import { CLAIMS } from "../store/store.ts";
+import type { StoreFile } from "./store-files.ts";
+import { storeFiles } from "./store-files.ts";
 
 export interface FileEdit {
   path: string;
@@ -15,109 +20,95 @@ export interface FileEdit {
   before?: string;
 }
 
-/** `support` is what entries point at, and `leftover` what they pointed at. */
-type Stage = "support" | "host" | "ledger" | "leftover";
-
-/** Written in this order, no entry ever points at a file that is not there. */
-const USUAL_ORDER: Stage[] = ["support", "host", "ledger", "leftover"];
 /**
- * The ledger holds the only copy of entries that are taken over, so it is written before they go.
+ * The text to write into one of hookport's own files. The project's formatter may have laid it out
+ * anew, or git given it other line ends. That is no change, and stays.
  */
-const TAKEOVER_ORDER: Stage[] = ["support", "ledger", "host", "leftover"];
-
-type PendingFile = { stage: Stage; text?: string };
-
-const takeoversIn = ({ files }: Ledger): unknown[] => files.flatMap(({ taken = [] }) => taken);
-
-/**
- * The project's formatter may have laid a file out anew, or git given it other line ends. That is
- * no change.
- */
-function isSameContent(path: string, before: string, text: string): boolean {
-  if (before === text || before.replaceAll("\r\n", "\n") === text) return true;
-  return (
-    path.endsWith(".json") &&
-    JSON.stringify(tryParseJson(before.trim())) === JSON.stringify(tryParseJson(text))
-  );
+function inLayoutOf(path: string, before: string, text: string): string {
+  if (before === text || before.replaceAll("\r\n", "\n") === text) return before;
+  const old = path.endsWith(".json") ? tryParseJson(before.trim()) : undefined;
+  if (old === undefined || formatShortLists(old) === before) return text;
+  const value = JSON.parse(text);
+  return stableStringify(old) === stableStringify(value)
+    ? before
+    : syncJson({ path, text: before }, old, value);
 }
 
 /** The project as it will be once the planned edits are made. */
 export class PendingFiles implements ProjectView {
-  private readonly files = new Map<string, PendingFile>();
-  private readonly ledgers = new Map<Destination, Ledger>();
+  private readonly files = new Map<string, string | undefined>();
+  private readonly stores = new Map<Destination, Store>();
+  /** For each store that has been written to, the names of the holdings that have changed. */
+  private readonly changed = new Map<Store, Set<string>>();
 
   constructor(readonly project: ProjectReader) {}
 
   readonly read: Project = (path) =>
-    this.files.has(path) ? this.files.get(path)?.text : this.project.read(path);
+    this.files.has(path) ? this.files.get(path) : this.project.read(path);
   readonly resolve = (hook: Hook): Hook => this.project.resolve(hook);
 
   parse(adapter: Adapter, path: string, text = this.read(path)): ParsedFile {
     return this.project.parse(adapter, path, text ?? "");
   }
 
-  ledger(destination: Destination): Ledger {
-    return this.ledgers.get(destination) ?? this.project.ledger(destination);
+  store(destination: Destination): Store {
+    const store = this.stores.get(destination) ?? this.project.store(destination).copy();
+    this.stores.set(destination, store);
+    return store;
   }
 
   /** Changes a file that is not hookport's own. Without `text`, deletes it. */
   put(path: string, text?: string): void {
-    this.files.set(path, { stage: "host", text });
+    this.files.set(path, text);
   }
 
-  /** The same for a file in `.hookport/`. */
-  putSupport(path: string, text?: string): void {
-    this.files.set(path, { stage: text === undefined ? "leftover" : "support", text });
+  /** Changes what `.hookport/` holds of an owner. */
+  hold(holding: Holding): void {
+    const store = this.store(holding.data.scope);
+    store.put(holding);
+    this.changed.set(store, (this.changed.get(store) ?? new Set<string>()).add(holding.data.name));
+  }
+
+  private ownFiles(sources: Project): Map<string, string | undefined> {
+    const ofOwners = [...this.changed].flatMap(([store, names]) => {
+      const holdings = store.all().filter(({ data, outdated }) => outdated || names.has(data.name));
+      return storeFiles(store, holdings, this.read, sources);
+    });
+    const claims = [...this.stores.values()]
+      .filter(
+        (store) =>
+          this.changed.has(store) || store.claims !== this.project.store(store.destination).claims,
+      )
+      .map(
+        ({ folder, claims: files }): StoreFile => [
+          `${folder}/${CLAIMS}`,
+          Object.keys(files).length > 0 ? formatShortLists({ version: 2, files }) : undefined,
+        ],
+      );
+    return new Map([...ofOwners, ...claims]);
+  }
+
+  private editOf(path: string, given: string | undefined, isOwn: boolean): FileEdit[] {
+    const before = this.project.conflicted.get(path) ?? this.project.read(path);
+    if (given === undefined)
+      return before === undefined ? [] : [{ path, change: "deleted", text: given, before }];
+    if (before === undefined) return [{ path, change: "created", text: given, before }];
+    const text = isOwn ? inLayoutOf(path, before, given) : given;
+    return [{ path, change: text === before ? "unchanged" : "updated", text, before }];
   }
 
   /**
-   * Changes the ledger, and with it `owners.json` and the parts of the runtime that its entries
-   * need.
+   * In this order, no entry ever points at a file that is not there, and entries that are taken over
+   * are stored before they go. `sources` reads the files of module hooks.
    */
-  record(destination: Destination, file: HostFileRecord): void {
-    this.ledgers.set(destination, this.ledger(destination).with(file));
-  }
-
-  /** Each changed ledger, and the files that all its entries share. */
-  private *sharedFiles(): Iterable<[string, PendingFile]> {
-    for (const [destination, ledger] of this.ledgers) {
-      const text = ledger.text();
-      const needed = runtimeFor(ledger.protocols());
-      const shared = runtimeNames().map((name) => ({ name, content: needed[name] }));
-      if (destination === "local") shared.unshift({ name: ".gitignore", content: text && "*\n" });
-      for (const { name, content } of shared) {
-        yield [
-          `${ledger.folder}/${name}`,
-          { stage: content === undefined ? "leftover" : "support", text: content },
-        ];
-      }
-      yield [ledgerPath(ledger.folder), { stage: "ledger", text }];
-    }
-  }
-
-  private editOf(path: string, { stage, text }: PendingFile): FileEdit[] {
-    const before = this.project.read(path);
-    if (text === undefined)
-      return before === undefined ? [] : [{ path, change: "deleted", text, before }];
-    if (before === undefined) return [{ path, change: "created", text, before }];
-    const isSame = stage === "host" ? before === text : isSameContent(path, before, text);
-    return [
-      isSame
-        ? { path, change: "unchanged", text: before, before }
-        : { path, change: "updated", text, before },
-    ];
-  }
-
-  edits(): FileEdit[] {
-    const takesOver = [...this.ledgers].some(([destination, ledger]) => {
-      const known = takeoversIn(this.project.ledger(destination));
-      return takeoversIn(ledger).some((each) => !known.includes(each));
-    });
-    const all = [...this.sharedFiles(), ...this.files];
-    return (takesOver ? TAKEOVER_ORDER : USUAL_ORDER).flatMap((stage) =>
-      all
-        .filter(([, file]) => file.stage === stage)
-        .flatMap(([path, file]) => this.editOf(path, file)),
+  edits(sources = this.read): FileEdit[] {
+    const own = [...this.ownFiles(sources)].flatMap(([path, text]) =>
+      this.editOf(path, text, true),
     );
+    return [
+      ...own.filter(({ change }) => change !== "deleted"),
+      ...[...this.files].flatMap(([path, text]) => this.editOf(path, text, false)),
+      ...own.filter(({ change }) => change === "deleted"),
+    ];
   }
 }

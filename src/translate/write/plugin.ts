@@ -9,12 +9,10 @@ import { warning } from "../../ir/finding.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { Folder, Project } from "../../ir/source.ts";
 import type { PlacedInstallation } from "../place/placement.ts";
+import { isWritten } from "../place/placement.ts";
 import type { PluginContent } from "../read/plugin.ts";
 import { ProjectReader } from "../read/project.ts";
 import { PACKAGE } from "../read/scripts/module-type.ts";
-import { storeFolders } from "../store/folders.ts";
-import { ledgerPath } from "../store/ledger.ts";
-import { planEntries } from "./entries.ts";
 import { PendingFiles } from "./pending-files.ts";
 import { writeEntries } from "./write.ts";
 
@@ -71,12 +69,11 @@ export function writePlugin(
   read: Project,
 ): { folder: Folder; steps: Step[]; findings: Finding[] } {
   const { target } = installation;
-  const planned = planEntries(installation, read);
-  if (planned.length === 0) return { folder: { path, files: {} }, steps: [], findings: [] };
+  if (!installation.placed.some(isWritten))
+    return { folder: { path, files: {} }, steps: [], findings: [] };
   const pending = new PendingFiles(new ProjectReader());
-  const findings = writeEntries(planned, installation, pending);
-  // A plugin is written whole, so it needs no ledger.
-  const entries = pending.edits().filter((edit) => edit.path !== ledgerPath(storeFolders.plugin));
+  const findings = writeEntries(installation, pending);
+  const entries = pending.edits(read);
   const files = {
     ...copies,
     ...Object.fromEntries(entries.map((edit) => [edit.path, { text: edit.text ?? "" }])),

@@ -1,22 +1,27 @@
-// Makes hand-written entries an owner's, and keeps them in the ledger so that they can be put back.
+// Makes hand-written entries an owner's, and keeps them so that they can be put back.
 
 import type { FoundHandler } from "../../adapters/adapter.ts";
-import { blankOf, mainFile } from "../../adapters/shared/files.ts";
-import { toStored } from "../../adapters/shared/host-hook.ts";
+import { blankOf, isFileOf, mainFile } from "../../adapters/shared/files.ts";
+import { fromStored, toStored } from "../../adapters/shared/host-hook.ts";
 import { distinct } from "../../formats/collections.ts";
 import { splice } from "../../formats/json-edit.ts";
 import { hasSecret } from "../../formats/secrets.ts";
+import { omit } from "../../formats/values.ts";
 import { listed } from "../../formats/words.ts";
+import type { Delivery } from "../../ir/bridge-data.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { note } from "../../ir/finding.ts";
-import type { Scope } from "../../ir/hook.ts";
+import type { StoredHook } from "../../ir/stored-hook.ts";
 import type { Adoption } from "../read/adoption.ts";
 import { canAdopt } from "../read/adoption.ts";
 import type { Installation } from "../read/installations.ts";
-import { withOwners } from "../read/unwrap.ts";
-import { digest, digestText } from "../store/identity.ts";
-import type { HostFileRecord } from "../store/ledger.ts";
-import { recordOf } from "./entries.ts";
+import { withOwners } from "../read/owners.ts";
+import { withHooksOn } from "../store/data-file.ts";
+import { digest, digestText, identityOf } from "../store/identity.ts";
+import type { Takeover } from "../store/originals.ts";
+import { withFile, withoutConverted } from "../store/originals.ts";
+import { isPlainlyOurs } from "../store/plain-entries.ts";
+import type { Claims } from "../store/store.ts";
 import type { PendingFiles } from "./pending-files.ts";
 
 /** The one splice that turns `now` into `before`. */
@@ -36,29 +41,43 @@ export function claim(path: string, handlers: FoundHandler[], files: PendingFile
   const claims = handlers
     .filter((found) => canAdopt(path, found))
     .map(({ entry }) => digest(entry));
-  if (claims.length > 0)
-    files.record("project", { ...files.ledger("project").recordOf(path), claims });
-}
-
-export function forgetClaims(scope: Scope, files: PendingFiles): void {
-  for (const file of files.ledger(scope).files)
-    if (file.claims) files.record(scope, { ...file, claims: undefined });
+  const store = files.store("project");
+  if (claims.length > 0) store.claims = { ...store.claims, [path]: claims };
 }
 
 /** The file must not have been edited yet. */
 export function takeOver(
   { path, handlers, usesClaims }: Adoption,
+  installation: Installation,
+  files: PendingFiles,
+): Finding[] {
+  const { target, destination, owner } = installation;
+  const store = files.store(destination);
+  if (usesClaims) store.claims = (omit(store.claims, [path]) ?? {}) as Claims;
+  if (handlers.length === 0) return [];
+  // In the file that hookport writes they stay where they are, since a host may trust a handler by
+  // its place. There they count as an earlier version of the owner's.
+  const isMain = path === mainFile(target, destination);
+  const holding = store.of(owner, target);
+  const hooks = handlers.map(({ found: { entry, hook }, name = "" }) => ({
+    ...toStored({ ...hook, name }, path),
+    hosts: { [target.facts.id]: entry },
+  }));
+  const earlier = isMain ? [...holding.earlier, { ...holding.data, hooks }] : holding.earlier;
+  const remove = handlers
+    .map(({ found }) => found)
+    .filter(({ entry }) => !isMain || !isPlainlyOurs(entry));
+  files.hold({ ...holding, earlier });
+  return remove.length > 0 ? keepOriginals(path, remove, installation, files) : [];
+}
+
+function keepOriginals(
+  path: string,
+  remove: FoundHandler[],
   { target, destination, owner }: Installation,
   files: PendingFiles,
 ): Finding[] {
-  const known = files.ledger(destination).recordOf(path);
-  const record = usesClaims ? { ...known, claims: undefined } : known;
-  if (handlers.length === 0) {
-    files.record(destination, record);
-    return [];
-  }
   const text = files.read(path) ?? "";
-  const remove = handlers.map(({ found }) => found);
   const without = target.edit(
     { path, text },
     { handlers: files.parse(target, path).handlers, remove, add: [], empties: {}, destination },
@@ -67,26 +86,15 @@ export function takeOver(
   const back = spliceBack(without, text);
   // The splice also holds the entries that stay between those that go.
   const leaks = hasSecret(back[2]) && !hasSecret(JSON.stringify(entries));
-  const taken = {
-    owner,
+  const takeover = {
     entries,
     without: leaks ? "" : digestText(without),
     splice: leaks ? spliceBack("", "") : back,
   };
-  // In the file that hookport writes they stay where they are, since a host may trust a handler by
-  // its place.
-  const staying = (path === mainFile(target, destination) ? handlers : []).map(
-    ({ found: { entry, hook }, name }) => ({
-      ...recordOf(owner, entry, hook, name === undefined ? [] : [name]),
-      original: toStored(hook, path),
-    }),
-  );
-  if (staying.length === 0) files.put(path, without);
-  files.record(destination, {
-    ...record,
-    entries: [...record.entries, ...staying],
-    taken: [...(record.taken ?? []), taken],
-  });
+  if (path !== mainFile(target, destination)) files.put(path, without);
+  const holding = files.store(destination).of(owner, target);
+  const taken = [...(holding.originals.files[path]?.taken ?? []), takeover];
+  files.hold({ ...holding, originals: withFile(holding.originals, path, { taken }) });
 
   const names = listed(distinct(remove.map(({ hook }) => hook.name)).slice(0, 12));
   const message = `Took over ${names} from ${path}; hookport remove puts ${remove.length > 1 ? "them" : "it"} back`;
@@ -97,8 +105,6 @@ export function takeOver(
     },
   ];
 }
-
-type Takeover = NonNullable<HostFileRecord["taken"]>[number];
 
 /** Byte for byte, if nothing else has changed. */
 function restoredText(
@@ -120,27 +126,48 @@ function restoredText(
   return target.edit({ path, text }, { handlers, remove: [], add, empties: {}, destination });
 }
 
-/** Puts back what an owner took from a host's files. Returns their paths. */
+/**
+ * Puts back what an owner took from a host's files, and returns their paths. Where its hooks are
+ * released, they stand in for those.
+ */
 export function giveBack(installation: Installation, files: PendingFiles): string[] {
-  const {
-    target: { facts },
-    destination,
-    owner,
-  } = installation;
-  const isHosts = (path: string): boolean =>
-    (destination !== "plugin" && facts.files[destination]?.includes(path)) ||
-    Object.keys(facts.folders ?? {}).some((folder) => path.startsWith(`${folder}/`));
-  const records = files
-    .ledger(destination)
-    .files.filter(
-      ({ path, taken }) => isHosts(path) && taken?.some((each) => each.owner === owner),
-    );
-  for (const record of records) {
-    const { path, taken = [] } = record;
-    for (const each of taken.filter((one) => one.owner === owner).reverse())
+  const { target, destination, owner, purpose } = installation;
+  const holding = files.store(destination).of(owner, target);
+  // The data comes with a repository, so it is not trusted with any other path.
+  const own = Object.entries(holding.originals.files).filter(
+    ([path, { taken }]) => taken && isFileOf(target, destination, path),
+  );
+  let originals = withoutConverted(holding.originals, target.facts.id);
+  for (const [path, { taken = [] }] of own) {
+    for (const each of purpose === "release" ? [] : taken.toReversed())
       files.put(path, restoredText(path, each, installation, files));
-    const left = taken.filter((each) => each.owner !== owner);
-    files.record(destination, { ...record, taken: left.length > 0 ? left : undefined });
+    originals = withFile(originals, path, { taken: [] });
   }
-  return records.map(({ path }) => path);
+  files.hold({ ...holding, originals });
+  return purpose === "release" ? [] : own.map(([path]) => path);
+}
+
+/** Notes the converted hooks that an installation gives up, with the owner that they give way to. */
+export function keepDisplaced(
+  { target, destination, owner, displaced }: Installation,
+  files: PendingFiles,
+): void {
+  if (!displaced?.hooks.length) return;
+  const { id } = target.facts;
+  const store = files.store(destination);
+  const identities = new Set(displaced.hooks.map(identityOf));
+  const gone = store
+    .of(owner, target)
+    .data.hooks.filter((hook) => identities.has(identityOf(fromStored(hook))));
+  const holding = store.of(displaced.by, target);
+  const { converted } = holding.originals;
+  const known = converted[owner] ?? [];
+  const delivered = [...known, ...gone].flatMap((hook): [StoredHook, Delivery][] =>
+    hook.hosts[id] ? [[hook, hook.hosts[id]]] : [],
+  );
+  const hooks = withHooksOn(id, delivered, known);
+  files.hold({
+    ...holding,
+    originals: { ...holding.originals, converted: { ...converted, [owner]: hooks } },
+  });
 }

@@ -1,13 +1,13 @@
 // What the user must trust before a host runs the new entries.
 
 import type { Adapter, FoundHandler } from "../../adapters/adapter.ts";
-import { scopeOf } from "../../adapters/shared/files.ts";
 import { distinct, groupBy } from "../../formats/collections.ts";
 import { listed } from "../../formats/words.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { note, warning } from "../../ir/finding.ts";
-import type { OwnedHandler } from "../read/unwrap.ts";
-import { unwrap, withOwners } from "../read/unwrap.ts";
+import type { OwnedHandler } from "../read/owners.ts";
+import { withOwners } from "../read/owners.ts";
+import { storedBehind } from "../read/unwrap.ts";
 import { digest } from "../store/identity.ts";
 import type { PendingFiles } from "./pending-files.ts";
 
@@ -27,15 +27,8 @@ function untrustedHandlers(
   );
   if (untrusted.length === 0) return [];
 
-  const recorded = new Map(
-    files
-      .ledger(scopeOf(adapter, path))
-      .recordOf(path)
-      .entries.map(({ data, names }) => [data, names]),
-  );
   const namesIn = (each: OwnedHandler): string[] =>
-    (each.data && recorded.get(each.data.path)) ||
-    unwrap([each], path, files).map(({ name }) => name);
+    (each.data ? storedBehind(each) : [each.original ?? each.found.hook]).map(({ name }) => name);
   const known = new Set(before.map(({ entry }) => digest(entry)));
   const moved = untrusted
     .filter(({ found, owner }) => known.has(digest(found.entry)) && !owners.includes(owner ?? ""))

@@ -1,5 +1,6 @@
 // Turns placements into pending edits.
 
+import { bridgeCode } from "#assets";
 import type { Facts } from "../../adapters/facts.ts";
 import { filesOf, mainFile, newFileWith } from "../../adapters/shared/files.ts";
 import { distinct, takeOnceBy } from "../../formats/collections.ts";
@@ -8,44 +9,48 @@ import type { Finding } from "../../ir/finding.ts";
 import { note } from "../../ir/finding.ts";
 import type { Position, Project } from "../../ir/source.ts";
 import { unlessBadInput } from "../../ir/source.ts";
+import type { StoredHook } from "../../ir/stored-hook.ts";
 import type { PlacedInstallation } from "../place/placement.ts";
+import { isWritten } from "../place/placement.ts";
 import type { Installation } from "../read/installations.ts";
 import type { HostFile } from "../read/ownership.ts";
 import { readHostFile } from "../read/ownership.ts";
 import { hooksOff } from "../read/targets.ts";
-import type { EntryRecord } from "../store/ledger.ts";
-import { runtimeFor } from "../store/runtime.ts";
+import type { OwnerData } from "../store/data-file.ts";
+import { hooksOn, storedHookOf } from "../store/data-file.ts";
 import type { PlannedEntry } from "./entries.ts";
 import { planEntries } from "./entries.ts";
 import { handEdits } from "./hand-edits.ts";
 import { asWritten, replaceEntries } from "./host-file.ts";
+import { dataWith, modulesOf } from "./owner-data.ts";
 import type { PendingFiles } from "./pending-files.ts";
-import { giveBack, takeOver } from "./takeover.ts";
+import { giveBack, keepDisplaced, takeOver } from "./takeover.ts";
 import { trustFindings } from "./trust.ts";
 
 /** The hooks that the owner had in a file, and no longer has. */
-function takenOut(
-  { path, ownRecords }: HostFile,
-  records: EntryRecord[],
-  { owner }: Installation,
-): Finding[] {
-  if (ownRecords.every(({ entry }, index) => records[index]?.entry === entry)) return [];
-  const hooksIn = (list: EntryRecord[]): string[] =>
-    list.flatMap(({ on, names }) => names.map((name) => `${on} hook ${name}`));
-  const takeRemaining = takeOnceBy(hooksIn(records), String);
-  return hooksIn(ownRecords)
-    .filter((hook) => !takeRemaining(hook))
+function takenOut({ path, holding }: HostFile, installation: PlacedInstallation): Finding[] {
+  const { owner, target, placed, displaced } = installation;
+  const had = hooksOn(holding.data, target.facts.id);
+  if (had.length === 0) return [];
+  const staying = [
+    ...placed.filter(isWritten).map(({ hook }) => hook),
+    ...(displaced?.hooks ?? []),
+  ];
+  const label = ({ on, name }: StoredHook): string => `${on} hook ${name}`;
+  const takeStaying = takeOnceBy(staying.map(storedHookOf), label);
+  return had
+    .filter((hook) => !takeStaying(label(hook)))
     .map((hook) =>
       note(
         "entry-removed",
-        `The ${hook} is taken out of ${path}, as ${owner} no longer yields it`,
+        `The ${label(hook)} is taken out of ${path}, as ${owner} no longer yields it`,
         "Put it back at its source to keep it.",
       ),
     );
 }
 
-function removed({ ownRecords }: HostFile, restored: string[], { label }: Facts): Finding[] {
-  const names = distinct(ownRecords.flatMap((record) => record.names));
+function removed({ holding }: HostFile, restored: string[], { id, label }: Facts): Finding[] {
+  const names = distinct(hooksOn(holding.data, id).map(({ name }) => name));
   const messages = [
     ...(names.length > 0
       ? [
@@ -80,24 +85,25 @@ function offSwitch(
  * file.
  */
 export function writeEntries(
-  entries: PlannedEntry[],
-  installation: Installation,
+  installation: PlacedInstallation,
   files: PendingFiles,
   force = false,
 ): Finding[] {
   const { target, destination, purpose } = installation;
   const path = mainFile(target, destination);
   if (!path) return [];
+  keepDisplaced(installation, files);
   // An earlier owner's edits may have moved what was read for placing.
   const file = readHostFile(installation, path, files);
-  const planned = asWritten(entries, file, target);
-  const edits = force ? [] : handEdits(file, planned, installation, files.read);
+  const planned = asWritten(planEntries(installation, file.holding.data.name), file, target);
+  const edits = force ? [] : handEdits(file, planned, installation, files.project);
   const off = offSwitch(planned, file, installation, files);
-  const records = replaceEntries(planned, file, installation, files);
-  const restored = purpose === "remove" ? giveBack(installation, files) : [];
+  replaceEntries(planned, file, installation, files);
+  const isLeaving = purpose === "remove" || purpose === "release";
+  const restored = isLeaving ? giveBack(installation, files) : [];
   const findings = [
     ...edits,
-    ...(purpose === "install" ? takenOut(file, records, installation) : []),
+    ...(isLeaving ? [] : takenOut(file, installation)),
     ...(purpose === "remove" ? removed(file, restored, target.facts) : []),
     ...(off ? [hooksOff(target.facts.label, off)] : []),
   ];
@@ -116,9 +122,7 @@ export function write(
     for (const adoption of installation.adoptions ?? [])
       findings.push(takeOver(adoption, installation, files));
   }
-  for (const installation of installations) {
-    findings.push(writeEntries(planEntries(installation, files.read), installation, files, force));
-  }
+  for (const installation of installations) findings.push(writeEntries(installation, files, force));
   const owners = installations.map(({ owner }) => owner);
   const hosts = new Map(
     installations.map(({ target, destination }) => [mainFile(target, destination), target]),
@@ -134,18 +138,16 @@ export function write(
  * inline.
  */
 export function writeAlone(installation: PlacedInstallation, read: Project): string {
-  const { target, destination } = installation;
-  const planned = planEntries(installation, read);
-  if (target.modules) {
-    const entries = planned.map(({ entry, dataText = "" }) => ({
-      on: entry.on,
-      data: JSON.parse(dataText),
-    }));
-    return target.modules.standalone(
-      entries,
-      runtimeFor([target.facts.id, ...planned.flatMap(({ record }) => record?.uses ?? [])]),
-    );
-  }
+  const { target, destination, owner } = installation;
+  const planned = planEntries(installation, owner);
   const entries = planned.map(({ entry }) => entry);
-  return newFileWith(entries, target, mainFile(target, destination) ?? "", destination);
+  if (!target.modules)
+    return newFileWith(entries, target, mainFile(target, destination) ?? "", destination);
+  const empty: OwnerData = { version: 2, name: owner, owner, scope: destination, hooks: [] };
+  const data = dataWith(empty, installation, planned);
+  return target.modules.standalone(
+    distinct(entries.map(({ on }) => on)),
+    { ...data, modules: modulesOf(data, read, () => undefined) },
+    bridgeCode,
+  );
 }

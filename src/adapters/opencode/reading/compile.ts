@@ -6,7 +6,7 @@ import type * as Sucrase from "sucrase";
 import lazy from "#lazy";
 import { fingerprint } from "../../../formats/fingerprint.ts";
 import { splice } from "../../../formats/json-edit.ts";
-import type { CompiledFile } from "../../../ir/bridge-data.ts";
+import type { CompiledFile, Modules } from "../../../ir/bridge-data.ts";
 import type { Finding } from "../../../ir/finding.ts";
 import { InputError, type Project } from "../../../ir/source.ts";
 import { Graph, type Module } from "./graph.ts";
@@ -59,7 +59,7 @@ export function compileProblem(module: Module): Finding | undefined {
   }
 }
 
-export function compile(path: string, project: Project): Record<string, CompiledFile> {
+export function compile(path: string, project: Project): Modules {
   const text = project(path);
   if (text === undefined)
     throw new InputError(

@@ -1,0 +1,60 @@
+// Entries that a host runs without the bridge. They carry no mark, so one is known for an owner's by
+// being what its data file says.
+
+import stableStringify from "fast-json-stable-stringify";
+import type { Adapter } from "../../adapters/adapter.ts";
+import { type Facts, markOf } from "../../adapters/facts.ts";
+import { adapters } from "../../adapters/index.ts";
+import { fromStored } from "../../adapters/shared/host-hook.ts";
+import type { Delivery, Entry } from "../../ir/bridge-data.ts";
+import type { StoredHook } from "../../ir/stored-hook.ts";
+
+/**
+ * A command with what must come before it. It ends at once on `others`, which load this host's file
+ * and have their own copy of the hook; the host's own variable wins, since it may have been started
+ * from inside one of them. `root` is the variable of a folder to start in.
+ */
+export function withPrefix(
+  command: string,
+  facts: Facts,
+  others: Adapter[],
+  root?: string,
+): string | undefined {
+  const theirs = others.map((other) => `$${other.facts.alsoLoads?.variable}`).join("");
+  const skip = theirs && `[ -z "$${markOf(facts)}" ] && [ -n "${theirs}" ] && exit 0; `;
+  const prefix = skip + (root ? `cd "$${root}"; ` : "");
+  if (!prefix) return undefined;
+  const runners = adapters.filter(
+    (each) => each.facts === facts || each.facts.alsoLoads?.host === facts.id,
+  );
+  return runners.reduce((list, { wrapCommand }) => wrapCommand?.(list) ?? list, prefix + command);
+}
+
+const PREFIXED =
+  /^\{ (?=\[ -z "\$\w+" \] && \[ -n|cd "\$\w+"; )(\[ -z "\$\w+" \] && \[ -n "[$\w]+" \] && exit 0; )?(?:cd "\$\w+"; )?(.*)(?:; |\n)\}$/s;
+
+export const withoutPrefix = (command: string): string => PREFIXED.exec(command)?.[2] ?? command;
+
+/** Nobody else would write that it ends at once on other hosts. */
+export const isPlainlyOurs = ({ handler: { command } }: Entry): boolean =>
+  typeof command === "string" && PREFIXED.exec(command)?.[1] !== undefined;
+
+/** The same for entries that differ only in our prefix, or in the order of their matcher's names. */
+export function entryKey({ matcher, handler, ...rest }: Entry): string {
+  const { command } = handler;
+  return stableStringify({
+    ...rest,
+    matcher: matcher && /^[\w|]+$/.test(matcher) ? matcher.split("|").sort() : matcher,
+    handler:
+      typeof command === "string" ? { ...handler, command: withoutPrefix(command) } : handler,
+  });
+}
+
+export const plainEntry = (hook: StoredHook, delivery: Delivery, host: Adapter): Entry =>
+  typeof delivery === "string" ? host.entryFor(fromStored(hook)) : delivery;
+
+/** How to store that a host has the hook as this entry. */
+export function deliveryOf(hook: StoredHook, entry: Entry, host: Adapter): Delivery {
+  const isOwn = hook.protocol === host.facts.id;
+  return isOwn && entryKey(plainEntry(hook, "native", host)) === entryKey(entry) ? "native" : entry;
+}
