@@ -18,6 +18,7 @@ const forms = {
   hooks: [z.array(z.unknown()), "a list of hooks"],
   to: [z.union([z.array(text), z.literal("all")]), 'a list of hosts, such as ["codex"]'],
   targets: [z.array(text), "a list of hosts"],
+  keep: [z.array(text), "a list of hosts"],
   from: [text, "a host"],
   scope: [z.enum(["project", "local", "user"]), '"project", "local" or "user"'],
   owner: [text.check(z.minLength(1)), "a name"],

@@ -1,5 +1,6 @@
+import type { Adapter } from "../adapters/adapter.ts";
 import type { HostId } from "../adapters/index.ts";
-import { adapterOf } from "../adapters/index.ts";
+import { adapterOf, adapters } from "../adapters/index.ts";
 import { distinct } from "../formats/collections.ts";
 import { listed } from "../formats/words.ts";
 import { warning } from "../ir/finding.ts";
@@ -10,7 +11,8 @@ import type { PlanOptions } from "./options.ts";
 import { settingsOf, targetsOf } from "./options.ts";
 import { place } from "./place/place.ts";
 import { mendConflicts } from "./read/conflicts.ts";
-import { hostsWith, removalsOf } from "./read/installations.ts";
+import type { Installation } from "./read/installations.ts";
+import { hostsWith, keptOn, removalsOf } from "./read/installations.ts";
 import { ProjectReader } from "./read/project.ts";
 import { readTargets } from "./read/targets.ts";
 import type { Report, Results } from "./report.ts";
@@ -26,6 +28,8 @@ export interface RemoveOptions extends PlanOptions {
   owner?: string;
   scope?: Scope;
   to?: HostId[];
+  /** These hosts keep the hooks that they have now, as plain entries that are the user's. */
+  keep?: HostId[];
 }
 
 /** Nothing, where there are no entries at all and no owner is named. */
@@ -74,25 +78,74 @@ function leftovers(
   return { findings: [], folders: isGone ? [{ path: scriptFolder(owner), files: {} }] : [] };
 }
 
+function releaseOn(
+  host: Adapter,
+  owner: string,
+  scope: Scope,
+  project: ProjectReader,
+): Installation {
+  const kept = keptOn(host, owner, scope, project);
+  const { label } = host.facts;
+  if (host.modules)
+    throw new InputError(
+      `${label} has no plain entries`,
+      `For a plugin that needs nothing else, run hookport convert --to ${host.facts.id} --stdout first.`,
+    );
+  if (kept.hooks.length === 0)
+    throw new InputError(`"${owner}" has no hooks on ${label}`, "Name a host that has them.");
+  return { ...kept, purpose: "release", bridge: false };
+}
+
+/** What `convert` had written before the owner took its hooks over. */
+function formerCopies(owner: string, scope: Scope, project: ProjectReader): Installation[] {
+  return adapters.flatMap((host) =>
+    Object.entries(project.store(scope).of(owner, host).originals.converted).flatMap(
+      ([former, hooks]) => {
+        const own = hooks.filter(({ hosts }) => hosts[host.facts.id]);
+        return own.length > 0 ? keptOn(host, former, scope, project, own) : [];
+      },
+    ),
+  );
+}
+
+function installationsFor(
+  owner: string,
+  { scope = "project", to, keep = [] }: RemoveOptions,
+  project: ProjectReader,
+): Installation[] {
+  const keepers = targetsOf(keep);
+  const leaving = targetsOf(to ?? "all").filter((host) => !keepers.includes(host));
+  return [
+    ...removalsOf(owner, scope, leaving, project),
+    ...keepers.map((host) => releaseOn(host, owner, scope, project)),
+    ...(to || keepers.length > 0 ? [] : formerCopies(owner, scope, project)),
+  ];
+}
+
 /** Plans the removal of one owner's entries, and puts back those that it took over. */
 export function remove(options: RemoveOptions = {}): Report {
   checkOptions("remove", options, []);
-  const { scope = "project", to } = options;
+  const { scope = "project", to, keep } = options;
   const settings = settingsOf(options);
   const project = new ProjectReader(options, [], settings.eventKeys);
   mendConflicts(scope, project);
   const owner = ownerIn(project, scope, options.owner);
-  const removals =
-    owner === undefined ? [] : removalsOf(owner, scope, targetsOf(to ?? "all"), project);
+  if (owner === undefined && keep?.length)
+    throw new InputError("hookport has no entries here to keep", "Nothing to do.");
+  const installations = owner === undefined ? [] : installationsFor(owner, options, project);
 
-  const placed = place(readTargets(removals, project), settings);
+  const placed = place(readTargets(installations, project), settings);
 
   const files = new PendingFiles(project);
   const fileFindings = write(placed, files, settings.force);
   if (!to) files.store(scope).claims = {};
-  const left = owner === undefined ? undefined : leftovers(owner, scope, files);
+  // The scripts of hooks that are kept stay too.
+  const left = owner === undefined || keep?.length ? undefined : leftovers(owner, scope, files);
+  const released = placed.filter(({ purpose }) => purpose === "release");
   return reportOf(
     {
+      hooks: released.flatMap(({ hooks }) => hooks),
+      placed: released,
       findings: [...fileFindings, ...(left?.findings ?? [])],
       files: files.edits(),
       folders: left?.folders,
