@@ -5,6 +5,7 @@ import { type EventFact, type Facts, timeoutOf } from "../../adapters/facts.ts";
 import { listed } from "../../formats/words.ts";
 import type { Finding, Severity } from "../../ir/finding.ts";
 import { note, warning } from "../../ir/finding.ts";
+import type { Hook } from "../../ir/hook.ts";
 import type { Effect } from "../../ir/verdict.ts";
 import { aboutHost, hostQuirks } from "./quirks.ts";
 import type { Routing, Translation } from "./route.ts";
@@ -141,6 +142,14 @@ export function differences(translation: Translation, routing: Routing): Finding
   ];
 }
 
+function endlessBackground(hook: Hook, source: Facts, target: Facts): Finding[] {
+  if (target.background !== "timed" || Number.isFinite(timeoutOf(hook, source))) return [];
+  const message = `${target.label} ends a background hook after an hour, and ${source.label} never does`;
+  return [
+    note("timeout-capped", message, "Have the script leave longer work to a detached process."),
+  ];
+}
+
 export function cappedTimeout(
   { hook, source, target }: Translation,
   { routes }: Routing,
@@ -148,7 +157,8 @@ export function cappedTimeout(
   const fact = routes.find(
     ({ fact: { maxTimeout } }) => maxTimeout && maxTimeout < timeoutOf(hook, source),
   )?.fact;
-  if (!fact || hook.run.background) return [];
+  if (hook.run.background) return endlessBackground(hook, source, target);
+  if (!fact) return [];
   const message = `${target.label} ends a hook on ${fact.event} after ${fact.maxTimeout} s, not ${timeoutOf(hook, source)} s`;
   return [
     {
