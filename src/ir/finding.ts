@@ -33,14 +33,18 @@ export const codes = {
   "file-skipped": "A local or user file was not read, because no scope asked for it.",
   "filter-not-carried":
     "The hook's filter cannot be kept, so the hook is left out rather than widened.",
+  "git-ignored":
+    "Git ignores files in `.hookport/` that committed entries need, so in a clone the guards block every call.",
   "halt-weakened": "The target's hooks cannot end the turn on this event.",
-  "hand-edit": "An entry or data file that hookport wrote has been changed by hand.",
+  "hand-edit": "An entry that hookport wrote has been changed by hand.",
   "handler-missing":
     "The target has no handler of this type, and the bridge cannot stand in for it.",
   "hook-disabled": "The hook is switched off on its source, and stays off.",
   "hooks-off":
     "The target has hooks switched off, or does not load the file that holds them, so they do not run.",
   "host-differs": "The target behaves differently in a way that only some scripts notice.",
+  "hosts-differ":
+    "Hosts have different scripts for one event and tool. Each keeps its own, and other hosts get one of them.",
   "left-in-place": "The hook cannot be written in hookport.yaml, so it stays in its own file.",
   "linked-file":
     "A file to write or delete is a link that leads out of the project, or stands in hookport's own folder. Only `--accept` allows it.",
@@ -53,10 +57,12 @@ export const codes = {
   "no-target": "The hook is switched on, but `only` and `targets` leave no host for it.",
   "no-terminal":
     "All that the hook does is to write to a terminal, which hooks do not have, so it is not written.",
+  "not-in-manifest":
+    "A host's file has a hook that hookport.yaml does not, so the other hosts lack it. `init --merge` takes it in.",
   "option-unset":
     "An option of the plugin has no default, and other hosts cannot ask for it. Give it as a variable.",
   "other-owner":
-    "Entries from the same source stand under another name, or in a folder that a variable has moved.",
+    "Entries of another owner, or in a folder that a variable has moved, need a run of their own.",
   "outcome-missing": "The target does not report every kind of tool result that the source does.",
   "output-kept":
     "The target cannot replace this tool result, so the model sees the replacement beside it.",

@@ -23,6 +23,8 @@ export interface Layout {
   pathInRepository?: string;
   /** The first part of the path that is a link. */
   linkOn?(path: string): string | undefined;
+  /** Those of these paths that git would not commit. Undefined where git cannot tell. */
+  ignoredAmong?(paths: string[]): string[] | undefined;
   /** Whether git has stopped in the middle of a merge, a rebase or a cherry-pick. */
   isMerging?(): boolean;
   /** A file's texts in the last commit, then on the sides of a merge that is under way or just made. */

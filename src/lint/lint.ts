@@ -1,21 +1,30 @@
 // Checks hook files, and runs nothing.
 
 import { adapterOf, type HostId } from "../adapters/index.ts";
+import { isFileOf, scopes } from "../adapters/shared/files.ts";
 import { distinct, groupBy } from "../formats/collections.ts";
 import { asFields, asList } from "../formats/values.ts";
 import type { Finding } from "../ir/finding.ts";
-import type { SourceFile } from "../ir/source.ts";
+import { warning } from "../ir/finding.ts";
+import type { Layout, SourceFile } from "../ir/source.ts";
+import { unlessBadInput } from "../ir/source.ts";
 import { checkOptions } from "../translate/check-options.ts";
+import { obstacleTo } from "../translate/gather.ts";
 import type { PlanOptions, Settings } from "../translate/options.ts";
 import { settingsOf, targetsOf } from "../translate/options.ts";
 import { place } from "../translate/place/place.ts";
+import { handAdded } from "../translate/read/hand-added.ts";
 import { installationsOf } from "../translate/read/installations.ts";
+import { readManifestHooks } from "../translate/read/manifest.ts";
+import type { ManifestFile } from "../translate/read/manifest-file.ts";
 import { readManifest } from "../translate/read/manifest-file.ts";
 import { ProjectReader } from "../translate/read/project.ts";
 import { manifestsAmong } from "../translate/read/sources.ts";
 import { asEmptyTarget } from "../translate/read/targets.ts";
+import { unwrap } from "../translate/read/unwrap.ts";
 import type { Report } from "../translate/report.ts";
 import { forReport, gradesOf } from "../translate/report.ts";
+import { ignoredStore, staleConversions } from "../translate/upkeep.ts";
 import { PendingFiles } from "../translate/write/pending-files.ts";
 import { reshaped, withFixes } from "./fix.ts";
 import type { Fix, Subject } from "./rule.ts";
@@ -33,7 +42,7 @@ export interface LintOptions extends Omit<PlanOptions, "disk"> {
   /** The project's hookport.yaml, for its targets and the rules that it switches off. */
   manifest?: SourceFile;
   /** Lets rules check that scripts exist and can be run. */
-  disk?: Subject["disk"];
+  disk?: Subject["disk"] & Layout;
   /** Returns the repaired sources in `files`, and the findings that are left. */
   fix?: boolean;
 }
@@ -96,6 +105,54 @@ function checkPortability(
   };
 }
 
+/** Hooks that were added to one of a manifest's hosts, and that its other hosts could have too. */
+function notInManifest(file: ManifestFile, project: ProjectReader): Finding[] {
+  const targets = distinct(file.manifest.targets).map(adapterOf);
+  const set = readManifestHooks(file, {}, project);
+  return (targets.length > 1 ? handAdded(set, targets, project) : []).flatMap(
+    ({ host, path, found }) => {
+      const [hook] = unwrap([{ found }], path, project);
+      if (!hook || typeof hook.event !== "string" || hook.run.disabled || obstacleTo(hook))
+        return [];
+      const message = `This hook is not in ${file.file.path}, so only ${host.facts.label} has it`;
+      return {
+        ...warning(
+          "not-in-manifest",
+          message,
+          "Run hookport init --merge, then hookport generate.",
+        ),
+        host: host.facts.id,
+        hooks: [hook.name],
+        source: found.source,
+      };
+    },
+  );
+}
+
+/** What concerns the generated files together, if some of them are being checked. */
+function checkUpkeep(
+  sources: LintSource[],
+  manifest: ManifestFile | undefined,
+  { disk }: LintOptions,
+  project: ProjectReader,
+  settings: Settings,
+): Finding[] {
+  const checked = scopes.filter((scope) =>
+    sources.some(({ host, path }) => host && isFileOf(host, scope, path)),
+  );
+  const paths = sources.map(({ path }) => path);
+  const added =
+    (manifest &&
+      checked.includes("project") &&
+      unlessBadInput(() => notInManifest(manifest, project))) ||
+    [];
+  return [
+    ...checked.flatMap((scope) => staleConversions(scope, project, settings)),
+    ...(checked.includes("project") ? ignoredStore(project, disk ?? {}) : []),
+    ...added.filter(({ source }) => paths.includes(source?.file ?? "")),
+  ];
+}
+
 function check(options: LintOptions): {
   report: Report;
   sources: LintSource[];
@@ -123,7 +180,20 @@ function check(options: LintOptions): {
   const present = sources.flatMap(({ host }) => host?.facts.id ?? []);
   const ported = checkPortability(sources, options.to, own?.manifest.targets ?? present, settings);
 
-  const all = [...sources.flatMap(({ faults }) => faults), ...mendable, ...ported.findings];
+  const upkeep = checkUpkeep(
+    sources,
+    own ?? [...manifests.values()][0],
+    options,
+    project,
+    settings,
+  );
+
+  const all = [
+    ...sources.flatMap(({ faults }) => faults),
+    ...mendable,
+    ...upkeep,
+    ...ported.findings,
+  ];
   // Handlers in one group share its faults.
   const once = new Map(
     all.map((finding) => [

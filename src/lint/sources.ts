@@ -15,6 +15,7 @@ import { withOwners } from "../translate/read/owners.ts";
 import type { ProjectReader } from "../translate/read/project.ts";
 import type { HookSet } from "../translate/read/sources.ts";
 import { unwrap } from "../translate/read/unwrap.ts";
+import { hooksOn } from "../translate/store/data-file.ts";
 import { bridgeFor } from "../translate/store/runtime.ts";
 import type { WrittenHandler } from "./subjects.ts";
 
@@ -79,6 +80,17 @@ function bridgeFaults(path: string, handlers: OwnedHandler[], project: ProjectRe
       findings
         .filter(({ code }) => code === "bridge-data-missing")
         .map(({ message, help }) => invalid(message, help, source)),
+    );
+  const idle = bridged.find(
+    ({ data, found }) => data?.content && hooksOn(data.content, found.hook.protocol).length === 0,
+  );
+  if (idle)
+    damaged.push(
+      invalid(
+        `This entry calls hookport's bridge, but ${idle.data?.path} has no hooks for it`,
+        "Run hookport again for this host.",
+        idle.found.source,
+      ),
     );
   const unserved = bridged.find(({ data }) => !project.read(bridgeFor(data?.path ?? "")));
   if (damaged.length > 0 || !unserved) return damaged;

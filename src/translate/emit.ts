@@ -16,6 +16,7 @@ import { joinSets } from "./read/sources.ts";
 import { readTargets } from "./read/targets.ts";
 import type { Report } from "./report.ts";
 import { reportOf } from "./report.ts";
+import { upkeepAfter } from "./upkeep.ts";
 import { PendingFiles } from "./write/pending-files.ts";
 import { write } from "./write/write.ts";
 
@@ -55,8 +56,10 @@ export function emitSets(
 
   const hooks = relocated.flatMap(({ set }) => set.hooks);
   const folders = relocated.flatMap((each) => each.folders);
+  const edits = files.edits();
+  const upkeep = upkeepAfter(placed, files, edits, settings);
   return reportOf(
-    { hooks, placed, findings: [...findings, ...fileFindings], files: files.edits(), folders },
+    { hooks, placed, findings: [...findings, ...fileFindings, ...upkeep], files: edits, folders },
     settings,
   );
 }

@@ -34,7 +34,7 @@ export interface GatherOptions extends PlanOptions {
 }
 
 /** Why a hook cannot be written in a manifest, if it cannot. */
-function obstacleTo(hook: Hook): string | undefined {
+export function obstacleTo(hook: Hook): string | undefined {
   const { action, run, findings } = hook;
   if (isManaged(hostHookOf(hook))) return "Another tool has marked it as its own";
   if (run.confinedTo) return `It belongs to ${run.confinedTo}`;

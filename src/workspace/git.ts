@@ -15,26 +15,33 @@ const git = (cwd: string, args: string[], input: string): SpawnSyncReturns<Buffe
     maxBuffer: Number.POSITIVE_INFINITY,
   });
 
-/**
- * Git is asked in the folder itself, which may be in a submodule. Nothing, where there is no git or
- * no repository.
- */
-function ignoredIn(folder: string): Set<string> | undefined {
+/** The paths need not exist. Nothing, where there is no git or no repository. */
+export function ignoredAmong(folder: string, paths: string[]): string[] | undefined {
   if (!checkoutOf(folder)) return undefined;
   // With "./", a name is never read as a pathspec's magic.
-  const input = readdirSync(folder)
-    .map((name) => `./${name}\0`)
-    .join("");
+  const input = paths.map((path) => `./${path}\0`).join("");
   const { status, stdout } = git(folder, ["check-ignore", "-z", "--stdin"], input);
-  return status === 0 || status === 1 ? new Set(stdout.toString().split("\0")) : undefined;
+  if (status !== 0 && status !== 1) return undefined;
+  return stdout
+    .toString()
+    .split("\0")
+    .slice(0, -1)
+    .map((path) => path.slice(2));
 }
 
-/** Tells whether git ignores a file that exists, and asks once for each folder. */
+/**
+ * Tells whether git ignores a file that exists. Git is asked once for each folder, and in the folder
+ * itself, which may be in a submodule.
+ */
 export function ignoreChecker(): (file: string) => boolean | undefined {
   const folders = new Map<string, Set<string> | undefined>();
   return (file) => {
-    if (!folders.has(dirname(file))) folders.set(dirname(file), ignoredIn(dirname(file)));
-    return folders.get(dirname(file))?.has(`./${basename(file)}`);
+    const folder = dirname(file);
+    if (!folders.has(folder)) {
+      const names = checkoutOf(folder) && ignoredAmong(folder, readdirSync(folder));
+      folders.set(folder, names ? new Set(names) : undefined);
+    }
+    return folders.get(folder)?.has(basename(file));
   };
 }
 

@@ -6,7 +6,7 @@ import { checkoutOf } from "../bridge/checkout.ts";
 import { limits } from "../formats/document.ts";
 import { isInside } from "../formats/paths.ts";
 import { InputError, type Project, type SourceFile } from "../ir/source.ts";
-import { historyOf, ignoreChecker, isMerging } from "./git.ts";
+import { historyOf, ignoreChecker, ignoredAmong, isMerging } from "./git.ts";
 import { isLink, landing } from "./links.ts";
 
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
@@ -128,6 +128,7 @@ export class Workspace {
   isIgnored = (path: string): boolean | undefined =>
     this.isIgnoredByGit(join(landing(dirname(this.locate(path))), basename(path)));
 
+  ignoredAmong = (paths: string[]): string[] | undefined => ignoredAmong(this.root, paths);
   isMerging = (): boolean => isMerging(this.root);
   history = (path: string): string[] => (path.startsWith("~/") ? [] : historyOf(this.root, path));
 

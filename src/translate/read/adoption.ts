@@ -70,7 +70,7 @@ function adoptionIn(
   return handlers.length + claims.size > 0 ? [{ path, handlers, usesClaims: honoursClaims }] : [];
 }
 
-function adoptionsFor(
+export function adoptionsFor(
   installation: Installation,
   honoursClaims: boolean,
   project: ProjectReader,
