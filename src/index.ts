@@ -18,7 +18,7 @@ export { type LintOptions, lint } from "./lint/lint.ts";
 export { type ConvertOptions, convert, convertToText } from "./translate/convert.ts";
 export { type ConvertPluginOptions, convertPlugin } from "./translate/convert-plugin.ts";
 export { type EmitOptions, emit } from "./translate/emit.ts";
-export { type GatherOptions, gather } from "./translate/gather.ts";
+export { type GatherOptions, gather, gatherMore } from "./translate/gather.ts";
 export { type GenerateOptions, generate } from "./translate/generate.ts";
 export { type NormalizeOptions, normalize } from "./translate/normalize.ts";
 export { type Parsed, type ParseOptions, parse } from "./translate/parse.ts";

@@ -121,18 +121,22 @@ export function manifestSchema(hostIds: readonly string[]) {
     ),
   };
   const event = z.union([z.enum(eventNames), filled]);
-  const hook = z.strictObject({
-    name: filled.check(z.describe("Names the hook in reports.")),
+  const layer = {
     on: about(
       z.union([event, z.array(event).check(z.minLength(1))]),
       "Shared event names, or the protocol's own.",
     ),
     ...details,
-    only: about(z.array(host), "The hosts that get this hook."),
-    overrides: about(
-      z.partialRecord(host, z.strictObject(details)),
-      "What is different on a host.",
+    without: about(
+      z.array(z.enum(Object.keys(details) as [keyof typeof details])),
+      "Keys that it does not take from the defaults or, in an override, from the hook.",
     ),
+  };
+  const hook = z.strictObject({
+    name: filled.check(z.describe("Names the hook in reports.")),
+    ...layer,
+    only: about(z.array(host), "The hosts that get this hook."),
+    overrides: about(z.partialRecord(host, z.strictObject(layer)), "What is different on a host."),
   });
   const text = z.optional(z.string());
   const test = z.strictObject({

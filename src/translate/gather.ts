@@ -1,27 +1,33 @@
 // Gathers the hooks of several hosts into one manifest.
 
-import type { FoundHandler } from "../adapters/adapter.ts";
+import type { Adapter, FoundHandler } from "../adapters/adapter.ts";
 import { adapterOf, type HostId, hostHookOf } from "../adapters/index.ts";
 import { mainFile } from "../adapters/shared/files.ts";
-import { distinct } from "../formats/collections.ts";
+import { distinct, groupBy } from "../formats/collections.ts";
 import type { Finding } from "../ir/finding.ts";
 import { warning } from "../ir/finding.ts";
 import type { Hook } from "../ir/hook.ts";
-import type { SourceFile } from "../ir/source.ts";
+import type { Position, SourceFile } from "../ir/source.ts";
 import { checkOptions } from "./check-options.ts";
-import type { PlanOptions } from "./options.ts";
+import type { PlanOptions, Settings } from "./options.ts";
 import { settingsOf } from "./options.ts";
 import { needsTerminal } from "./place/terminal.ts";
 import { isManaged } from "./read/adoption.ts";
 import { detectHost } from "./read/detect.ts";
+import { handAdded } from "./read/hand-added.ts";
+import { readManifestHooks } from "./read/manifest.ts";
+import { readManifest } from "./read/manifest-file.ts";
 import { ProjectReader } from "./read/project.ts";
 import { readSource } from "./read/source.ts";
 import type { HookRow, Report } from "./report.ts";
 import { reportOf, rowsOf } from "./report.ts";
 import { identityOf } from "./store/identity.ts";
 import type { GatheredHook } from "./write/manifest.ts";
-import { formatManifest } from "./write/manifest.ts";
+import { eventKeysIn, manifestHooks } from "./write/manifest.ts";
+import { formatManifest, withMoreHooks } from "./write/manifest-text.ts";
 import { PendingFiles } from "./write/pending-files.ts";
+import type { Ports } from "./write/ports.ts";
+import { joinPorts, overlap, programOf } from "./write/ports.ts";
 import { claim } from "./write/takeover.ts";
 
 export interface GatherOptions extends PlanOptions {
@@ -63,24 +69,24 @@ function findingsOf(hook: Hook, { name, source }: HookRow): Finding[] {
   return findings.map((finding) => ({ ...finding, hooks: [name], source }));
 }
 
-/**
- * Returns the manifest's `text`. Its `files` record which entries a later `generate` is to take
- * over.
- */
-export function gather(options: GatherOptions): Report & { text: string } {
-  checkOptions("gather", options, ["sources", "name"]);
-  const settings = settingsOf(options);
-  const project = new ProjectReader(options, options.sources, settings.eventKeys);
-  const sources = options.sources.map((file) => {
-    const host = file.host ? adapterOf(file.host) : detectHost(file, [], project);
-    return {
-      path: file.path,
-      host,
-      ...readSource(host, file, project, () => project.isPrivate(host, file.path)),
-    };
-  });
+/** A host's file, and the hooks to take from it. */
+interface GatherSource {
+  path: string;
+  host: Adapter;
+  hooks: Hook[];
+  findings: Finding[];
+}
 
-  const files = new PendingFiles(project);
+function readGatherSource(file: SourceFile, host: Adapter, project: ProjectReader): GatherSource {
+  const isPrivate = (): boolean => project.isPrivate(host, file.path);
+  return { path: file.path, host, ...readSource(host, file, project, isPrivate) };
+}
+
+/** Every hook once, and those that a manifest can hold. Claims their entries in `files`. */
+function collect(
+  sources: GatherSource[],
+  files: PendingFiles,
+): { hooks: Hook[]; gathered: GatheredHook[] } {
   const hooks: Hook[] = [];
   const gathered = new Map<string, GatheredHook>();
   for (const { path, host, hooks: found } of sources) {
@@ -96,20 +102,108 @@ export function gather(options: GatherOptions): Report & { text: string } {
     // One that is off stays in its file, where the host's own switch can turn it on again.
     const isTaken = ({ hook }: FoundHandler): boolean =>
       gathered.has(identityOf(hook)) && !gathered.get(identityOf(hook))?.hook.run.disabled;
-    claim(path, project.parse(host, path).handlers.filter(isTaken), files);
+    claim(path, files.parse(host, path).handlers.filter(isTaken), files);
   }
+  return { hooks, gathered: [...gathered.values()] };
+}
+
+function keptApart({ hooks: [hook], yieldsTo }: Ports, rows: Map<Hook, HookRow>): Finding[] {
+  if (!yieldsTo) return [];
+  const [own, other] = [hook, yieldsTo].map(({ protocol }) => adapterOf(protocol).facts.label);
+  const message = !rows.has(yieldsTo)
+    ? `The manifest runs this script already, as ${yieldsTo.name}, so this hook stays on ${own} alone`
+    : `${own} and ${other} have different hooks for the same calls. Each keeps its own, and other hosts get ${yieldsTo.name} from ${other}`;
+  const help = 'If both should run everywhere, delete "only" and "enabled: false" in the manifest.';
+  return [
+    {
+      ...warning("hosts-differ", message, help),
+      hooks: [rows.get(hook)?.name ?? hook.name],
+      source: hook.source,
+    },
+  ];
+}
+
+function reportOn(
+  sources: GatherSource[],
+  hooks: Hook[],
+  ports: Ports[],
+  files: PendingFiles,
+  settings: Settings,
+): Report {
+  const rows = rowsOf(hooks);
+  const findings = [
+    ...sources.flatMap((each) => each.findings),
+    ...[...rows].flatMap(([hook, row]) => findingsOf(hook, row)),
+    ...ports.flatMap((each) => keptApart(each, rows)),
+  ];
+  return reportOf({ hooks, findings, files: files.edits() }, settings);
+}
+
+/**
+ * Returns the manifest's `text`. Its `files` record which entries a later `generate` is to take
+ * over.
+ */
+export function gather(options: GatherOptions): Report & { text: string } {
+  checkOptions("gather", options, ["sources", "name"]);
+  const { name, header = "" } = options;
+  const settings = settingsOf(options);
+  const project = new ProjectReader(options, options.sources, settings.eventKeys);
+  const sources = options.sources.map((file) =>
+    readGatherSource(
+      file,
+      file.host ? adapterOf(file.host) : detectHost(file, [], project),
+      project,
+    ),
+  );
+  const files = new PendingFiles(project);
+  // What was claimed for an earlier manifest is not in this one.
+  files.store("project").claims = {};
+  const { hooks, gathered } = collect(sources, files);
+  const ports = joinPorts(gathered.map(({ hook }) => hook));
   const hosts = distinct(
     sources.filter((each) => each.hooks.length > 0).map(({ host }) => host.facts.id),
   );
-  const text = formatManifest(
-    options.name,
-    options.targets ?? hosts,
-    [...gathered.values()],
-    options.header,
+  const text = formatManifest({
+    version: 1,
+    name,
+    targets: options.targets ?? hosts,
+    events: eventKeysIn(gathered),
+    hooks: manifestHooks(ports, gathered),
+  });
+  return { ...reportOn(sources, hooks, ports, files, settings), text: header + text };
+}
+
+/** The same for the hooks that have been added by hand to a manifest's hosts. `text` has them too. */
+export function gatherMore(
+  options: PlanOptions & { manifest: SourceFile },
+): Report & { text: string } {
+  checkOptions("gatherMore", options, ["manifest"]);
+  const file = readManifest(options.manifest);
+  const settings = settingsOf(options, [file]);
+  const project = new ProjectReader(options, [options.manifest], settings.eventKeys);
+  project.store("project").inherit(file.manifest.name, file.file.path);
+  const set = readManifestHooks(file, {}, project);
+  const added = handAdded(set, distinct(file.manifest.targets).map(adapterOf), project);
+  const sources = [...groupBy(added, ({ path }) => path)].map(([path, own]) => {
+    const source = readGatherSource({ path, text: project.read(path) ?? "" }, own[0].host, project);
+    const places = new Set<Position | undefined>(own.map(({ found }) => found.source));
+    return {
+      ...source,
+      hooks: source.hooks.filter((hook) => places.has(hook.source) && !hook.run.disabled),
+    };
+  });
+  const files = new PendingFiles(project);
+  const { hooks, gathered } = collect(sources, files);
+  const known = groupBy(set.hooks, programOf);
+  const ports = joinPorts(gathered.map(({ hook }) => hook)).map((each) => {
+    const [hook] = each.hooks;
+    const twin = known.get(programOf(hook))?.find((other) => !other.only && overlap(hook, other));
+    return twin ? { ...each, yieldsTo: twin } : each;
+  });
+  const text = withMoreHooks(
+    file,
+    manifestHooks(ports, gathered, file.manifest),
+    eventKeysIn(gathered),
   );
-  const findings = [
-    ...sources.flatMap((each) => each.findings),
-    ...[...rowsOf(hooks)].flatMap(([hook, row]) => findingsOf(hook, row)),
-  ];
-  return { ...reportOf({ hooks, findings, files: files.edits() }, settings), text };
+  return { ...reportOn(sources, hooks, ports, files, settings), text };
 }

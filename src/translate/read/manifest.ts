@@ -135,6 +135,7 @@ function layer(below: ManifestHook, above: Partial<ManifestHook>): ManifestHook 
   const replaced = [
     ...(actionKeys.some(replaces) ? [...actionKeys, "args"] : []),
     ...(filterKeys.some(replaces) ? filterKeys : []),
+    ...(above.without ?? []),
   ];
   return deepmerge<ManifestHook>(omit(below, replaced) ?? {}, above, {
     arrayMerge: (_, list) => list,
@@ -194,7 +195,7 @@ class ManifestReader {
         const variants = this.variants(layer(base, override), [...path, "overrides", host], host);
         if (variants.length === hooks.length) return { host, variants };
         throw new InputError(
-          "An override cannot change a module for something else",
+          "An override cannot change the number of events, or a module for something else",
           'Write two hooks with "only".',
           at([...path, "overrides"]),
         );

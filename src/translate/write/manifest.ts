@@ -1,18 +1,18 @@
-// From the IR to a tidy hookport.yaml.
+// From the IR to the hooks of hookport.yaml.
 
-import lazy from "#lazy";
 import type { EventFact, Facts } from "../../adapters/facts.ts";
 import { eventKeyOf, eventNamed, eventOf, runsInTurn } from "../../adapters/facts.ts";
 import { adapterOf, hostHookOf } from "../../adapters/index.ts";
 import { toolsOfKinds } from "../../adapters/shared/filters.ts";
-import { distinct } from "../../formats/collections.ts";
-import { compact, omit } from "../../formats/values.ts";
-import { slug } from "../../formats/words.ts";
+import { distinct, groupBy } from "../../formats/collections.ts";
+import { compact, isFields, omit } from "../../formats/values.ts";
 import type { Action } from "../../ir/hook.ts";
 import { DEFAULT_PROTOCOL, envOf, type Hook } from "../../ir/hook.ts";
 import type { Manifest, ManifestHook } from "../../ir/manifest.ts";
 import { runKeys } from "../../ir/manifest.ts";
 import { filterKeys } from "../read/manifest-filter.ts";
+import { withOwnNames } from "./hook-names.ts";
+import type { Ports } from "./ports.ts";
 
 /**
  * A hook for the manifest. With `followsSettings`, its inherited variables are whatever the
@@ -91,61 +91,57 @@ function toManifestHook({ hook, followsSettings }: GatheredHook): ManifestHook {
   });
 }
 
-/** What an override must say to turn one hook into another, if it can. */
-function overrideFor(base: ManifestHook, other: ManifestHook): Partial<ManifestHook> | undefined {
-  const isFilter = (key: string): boolean => filterKeys.some((each) => each === key);
-  const isMoot = (key: string): boolean =>
-    ["overrides", "protocol", "settingsEnv"].includes(key) || (key === "cwd" && base.cwd === null);
-  const lacks = Object.keys(base).filter(
-    (key) => !(key in other) && !isMoot(key) && !isFilter(key),
+const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** What a layer must say to turn what is below it into `wanted`. */
+function layerFor(below: Partial<ManifestHook>, wanted: ManifestHook): Partial<ManifestHook> {
+  const keys = Object.keys({ ...below, ...wanted }) as (keyof ManifestHook)[];
+  const differing = keys.filter((key) => key !== "name" && !isSame(below[key], wanted[key]));
+  // A new filter replaces the one below it, and a new command its arguments. Maps would be merged.
+  const isReplaced = (key: string): boolean =>
+    (key === "args" && differing.includes("run")) ||
+    (filterKeys.some((each) => each === key) && filterKeys.some((each) => each in wanted));
+  const without = differing.filter(
+    (key) => key in below && !isReplaced(key) && (!(key in wanted) || isFields(below[key])),
   );
-  if (lacks.length > 0 || base.env || base.extra || base.extraGroup || base.spelling)
-    return undefined;
-  const differing = Object.entries(other).filter(
-    ([key, value]) =>
-      key !== "name" && JSON.stringify(value) !== JSON.stringify(base[key as keyof ManifestHook]),
+  const given = keys.filter(
+    (key) => differing.includes(key) || (key === "args" && isReplaced(key)),
   );
-  const filter =
-    Object.keys(base).some(isFilter) && !Object.keys(other).some(isFilter) ? { matcher: "*" } : {};
-  return {
-    protocol: other.protocol ?? DEFAULT_PROTOCOL,
-    ...filter,
-    ...Object.fromEntries(differing),
-  };
+  return compact({
+    ...Object.fromEntries(given.map((key) => [key, wanted[key]])),
+    without: without.length > 0 ? (without as ManifestHook["without"]) : undefined,
+  });
 }
 
-/** One script that was ported by hand stays one hook, which each host runs as it did. */
-function joinPorts(hooks: ManifestHook[]): ManifestHook[] {
-  const byScript = new Map<string, ManifestHook[]>();
-  for (const hook of hooks) {
-    const key = JSON.stringify([
-      hook.on,
-      hook.run,
-      hook.args,
-      hook.run ? hook.enabled : byScript.size,
-    ]);
-    byScript.set(key, [...(byScript.get(key) ?? []), hook]);
-  }
-  const protocolOf = ({ protocol = DEFAULT_PROTOCOL }: ManifestHook): string => protocol;
-  const joined = (ports: ManifestHook[]): [ManifestHook, ManifestHook][] => {
-    const protocols = new Set(ports.map(protocolOf));
-    if (protocols.size === 1) return ports.map((port) => [port, port]);
-    for (const base of protocols.size === ports.length ? ports : []) {
-      const overrides = ports
-        .filter((port) => port !== base)
-        .map((port) => [protocolOf(port), overrideFor(base, port)]);
-      if (overrides.every(([, override]) => override))
-        return [[base, { ...base, overrides: Object.fromEntries(overrides) }]];
-    }
-    const [first = "", ...others] = protocols;
-    const barred = (port: ManifestHook): Partial<ManifestHook> =>
-      protocolOf(port) === first
-        ? { overrides: Object.fromEntries(others.map((id) => [id, { enabled: false }])) }
-        : { only: [protocolOf(port)] };
-    return ports.map((port) => [port, { ...port, ...barred(port) }]);
-  };
-  const results = new Map([...byScript.values()].flatMap(joined));
-  return hooks.flatMap((hook) => results.get(hook) ?? []);
+function joinedHook(
+  { hooks, barred, yieldsTo }: Ports,
+  written: (hook: Hook) => ManifestHook,
+): ManifestHook {
+  const [first, ...others] = hooks;
+  const base = written(first);
+  const spoken = (hook: Hook): ManifestHook => ({ ...written(hook), protocol: hook.protocol });
+  const overrides = Object.fromEntries([
+    ...others.map((hook) => [hook.protocol, layerFor(spoken(first), spoken(hook))]),
+    ...(yieldsTo ? [] : barred).map((host) => [host, { enabled: false }]),
+  ]);
+  return compact({
+    ...base,
+    only: yieldsTo ? hooks.map(({ protocol }) => protocol) : base.only,
+    overrides: omit(overrides, []) as ManifestHook["overrides"],
+  });
+}
+
+/** All the callbacks of a module are one hook in a manifest. */
+function joinCallbacks(all: Ports[]): Ports[] {
+  const modules = groupBy(all, (ports) => {
+    const { action } = ports.hooks[0];
+    return action.type === "module" ? action.path : ports;
+  });
+  return [...modules.values()].map((callbacks) => ({
+    hooks: callbacks[0].hooks,
+    barred: distinct(callbacks.flatMap(({ barred }) => barred)),
+    yieldsTo: callbacks.find(({ yieldsTo }) => yieldsTo)?.yieldsTo,
+  }));
 }
 
 /** Where hooks run in turn, none is moved ahead of another on its event. */
@@ -158,7 +154,9 @@ function joinEvents(hooks: ManifestHook[]): ManifestHook[] {
     const place = places.get(key) ?? joined.length;
     const known = joined[place];
     const isOrdered = runsInTurn(hook, adapterOf(hook.protocol ?? DEFAULT_PROTOCOL).facts);
-    const joins = known?.on && hook.on && !(isOrdered && (lastOn.get(hook.on) ?? 0) > place);
+    const hasOtherEvent = Object.values(hook.overrides ?? {}).some((override) => override?.on);
+    const joins =
+      known?.on && hook.on && !hasOtherEvent && !(isOrdered && (lastOn.get(hook.on) ?? 0) > place);
     if (joins) joined[place] = { ...known, on: [known.on ?? [], hook.on ?? []].flat() };
     else places.set(key, joined.push(hook) - 1);
     lastOn.set(hook.on, Math.max(lastOn.get(hook.on) ?? 0, places.get(key) ?? 0));
@@ -166,64 +164,39 @@ function joinEvents(hooks: ManifestHook[]): ManifestHook[] {
   return joined;
 }
 
-function named(hooks: ManifestHook[]): ManifestHook[] {
-  const counts = new Map<string, number>();
-  const taken = new Set<string>();
-  for (const { name } of hooks) counts.set(name, (counts.get(name) ?? 0) + 1);
-  return hooks.map((hook) => {
-    const stem =
-      counts.get(hook.name) === 1
-        ? hook.name
-        : `${hook.name}-${slug([hook.on ?? ""].flat()[0] ?? "")}`;
-    let name = stem;
-    for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;
-    taken.add(name);
-    // Where entries take the hook's name by themselves, it need not be said twice.
-    const { facts, entryFor } = adapterOf(hook.protocol ?? DEFAULT_PROTOCOL);
-    const isImplied =
-      hook.extra?.name === name &&
-      entryFor({ name, protocol: facts.id, on: "", action: { type: "command", command: "" } })
-        .handler.name;
-    return compact({
-      ...hook,
-      name,
-      extra: isImplied ? omit({ ...hook.extra }, ["name"]) : hook.extra,
-    });
-  });
+/** Where entries take the hook's name by themselves, it need not be said twice. */
+function withoutImpliedName(hook: ManifestHook): ManifestHook {
+  const { name, extra, protocol = DEFAULT_PROTOCOL } = hook;
+  const { entryFor } = adapterOf(protocol);
+  const isImplied =
+    extra?.name === name &&
+    entryFor({ name, protocol, on: "", action: { type: "command", command: "" } }).handler.name;
+  return isImplied ? compact({ ...hook, extra: omit(extra, ["name"]) }) : hook;
 }
 
-export function formatManifest(
-  name: string,
-  targets: string[],
+/** `existing` is a manifest that they are to join, whose names they avoid and whose defaults they undo. */
+export function manifestHooks(
+  all: Ports[],
   gathered: GatheredHook[],
-  header = "",
-): string {
-  // All the callbacks of a module are one hook there.
-  const hooks = new Map(
-    gathered.map((each) => [
-      each.hook.action.type === "module" ? each.hook.action.path : each,
-      each,
-    ]),
-  );
-  const events = Object.fromEntries(
-    gathered.flatMap(({ hook: { event, native } }) => (native?.key ? [[event, native.key]] : [])),
-  );
-  const manifest: Manifest = {
-    version: 1,
-    name,
-    targets,
-    events: omit(events, []) as Manifest["events"],
-    hooks: named(joinEvents(joinPorts([...hooks.values()].map(toManifestHook)))),
-  };
-  const { Document, visit, isScalar, isSeq, isNode } = lazy.yaml();
-  const document = new Document(manifest, { aliasDuplicateObjects: false });
-  visit(document, {
-    Seq(_, list) {
-      list.flow = list.items.every((item) => isScalar(item));
-    },
-  });
-  const list = document.get("hooks");
-  for (const item of isSeq(list) ? list.items.slice(1) : [])
-    if (isNode(item)) item.spaceBefore = true;
-  return header + document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  existing?: Manifest,
+): ManifestHook[] {
+  const byHook = new Map(gathered.map((each) => [each.hook, each]));
+  const written = (hook: Hook): ManifestHook => toManifestHook(byHook.get(hook) ?? { hook });
+  const hooks = joinEvents(joinCallbacks(all).map((ports) => joinedHook(ports, written)));
+  const taken = (existing?.hooks ?? []).map(({ name }) => name);
+  const { accept: _, ...defaults } = existing?.defaults ?? {};
+  return withOwnNames(hooks, taken)
+    .map(withoutImpliedName)
+    .map((hook) =>
+      hook.module ? hook : compact({ ...hook, without: layerFor(defaults, hook).without }),
+    );
 }
+
+/** The user's own keys for the events of these hooks. */
+export const eventKeysIn = (gathered: GatheredHook[]): Manifest["events"] =>
+  omit(
+    Object.fromEntries(
+      gathered.flatMap(({ hook: { event, native } }) => (native?.key ? [[event, native.key]] : [])),
+    ),
+    [],
+  ) as Manifest["events"];

@@ -42,7 +42,11 @@ export function claim(path: string, handlers: FoundHandler[], files: PendingFile
     .filter((found) => canAdopt(path, found))
     .map(({ entry }) => digest(entry));
   const store = files.store("project");
-  if (claims.length > 0) store.claims = { ...store.claims, [path]: claims };
+  if (claims.length > 0)
+    store.claims = {
+      ...store.claims,
+      [path]: distinct([...(store.claims[path] ?? []), ...claims]),
+    };
 }
 
 /** The file must not have been edited yet. */
