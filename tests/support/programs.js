@@ -66,7 +66,8 @@ const { expression, statement, block } = fc.letrec((tie) => {
       js`[${few(e, ", ")}]`,
       js`new Set(${e})`,
       js`((${pattern}) => ${fc.oneof(b, js`(${e})`)})`,
-      js`(class { ${name} = ${e}; static ${b} })`,
+      // No statements here: V8 lets a `return` pass in a static block that it has not compiled yet.
+      js`(class { ${name} = ${e}; static { (${e}); } })`,
     ),
     statement: fc.oneof(
       shallow,
