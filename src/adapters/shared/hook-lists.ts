@@ -1,3 +1,4 @@
+import { distinctBy, takeOnceBy } from "../../formats/collections.ts";
 import { editJson, type JsonEdits } from "../../formats/json-edit.ts";
 import { compact } from "../../formats/values.ts";
 import type { Entry } from "../../ir/bridge-data.ts";
@@ -12,45 +13,49 @@ export interface ListLayout extends Pick<JsonEdits, "respell"> {
   itemOf(found: FoundHandler): JsonPath;
 }
 
+/** The same for matchers that differ only in the order of their names, or in how they say "all". */
+export const matcherKey = (matcher = ""): string =>
+  /^[\w|]+$/.test(matcher) ? matcher.split("|").sort().join("|") : matcher || "*";
+
 /** The same for entries that can stand in one group. */
 const groupKey = ({ on, matcher, group, under }: Entry): string =>
-  JSON.stringify([on, matcher || "*", group, under]);
+  JSON.stringify([on, matcherKey(matcher), group, under]);
 
 /**
- * A new entry takes the place of one that goes from the same list, so that its neighbours do not
- * move.
+ * A new entry takes the place of one that goes, in its group or else in its list. So its neighbours
+ * do not move, and branches that change different entries merge.
  */
 export function editLists(
   file: SourceFile,
   { handlers, remove, add, empties }: EntryChange,
   { place, itemOf, respell }: ListLayout,
 ): string {
-  const going = new Set(remove);
-  const shared = new Set(
-    handlers.filter((found) => !going.has(found)).map((found) => itemOf(found).join("/")),
-  );
   const edits: JsonEdits = { replace: [], append: [], remove: [], respell };
-  const vacant = new Map<string, Map<string, JsonPath>>();
-  const inGroups: FoundHandler[] = [];
-  for (const found of remove) {
-    const item = itemOf(found);
-    const list = item.slice(0, -1).join("/");
-    if (shared.has(item.join("/"))) inGroups.push(found);
-    else vacant.set(list, (vacant.get(list) ?? new Map()).set(item.join("/"), item));
-  }
-  const places = new Map([...vacant].map(([list, items]) => [list, [...items.values()].reverse()]));
-  for (const entry of add) {
+  const going = new Set(remove);
+  const inGroups = remove.filter((found) => found.path.length > itemOf(found).length);
+  const takeInGroup = takeOnceBy(inGroups, ({ entry }) => groupKey(entry));
+  const homeless = add.filter((entry) => {
+    const found = inGroups.length > 0 && takeInGroup(groupKey(entry));
+    if (found && going.delete(found)) edits.replace.push([found.path, entry.handler]);
+    return !found;
+  });
+
+  const keyOf = (found: FoundHandler): string => itemOf(found).join("/");
+  const inUse = new Set(handlers.filter((found) => !going.has(found)).map(keyOf));
+  const emptied = distinctBy(
+    [...going].filter((found) => !inUse.has(keyOf(found))),
+    keyOf,
+  ).map(itemOf);
+  const vacant = new Set(emptied);
+  const takeVacant = takeOnceBy(emptied, (item) => item.slice(0, -1).join("/"));
+  for (const entry of homeless) {
     const [list, item] = place(entry);
-    const at = inGroups.findIndex((found) => groupKey(found.entry) === groupKey(entry));
-    const path = at >= 0 ? inGroups.splice(at, 1)[0]?.path : places.get(list.join("/"))?.pop();
-    if (path) edits.replace.push([path, at >= 0 ? entry.handler : item]);
+    const path = takeVacant(list.join("/"));
+    if (path && vacant.delete(path)) edits.replace.push([path, item]);
     else edits.append.push([list, item]);
   }
-  return editJson(
-    file,
-    { ...edits, remove: [...inGroups.map(({ path }) => path), ...[...places.values()].flat()] },
-    empties,
-  );
+  const lone = [...going].filter((found) => inUse.has(keyOf(found))).map(({ path }) => path);
+  return editJson(file, { ...edits, remove: [...lone, ...vacant] }, empties);
 }
 
 export const groupOf = ({ matcher, group, handler }: Entry): unknown =>

@@ -5,6 +5,7 @@ import stableStringify from "fast-json-stable-stringify";
 import type { Adapter } from "../../adapters/adapter.ts";
 import { type Facts, markOf } from "../../adapters/facts.ts";
 import { adapters } from "../../adapters/index.ts";
+import { matcherKey } from "../../adapters/shared/hook-lists.ts";
 import { fromStored } from "../../adapters/shared/host-hook.ts";
 import type { Delivery, Entry } from "../../ir/bridge-data.ts";
 import type { StoredHook } from "../../ir/stored-hook.ts";
@@ -39,15 +40,15 @@ export const withoutPrefix = (command: string): string => PREFIXED.exec(command)
 export const isPlainlyOurs = ({ handler: { command } }: Entry): boolean =>
   typeof command === "string" && PREFIXED.exec(command)?.[1] !== undefined;
 
-/** The same for entries that differ only in our prefix, or in the order of their matcher's names. */
-export function entryKey({ matcher, handler, ...rest }: Entry): string {
-  const { command } = handler;
-  return stableStringify({
-    ...rest,
-    matcher: matcher && /^[\w|]+$/.test(matcher) ? matcher.split("|").sort() : matcher,
-    handler:
-      typeof command === "string" ? { ...handler, command: withoutPrefix(command) } : handler,
-  });
+/** The same for entries that differ only in how their matcher is spelled, which is up to their group. */
+export const entryText = (entry: Entry): string =>
+  stableStringify({ ...entry, matcher: matcherKey(entry.matcher) });
+
+/** The same for entries that also differ in our prefix. */
+export function entryKey(entry: Entry): string {
+  const { handler } = entry;
+  if (typeof handler.command !== "string") return entryText(entry);
+  return entryText({ ...entry, handler: { ...handler, command: withoutPrefix(handler.command) } });
 }
 
 export const plainEntry = (hook: StoredHook, delivery: Delivery, host: Adapter): Entry =>

@@ -16,12 +16,11 @@ import { hookFromData } from "../read/unwrap.ts";
 import type { OwnerData } from "../store/data-file.ts";
 import { hooksOn } from "../store/data-file.ts";
 import { versionsInGit } from "../store/holding.ts";
-import { digest } from "../store/identity.ts";
-import { entryKey } from "../store/plain-entries.ts";
+import { entryKey, entryText } from "../store/plain-entries.ts";
 import type { PlannedEntry } from "./entries.ts";
 import { entriesFor } from "./entries.ts";
 
-/** The digests of the bridged entries that this version of the data was written with. */
+/** The bridged entries that this version of the data was written with. */
 function bridgedEntriesOf(
   data: OwnerData,
   { target, destination }: Installation,
@@ -35,7 +34,7 @@ function bridgedEntriesOf(
     destination,
     name: data.name,
   });
-  return new Map(entries.map((entry) => [digest(entry), entry]));
+  return new Map(entries.map((entry) => [entryText(entry), entry]));
 }
 
 /** An entry's event, and what stands in its place if anything does. */
@@ -48,9 +47,9 @@ function bridgedEdits(
   project: ProjectReader,
 ): Edit[] {
   const found = new Map(
-    ours.flatMap((each) => (each.data ? [[digest(each.found.entry), each.found]] : [])),
+    ours.flatMap((each) => (each.data ? [[entryText(each.found.entry), each.found]] : [])),
   );
-  const wanted = new Set(planned.map(digest));
+  const wanted = new Set(planned.map(entryText));
   if (found.size === wanted.size && [...wanted].every((key) => found.has(key))) return [];
   const editsBy = (versions: OwnerData[]): Edit[] => {
     const expected = versions.map((data) => bridgedEntriesOf(data, installation, project));

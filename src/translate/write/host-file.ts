@@ -15,6 +15,7 @@ import { hooksOn } from "../store/data-file.ts";
 import { digest } from "../store/identity.ts";
 import type { FileOriginals } from "../store/originals.ts";
 import { formatOriginals, withFile } from "../store/originals.ts";
+import { entryText } from "../store/plain-entries.ts";
 import type { PlannedEntry } from "./entries.ts";
 import { keepOutOfGit } from "./git-ignore.ts";
 import { dataWith } from "./owner-data.ts";
@@ -51,15 +52,15 @@ function compare(
   planned: PlannedEntry[],
   { ours, others }: HostFile,
 ): Pick<EntryChange, "remove" | "add"> & { own: PlannedEntry[] } {
-  const takeOurs = takeOnceBy(ours, ({ found }) => digest(found.entry));
-  const kept = planned.map(({ entry }) => ours.length > 0 && takeOurs(digest(entry)));
+  const takeOurs = takeOnceBy(ours, ({ found }) => entryText(found.entry));
+  const kept = planned.map(({ entry }) => ours.length > 0 && takeOurs(entryText(entry)));
   const staying = new Set(kept);
   const fresh = planned.filter((_, index) => !kept[index]);
   // An equal entry that has no owner may be the user's, so it is neither doubled nor claimed.
   const unowned = fresh.length > 0 ? others.filter(({ owner }) => !owner) : [];
-  const takeUnowned = takeOnceBy(unowned, ({ found }) => digest(found.entry));
+  const takeUnowned = takeOnceBy(unowned, ({ found }) => entryText(found.entry));
   const isTheirs = ({ entry, plain }: PlannedEntry): boolean =>
-    unowned.length > 0 && !plain?.placed.isOriginal && takeUnowned(digest(entry)) !== undefined;
+    unowned.length > 0 && !plain?.placed.isOriginal && takeUnowned(entryText(entry)) !== undefined;
   const theirs = new Set(fresh.filter(isTheirs));
   return {
     remove: ours.filter((each) => !staying.has(each)).map(({ found }) => found),
