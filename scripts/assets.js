@@ -16,7 +16,8 @@ function bundleBridge() {
   });
   const foreign = Object.keys(metafile.inputs).find((path) => !path.startsWith("src/"));
   if (foreign) throw new Error(`The bridge must hold no third-party code, but imports ${foreign}`);
-  return outputFiles[0].text;
+  // Linters are switched off for the whole file, and would report a directive that is left over.
+  return outputFiles[0].text.replace(/^ *\/\/ biome-ignore .*\n/gm, "");
 }
 
 /** The build and vitest both call this first. */

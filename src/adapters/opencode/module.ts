@@ -131,8 +131,8 @@ const inline = ${JSON.stringify([{ events, data }], null, 2)};
 
 const bridge = { exports: {} };
 // prettier-ignore
-(function (module, require) {
-${bridge}})(bridge, createRequire(import.meta.url));
+{(function (module, require) {
+${bridge}})(bridge, createRequire(import.meta.url))}
 
 // The data stands in for this file, whose place tells where the project is.
 const file = fileURLToPath(new URL("../../.hookport/inline${DATA_SUFFIX}", import.meta.url));

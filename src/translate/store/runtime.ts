@@ -9,14 +9,14 @@ export const BRIDGE = "bridge.cjs";
 export const bridgeFor = (data: string): string =>
   data.replace(/(\.hookport\/(?:local\/)?)(?!.*\.hookport\/).*/, `$1${BRIDGE}`);
 
-/** Prettier passes over one statement at a time, so the code is one function. */
+/** Prettier passes over one statement at a time, so the code is one block. */
 export const bridgeText =
   (): string => `// hookport's bridge (MIT licence). It runs hooks that were written for one coding agent on another.
 // Which hooks is in the *.hooks.json files beside it. hookport generates this file, and overwrites edits.
 ${NO_LINTING}
 // prettier-ignore
-(function () {
-${bridgeCode}})();
+{(function () {
+${bridgeCode}})()}
 `;
 
 /** Without `-merge`, git would write conflict markers into a bridge that an agent is using. */
