@@ -1,9 +1,11 @@
 // Limits, and writes that go wrong.
+
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, cpSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
+import { withFault } from "./support/faults.js";
 import { claudeHooks } from "./support/hooks.js";
 import { checkout, run } from "./support/process.js";
 import { project } from "./support/project.js";
@@ -54,17 +56,6 @@ describe("input past a limit is refused within 512 MB", () => {
   });
 });
 
-/** Runs the command with one of Node's file functions broken from its nth call on. */
-async function withFault(box, name, nth, fault, args = ["convert", "--to", "codex"]) {
-  const preload = `const fs = require("node:fs"); const real = fs.${name}; let calls = 0;
-fs.${name} = (...args) => { if (++calls === ${nth}) { ${fault} } return real(...args); };`;
-  const helper = project({ "fault.cjs": preload });
-  return run(process.execPath, ["--require", `${helper.project}/fault.cjs`, bin, ...args], {
-    cwd: box.project,
-    env: box.env,
-  });
-}
-
 const kill = 'process.kill(process.pid, "SIGKILL")';
 
 test.each([1, 2, 3, 4])("a full disk at write %i changes nothing", async (nth) => {
@@ -72,7 +63,7 @@ test.each([1, 2, 3, 4])("a full disk at write %i changes nothing", async (nth) =
   const before = box.snapshot();
   const { status, stderr } = await withFault(
     box,
-    "renameSync",
+    ["renameSync"],
     nth,
     'throw new Error("ENOSPC: no space left on device, write")',
   );
@@ -105,15 +96,15 @@ test("a read-only folder changes nothing", async () => {
   ]);
 });
 
-test.each([1, 2])(
+test.each([1, 2, 3, 4])(
   "after a kill at write %i of a takeover, the originals can still be had back",
   async (nth) => {
     const box = project(guard("exit 2"));
     const original = box.read(CLAUDE);
     await box.hookport("init");
     box.put({ "hookport.yaml": box.read("hookport.yaml").replace("exit 2", "true; exit 2") });
-    expect((await withFault(box, "renameSync", nth, kill, ["generate"])).status).toBe(null);
-    await box.hookport("generate --force");
+    expect((await withFault(box, ["renameSync"], nth, kill, ["generate"])).status).toBe(null);
+    await box.hookport("generate");
     await box.hookport("remove");
     expect(JSON.parse(box.read(CLAUDE))).toEqual(JSON.parse(original));
   },

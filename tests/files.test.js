@@ -139,7 +139,9 @@ describe("a project's records cannot name the user's files", () => {
     const hooks = { Stop: [{ hooks: [{ type: "command", command: `node bridge.cjs ${data}` }] }] };
     const box = project({ ...guard, ".codex/hooks.json": { hooks } });
     put(box.home, { [data.slice(2)]: { version: 1, owner: CLAUDE, hooks: [] } });
-    expect((await atHome(box, "convert --from claude-code --to codex --force")).status).toBe(0);
+    expect((await atHome(box, "convert --from claude-code --to codex --force")).codes).toContain(
+      "bridge-data-missing",
+    );
   });
 
   test.each(["linked/mine", "/../../../home/mine", "../../hookport.yaml", "/../../hookport.yaml"])(

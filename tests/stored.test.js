@@ -1,12 +1,15 @@
 // What a release stored must open, whole, in every later one.
-import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+
+import { readFileSync, rmSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { hostIds } from "../src/index.ts";
+import { withFault } from "./support/faults.js";
 import { checkout } from "./support/process.js";
 import { project } from "./support/project.js";
+import { put } from "./support/scratch.js";
 
-const { before, after } = JSON.parse(
-  readFileSync(`${checkout}tests/stored/version-1.json`, "utf8"),
-);
+const stored = (name) => JSON.parse(readFileSync(`${checkout}tests/stored/${name}.json`, "utf8"));
+const { before, after } = stored("version-1");
 
 const reasons = async (box) =>
   (await box.report("test --shell ls")).tests[0].results.map(({ reason }) => reason);
@@ -28,3 +31,141 @@ test.each([[["remove"]], [["generate", "remove"]]])(
     expect(box.snapshot()).toEqual({ ...before, "hookport.yaml": after["hookport.yaml"] });
   },
 );
+
+// Several owners in each scope. Its `commands` made it.
+describe("a team's project in format 1", () => {
+  const team = stored("version-1-team");
+  const MAP = "--map stop=AfterTurn";
+
+  function opened() {
+    const box = project(team.after);
+    put(box.home, team.homeAfter);
+    return box;
+  }
+  const refused = async (box, word, scope = "project") =>
+    (await box.report(`test --shell ${word} --scope ${scope}`)).tests[0].results.flatMap(
+      ({ host, reason }) => (reason?.includes(word.toUpperCase()) ? host : []),
+    );
+  const stores = (files) =>
+    Object.keys(files)
+      .filter((path) => path.startsWith(".hookport/"))
+      .sort();
+
+  test("is not written to by reading, and lint finds no error in it", async () => {
+    const box = opened();
+    const { findings } = await box.report("lint");
+    expect(
+      findings.filter(({ code }) => /invalid-entry|stale-copy|not-in-manifest/.test(code)),
+    ).toEqual([]);
+    await box.hookport("generate --check");
+    expect(box.snapshot()).toEqual(team.after);
+  });
+
+  test.each([`generate ${MAP}`, team.commands[2]])("is migrated whole by %s", async (line) => {
+    const box = opened();
+    expect((await box.report(line)).withheld).toBe(undefined);
+    expect(stores(box.snapshot()).filter((path) => !path.includes("/local/"))).toEqual(
+      [
+        ".gitattributes",
+        "bridge.cjs",
+        "my-project.hooks.json",
+        "my-project.modules.json",
+        "my-project.originals.json",
+        "other.hooks.json",
+      ].map((name) => `.hookport/${name}`),
+    );
+    expect([
+      await refused(box, "shared"),
+      await refused(box, "module"),
+      await refused(box, "other"),
+    ]).toEqual([hostIds, hostIds, ["codex", "opencode", "gemini-cli"]]);
+    expect(box.read(".afk/hooks.json")).toContain("AfterTurn");
+    // Hooks that `convert` names have better names now, which only their data holds.
+    for (const each of [`generate ${MAP}`, team.commands[2]]) {
+      const { files, codes } = await box.report(`${each} --check`);
+      const changed = files.filter(
+        ({ change, path }) => change !== "unchanged" && !path.includes("other."),
+      );
+      expect([changed, codes.includes("entry-removed")]).toEqual([[], false]);
+    }
+  });
+
+  test("is migrated in the local and the user's scope by their first writes", async () => {
+    const box = opened();
+    for (const line of [team.commands[3], team.commands[4]]) await box.hookport(line);
+    expect([
+      stores(box.snapshot()).filter((path) => path.includes("/local/")),
+      stores(box.snapshot(box.home)),
+    ]).toEqual([
+      [".gitignore", "bridge.cjs", "claude-settings-local.hooks.json"].map(
+        (name) => `.hookport/local/${name}`,
+      ),
+      ["bridge.cjs", "mine.hooks.json", "mine.originals.json", "toolkit.hooks.json"].map(
+        (name) => `.hookport/${name}`,
+      ),
+    ]);
+    expect(await refused(box, "private", "local")).toContain("copilot-cli");
+    for (const word of ["personal", "adopted"])
+      expect(await refused(box, word, "user")).toEqual(["codex", "gemini-cli"]);
+  });
+
+  test("is as it was before once every owner is removed", async () => {
+    const box = opened();
+    for (const line of [
+      "--owner other.json",
+      "",
+      "--scope local",
+      "--scope user --owner toolkit.json",
+      "--scope user --owner mine",
+    ])
+      expect((await box.hookport(`remove ${line}`.trim())).status).toBe(0);
+    expect([box.snapshot(), box.snapshot(box.home)]).toEqual([
+      { ...team.before, "hookport.yaml": team.after["hookport.yaml"] },
+      team.homeBefore,
+    ]);
+  });
+
+  test("is not migrated over a hand edit, or at the cost of another owner's hooks", async () => {
+    const edited = opened();
+    edited.put({
+      ".codex/hooks.json": edited.read(".codex/hooks.json").replace('"Bash"', '"Other"'),
+    });
+    const damaged = opened();
+    damaged.put({ [Object.keys(team.after).find((path) => path.includes("codex/other."))]: "" });
+    for (const box of [edited, damaged])
+      expect((await box.report("generate")).withheld).toBe("hand-edit");
+  });
+
+  test("names the entries that are left once its folder is deleted", async () => {
+    const box = opened();
+    rmSync(`${box.project}/.hookport`, { recursive: true });
+    const { findings } = await box.report(`generate ${MAP}`);
+    expect(
+      findings.flatMap(({ code, host }) => (code === "bridge-data-missing" ? host : [])),
+    ).toEqual(["codex", "opencode", "gemini-cli"]);
+    await box.hookport("remove --owner other");
+    expect([
+      box.json(".codex/hooks.json").hooks.PreToolUse.length,
+      await refused(box, "shared"),
+    ]).toEqual([1, hostIds]);
+  });
+
+  test("is migrated by the next run after a kill at any write", async () => {
+    const whole = opened();
+    await whole.hookport(`generate ${MAP}`);
+    const kept = (box) =>
+      Object.entries(box.snapshot())
+        .filter(([path]) => !/\.\d+$/.test(path))
+        .sort();
+    const kill = 'process.kill(process.pid, "SIGKILL")';
+    let nth = 1;
+    for (; ; nth += 3) {
+      const box = opened();
+      const args = `generate ${MAP}`.split(" ");
+      if ((await withFault(box, ["renameSync", "rmSync"], nth, kill, args)).status !== null) break;
+      await box.hookport(args);
+      expect([nth, kept(box)]).toEqual([nth, kept(whole)]);
+    }
+    expect(nth).toBeGreaterThan(30);
+  });
+});

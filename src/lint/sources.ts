@@ -82,7 +82,8 @@ function bridgeFaults(path: string, handlers: OwnedHandler[], project: ProjectRe
         .map(({ message, help }) => invalid(message, help, source)),
     );
   const idle = bridged.find(
-    ({ data, found }) => data?.content && hooksOn(data.content, found.hook.protocol).length === 0,
+    ({ data, found }) =>
+      data?.content?.hookport && hooksOn(data.content, found.hook.protocol).length === 0,
   );
   if (idle)
     damaged.push(

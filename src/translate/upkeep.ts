@@ -3,7 +3,7 @@
 import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf, adapters } from "../adapters/index.ts";
 import { isFileOf, mainFile, scopes } from "../adapters/shared/files.ts";
-import { distinct } from "../formats/collections.ts";
+import { distinct, distinctBy } from "../formats/collections.ts";
 import { shellWord } from "../formats/shell/quoting.ts";
 import { listed } from "../formats/words.ts";
 import type { Finding } from "../ir/finding.ts";
@@ -28,7 +28,7 @@ import { dataPath } from "./store/folders.ts";
 import { identityOf } from "./store/identity.ts";
 import { bridgeFor } from "./store/runtime.ts";
 import type { Store } from "./store/store.ts";
-import { namesCalledBy } from "./store/store.ts";
+import { earlierCallsBy, namesCalledBy } from "./store/store.ts";
 import type { FileEdit, PendingFiles } from "./write/pending-files.ts";
 import { isBridged } from "./write/store-files.ts";
 
@@ -63,26 +63,26 @@ export function ignoredStore(project: ProjectView, disk: Layout): Finding[] {
 
 /** Entries that call data of which nothing is left, or that has no hook for them. */
 export function danglingEntries(scope: Scope, project: ProjectView): Finding[] {
-  return adapters.flatMap((host) =>
-    namesCalledBy(host, scope, project.read).flatMap((name): Finding[] => {
-      const { id, label } = host.facts;
+  return adapters.flatMap((host) => {
+    const { id, label } = host.facts;
+    const file = mainFile(host, scope) ?? "";
+    const dangling = (owner: string, path: string, state = "is missing or damaged"): Finding => ({
+      code: "bridge-data-missing",
+      severity: "error",
+      host: id,
+      message: `Entries in ${file} call ${path}, which ${state}. hookport cannot tell which hooks they were for`,
+      help: `Write them again from their source, or take them out with hookport remove --owner ${shellWord(owner)} --to ${id}.`,
+      source: at(file),
+    });
+    const current = namesCalledBy(host, scope, project.read).flatMap((name) => {
       const data = project.store(scope).named(name)?.data;
-      if (data && hooksOn(data, id).length > 0) return [];
-      const path = mainFile(host, scope) ?? "";
-      const state = data ? `has no hooks for ${label}` : "is missing or damaged";
-      const removal = `hookport remove --owner ${shellWord(data?.owner ?? name)} --to ${id}`;
-      return [
-        {
-          code: "bridge-data-missing",
-          severity: "error",
-          host: id,
-          message: `Entries in ${path} call ${dataPath(scope, name)}, which ${state}. hookport cannot tell which hooks they were for`,
-          help: `Write them again from their source, or take them out with ${removal}.`,
-          source: at(path),
-        },
-      ];
-    }),
-  );
+      if (!data) return dangling(name, dataPath(scope, name));
+      if (hooksOn(data, id).length > 0) return [];
+      return dangling(data.owner, dataPath(scope, name), `has no hooks for ${label}`);
+    });
+    const earlier = distinctBy(earlierCallsBy(host, scope, project.read), ({ name }) => name);
+    return [...current, ...earlier.map(({ name, path }) => dangling(name, path))];
+  });
 }
 
 /** With the variables that it inherits, which are no part of what a hook is. */

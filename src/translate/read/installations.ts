@@ -8,7 +8,8 @@ import type { Destination, Hook, Scope } from "../../ir/hook.ts";
 import { hookOn, isScript } from "../../ir/hook.ts";
 import type { DataHook } from "../store/data-file.ts";
 import { hooksOn } from "../store/data-file.ts";
-import { namesCalledBy } from "../store/store.ts";
+import { earlierCallsBy, namesCalledBy } from "../store/store.ts";
+import { isVersion1Of } from "../store/version-1.ts";
 import type { Adoption } from "./adoption.ts";
 import type { EventKeys, ProjectReader, ProjectView } from "./project.ts";
 import type { HookSet } from "./sources.ts";
@@ -73,6 +74,7 @@ export function hostsWith(
     const versions = [data, ...earlier];
     return (
       versions.some((each) => hooksOn(each, host.facts.id).length > 0) ||
+      earlierCallsBy(host, scope, project.read).some(({ path }) => isVersion1Of(path, owner)) ||
       Object.keys(originals.files).some((path) => isFileOf(host, scope, path)) ||
       namesCalledBy(host, scope, project.read).some(
         (called) =>

@@ -7,6 +7,7 @@ import { mainFile } from "../../adapters/shared/files.ts";
 import { distinct } from "../../formats/collections.ts";
 import { asFields, asList, tryParseJson } from "../../formats/values.ts";
 import { slug } from "../../formats/words.ts";
+import { DATA_SUFFIX } from "../../ir/bridge-data.ts";
 import type { Destination } from "../../ir/hook.ts";
 import type { Project } from "../../ir/source.ts";
 import { unlessBadInput } from "../../ir/source.ts";
@@ -16,17 +17,22 @@ import { absorbing, filesOfHolding, readHolding } from "./holding.ts";
 import { digestText } from "./identity.ts";
 import { noOriginals } from "./originals.ts";
 import type { Migration } from "./version-1.ts";
-import { migrate } from "./version-1.ts";
+import { migrate, version1Calls } from "./version-1.ts";
 
 /** For each host file, the digests of the entries that `init` gathered and `generate` takes over. */
 export type Claims = Record<string, string[]>;
 
 export const CLAIMS = "gathered.json";
 
+function mainText(host: Adapter, destination: Destination, read: Project): string {
+  const path = mainFile(host, destination);
+  return (path && unlessBadInput(() => read(path))) || "";
+}
+
 /** The names of the data files that the entries in a host's file call. It is not parsed for that. */
 export function namesCalledBy(host: Adapter, destination: Destination, read: Project): string[] {
-  const path = mainFile(host, destination);
-  const text = (path && unlessBadInput(() => read(path))) || "";
+  const text = mainText(host, destination, read);
+  if (!text.includes(DATA_SUFFIX)) return [];
   const paths = [
     ...text.matchAll(new RegExp(host.modules ? DATA_PATH : calledPath(host.facts.id), "g")),
   ];
@@ -35,6 +41,13 @@ export function namesCalledBy(host: Adapter, destination: Destination, read: Pro
     paths.flatMap(([whole, name]) => (whole.includes("/local/") === isLocal && name) || []),
   );
 }
+
+/** The same for entries in an earlier format. */
+export const earlierCallsBy = (
+  host: Adapter,
+  destination: Destination,
+  read: Project,
+): { path: string; name: string }[] => version1Calls(mainText(host, destination, read));
 
 export class Store {
   readonly folder: string;

@@ -65,7 +65,7 @@ const dataSchema = z.lazy(() =>
 export interface Migration {
   holdings: Holding[];
   claims: Record<string, string[]>;
-  /** The files that go. */
+  /** The files that go, the ledger last. */
   obsolete: string[];
   /** Hosts' files in which an owner's entries have been changed by hand, or have lost their data. */
   damaged: { path: string; owner: string; cause: "edited" | "lost" }[];
@@ -76,6 +76,12 @@ export interface Migration {
 /** The data file that a command calls, from its project or home. */
 export const version1Path = (command: string): string | undefined =>
   command.includes("bridge.cjs") ? DATA.exec(command)?.[0] : undefined;
+
+/** The data files that the entries in a host's file call, each with the start of its owner's name. */
+export const version1Calls = (hostText: string): { path: string; name: string }[] =>
+  [...(hostText.includes("bridge.cjs") ? hostText : "").matchAll(new RegExp(DATA, "g"))].map(
+    ([path, , name = ""]) => ({ path, name }),
+  );
 
 export const isVersion1Data = (path: string): boolean => DATA.test(path);
 
@@ -273,7 +279,7 @@ export function migrate(destination: Destination, files: StoreFiles): Migration 
   return {
     holdings: [...migrator.holdings.values()],
     claims: Object.fromEntries(claims),
-    obsolete: distinct([ledger, ...migrator.obsolete, ...unnamed, ...protocols]),
+    obsolete: distinct([...migrator.obsolete, ...unnamed, ...protocols, ledger]),
     damaged: migrator.damaged,
     outOfReach: migrator.outOfReach,
   };

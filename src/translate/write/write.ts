@@ -3,6 +3,7 @@
 import { bridgeCode } from "#assets";
 import type { Facts } from "../../adapters/facts.ts";
 import { filesOf, mainFile, newFileWith } from "../../adapters/shared/files.ts";
+import { fromStored } from "../../adapters/shared/host-hook.ts";
 import { distinct, takeOnceBy } from "../../formats/collections.ts";
 import { listed } from "../../formats/words.ts";
 import type { Finding } from "../../ir/finding.ts";
@@ -18,6 +19,7 @@ import { readHostFile } from "../read/ownership.ts";
 import { hooksOff } from "../read/targets.ts";
 import type { OwnerData } from "../store/data-file.ts";
 import { hooksOn, storedHookOf } from "../store/data-file.ts";
+import { identityOf } from "../store/identity.ts";
 import type { PlannedEntry } from "./entries.ts";
 import { planEntries } from "./entries.ts";
 import { handEdits } from "./hand-edits.ts";
@@ -38,8 +40,11 @@ function takenOut({ path, holding }: HostFile, installation: PlacedInstallation)
   ];
   const label = ({ on, name }: StoredHook): string => `${on} hook ${name}`;
   const takeStaying = takeOnceBy(staying.map(storedHookOf), label);
-  return had
-    .filter((hook) => !takeStaying(label(hook)))
+  const unnamed = had.filter((hook) => !takeStaying(label(hook)));
+  // One that has only got another name stays too.
+  const identities = new Set(unnamed.length > 0 ? staying.map(identityOf) : []);
+  return unnamed
+    .filter((hook) => !identities.has(identityOf(fromStored(hook))))
     .map((hook) =>
       note(
         "entry-removed",
