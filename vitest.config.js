@@ -9,7 +9,7 @@ export default defineConfig({
       {
         test: {
           name: "unit",
-          include: ["tests/*.test.js", "tests/bridge/*.test.js"],
+          include: ["tests/*.test.js", "tests/{bridge,team}/*.test.js"],
           testTimeout: 60_000,
         },
       },
