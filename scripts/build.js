@@ -1,8 +1,10 @@
 // Bundles the library and the command. Both carry the bridge as text.
+
 import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import writeAssets from "./assets.js";
+import { lateStringWidth } from "./late-string-width.js";
 import { notices } from "./notices.js";
 
 const bundle = (entry, outfile, options) =>
@@ -11,7 +13,7 @@ const bundle = (entry, outfile, options) =>
     outfile,
     bundle: true,
     platform: "node",
-    target: "node20.19",
+    target: "node26",
     logLevel: "warning",
     metafile: true,
     ...options,
@@ -25,6 +27,10 @@ const [command] = await Promise.all([
   bundle("src/cli/main.ts", "dist/cli.cjs", {
     external: ["@babel/parser", "ignore", "sucrase", "toml-eslint-parser"],
     minifyWhitespace: true,
+    plugins: [lateStringWidth],
+    // yargs is an ES module, and asks where it is.
+    define: { "import.meta.url": "moduleUrl" },
+    banner: { js: 'const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
   }),
   bundle("src/cli/start.ts", "dist/hookport.cjs", { banner: { js: "#!/usr/bin/env node" } }),
   bundle("src/index.ts", "dist/index.js", {
@@ -55,6 +61,7 @@ for (const line of [
     ["dist/fill-cache.cjs", ...line.split(" ")],
     { env: { HOME: "/nonexistent" } },
   );
-  if (status > 1) throw new Error(`hookport ${line} failed: ${stderr}`);
+  if (status > 1 || (stderr.length > 0 && status !== 0))
+    throw new Error(`hookport ${line} failed: ${stderr}`);
 }
 rmSync("dist/fill-cache.cjs");

@@ -16,7 +16,7 @@ function noticeOf(folder) {
 
 /** `metafile` is esbuild's. */
 export function notices(metafile) {
-  const inputs = Object.keys(metafile.inputs);
+  const inputs = Object.keys(metafile.inputs).filter((path) => !path.includes(":"));
   const folders = new Set(
     inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
   );

@@ -51,7 +51,7 @@ test("each layer imports only those above it", () => {
 
 test("no file imports itself by way of others, but for types", () => {
   let left = local.filter(({ isType }) => !isType);
-  for (let before = 0; before !== left.length; ) {
+  for (let before = 0; before !== left.length;) {
     before = left.length;
     const importers = new Set(left.map(({ from }) => from));
     left = left.filter(({ to }) => importers.has(to));

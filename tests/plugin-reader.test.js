@@ -2,7 +2,7 @@
 // and never narrows a guard.
 
 import { runInNewContext, Script } from "node:vm";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { readPlugin } from "../src/adapters/opencode/reading/plugin.ts";
 import { convert, lint } from "../src/index.ts";
@@ -41,7 +41,7 @@ function attempt(run) {
   } catch {}
 }
 
-test("any valid plugin gets a report", () => {
+test("any valid plugin gets a report", async () => {
   const seen = new Set();
   const property = fc.property(plugins.filter(isValid), (text) => {
     const { hooks } = lint({
@@ -51,11 +51,11 @@ test("any valid plugin gets a report", () => {
     });
     for (const grade of hooks.length > 0 ? grades(read(text)) : []) seen.add(grade);
   });
-  fc.assert(property, { seed: 7, numRuns: Number(process.env.FUZZ_RUNS ?? 300) });
+  await fc.assert(property, { seed: 7, numRuns: Number(process.env.FUZZ_RUNS ?? 300) });
   expect(seen).toEqual(new Set(["bridged", "approximate", "dropped"]));
 });
 
-test("a guard's matcher has every tool for which it acts when it is run", () => {
+test("a guard's matcher has every tool for which it acts when it is run", async () => {
   let narrowed = 0;
   const property = fc.property(
     guards.filter(({ script }) => isValid(script)),
@@ -75,7 +75,7 @@ test("a guard's matcher has every tool for which it acts when it is run", () => 
       }
     },
   );
-  fc.assert(property, { seed: 7, numRuns: Number(process.env.FUZZ_RUNS ?? 600) });
+  await fc.assert(property, { seed: 7, numRuns: Number(process.env.FUZZ_RUNS ?? 600) });
   expect(narrowed).toBeGreaterThan(30);
 });
 

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { meetsCondition } from "../src/adapters/claude-code/condition.ts";
 import { editJson } from "../src/formats/json-edit.ts";
@@ -194,8 +194,8 @@ const describeRow = ({ name, event, filter }) => `${name} ${event} ${filter}`;
 describe.each(hostIds)("from %s", (from) => {
   test.each(hostIds.filter((id) => id !== from))(
     "a round trip through %s returns each carried hook, and the others have findings",
-    (to) => {
-      check(12, sourceFor(from), (source) => {
+    async (to) => {
+      await check(12, sourceFor(from), (source) => {
         const there = convert({ sources: [source], to: [to] });
         const carried = there.hooks.filter(({ targets }) => targets[to].grade !== "dropped");
         for (const { name } of there.hooks.filter((row) => !carried.includes(row))) {
@@ -233,7 +233,7 @@ describe.each(hostIds)("from %s", (from) => {
   );
 });
 
-test("a patch is refused, or every header in it is a file that a guard sees", () => {
+test("a patch is refused, or every header in it is a file that a guard sees", async () => {
   const line = pick(
     "*** Add File: a",
     "*** Update File: b",
@@ -251,7 +251,7 @@ test("a patch is refused, or every header in it is a file that a guard sees", ()
     "*** End of File",
     "*** End Patch",
   );
-  check(3000, fc.array(line, { maxLength: 7 }), pick("\n", "\r\n"), (lines, newline) => {
+  await check(3000, fc.array(line, { maxLength: 7 }), pick("\n", "\r\n"), (lines, newline) => {
     let patch;
     try {
       patch = parsePatch(["*** Begin Patch", ...lines, "*** End Patch"].join(newline));
@@ -267,9 +267,9 @@ test("a patch is refused, or every header in it is a file that a guard sees", ()
   });
 });
 
-test("the host's matcher lets through every MCP call that the hook's own matcher selects", () => {
+test("the host's matcher lets through every MCP call that the hook's own matcher selects", async () => {
   const names = ["mcp__a__b", "mcp__a-b__c", "mcp__ab__a", "mcp__b__ab_c"];
-  check(
+  await check(
     600,
     soup("mcp__", "a", "b", "__", "-", ".*", "|", "(", ")", "^", "$", "[ab]", "+", "?", "_"),
     (matcher) => {
@@ -289,7 +289,7 @@ test("the host's matcher lets through every MCP call that the hook's own matcher
   );
 });
 
-test("a permission rule fires wherever its command stands in a script, and no rule or script throws", () => {
+test("a permission rule fires wherever its command stands in a script, and no rule or script throws", async () => {
   const around = { root: "/p", home: "/h", realPath: (path) => path };
   const shell = soup(
     "ls",
@@ -312,7 +312,7 @@ test("a permission rule fires wherever its command stands in a script, and no ru
     "!",
     "-",
   );
-  check(
+  await check(
     1500,
     pick("", "ls; ", "ls && ", "A=1 ", "ls | ", "ls\n", "(ls) || "),
     shell,
@@ -326,7 +326,7 @@ test("a permission rule fires wherever its command stands in a script, and no ru
   );
 });
 
-test("removing what was added to JSON restores its bytes", () => {
+test("removing what was added to JSON restores its bytes", async () => {
   const gap = pick("", " ", "\n", "\r\n\t", " /* c */ ", " // c\n");
   const shapes = [
     "{_}",
@@ -336,25 +336,30 @@ test("removing what was added to JSON restores its bytes", () => {
     '{"hooks":{"Stop":[_1_,_2_]}}',
     '{"hooks":{"Stop":[1_,_]},_}',
   ];
-  check(1000, pick(...shapes), fc.array(gap, { minLength: 6, maxLength: 6 }), (shape, gaps) => {
-    const file = { path: "f", text: shape.replace(/_/g, (_, at) => gaps[at % 6]) };
-    const [empties, index] = [{}, shape.match(/\[.*\]/)?.[0].match(/\d/g)?.length ?? 0];
-    const text = editJson(
-      file,
-      { replace: [], append: [[["hooks", "Stop"], { x: 1 }]], remove: [] },
-      empties,
-    );
-    expect(
-      editJson(
-        { ...file, text },
-        { replace: [], append: [], remove: [["hooks", "Stop", index]] },
+  await check(
+    1000,
+    pick(...shapes),
+    fc.array(gap, { minLength: 6, maxLength: 6 }),
+    (shape, gaps) => {
+      const file = { path: "f", text: shape.replace(/_/g, (_, at) => gaps[at % 6]) };
+      const [empties, index] = [{}, shape.match(/\[.*\]/)?.[0].match(/\d/g)?.length ?? 0];
+      const text = editJson(
+        file,
+        { replace: [], append: [[["hooks", "Stop"], { x: 1 }]], remove: [] },
         empties,
-      ),
-    ).toBe(file.text);
-  });
+      );
+      expect(
+        editJson(
+          { ...file, text },
+          { replace: [], append: [], remove: [["hooks", "Stop", index]] },
+          empties,
+        ),
+      ).toBe(file.text);
+    },
+  );
 });
 
-test("any JSON converts or is refused with a message", () => {
+test("any JSON converts or is refused with a message", async () => {
   const key = pick(
     "hooks",
     "Stop",
@@ -377,7 +382,7 @@ test("any JSON converts or is refused with a message", () => {
       fc.dictionary(key, tie("value"), { maxKeys: 3 }),
     ),
   }));
-  check(2000, pick(...hostIds), value, (from, content) => {
+  await check(2000, pick(...hostIds), value, (from, content) => {
     try {
       expect(
         convert({ sources: [{ path: "x.json", text: JSON.stringify(content) }], from, to: "all" })

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { simpleCommands } from "../src/adapters/claude-code/shell-commands.ts";
 import { lex, wordValue } from "../src/formats/shell/lexer.ts";
@@ -9,13 +9,13 @@ import { withoutLiterals, withoutQuoted } from "../src/formats/shell/quoting.ts"
 const soup = (...pieces) =>
   fc.array(fc.constantFrom(...pieces), { maxLength: 10 }).map((parts) => parts.join(""));
 
-test("words are what the shell makes of them", () => {
-  const lines = fc
-    .sample(soup("a", " ", "'", '"', "\\a", "\\ ", '\\"', "\\\\", "#", "="), {
+test("words are what the shell makes of them", async () => {
+  const lines = (
+    await fc.sample(soup("a", " ", "'", '"', "\\a", "\\ ", '\\"', "\\\\", "#", "="), {
       seed: 7,
       numRuns: 150,
     })
-    .map((text) => `printf '[%s]' x ${text}`);
+  ).map((text) => `printf '[%s]' x ${text}`);
   for (const line of lines) {
     const { tokens, isComplete } = lex(line);
     const words = tokens.filter(({ kind }) => kind === "word").slice(2);
@@ -26,7 +26,7 @@ test("words are what the shell makes of them", () => {
   }
 });
 
-test("any text is taken, and blanking keeps every position", () => {
+test("any text is taken, and blanking keeps every position", async () => {
   const text = soup(
     "a",
     " ",
@@ -47,7 +47,7 @@ test("any text is taken, and blanking keeps every position", () => {
   );
   const keepsLength = (command) =>
     [withoutLiterals, withoutQuoted].every((blank) => blank(command).length === command.length);
-  fc.assert(fc.property(text, keepsLength), { seed: 7, numRuns: 3000 });
+  await fc.assert(fc.property(text, keepsLength), { seed: 7, numRuns: 3000 });
   expect(lex("$(".repeat(50_000)).isComplete).toBe(false);
 });
 

@@ -18,7 +18,7 @@ export const shortageIn = (error: unknown): string | undefined =>
 const isOldNode = Number.parseInt(process.versions.node, 10) < 20;
 
 function causeOf(error: unknown): string {
-  const age = isOldNode ? ` (this is Node ${process.versions.node}, and hookport needs 20)` : "";
+  const age = isOldNode ? ` (this is Node ${process.versions.node}, and the bridge needs 20)` : "";
   return `hookport: ${shortageIn(error) ?? (error instanceof Error ? error.message : String(error))}${age}.`;
 }
 

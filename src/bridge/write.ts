@@ -7,7 +7,7 @@ export const pause = (time: number): unknown =>
  * Synchronous, so that it also works while the process exits. A reader that has left is no error.
  */
 export function writeAll(descriptor: number, text: string): void {
-  for (let rest = Buffer.from(text); rest.length > 0; ) {
+  for (let rest = Buffer.from(text); rest.length > 0;) {
     try {
       rest = rest.subarray(writeSync(descriptor, rest));
     } catch (error) {

@@ -1,5 +1,5 @@
 import type { Argv } from "yargs";
-import yargs from "yargs/yargs";
+import yargs from "yargs";
 import { version } from "#assets";
 import { suggest } from "../formats/words.ts";
 import { InputError } from "../ir/source.ts";

@@ -21,17 +21,11 @@ export function takeOnceBy<Item>(
   return (key) => byKey.get(key)?.pop();
 }
 
-export function groupBy<Item, Key>(
+/** `Map.groupBy`, typed so that no group is empty. */
+export const groupBy = <Item, Key>(
   items: Iterable<Item>,
   keyOf: (item: Item) => Key,
-): Map<Key, [Item, ...Item[]]> {
-  const groups = new Map<Key, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
+): Map<Key, [Item, ...Item[]]> => Map.groupBy(items, keyOf) as Map<Key, [Item, ...Item[]]>;
 
 export const distinct = <Item>(items: Iterable<Item>): Item[] => [...new Set(items)];
 

@@ -1,6 +1,6 @@
 // Random JavaScript. It draws on a few names, so that they shadow and refer to each other, as keys
 // and as variables.
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 const pick = (...values) => fc.constantFrom(...values);
 /** A template whose holes are arbitraries. */

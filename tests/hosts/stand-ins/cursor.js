@@ -242,7 +242,7 @@ async function play(form, box, { steps = [], prompt = "go", approvals, compact, 
   );
   if (isAccepted) told.push(prompt);
   const queue = unpatched(steps);
-  for (let loop_count = 0; isAccepted && loop_count < 30; ) {
+  for (let loop_count = 0; isAccepted && loop_count < 30;) {
     const step = queue.shift() ?? {};
     if (step.helper) {
       await delegate(step);

@@ -1,4 +1,4 @@
-// Copies of a plugin's files that Node 20 can run: no types, and no module syntax. Lines stay where
+// Copies of a plugin's files that any Node can run: no types, and no module syntax. Lines stay where
 // they were.
 
 import { compileFunction } from "node:vm";

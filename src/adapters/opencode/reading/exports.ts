@@ -23,7 +23,7 @@ function namedExports(node: ExportNamedDeclaration, theirs: Map<string, Node>): 
     return [
       [
         keyName(each.exported) ?? "",
-        node.source ? (theirs.get(each.local.name) ?? each) : each.local,
+        node.source ? (theirs.get(keyName(each.local) ?? "") ?? each) : each.local,
       ],
     ];
   });

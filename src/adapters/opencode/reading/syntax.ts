@@ -13,7 +13,7 @@ export function parseProgram(file: SourceFile): Program {
         : ["decorators"];
     // A file with no import or export is CommonJS, which may be sloppy and may return.
     const forms = { sourceType: "unambiguous", allowReturnOutsideFunction: true } as const;
-    const options = { ...forms, plugins, attachComment: false, createImportExpressions: true };
+    const options = { ...forms, plugins, attachComment: false };
     return lazy.babel().parse(file.text, options).program;
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
@@ -28,7 +28,7 @@ export function parseProgram(file: SourceFile): Program {
 
 const isNode = (value: unknown): value is Node => typeof (value as Node | null)?.type === "string";
 const typesOnly =
-  /^(typeAnnotation|typeParameters|typeArguments|returnType|superTypeParameters|implements|loc|extra)$/;
+  /^(typeAnnotation|typeParameters|typeArguments|returnType|superTypeArguments|implements|loc|extra)$/;
 
 export function childrenOf(node: Node): Node[] {
   if (
