@@ -5,7 +5,9 @@ import type { BridgeCall } from "../adapters/shared/bridge-call.ts";
 import { MARGIN_SECONDS, timeoutOfCall } from "../adapters/shared/bridge-call.ts";
 import { isFields } from "../formats/values.ts";
 import type { BridgeData } from "../ir/bridge-data.ts";
+import type { HookEvent } from "../ir/event.ts";
 import type { Verdict } from "../ir/verdict.ts";
+import { twoCheckouts } from "./checkout.ts";
 import { milliseconds } from "./command.ts";
 import type { LoadedData } from "./data.ts";
 import { loadData } from "./data.ts";
@@ -45,7 +47,9 @@ export class Answer {
 
   /** Throws if the data cannot be read. */
   load(): Job {
-    this.loaded ??= loadData(this.call.data, this.system.cwd, this.inline);
+    // A host's own process may serve agents in several folders.
+    const cwd = this.system.isResident ? undefined : this.system.cwd;
+    this.loaded ??= loadData(this.call.data, cwd, this.inline);
     this.job ??= jobOf(this.call, this.loaded, this.fact, this.system);
     return this.job;
   }
@@ -64,6 +68,7 @@ export class Answer {
       if (guest?.speaksForItself) this.admit(guest.protocol);
       const { protocol } = this;
       const hookEvent = protocol.decodeEvent(payload, { ...this.load(), ...disk });
+      if (this.isForOtherCheckout(hookEvent)) return {};
       // Most hosts let a call through when a hook overruns, so the bridge answers first.
       const overrun = new Promise<never>((_, reject) => {
         if (deadline)
@@ -83,6 +88,12 @@ export class Answer {
     } finally {
       clearTimeout(timer);
     }
+  }
+
+  /** A host may import the modules of every folder above a worktree or a submodule, beside its own. */
+  private isForOtherCheckout({ launchedIn }: HookEvent): boolean {
+    const root = this.system.isResident && this.loaded?.root;
+    return Boolean(root && launchedIn && twoCheckouts(root, launchedIn));
   }
 
   /** Another host that runs this entry is read, and answered, in its own protocol. */

@@ -17,12 +17,16 @@ function repositoryOf(checkout: string): string {
   return disk.realPath(resolve(folder, disk.read(join(folder, "commondir")).trim()));
 }
 
+/** The project's checkout and a folder's, if they are two. */
+export function twoCheckouts(project: string, folder: string): [string, string] | undefined {
+  const own = folder === project ? undefined : checkoutOf(project);
+  const other = own && checkoutOf(disk.realPath(folder));
+  return own && other && other !== disk.realPath(own) ? [own, other] : undefined;
+}
+
 /** The project's folder in another worktree of its repository, if `cwd` is in one. */
 export function inOtherWorktree(project: string, cwd: string): string | undefined {
-  if (cwd === project) return undefined;
-  const own = checkoutOf(project);
-  const other = own && checkoutOf(cwd);
-  if (!own || !other || other === own || repositoryOf(other) !== repositoryOf(own))
-    return undefined;
+  const [own, other] = twoCheckouts(project, cwd) ?? [];
+  if (!own || !other || repositoryOf(other) !== repositoryOf(own)) return undefined;
   return join(other, relative(own, project));
 }

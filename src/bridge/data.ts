@@ -46,11 +46,11 @@ function placeOf(file: string, data: BridgeData): LoadedData {
 
 /**
  * A host may go on with the entries of the checkout where it started, after the agent has moved to
- * a worktree. `inline` stands in for the file.
+ * a worktree. `cwd` is where the agent is. `inline` stands in for the file.
  */
-export function loadData(file: string, cwd: string, inline?: BridgeData): LoadedData {
+export function loadData(file: string, cwd?: string, inline?: BridgeData): LoadedData {
   const own = placeOf(file, inline ?? readData(file));
-  const worktree = !inline && own.root && inOtherWorktree(own.root, cwd);
+  const worktree = cwd && own.root && inOtherWorktree(own.root, cwd);
   if (!worktree) return own;
   const theirs = join(worktree, relative(own.base, file));
   if (disk.exists(theirs)) return placeOf(theirs, readData(theirs));

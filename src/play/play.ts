@@ -116,7 +116,7 @@ async function verdictOf(
         if (!existsSync(locate(bridgeFor(data.path))))
           throw new Error(".hookport/bridge.cjs is missing");
         const call = { host: facts.id, on: offered.key, data: locate(data.path) };
-        const loaded = loadData(call.data, root, data.content);
+        const loaded = loadData(call.data, undefined, data.content);
         return new Dispatch(
           { ...jobOf(call, loaded, offered, system), root, watch },
           hookEvent,
