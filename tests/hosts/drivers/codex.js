@@ -57,6 +57,7 @@ request_max_retries = 0
 stream_max_retries = 0
 [projects.${JSON.stringify(box.project)}]
 trust_level = "trusted"
+${box.mainCheckout ? `[projects.${JSON.stringify(box.mainCheckout)}]\ntrust_level = "trusted"` : ""}
 ${steps.some((step) => step.note) ? notes : ""}
 `,
   });
