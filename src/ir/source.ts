@@ -10,6 +10,8 @@ export interface Position {
   column: number;
 }
 
+export const startOf = (file: string): Position => ({ file, line: 1, column: 1 });
+
 /** Read access to the files around a source: existing host files and `.hookport/`. */
 export interface Project {
   (path: string): string | undefined;

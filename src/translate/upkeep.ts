@@ -2,37 +2,28 @@
 
 import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf, adapters } from "../adapters/index.ts";
-import { isFileOf, mainFile, scopes } from "../adapters/shared/files.ts";
+import { mainFile, scopes } from "../adapters/shared/files.ts";
 import { distinct, distinctBy } from "../formats/collections.ts";
 import { shellWord } from "../formats/shell/quoting.ts";
 import { listed } from "../formats/words.ts";
 import type { Finding } from "../ir/finding.ts";
 import { warning } from "../ir/finding.ts";
-import type { Hook, Scope } from "../ir/hook.ts";
-import type { Layout, Position } from "../ir/source.ts";
-import { unlessBadInput } from "../ir/source.ts";
+import type { Scope } from "../ir/hook.ts";
+import type { Layout } from "../ir/source.ts";
+import { startOf } from "../ir/source.ts";
 import type { Settings } from "./options.ts";
-import { place } from "./place/place.ts";
 import type { PlacedInstallation } from "./place/placement.ts";
-import { isWritten } from "./place/placement.ts";
-import { keptOn } from "./read/installations.ts";
 import type { ProjectView } from "./read/project.ts";
 import { ProjectReader } from "./read/project.ts";
 import { listedInGitignore } from "./read/scripts/ignored.ts";
-import type { HookSet } from "./read/sources.ts";
-import { readSources } from "./read/sources.ts";
-import { readTargets } from "./read/targets.ts";
-import type { OwnerData } from "./store/data-file.ts";
+import { convertedIn, staleConversions } from "./stale.ts";
 import { hooksOn, hostsIn } from "./store/data-file.ts";
 import { dataPath } from "./store/folders.ts";
-import { identityOf } from "./store/identity.ts";
 import { bridgeFor } from "./store/runtime.ts";
 import type { Store } from "./store/store.ts";
 import { earlierCallsBy, namesCalledBy } from "./store/store.ts";
 import type { FileEdit, PendingFiles } from "./write/pending-files.ts";
 import { isBridged } from "./write/store-files.ts";
-
-const at = (file: string): Position => ({ file, line: 1, column: 1 });
 
 /** Entries that would reach a clone without the files that they need. */
 export function ignoredStore(project: ProjectView, disk: Layout): Finding[] {
@@ -58,7 +49,7 @@ export function ignoredStore(project: ProjectView, disk: Layout): Finding[] {
   const message = `Git ignores ${listed(missing)}, which the entries in ${shared} need. In a clone, guards will block every call or go stale`;
   const help =
     'Take the rule out of .gitignore, or add "!.hookport/" and "!.hookport/**" after it.';
-  return [{ ...warning("git-ignored", message, help), source: at(shared) }];
+  return [{ ...warning("git-ignored", message, help), source: startOf(shared) }];
 }
 
 /** Entries that call data of which nothing is left, or that has no hook for them. */
@@ -72,7 +63,7 @@ export function danglingEntries(scope: Scope, project: ProjectView): Finding[] {
       host: id,
       message: `Entries in ${file} call ${path}, which ${state}. hookport cannot tell which hooks they were for`,
       help: `Write them again from their source, or take them out with hookport remove --owner ${shellWord(owner)} --to ${id}.`,
-      source: at(file),
+      source: startOf(file),
     });
     const current = namesCalledBy(host, scope, project.read).flatMap((name) => {
       const data = project.store(scope).named(name)?.data;
@@ -83,74 +74,6 @@ export function danglingEntries(scope: Scope, project: ProjectView): Finding[] {
     const earlier = distinctBy(earlierCallsBy(host, scope, project.read), ({ name }) => name);
     return [...current, ...earlier.map(({ name, path }) => dangling(name, path))];
   });
-}
-
-/** With the variables that it inherits, which are no part of what a hook is. */
-const copyOf = (hook: Hook): string => identityOf(hook) + JSON.stringify(hook.run.inheritedEnv);
-
-/** Those of `hosts` whose hooks from one file are no longer what the file has. */
-function staleOn(
-  hosts: Adapter[],
-  origin: string,
-  { owner, scope }: Pick<HookSet, "owner" | "scope">,
-  project: ProjectReader,
-  settings: Settings,
-): Adapter[] {
-  const text = project.read(origin);
-  const home = adapters.find((host) => isFileOf(host, scope, origin));
-  // A source that was piped in or built by a program cannot be read again.
-  if (text === undefined && !home) return [];
-  const sources = text?.trim() ? [{ path: origin, text }] : [];
-  const { sets } = readSources({ sources, scope, owner }, new Map(), hosts, project);
-  const hooks = sets.flatMap((set) => set.hooks);
-  const current = new Set(hooks.map(copyOf));
-  return hosts.filter((target) => {
-    const kept = keptOn(target, owner, scope, project);
-    const copies = new Set(kept.hooks.filter((hook) => hook.origin === origin).map(copyOf));
-    if ([...copies].some((copy) => !current.has(copy))) return true;
-    const added = owner === origin ? hooks.filter((hook) => !copies.has(copyOf(hook))) : [];
-    const [placed] = place(readTargets([{ ...kept, hooks: added }], project), settings);
-    return placed?.placed.some((each) => isWritten(each) && !each.hook.run.confinedTo);
-  });
-}
-
-/** The owners that `convert` made, each with those of its hosts that `isFresh` does not vouch for. */
-function convertedIn(
-  store: Store,
-  isFresh: (owner: string, host: Adapter) => boolean,
-): { data: OwnerData; hosts: Adapter[] }[] {
-  // The user's hooks come from any project, with their scripts moved.
-  return (store.destination === "user" ? [] : store.all())
-    .filter(({ data }) => !data.manifest)
-    .map(({ data }) => ({
-      data,
-      hosts: hostsIn(data)
-        .map(adapterOf)
-        .filter((host) => !isFresh(data.owner, host)),
-    }))
-    .filter(({ hosts }) => hosts.length > 0);
-}
-
-/** Converted hooks whose source has moved on. */
-export function staleConversions(
-  scope: Scope,
-  project: ProjectReader,
-  settings: Settings,
-  isFresh: (owner: string, host: Adapter) => boolean = () => false,
-): Finding[] {
-  return convertedIn(project.store(scope), isFresh).flatMap(({ data: { owner, hooks }, hosts }) =>
-    distinct(hooks.map(({ origin }) => origin)).flatMap((origin) => {
-      const stale =
-        unlessBadInput(() => staleOn(hosts, origin, { owner, scope }, project, settings)) ?? [];
-      const [first] = stale;
-      if (!first) return [];
-      const ids = stale.map(({ facts }) => facts.id).join(",");
-      const named = owner === origin ? "" : ` --owner ${shellWord(owner)}`;
-      const message = `The hooks in ${origin} have changed since they were converted for ${listed(stale.map(({ facts }) => facts.label))}`;
-      const help = `Run hookport convert ${shellWord(origin)} --to ${ids}${named}, or hookport remove --owner ${shellWord(owner)}.`;
-      return { ...warning("stale-copy", message, help), source: at(mainFile(first, scope) ?? "") };
-    }),
-  );
 }
 
 /** What a run has had to do to owners that it was not about. */

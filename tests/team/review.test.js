@@ -197,6 +197,13 @@ describe("an earlier convert", () => {
     expect(await stale(box, "lint")).toEqual([]);
   });
 
+  test("is not stale for having been read with --from", async () => {
+    const box = repository();
+    const file = { ".claude/for-codex.json": claudeHooks(guard)[".claude/settings.json"] };
+    await box.change(file, "convert .claude/for-codex.json --from codex --to gemini-cli");
+    expect(await stale(box, "lint")).toEqual([]);
+  });
+
   test("is stale on a host that the manifest does not list, once that is edited", async () => {
     const box = repository();
     await box.change(claudeHooks(guard), "convert --to gemini-cli");

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { distinctBy } from "../../formats/collections.ts";
 import { sidesOf } from "../../formats/conflicts.ts";
 import { compact, tryParseJson } from "../../formats/values.ts";
-import { InputError, type SourceFile } from "../../ir/source.ts";
+import { InputError, type SourceFile, startOf } from "../../ir/source.ts";
 import { dataHookSchema, entrySchema, formatShortLists, withHooksOn } from "./data-file.ts";
 
 export const ORIGINALS_SUFFIX = ".originals.json";
@@ -83,7 +83,7 @@ export function parseOriginals({ path, text: given }: SourceFile): Originals {
   throw new InputError(
     "This file holds the hooks that hookport took over, and cannot be read",
     "Restore it from version control. If you delete it, hookport remove cannot put them back.",
-    { file: path, line: 1, column: 1 },
+    startOf(path),
   );
 }
 

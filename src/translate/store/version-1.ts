@@ -16,7 +16,7 @@ import { slug } from "../../formats/words.ts";
 import type { Delivery, Entry, Modules } from "../../ir/bridge-data.ts";
 import type { Destination } from "../../ir/hook.ts";
 import type { Project } from "../../ir/source.ts";
-import { InputError, unlessBadInput } from "../../ir/source.ts";
+import { InputError, startOf, unlessBadInput } from "../../ir/source.ts";
 import type { StoredHook } from "../../ir/stored-hook.ts";
 import { storedHookSchema } from "../../ir/stored-hook.ts";
 import type { OwnerData } from "./data-file.ts";
@@ -122,7 +122,7 @@ function readLedger(path: string, read: Project): FileRecord[] {
     throw new InputError(
       "hookport's record of its entries cannot be read",
       "Restore the file from version control.",
-      { file: path, line: 1, column: 1 },
+      startOf(path),
     );
   return (sound as z.infer<typeof ledgerSchema>[]).flatMap(({ files }) => files);
 }

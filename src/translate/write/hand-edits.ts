@@ -7,6 +7,7 @@ import { distinct } from "../../formats/collections.ts";
 import type { Entry } from "../../ir/bridge-data.ts";
 import type { Finding } from "../../ir/finding.ts";
 import type { Position } from "../../ir/source.ts";
+import { startOf } from "../../ir/source.ts";
 import { withRoutes } from "../place/placer.ts";
 import type { Installation } from "../read/installations.ts";
 import { plainEntriesOf } from "../read/owners.ts";
@@ -115,7 +116,7 @@ export function handEdits(
     host: target.facts.id,
     message,
     help: `Make the change in ${data.manifest ?? owner} instead. --force writes over it.`,
-    source: source ?? { file: path, line: 1, column: 1 },
+    source: source ?? startOf(path),
   });
   const entries = (isPlain: boolean): Entry[] =>
     planned.flatMap(({ entry, plain }) => (Boolean(plain) === isPlain ? entry : []));

@@ -4,10 +4,10 @@ import { bridgeCode } from "#assets";
 import type { Facts } from "../../adapters/facts.ts";
 import { filesOf, mainFile, newFileWith } from "../../adapters/shared/files.ts";
 import { fromStored } from "../../adapters/shared/host-hook.ts";
-import { distinct, takeOnceBy } from "../../formats/collections.ts";
+import { distinct, groupBy, takeOnceBy } from "../../formats/collections.ts";
 import { listed } from "../../formats/words.ts";
 import type { Finding } from "../../ir/finding.ts";
-import { note } from "../../ir/finding.ts";
+import { note, warning } from "../../ir/finding.ts";
 import type { Position, Project } from "../../ir/source.ts";
 import { unlessBadInput } from "../../ir/source.ts";
 import type { StoredHook } from "../../ir/stored-hook.ts";
@@ -31,7 +31,7 @@ import { trustFindings } from "./trust.ts";
 
 /** The hooks that the owner had in a file, and no longer has. */
 function takenOut({ path, holding }: HostFile, installation: PlacedInstallation): Finding[] {
-  const { owner, target, placed, displaced } = installation;
+  const { owner, target, placed, displaced, purpose } = installation;
   const had = hooksOn(holding.data, target.facts.id);
   if (had.length === 0) return [];
   const staying = [
@@ -41,17 +41,26 @@ function takenOut({ path, holding }: HostFile, installation: PlacedInstallation)
   const label = ({ on, name }: StoredHook): string => `${on} hook ${name}`;
   const takeStaying = takeOnceBy(staying.map(storedHookOf), label);
   const unnamed = had.filter((hook) => !takeStaying(label(hook)));
+  const dropped = groupBy(
+    placed.filter(({ grade }) => grade === "dropped"),
+    ({ hook }) => label(storedHookOf(hook)),
+  );
   // One that has only got another name stays too.
   const identities = new Set(unnamed.length > 0 ? staying.map(identityOf) : []);
   return unnamed
     .filter((hook) => !identities.has(identityOf(fromStored(hook))))
-    .map((hook) =>
-      note(
-        "entry-removed",
-        `The ${label(hook)} is taken out of ${path}, as ${owner} no longer yields it`,
-        "Put it back at its source to keep it.",
-      ),
-    );
+    .map((hook) => {
+      const gone = `The ${label(hook)} is taken out of ${path}`;
+      // A hook that is only kept has no row in the report, where its findings would stand.
+      const cause = purpose === "keep" && dropped.get(label(hook))?.[0].findings[0];
+      return cause
+        ? warning("entry-removed", `${gone}: ${cause.message}`, cause.help)
+        : note(
+            "entry-removed",
+            `${gone}, as ${owner} no longer yields it`,
+            "Put it back at its source to keep it.",
+          );
+    });
 }
 
 function removed({ holding }: HostFile, restored: string[], { id, label }: Facts): Finding[] {
