@@ -7,13 +7,14 @@ import type { MergeConflict } from "../../formats/conflicts.ts";
 import { conflictsIn, resolved } from "../../formats/conflicts.ts";
 import { parseJson } from "../../formats/json.ts";
 import { commentsIn } from "../../formats/json-sync.ts";
+import { asFields } from "../../formats/values.ts";
 import type { Scope } from "../../ir/hook.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import { unlessBadInput } from "../../ir/source.ts";
 import { withOwners } from "./owners.ts";
 import type { ProjectReader } from "./project.ts";
 
-/** Containers that our entries filled may be there on one side alone. */
+/** Lists of hooks that our entries filled may be there on one side alone. */
 function withoutEmpties(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
   const members = Object.entries(value)
@@ -35,7 +36,8 @@ function usersPart(host: Adapter, file: SourceFile, scope: Scope, project: Proje
   const comments = commentsIn(text).map(
     (offset) => /\/\*.*?\*\/|\/\/[^\r\n]*/s.exec(text.slice(offset))?.[0],
   );
-  return JSON.stringify([withoutEmpties(parseJson({ path, text }).value), comments]);
+  const { hooks, ...rest } = asFields(parseJson({ path, text }).value);
+  return JSON.stringify([withoutEmpties(hooks), rest, comments]);
 }
 
 function mend(host: Adapter, file: SourceFile, scope: Scope, project: ProjectReader): void {
