@@ -112,7 +112,7 @@ function keptApart({ hooks: [hook], yieldsTo }: Ports, rows: Map<Hook, HookRow>)
   const [own, other] = [hook, yieldsTo].map(({ protocol }) => adapterOf(protocol).facts.label);
   const message = !rows.has(yieldsTo)
     ? `The manifest runs this script already, as ${yieldsTo.name}, so this hook stays on ${own} alone`
-    : `${own} and ${other} have different hooks for the same calls. Each keeps its own, and other hosts get ${yieldsTo.name} from ${other}`;
+    : `${own} and ${other} have different hooks for the same calls. Each keeps its own, and other hosts get the one in ${yieldsTo.source?.file}:${yieldsTo.source?.line}`;
   const help = 'If both should run everywhere, delete "only" and "enabled: false" in the manifest.';
   return [
     {
@@ -195,11 +195,16 @@ export function gatherMore(
   const files = new PendingFiles(project);
   const { hooks, gathered } = collect(sources, files);
   const known = groupBy(set.hooks, programOf);
-  const ports = joinPorts(gathered.map(({ hook }) => hook)).map((each) => {
-    const [hook] = each.hooks;
-    const twin = known.get(programOf(hook))?.find((other) => !other.only && overlap(hook, other));
-    return twin ? { ...each, yieldsTo: twin } : each;
+  const alone = gathered.map(({ hook }): Ports => {
+    const yieldsTo = known
+      .get(programOf(hook))
+      ?.find((other) => !other.only && overlap(hook, other));
+    return { hooks: [hook], barred: [], yieldsTo };
   });
+  const ports = [
+    ...joinPorts(alone.flatMap(({ hooks, yieldsTo }) => (yieldsTo ? [] : hooks))),
+    ...alone.filter(({ yieldsTo }) => yieldsTo),
+  ];
   const text = withMoreHooks(
     file,
     manifestHooks(ports, gathered, file.manifest),

@@ -39,8 +39,11 @@ const qualifiers: ((namesakes: ManifestHook[]) => (hook: ManifestHook) => string
 /** The name with a word more, unless it says that already. */
 function qualified(name: string, word = ""): string {
   const bare = (text: string): string => slug(text).replaceAll("-", "");
-  if (bare(name).includes(bare(word))) return name;
-  return bare(word).includes(bare(name)) ? slug(word) : `${name}-${slug(word)}`;
+  // A short word is part of many by chance.
+  const says = (text: string, part: string): boolean =>
+    part.length > 3 ? text.includes(part) : text === part;
+  if (!word || says(bare(name), bare(word))) return name;
+  return says(bare(word), bare(name)) ? slug(word) : `${name}-${slug(word)}`;
 }
 
 /** `taken` are the names that the manifest has already. */

@@ -9,6 +9,7 @@ import { pathWords } from "../../formats/shell/path-words.ts";
 import { commandLine } from "../../formats/shell/quoting.ts";
 import type { Hook } from "../../ir/hook.ts";
 import { isScript } from "../../ir/hook.ts";
+import { withoutPrefix } from "../store/plain-entries.ts";
 
 /** The versions of one hook, each from another host. The first is the one that new hosts get. */
 export interface Ports {
@@ -19,12 +20,19 @@ export interface Ports {
   yieldsTo?: Hook;
 }
 
+const TO_ROOT =
+  /^cd "?\$(\{?\w+_PROJECT_DIR[^\s/"]*|\(git rev-parse --show-toplevel\))"? *(&&|;) */;
+
 /** The same for two hooks that run one script or program, wherever they start and whatever they pass. */
 export const programOf = memo(({ action, run }: Hook): string => {
   if (action.type !== "command") return JSON.stringify(action);
-  const command = commandLine(action);
+  const line = withoutPrefix(commandLine(action));
+  const command = line.replace(TO_ROOT, "");
   const script = pathWords(command).find(({ role }) => role !== "argument");
-  if (script) return script.from === "cwd" ? posix.join(run.cwd ?? ".", script.path) : script.path;
+  if (script)
+    return script.from === "cwd"
+      ? posix.join((command === line && run.cwd) || ".", script.path)
+      : script.path;
   return workerOf(command) ? nameFor(action) : command;
 });
 
