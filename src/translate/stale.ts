@@ -40,19 +40,27 @@ function staleOn(
   if (text === undefined && !home) return [];
   const sources = text?.trim() ? [{ path: origin, text }] : [];
   // The file may have been converted with --from.
-  const from = stored.find((hook) => hook.origin === origin)?.protocol as HostId;
+  const from = stored.find((hook) => hook.origin === origin)?.protocol as HostId | undefined;
   const { sets } = readSources({ sources, from, scope, owner }, new Map(), hosts, project);
   const hooks = sets.flatMap((set) => set.hooks);
   const current = new Set(hooks.map(copyOf));
+  const written = owner === origin ? hooks.filter((hook) => hook.origin === origin) : [];
   return hosts.filter((target) => {
     const kept = keptOn(target, owner, scope, project);
-    const copies = new Set(kept.hooks.filter((hook) => hook.origin === origin).map(copyOf));
-    if ([...copies].some((copy) => !current.has(copy))) return true;
-    const added = owner === origin ? hooks.filter((hook) => !copies.has(copyOf(hook))) : [];
+    const own = kept.hooks.filter((hook) => owner === origin || hook.origin === origin);
+    const copies = new Set(own.map(copyOf));
+    if (!copies.isSubsetOf(current)) return true;
+    const added = written.filter((hook) => !copies.has(copyOf(hook)));
     const [placed] = place(readTargets([{ ...kept, hooks: added }], project), settings);
     return placed?.placed.some((each) => isWritten(each) && !each.hook.run.confinedTo);
   });
 }
+
+/** An owner that is a file has all its hooks from there, also those that hookport put into it. */
+const sourcesOf = ({ owner, hooks, scope }: OwnerData): string[] =>
+  adapters.some((host) => isFileOf(host, scope, owner))
+    ? [owner]
+    : distinct(hooks.map(({ origin }) => origin));
 
 /** The owners that `convert` made, each with those of its hosts that `isFresh` does not vouch for. */
 export function convertedIn(
@@ -78,7 +86,7 @@ export function staleConversions(
   isFresh: (owner: string, host: Adapter) => boolean = () => false,
 ): Finding[] {
   return convertedIn(project.store(scope), isFresh).flatMap(({ data, hosts }) =>
-    distinct(data.hooks.map(({ origin }) => origin)).flatMap((origin) => {
+    sourcesOf(data).flatMap((origin) => {
       const stale =
         unlessBadInput(() => staleOn(hosts, origin, { ...data, scope }, project, settings)) ?? [];
       const { owner } = data;
