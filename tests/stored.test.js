@@ -2,9 +2,9 @@
 
 import { readFileSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { hostIds } from "../src/index.ts";
+import { hostIds, hosts } from "../src/index.ts";
 import { withFault } from "./support/faults.js";
-import { checkout } from "./support/process.js";
+import { checkout, run } from "./support/process.js";
 import { project } from "./support/project.js";
 import { put } from "./support/scratch.js";
 
@@ -107,6 +107,40 @@ describe("a team's project in format 1", () => {
     expect(await refused(box, "private", "local")).toContain("copilot-cli");
     for (const word of ["personal", "adopted"])
       expect(await refused(box, word, "user")).toEqual(["codex", "gemini-cli"]);
+  });
+
+  describe.each([
+    ["CODEX_HOME", "codex"],
+    ["GEMINI_CLI_HOME", "gemini-cli"],
+  ])("where %s now moves a folder with entries", (variable, host) => {
+    async function migrated() {
+      const box = opened();
+      const env = { ...box.env, [variable]: `${box.home}/moved` };
+      const report = await box.report(
+        "convert other.json --from claude-code --to cursor --scope user",
+        { env },
+      );
+      return { box, report };
+    }
+
+    test("those are named, and their guards block", async () => {
+      const { box, report } = await migrated();
+      expect(report.findings[0]).toMatchObject({ code: "other-owner", severity: "error" });
+      const text = box.snapshot(box.home)[hosts[host].files.user[0].slice(2)];
+      const command = JSON.parse(/"[^"\n]*bridge\.cjs.*"/.exec(text)[0]);
+      const { stdout } = await run("sh", ["-c", command], { env: box.env, input: "{}" });
+      expect(stdout).toContain('"deny"');
+    });
+
+    test("a later run without it migrates them, for every owner", async () => {
+      const { box } = await migrated();
+      expect((await box.report(team.commands[4])).withheld).toBe(undefined);
+      for (const word of ["personal", "adopted"])
+        expect(await refused(box, word, "user")).toEqual(["codex", "gemini-cli"]);
+      for (const owner of ["other.json", "toolkit.json", "mine"])
+        await box.hookport(`remove --scope user --owner ${owner}`);
+      expect(box.snapshot(box.home)).toEqual(team.homeBefore);
+    });
   });
 
   test("is as it was before once every owner is removed", async () => {

@@ -1,5 +1,5 @@
 // An entry loads this and calls `serve`. A host whose hooks are callbacks calls `embed`.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseCall } from "../adapters/shared/bridge-call.ts";
 import { type Embedding, embedIn } from "./embed.ts";
@@ -20,5 +20,10 @@ export function serve(): void {
 
 // For an entry that can hold no quotes: `node -r BRIDGE -e hookport` fails unless this has run.
 if (process.execArgv.at(-1) === "hookport") Object.assign(globalThis, { hookport: serve() });
-if (require.main === module)
-  console.error("hookport: this entry does not fit the checkout's hooks. Restart the agent.");
+if (require.main === module) {
+  console.error(
+    "hookport: this entry does not fit the bridge. Run hookport, and restart the agent.",
+  );
+  // With its data still there the entry is in use, and a guard must not pass.
+  process.exitCode = Number(existsSync(process.argv[4] ?? ""));
+}

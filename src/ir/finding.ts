@@ -20,6 +20,8 @@ export const codes = {
   "context-lost": "The target does not pass this event's context to the model.",
   "dead-matcher":
     "The matcher or condition, or part of it, selects nothing on the hook's own host.",
+  "entry-missing":
+    "`.hookport/` has hooks for a host whose file lacks their entries, so they do not run there.",
   "entry-removed":
     "An entry from an earlier run is removed, because its source no longer yields it.",
   "env-not-carried":

@@ -25,7 +25,7 @@ import { unwrap } from "../translate/read/unwrap.ts";
 import type { Report } from "../translate/report.ts";
 import { forReport, gradesOf } from "../translate/report.ts";
 import { staleConversions } from "../translate/stale.ts";
-import { ignoredStore } from "../translate/upkeep.ts";
+import { ignoredStore, missingEntries } from "../translate/upkeep.ts";
 import { PendingFiles } from "../translate/write/pending-files.ts";
 import { reshaped, withFixes } from "./fix.ts";
 import type { Fix, Subject } from "./rule.ts";
@@ -139,7 +139,7 @@ function checkUpkeep(
   settings: Settings,
 ): Finding[] {
   const checked = scopes.filter((scope) =>
-    sources.some(({ host, path }) => host && isFileOf(host, scope, path)),
+    sources.some(({ host, path }) => (host ? isFileOf(host, scope, path) : scope === "project")),
   );
   const paths = sources.map(({ path }) => path);
   const added =
@@ -149,6 +149,7 @@ function checkUpkeep(
     [];
   return [
     ...checked.flatMap((scope) => staleConversions(scope, project, settings)),
+    ...checked.flatMap((scope) => missingEntries(scope, project)),
     ...(checked.includes("project") ? ignoredStore(project, disk ?? {}) : []),
     ...added.filter(({ source }) => paths.includes(source?.file ?? "")),
   ];

@@ -1,10 +1,8 @@
 import { posix } from "node:path";
 import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf, adapters, type HostId } from "../adapters/index.ts";
-import { mainFile } from "../adapters/shared/files.ts";
 import { distinct } from "../formats/collections.ts";
 import type { Finding } from "../ir/finding.ts";
-import { note, warning } from "../ir/finding.ts";
 import type { Scope } from "../ir/hook.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
 import { checkOptions } from "./check-options.ts";
@@ -14,7 +12,6 @@ import { settingsOf } from "./options.ts";
 import { place } from "./place/place.ts";
 import { adoptingInstallations } from "./read/adoption.ts";
 import { mendConflicts } from "./read/conflicts.ts";
-import { handAdded } from "./read/hand-added.ts";
 import { removalsOf } from "./read/installations.ts";
 import { readManifestHooks } from "./read/manifest.ts";
 import { type ManifestFile, manifestNames, readManifest } from "./read/manifest-file.ts";
@@ -26,8 +23,7 @@ import type { HookSet } from "./read/sources.ts";
 import { readTargets } from "./read/targets.ts";
 import type { Report } from "./report.ts";
 import { reportOf } from "./report.ts";
-import { isPlainlyOurs } from "./store/plain-entries.ts";
-import { namesCalledBy } from "./store/store.ts";
+import { formerNames, unknownEntries } from "./strays.ts";
 import { upkeepAfter } from "./upkeep.ts";
 import { PendingFiles } from "./write/pending-files.ts";
 import { write } from "./write/write.ts";
@@ -88,32 +84,6 @@ function generatePlugins(
   );
 }
 
-/** Without its data, hookport cannot tell its own earlier plain entries from hand-written ones. */
-function unknownEntries(set: HookSet, targets: Adapter[], project: ProjectReader): Finding[] {
-  const store = project.store(set.scope);
-  const unrecorded = targets.filter((host) => {
-    const { data, earlier, outdated } = store.of(set.owner, host);
-    return outdated === "lost" || (!data.hookport && earlier.length === 0);
-  });
-  const added = handAdded(set, unrecorded, project).filter(
-    ({ path, host }) => path === mainFile(host, set.scope),
-  );
-  const wasHere =
-    added.length > 0 &&
-    unrecorded.some((host) =>
-      namesCalledBy(host, set.scope, project.read).includes(store.of(set.owner, host).data.name),
-    );
-  return added.map(({ host, found: { entry, source } }) => ({
-    ...(wasHere || isPlainlyOurs(entry) ? warning : note)(
-      "not-in-manifest",
-      `${host.facts.label} has a hook that the manifest lacks. hookport has no record of writing it, so it stays`,
-      "Delete it if it is left from an earlier run, or take it in with hookport init --merge.",
-    ),
-    host: host.facts.id,
-    source,
-  }));
-}
-
 function generateEntries({
   file,
   set: given,
@@ -149,7 +119,13 @@ function generateEntries({
     {
       hooks: set.hooks,
       placed,
-      findings: [...findings, ...fileFindings, ...upkeep, ...unknownEntries(set, targets, project)],
+      findings: [
+        ...findings,
+        ...fileFindings,
+        ...upkeep,
+        ...unknownEntries(set, targets, project, settings.force),
+        ...formerNames(set, file, project),
+      ],
       files: edits,
       folders,
     },

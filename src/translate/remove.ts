@@ -62,7 +62,8 @@ function leftovers(
   const isElsewhere = (holding: Holding): boolean =>
     holding.data.owner === owner &&
     hostsIn(holding.data).some((id) => !store.on(adapterOf(id)).includes(holding));
-  if (store.all().some(isElsewhere)) {
+  const isUnmigrated = store.migration?.outOfReach.some(({ owners }) => owners.includes(owner));
+  if (isUnmigrated || store.all().some(isElsewhere)) {
     const message = `"${owner}" also has entries in a host's folder that its variables do not point to now`;
     return {
       findings: [

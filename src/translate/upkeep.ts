@@ -10,15 +10,17 @@ import type { Finding } from "../ir/finding.ts";
 import { warning } from "../ir/finding.ts";
 import type { Scope } from "../ir/hook.ts";
 import type { Layout } from "../ir/source.ts";
-import { startOf } from "../ir/source.ts";
+import { startOf, unlessBadInput } from "../ir/source.ts";
 import type { Settings } from "./options.ts";
 import type { PlacedInstallation } from "./place/placement.ts";
+import { readHostFile } from "./read/ownership.ts";
 import type { ProjectView } from "./read/project.ts";
 import { ProjectReader } from "./read/project.ts";
 import { listedInGitignore } from "./read/scripts/ignored.ts";
 import { convertedIn, staleConversions } from "./stale.ts";
 import { hooksOn, hostsIn } from "./store/data-file.ts";
 import { dataPath } from "./store/folders.ts";
+import type { Holding } from "./store/holding.ts";
 import { bridgeFor } from "./store/runtime.ts";
 import type { Store } from "./store/store.ts";
 import { earlierCallsBy, namesCalledBy } from "./store/store.ts";
@@ -76,6 +78,44 @@ export function danglingEntries(scope: Scope, project: ProjectView): Finding[] {
   });
 }
 
+function lacksEntries({ data }: Holding, target: Adapter, project: ProjectView): boolean {
+  const { owner, scope: destination } = data;
+  const path = mainFile(target, destination) ?? "";
+  const { ours, altered, text } = readHostFile({ target, destination, owner }, path, project);
+  const isBridged = hooksOn(data, target.facts.id).some(
+    ({ hosts }) => hosts[target.facts.id] === "bridged",
+  );
+  return (
+    text === undefined ||
+    altered.some(({ now }) => !now) ||
+    (isBridged && !ours.some((each) => each.data))
+  );
+}
+
+/** Hooks that the data has for a host, and that host's file does not. `isFresh` vouches for some. */
+export function missingEntries(
+  scope: Scope,
+  project: ProjectView,
+  isFresh: (owner: string, host: Adapter) => boolean = () => false,
+): Finding[] {
+  return adapters.flatMap((host) =>
+    project
+      .store(scope)
+      .on(host)
+      .filter(({ data }) => !isFresh(data.owner, host) && hooksOn(data, host.facts.id).length > 0)
+      .filter((holding) => unlessBadInput(() => lacksEntries(holding, host, project)))
+      .map(({ data: { owner, name } }) => ({
+        ...warning(
+          "entry-missing",
+          `${mainFile(host, scope)} lacks entries of "${owner}", so ${host.facts.label} does not run all its hooks`,
+          "Run the command that wrote them again, with --force.",
+        ),
+        host: host.facts.id,
+        source: startOf(dataPath(scope, name)),
+      })),
+  );
+}
+
 /** What a run has had to do to owners that it was not about. */
 function settled(store: Store, isOwn: (owner: string) => boolean): Finding[] {
   const others = store.all().filter(({ data }) => !isOwn(data.owner));
@@ -89,10 +129,10 @@ function settled(store: Store, isOwn: (owner: string) => boolean): Finding[] {
       : [],
   );
   const unreached = (store.migration?.outOfReach ?? []).map(
-    (path): Finding => ({
+    ({ path }): Finding => ({
       code: "other-owner",
       severity: "error",
-      message: `The entries in ${path} are from an earlier hookport, and do not run until they are written again`,
+      message: `The entries in ${path} are from an earlier hookport, and their guards block every call until they are written again`,
       help: "Run hookport again with the variables that they were installed with.",
     }),
   );
@@ -116,7 +156,12 @@ export function upkeepAfter(
     new ProjectReader(
       {
         project: (path) => (texts.has(path) ? texts.get(path) : project.read(path)),
-        list: project.list,
+        list: (folder) =>
+          distinct([...project.list(folder), ...texts.keys()]).filter(
+            (path) =>
+              (folder === "." || path.startsWith(`${folder}/`)) &&
+              (!texts.has(path) || texts.get(path) !== undefined),
+          ),
         disk: project.disk,
       },
       [],
@@ -126,6 +171,7 @@ export function upkeepAfter(
     .filter((scope) => placed.some(({ destination }) => destination === scope))
     .flatMap((scope) => [
       ...danglingEntries(scope, files),
+      ...missingEntries(scope, files, isFresh),
       ...settled(project.store(scope), isOwn),
       ...(scope === "project" ? ignoredStore(files, project.disk) : []),
       ...(convertedIn(files.store(scope), isFresh).length > 0

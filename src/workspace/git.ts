@@ -50,7 +50,9 @@ const INCOMING = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"];
 
 export function isMerging(folder: string): boolean {
   const checkout = checkoutOf(folder);
-  return INCOMING.some((name) => checkout && existsSync(join(gitFolderOf(checkout), name)));
+  // REBASE_HEAD can outlast its rebase.
+  const marks = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "rebase-merge", "rebase-apply"];
+  return marks.some((name) => checkout && existsSync(join(gitFolderOf(checkout), name)));
 }
 
 /** The content of each of these objects, if git has it. */

@@ -5,7 +5,7 @@ import { gather } from "../../src/index.ts";
 import { asTexts } from "../support/bridge.js";
 import { claudeHooks, codexHooks, geminiHooks } from "../support/hooks.js";
 import { example, project } from "../support/project.js";
-import { manifest, refusing, repository } from "../support/repository.js";
+import { manifest, refusing, repository, within } from "../support/repository.js";
 
 const [CLAUDE, CODEX, YAML] = [".claude/settings.json", ".codex/hooks.json", "hookport.yaml"];
 const logger = (word) => `#!/bin/sh\necho ${word} "$@" >> "$(dirname "$0")/runs.log"\n`;
@@ -68,6 +68,17 @@ describe("a script that was ported by hand", () => {
       cursor: ["guard any"],
       codex: ["guard shell"],
     });
+  });
+
+  test("is known behind a cd to the root", async () => {
+    const { hooks } = await adopted(
+      {
+        ...claudeHooks(onBash('"$CLAUDE_PROJECT_DIR"/guard.sh')),
+        ...codexHooks(onBash('cd "$(git rev-parse --show-toplevel)" && sh guard.sh')),
+      },
+      ["claude-code", "codex"],
+    );
+    expect(hooks).toHaveLength(1);
   });
 
   test("leaves another script of the same host free to go everywhere", async () => {
@@ -223,6 +234,42 @@ describe("a hook that is added by hand", () => {
     expect(parse(box.read(YAML)).hooks[1].only).toEqual(["codex"]);
   });
 
+  test("stays if the merge is given up", async () => {
+    const box = await withAddition(usual);
+    box.commit();
+    await box.hookport("init --merge");
+    box.git("checkout", ".");
+    expect(await warnings(box)).toHaveLength(1);
+    await box.hookport("generate");
+    expect(box.changed()).toEqual([]);
+  });
+
+  test("is named if it is merged, and then deleted from the manifest", async () => {
+    const box = await withAddition(usual);
+    await box.hookport("init --merge");
+    box.put({ [YAML]: `${usual}  - { name: gate, on: stop, run: x }\n` });
+    expect((await box.report("generate")).findings[0]).toMatchObject({
+      code: "entry-removed",
+      severity: "warning",
+    });
+  });
+
+  test("is not joined with another host's if it doubles a hook of the manifest", async () => {
+    const box = await withAddition(
+      manifest(["claude-code", "codex"], [refusing("a", { run: "./other.sh -a" })])[YAML],
+    );
+    const { PreToolUse } = box.json(CLAUDE).hooks;
+    box.put({
+      [CLAUDE]: { hooks: { PreToolUse: [...PreToolUse, { ...added, matcher: "Write" }] } },
+    });
+    expect((await box.report("init --merge")).codes).toEqual(["hosts-differ"]);
+    expect(parse(box.read(YAML)).hooks.map(({ only }) => only)).toEqual([
+      undefined,
+      undefined,
+      ["codex"],
+    ]);
+  });
+
   test("draws no warning if another tool manages it", async () => {
     expect(await warnings(await withAddition(usual, { ...added, _managedBy: "x" }))).toEqual([]);
   });
@@ -264,6 +311,17 @@ describe("leaving", () => {
     const box = repository();
     await box.change(manifest(["claude-code", "opencode"], [refusing("a")]));
     expect([(await box.hookport(`remove --keep ${host}`)).status, box.changed()]).toEqual([2, []]);
+  });
+
+  test("in a clone with CRLF, the originals come back as they were laid out", async () => {
+    const box = repository({}, example("team"));
+    const before = box.read(CLAUDE);
+    await box.hookport("init --to claude-code,codex");
+    await box.change({});
+    box.git("clone", "-qc", "core.autocrlf=true", ".", "../clone");
+    const clone = within(box, "../clone");
+    await clone.hookport("remove");
+    expect(clone.read(CLAUDE)).toBe(before.replaceAll("\n", "\r\n"));
   });
 
   test("plain remove puts back what an earlier convert had written", async () => {

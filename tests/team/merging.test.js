@@ -234,3 +234,45 @@ test("a hand edit still stops the write once it is committed", async () => {
   box.commit();
   expect((await box.report("generate")).withheld).toBe("hand-edit");
 });
+
+describe("another owner's entry that a merge has lost", () => {
+  async function merged() {
+    const targets = ["claude-code", "codex"];
+    const box = repository();
+    await box.change(manifest(targets, [a]));
+    box.git("switch", "-qc", "theirs");
+    await box.change(
+      { "second.yaml": manifest(targets, [b], "second")[YAML] },
+      "generate second.yaml",
+    );
+    box.git("switch", "-q", "main");
+    await box.change(manifest(targets, [a, refusing("c")]));
+    box.tryGit("merge", "theirs");
+    box.git("checkout", "--ours", CLAUDE);
+    return box;
+  }
+
+  test("is put back by generate", async () => {
+    const box = await merged();
+    await box.hookport("generate");
+    expect(
+      (await box.hookport("test --to claude-code,codex --shell b --expect block")).status,
+    ).toBe(0);
+    expect(box.read(CLAUDE)).toContain("grep -q b");
+  });
+
+  test("is named once the merge is committed", async () => {
+    const box = await merged();
+    box.commit();
+    for (const line of ["generate", "lint"])
+      expect((await box.report(line)).codes).toContain("entry-missing");
+  });
+});
+
+test("an empty list of the user's is their text too", async () => {
+  const adopting = manifest(["gemini-cli"], [a]);
+  const theirs = { ...adopting, ".gemini/settings.json": { mcp: { allowed: [] } } };
+  const box = await diverged(manifest([], []), adopting, theirs);
+  box.tryGit("merge", "theirs");
+  expect((await box.report("generate")).error.message).toContain("merge conflict");
+});

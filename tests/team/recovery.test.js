@@ -165,3 +165,62 @@ test("owners whose names differ only in their marks keep apart", async () => {
   for (const owner of ["a.b", "a-b", "a.b"]) await box.hookport(`generate --owner ${owner}`);
   expect(new Set(box.read(CODEX).match(/[\w-]+\.hooks\.json/g)).size).toBe(2);
 });
+
+describe("where all entries are native", () => {
+  const native = (run) => manifest(["claude-code"], [{ ...a, run }]);
+  const commands = (box) => box.read(CLAUDE).match(/\.\/[^;]+/g);
+
+  async function committed() {
+    const box = repository();
+    await box.change(native("./guard.sh"));
+    return box;
+  }
+
+  test("a deleted .hookport/ comes back from git too", async () => {
+    const box = await committed();
+    box.delete(".hookport");
+    await box.change(native("./other.sh"));
+    expect(commands(box)).toEqual(["./other.sh"]);
+  });
+
+  test("an entry as git has it is no hand edit", async () => {
+    const box = await committed();
+    box.put(native("./other.sh"));
+    await box.hookport("generate");
+    box.git("checkout", CLAUDE);
+    expect([(await box.hookport("generate")).status, commands(box)]).toEqual([0, ["./other.sh"]]);
+  });
+
+  test("--force replaces an entry whose arguments were edited, and names one that it cannot know", async () => {
+    const box = await committed();
+    box.put({ [CLAUDE]: box.read(CLAUDE).replace("guard.sh", "guard.sh --lax") });
+    expect((await box.report("generate")).withheld).toBe("hand-edit");
+    await box.hookport("generate --force");
+    expect(commands(box)).toEqual(["./guard.sh"]);
+    box.put({ [CLAUDE]: box.read(CLAUDE).replace("guard.sh", "mine.sh") });
+    expect((await box.report("generate --force")).codes).toContain("not-in-manifest");
+  });
+});
+
+test("lint names a host whose file is gone", async () => {
+  const box = repository();
+  await box.change(manifest(["claude-code", "codex"], [a]));
+  box.delete(CODEX);
+  expect((await box.report("lint")).findings).toMatchObject([
+    { code: "entry-missing", host: "codex" },
+  ]);
+});
+
+test.each([
+  ["in the user's scope", "generate --scope user", YAML],
+  ["together with the manifest's own", "generate", "hookport.yml"],
+])("a new name %s is a finding", async (_, line, path) => {
+  const box = repository();
+  await box.change(manifest(["codex"], [a]), line);
+  box.delete(YAML);
+  box.put({ [path]: manifest(["codex"], [a], "renamed")[YAML] });
+  expect((await box.report(line)).findings[0]).toMatchObject({
+    code: "other-owner",
+    help: expect.stringContaining("--owner team"),
+  });
+});

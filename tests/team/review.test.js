@@ -204,6 +204,17 @@ describe("an earlier convert", () => {
     expect(await stale(box, "lint")).toEqual([]);
   });
 
+  test("is not stale for another owner's entry in its source, until it has a copy that goes", async () => {
+    const box = repository();
+    const line = "convert --from claude-code --to gemini-cli";
+    await box.change(claudeHooks(guard), line);
+    box.put(manifest(["claude-code"], [refusing("b")]));
+    expect(await stale(box, "generate")).toEqual([]);
+    await box.hookport(line);
+    box.put(manifest(["claude-code"], []));
+    expect(await stale(box, "generate")).toHaveLength(1);
+  });
+
   test("is stale on a host that the manifest does not list, once that is edited", async () => {
     const box = repository();
     await box.change(claudeHooks(guard), "convert --to gemini-cli");

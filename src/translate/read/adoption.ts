@@ -3,8 +3,10 @@
 import type { Adapter, FoundHandler } from "../../adapters/adapter.ts";
 import { hostHookOf } from "../../adapters/index.ts";
 import { filesOf } from "../../adapters/shared/files.ts";
-import type { HostHook } from "../../ir/hook.ts";
-import { envOf } from "../../ir/hook.ts";
+import type { Hook, HostHook } from "../../ir/hook.ts";
+import { envOf, hookOn } from "../../ir/hook.ts";
+import type { DataHook } from "../store/data-file.ts";
+import { hooksOn } from "../store/data-file.ts";
 import { digest, identityOf } from "../store/identity.ts";
 import { entryKey } from "../store/plain-entries.ts";
 import type { Installation } from "./installations.ts";
@@ -35,6 +37,26 @@ export const isManaged = ({ extras }: HostHook): boolean =>
 export const canAdopt = (path: string, { eventPath, hook }: FoundHandler): boolean =>
   path.endsWith(".json") && eventPath !== undefined && !hook.disabled && !isManaged(hook);
 
+/**
+ * The entries of a file that `init` has gathered. They count only while the manifest has hooks that
+ * are new to this host, since otherwise what `init` wrote there has been undone.
+ */
+export function claimsOn(
+  path: string,
+  installation: Installation,
+  project: ProjectReader,
+): Set<string> {
+  const { target, destination, owner, hooks } = installation;
+  const store = project.store(destination);
+  if (!store.claims[path]) return new Set();
+  const { data } = store.of(owner, target);
+  const namesOf = (stored: DataHook[]): Set<string> => new Set(stored.map(({ name }) => name));
+  const [anywhere, here] = [namesOf(data.hooks), namesOf(hooksOn(data, target.facts.id))];
+  const isNew = (hook: Hook): boolean =>
+    !(hookOn(target.facts.id, hook) ? here : anywhere).has(hook.name);
+  return new Set(hooks.some(isNew) ? store.claims[path] : []);
+}
+
 function adoptionIn(
   path: string,
   installation: Installation,
@@ -42,7 +64,7 @@ function adoptionIn(
   project: ProjectReader,
 ): Adoption[] {
   const parsed = project.parse(installation.target, path);
-  const claims = new Set(honoursClaims ? project.store(installation.destination).claims[path] : []);
+  const claims = honoursClaims ? claimsOn(path, installation, project) : new Set();
   const candidates = withOwners(parsed.handlers, path, project).filter(
     ({ owner, data, found }) => !owner && !data && canAdopt(path, found),
   );
@@ -67,7 +89,8 @@ function adoptionIn(
       ({ found, name }) =>
         name !== undefined || (claims.size > 0 && claims.has(digest(found.entry))),
     );
-  return handlers.length + claims.size > 0 ? [{ path, handlers, usesClaims: honoursClaims }] : [];
+  const isClaimed = path in project.store(installation.destination).claims;
+  return handlers.length > 0 || isClaimed ? [{ path, handlers, usesClaims: honoursClaims }] : [];
 }
 
 export function adoptionsFor(

@@ -3,7 +3,7 @@
 import type { Adapter, FoundHandler } from "../../adapters/adapter.ts";
 import { filesOf } from "../../adapters/shared/files.ts";
 import { unlessBadInput } from "../../ir/source.ts";
-import { digest, identityOf } from "../store/identity.ts";
+import { identityOf } from "../store/identity.ts";
 import { adoptionsFor } from "./adoption.ts";
 import { hooksFor, installationsOf } from "./installations.ts";
 import { readHostFile } from "./ownership.ts";
@@ -22,19 +22,16 @@ export function handAdded(
   targets: Adapter[],
   project: ProjectReader,
 ): HandAdded[] {
-  const { claims } = project.store(scope);
   return installationsOf({ owner, scope, hooks, foundOn: [] }, targets).flatMap((installation) => {
     const { target: host } = installation;
     const written = filesOf(host, scope, project.list).flatMap((path) =>
       (unlessBadInput(() => readHostFile(installation, path, project).others) ?? [])
-        .filter(
-          (each) => !each.owner && !each.data && !claims[path]?.includes(digest(each.found.entry)),
-        )
+        .filter((each) => !each.owner && !each.data)
         .map(({ found }) => ({ host, path, found })),
     );
     if (written.length === 0) return [];
     const adopted = new Set(
-      adoptionsFor(installation, false, project).flatMap(({ handlers }) =>
+      adoptionsFor(installation, true, project).flatMap(({ handlers }) =>
         handlers.map(({ found }) => found),
       ),
     );

@@ -5,14 +5,13 @@ import type { Adapter, FoundHandler } from "../../adapters/adapter.ts";
 import { adapters } from "../../adapters/index.ts";
 import { mainFile, scopes } from "../../adapters/shared/files.ts";
 import { takeOnceBy, unionBy } from "../../formats/collections.ts";
-import type { Entry } from "../../ir/bridge-data.ts";
 import type { Scope } from "../../ir/hook.ts";
 import type { Project } from "../../ir/source.ts";
 import type { StoredHook } from "../../ir/stored-hook.ts";
-import type { DataHook, OwnerData } from "../store/data-file.ts";
-import { hooksOn, parseData } from "../store/data-file.ts";
+import type { OwnerData } from "../store/data-file.ts";
+import { parseData } from "../store/data-file.ts";
 import { calledPath, storeFolders } from "../store/folders.ts";
-import { entryKey, plainEntry } from "../store/plain-entries.ts";
+import { entryKey, plainEntriesOf } from "../store/plain-entries.ts";
 import type { Store } from "../store/store.ts";
 import { behindVersion1, version1Path } from "../store/version-1.ts";
 import type { ProjectView } from "./project.ts";
@@ -76,18 +75,6 @@ function bridgeOf(
     : behindVersion1(path, store?.all() ?? [], project.read);
   return { owner, data: { path, root, content } };
 }
-
-/** The plain entries that an owner has in a host's file, by this version of its data. */
-export const plainEntriesOf = (
-  data: OwnerData,
-  host: Adapter,
-): { key: string; entry: Entry; hook: DataHook }[] =>
-  hooksOn(data, host.facts.id).flatMap((hook) => {
-    const delivery = hook.hosts[host.facts.id];
-    if (!delivery || delivery === "bridged") return [];
-    const entry = plainEntry(hook, delivery, host);
-    return { key: entryKey(entry), entry, hook };
-  });
 
 function plainEntriesIn(
   path: string,

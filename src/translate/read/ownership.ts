@@ -2,14 +2,17 @@
 
 import type { ParsedFile } from "../../adapters/adapter.ts";
 import { mainFile } from "../../adapters/shared/files.ts";
-import { takeOnceBy } from "../../formats/collections.ts";
+import { matcherKey } from "../../adapters/shared/hook-lists.ts";
+import { workerOf } from "../../adapters/shared/names.ts";
+import { groupBy, takeOnceBy } from "../../formats/collections.ts";
 import type { Entry } from "../../ir/bridge-data.ts";
 import type { Holding } from "../store/holding.ts";
-import { entryKey, withoutPrefix } from "../store/plain-entries.ts";
+import type { PlainEntry } from "../store/plain-entries.ts";
+import { entryKey, plainEntriesOf, withoutPrefix } from "../store/plain-entries.ts";
 import { isVersion1Of } from "../store/version-1.ts";
 import type { Installation } from "./installations.ts";
 import type { OwnedHandler } from "./owners.ts";
-import { plainEntriesOf, withOwners } from "./owners.ts";
+import { withOwners } from "./owners.ts";
 import type { ProjectView } from "./project.ts";
 
 export interface HostFile extends ParsedFile {
@@ -19,15 +22,60 @@ export interface HostFile extends ParsedFile {
   holding: Holding;
   ours: OwnedHandler[];
   others: OwnedHandler[];
-  /** Our plain entries that the file no longer holds as written, each with what stands in its place. */
-  altered: { entry: Entry; now?: OwnedHandler }[];
+  /**
+   * Our plain entries that the file no longer holds as written, each with what stands in its place,
+   * and whether that is only as a commit has it.
+   */
+  altered: { entry: Entry; now?: OwnedHandler; isAsCommitted: boolean }[];
 }
 
-/** What an entry runs, on which event. An entry that somebody has edited is known by that. */
-function workOf({ on, handler }: Entry): string {
-  const { command, bash, exec, url, prompt, tool } = handler;
-  const work = command ?? bash ?? exec ?? url ?? prompt ?? tool;
-  return `${on} ${withoutPrefix(String(work))}`;
+/** What an entry runs, without our prefix. */
+function workOf({ handler: { command, bash, exec, url, prompt, tool } }: Entry): string {
+  return withoutPrefix(String(command ?? bash ?? exec ?? url ?? prompt ?? tool));
+}
+
+/** Ways to know an entry that somebody has edited: by its command, or by its script and matcher. */
+const likenesses: ((entry: Entry) => string)[] = [
+  (entry) => `${entry.on} ${workOf(entry)}`,
+  (entry) =>
+    `${entry.on} ${matcherKey(entry.matcher)} ${workerOf(workOf(entry))?.program ?? workOf(entry)}`,
+];
+
+/** Pairs the entries that a file has lost with the unowned ones that stand in their places. */
+function alterations(
+  missing: PlainEntry[],
+  unowned: OwnedHandler[],
+  committed: PlainEntry[][],
+): HostFile["altered"] {
+  const left = new Set(unowned);
+  const takerBy = (
+    keyOf: (entry: Entry) => string,
+  ): ((key: string) => OwnedHandler | undefined) => {
+    const take = takeOnceBy([...left], ({ found }) => keyOf(found.entry));
+    return (key) => {
+      const now = take(key);
+      return now && left.delete(now) ? now : undefined;
+    };
+  };
+  const takeExact = takerBy(entryKey);
+  const inGit = committed.map((version) => groupBy(version, ({ hook }) => hook.name));
+  const altered: HostFile["altered"] = missing.map(({ entry, hook }) => {
+    const earlier = inGit.flatMap((version) => version.get(hook.name) ?? []);
+    const now = earlier
+      .values()
+      .map(({ key }) => takeExact(key))
+      .find(Boolean);
+    const isNew = inGit.some((version) => !version.has(hook.name));
+    return { entry, now, isAsCommitted: Boolean(now) || isNew };
+  });
+  for (const keyOf of likenesses) {
+    const take = takerBy(keyOf);
+    for (const each of altered.filter(({ now }) => !now)) {
+      each.now = take(keyOf(each.entry));
+      if (each.now) each.isAsCommitted = false;
+    }
+  }
+  return altered;
 }
 
 export function readHostFile(
@@ -52,11 +100,17 @@ export function readHostFile(
   const missing = (isMain && text !== undefined ? plainEntriesOf(holding.data, target) : []).filter(
     ({ key }) => !takePresent(key),
   );
-  const takeAlike = takeOnceBy(
-    missing.length > 0 ? all.filter((each) => !each.owner && !each.data) : [],
-    ({ found }) => workOf(found.entry),
-  );
-  const altered = missing.map(({ entry }) => ({ entry, now: takeAlike(workOf(entry)) }));
+  const altered =
+    missing.length > 0
+      ? alterations(
+          missing,
+          all.filter((each) => !each.owner && !each.data),
+          project
+            .store(destination)
+            .committed(holding)
+            .map((data) => plainEntriesOf(data, target)),
+        )
+      : [];
   for (const { now } of altered) if (now) ours.add(now);
   return {
     ...parsed,

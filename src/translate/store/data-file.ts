@@ -101,6 +101,20 @@ function contentOf(hook: StoredHook): string {
   return content;
 }
 
+/** `data`, with the hooks that `other` has on further hosts. */
+export function withHostsOf(other: OwnerData, data: OwnerData): OwnerData {
+  const further = hostsIn(other).filter((host) => !hostsIn(data).includes(host));
+  const hooks = further.reduce(
+    (known, host) => withHooksOn(host, deliveriesOn(other.hooks, host), known),
+    data.hooks,
+  );
+  // Their entries are from another release.
+  return further.length > 0 ? { ...data, hookport: other.hookport, hooks } : data;
+}
+
+export const deliveriesOn = (hooks: DataHook[], host: string): [StoredHook, Delivery][] =>
+  hooks.flatMap((hook) => (hook.hosts[host] ? [[hook, hook.hosts[host]]] : []));
+
 /** The same for events that one entry can serve. */
 function eventRank({ protocol, on }: StoredHook): number {
   const fact = eventFact(adapterOf(protocol).facts, on);

@@ -19,10 +19,14 @@ export interface Holding {
   earlier: OwnerData[];
   originals: Originals;
   /** Why all its entries must be written again, whichever hosts a run is for. */
-  outdated?: "release" | "name" | "conflict" | "lost" | "killed";
+  outdated?: "release" | "name" | "conflict" | "merge" | "lost" | "killed";
   /** Files of its own that the next write deletes. */
   obsolete: string[];
 }
+
+/** Whether its entries are bound to be out of step with its data, so that no hand edit can be told. */
+export const isUnsettled = ({ outdated }: Holding): boolean =>
+  outdated !== undefined && outdated !== "release" && outdated !== "name";
 
 /** What a store is read from. */
 export interface StoreFiles {
@@ -83,6 +87,7 @@ export function readHolding(
   const causes = {
     lost: isLost,
     conflict: sides.length > 1,
+    merge: isMerged,
     killed: journal !== undefined,
     release: data.hookport !== version,
   };
@@ -93,7 +98,9 @@ export function readHolding(
       originals === undefined
         ? noOriginals
         : parseOriginals({ path: originalsPath, text: originals }),
-    outdated: (["lost", "conflict", "killed", "release"] as const).find((cause) => causes[cause]),
+    outdated: (["lost", "conflict", "merge", "killed", "release"] as const).find(
+      (cause) => causes[cause],
+    ),
     obsolete: [path + JOURNAL_SUFFIX],
   };
 }

@@ -11,11 +11,14 @@ import { DATA_SUFFIX } from "../../ir/bridge-data.ts";
 import type { Destination } from "../../ir/hook.ts";
 import type { Project } from "../../ir/source.ts";
 import { unlessBadInput } from "../../ir/source.ts";
+import type { OwnerData } from "./data-file.ts";
+import { withHostsOf } from "./data-file.ts";
 import { calledPath, DATA_PATH, storeFolders } from "./folders.ts";
 import type { Holding, StoreFiles } from "./holding.ts";
-import { absorbing, filesOfHolding, readHolding } from "./holding.ts";
+import { absorbing, filesOfHolding, readHolding, versionsInGit } from "./holding.ts";
 import { digestText } from "./identity.ts";
 import { noOriginals } from "./originals.ts";
+import { entryKey, plainEntriesOf } from "./plain-entries.ts";
 import type { Migration } from "./version-1.ts";
 import { migrate, version1Calls } from "./version-1.ts";
 
@@ -164,15 +167,35 @@ export class Store {
     const own = this.find(owner, former.data.at);
     const { name, hookport, hooks } = own.data;
     const isNew = !hookport && hooks.length === 0;
-    const data = isNew ? { ...former.data, name, owner } : own.data;
+    const data = isNew ? { ...former.data, name, owner } : withHostsOf(former.data, own.data);
     const joint = absorbing({ ...own, data }, former);
     const holding = { ...joint, outdated: joint.outdated ?? outdated };
     this.put(holding);
     return holding;
   }
 
+  /** The versions of a holding's data that git has. */
+  committed({ data }: Holding): OwnerData[] {
+    return versionsInGit(this.folder, data.name, this.files);
+  }
+
+  /** Plain entries call no data, so only git can tell that theirs has been deleted. */
+  private recover(owner: string): void {
+    const name = this.nameFor(owner);
+    const lost = !this.named(name) && readHolding(this.folder, name, true, this.files);
+    const hasEntries = (host: Adapter): boolean => {
+      const path = mainFile(host, this.destination) ?? "";
+      const keys = new Set((lost ? plainEntriesOf(lost.data, host) : []).map(({ key }) => key));
+      const text = keys.size > 0 ? mainText(host, this.destination, this.files.read) : "";
+      const handlers = unlessBadInput(() => this.files.parse(host, path, text).handlers);
+      return handlers?.some(({ entry }) => keys.has(entryKey(entry))) ?? false;
+    };
+    if (lost && adapters.some(hasEntries)) this.holdings.set(name, lost);
+  }
+
   /** Gives an owner all that its manifest wrote under other names. */
   inherit(owner: string, manifest: string): void {
+    this.recover(owner);
     for (const former of this.all()) {
       const { name, ...data } = former.data;
       if (data.manifest !== manifest || data.owner === owner) continue;

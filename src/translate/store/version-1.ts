@@ -8,14 +8,14 @@ import * as z from "zod/mini";
 import type { Adapter } from "../../adapters/adapter.ts";
 import { adapters, hostIds } from "../../adapters/index.ts";
 import { blankOf, isFileOf, mainFile } from "../../adapters/shared/files.ts";
-import { distinct, distinctBy, unionBy } from "../../formats/collections.ts";
+import { distinct, unionBy } from "../../formats/collections.ts";
 import { sidesOf } from "../../formats/conflicts.ts";
 import { withoutLayout } from "../../formats/generated-code.ts";
-import { omit, tryParseJson } from "../../formats/values.ts";
+import { formatJson, omit, tryParseJson } from "../../formats/values.ts";
 import { slug } from "../../formats/words.ts";
 import type { Delivery, Entry, Modules } from "../../ir/bridge-data.ts";
 import type { Destination } from "../../ir/hook.ts";
-import type { Project } from "../../ir/source.ts";
+import type { Project, SourceFile } from "../../ir/source.ts";
 import { InputError, startOf, unlessBadInput } from "../../ir/source.ts";
 import type { StoredHook } from "../../ir/stored-hook.ts";
 import { storedHookSchema } from "../../ir/stored-hook.ts";
@@ -69,8 +69,12 @@ export interface Migration {
   obsolete: string[];
   /** Hosts' files in which an owner's entries have been changed by hand, or have lost their data. */
   damaged: { path: string; owner: string; cause: "edited" | "lost" }[];
-  /** Hosts' files that cannot be reached now, because a variable moved them or now does. */
-  outOfReach: string[];
+  /**
+   * Hosts' files that cannot be reached now, because a variable moved them or now does. They keep
+   * their data and their part of the ledger, for a run that can reach them.
+   */
+  outOfReach: { path: string; owners: string[] }[];
+  ledger?: SourceFile;
 }
 
 /** The data file that a command calls, from its project or home. */
@@ -132,7 +136,6 @@ class Migrator {
   readonly holdings = new Map<string, Holding>();
   readonly obsolete: string[] = [];
   readonly damaged: Migration["damaged"] = [];
-  readonly outOfReach: string[] = [];
 
   constructor(
     private readonly destination: Destination,
@@ -183,7 +186,7 @@ class Migrator {
     }
   }
 
-  /** `hostText` is empty for a file that is missing or out of reach. */
+  /** `hostText` is empty for a file that is missing. */
   private addEntries(host: Adapter, file: FileRecord, hostText: string): void {
     const { path, at, entries: records } = file;
     const all = this.dataOf(host, [...records.map(({ data = "" }) => data), hostText]);
@@ -224,26 +227,14 @@ class Migrator {
     holding.originals = withFile(holding.originals, path, { wasBlank, empties });
   }
 
+  /** `records` are those of the host's files where they are now. */
   addHost(host: Adapter, path: string, records: FileRecord[]): void {
-    const here = this.files.read.movedTo?.(path);
+    const at = this.files.read.movedTo?.(path);
     const hostText = unlessBadInput(() => this.files.read(path)) ?? "";
     // Of a ledger in conflict, our side.
-    const listed = distinctBy(
-      records.filter((file) => file.path === path),
-      ({ at = "" }) => at,
-    );
-    const unlisted = { path, at: here, empties: {}, entries: [] };
-    this.addEntries(host, listed.find(({ at }) => at === here) ?? unlisted, hostText);
-    for (const file of listed.filter(({ at }) => at !== here)) {
-      this.outOfReach.push(file.at ?? path);
-      this.addEntries(host, file, "");
-    }
-    for (const file of records)
-      this.addOriginals(
-        host,
-        file,
-        file.at && posix.join(file.at, posix.relative(file.path, path)),
-      );
+    const listed = records.find((file) => file.path === path);
+    this.addEntries(host, listed ?? { path, at, empties: {}, entries: [] }, hostText);
+    for (const file of records) this.addOriginals(host, file, at);
   }
 }
 
@@ -262,7 +253,13 @@ function eventKeysIn(records: FileRecord["entries"], { facts }: Adapter): Record
 export function migrate(destination: Destination, files: StoreFiles): Migration | undefined {
   const folder = storeFolders[destination];
   const ledger = `${folder}/owners.json`;
-  const records = readLedger(ledger, files.read);
+  const all = readLedger(ledger, files.read);
+  const isInReach = ({ path, at }: FileRecord): boolean => at === files.read.movedTo?.(path);
+  const records = all.filter(isInReach);
+  const isThere = ({ at }: FileRecord): boolean => !at || files.read(at) !== undefined;
+  const left =
+    destination === "user" ? all.filter((file) => !isInReach(file) && isThere(file)) : [];
+  const needed = left.flatMap(({ entries }) => entries.map(({ data }) => data));
   const migrator = new Migrator(destination, files);
   for (const host of adapters) {
     const path = mainFile(host, destination);
@@ -279,8 +276,15 @@ export function migrate(destination: Destination, files: StoreFiles): Migration 
   return {
     holdings: [...migrator.holdings.values()],
     claims: Object.fromEntries(claims),
-    obsolete: distinct([...migrator.obsolete, ...unnamed, ...protocols, ledger]),
+    obsolete: distinct([...migrator.obsolete, ...unnamed, ...protocols, ledger]).filter(
+      (path) => !needed.includes(path),
+    ),
     damaged: migrator.damaged,
-    outOfReach: migrator.outOfReach,
+    outOfReach: left.map(({ path, at = path, entries }) => ({
+      path: at,
+      owners: entries.map(({ owner }) => owner),
+    })),
+    ledger:
+      left.length > 0 ? { path: ledger, text: formatJson({ version: 1, files: left }) } : undefined,
   };
 }

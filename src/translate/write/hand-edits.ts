@@ -10,14 +10,13 @@ import type { Position } from "../../ir/source.ts";
 import { startOf } from "../../ir/source.ts";
 import { withRoutes } from "../place/placer.ts";
 import type { Installation } from "../read/installations.ts";
-import { plainEntriesOf } from "../read/owners.ts";
 import type { HostFile } from "../read/ownership.ts";
 import type { ProjectReader } from "../read/project.ts";
 import { hookFromData } from "../read/unwrap.ts";
 import type { OwnerData } from "../store/data-file.ts";
 import { hooksOn } from "../store/data-file.ts";
-import { versionsInGit } from "../store/holding.ts";
-import { entryKey, entryText } from "../store/plain-entries.ts";
+import { isUnsettled } from "../store/holding.ts";
+import { entryKey, entryText, plainEntriesOf } from "../store/plain-entries.ts";
 import type { PlannedEntry } from "./entries.ts";
 import { entriesFor } from "./entries.ts";
 
@@ -70,8 +69,7 @@ function bridgedEdits(
   const known = [holding.data, ...holding.earlier];
   if (editsBy(known).length === 0) return [];
   // A merge or a checkout may have left the entries of another version of the data.
-  const { folder } = project.store(installation.destination);
-  return editsBy([...known, ...versionsInGit(folder, holding.data.name, project)]);
+  return editsBy([...known, ...project.store(installation.destination).committed(holding)]);
 }
 
 function plainEdits(
@@ -87,6 +85,7 @@ function plainEdits(
     (data) => new Set(plainEntriesOf(data, target).map(({ key }) => key)),
   );
   return altered
+    .filter(({ isAsCommitted }) => !isAsCommitted)
     .filter(({ entry, now }) =>
       now
         ? !wanted.has(entryKey(now.found.entry))
@@ -106,9 +105,7 @@ export function handEdits(
   const holding = project.store(destination).of(owner, target);
   const file = { ...pending, holding };
   const { path, text } = file;
-  const { outdated, data } = holding;
-  // After these, entries are bound to be out of step with their data.
-  const isUnsettled = outdated === "conflict" || outdated === "lost" || outdated === "killed";
+  const { data } = holding;
   if (text === undefined || project.conflicted.has(path)) return [];
   const edit = (message: string, source?: Position): Finding => ({
     code: "hand-edit",
@@ -121,9 +118,9 @@ export function handEdits(
   const entries = (isPlain: boolean): Entry[] =>
     planned.flatMap(({ entry, plain }) => (Boolean(plain) === isPlain ? entry : []));
   // Another release may have written its entries differently.
-  const isCurrent = data.hookport === version && !isUnsettled;
+  const isCurrent = data.hookport === version && !isUnsettled(holding);
   const edits = [
-    ...(isUnsettled ? [] : plainEdits(file, entries(true), target)),
+    ...(isUnsettled(holding) ? [] : plainEdits(file, entries(true), target)),
     ...(isCurrent ? bridgedEdits(file, entries(false), installation, project) : []),
   ].map(({ on, now }) =>
     edit(

@@ -139,6 +139,7 @@ export function replaceEntries(
 
   files.hold({
     ...holding,
+    outdated: undefined,
     data: dataWith(holding.data, installation, purpose === "release" ? [] : own),
   });
   keepBlankness({ wasBlank, empties }, path, installation, files);

@@ -68,5 +68,8 @@ export function storeFiles(
     ...forGit[destination],
     [`${folder}/${BRIDGE}`, isCalled ? bridgeText() : undefined],
     ...own,
+    ...(migration?.ledger
+      ? [[migration.ledger.path, migration.ledger.text] satisfies StoreFile]
+      : []),
   ];
 }

@@ -1,22 +1,23 @@
 // Makes hand-written entries an owner's, and keeps them so that they can be put back.
 
 import type { FoundHandler } from "../../adapters/adapter.ts";
+import { eventFact } from "../../adapters/facts.ts";
 import { blankOf, isFileOf, mainFile } from "../../adapters/shared/files.ts";
 import { fromStored, toStored } from "../../adapters/shared/host-hook.ts";
-import { distinct } from "../../formats/collections.ts";
+import { distinct, takeOnceBy } from "../../formats/collections.ts";
 import { splice } from "../../formats/json-edit.ts";
 import { hasSecret } from "../../formats/secrets.ts";
 import { omit } from "../../formats/values.ts";
 import { listed } from "../../formats/words.ts";
-import type { Delivery } from "../../ir/bridge-data.ts";
 import type { Finding } from "../../ir/finding.ts";
-import { note } from "../../ir/finding.ts";
-import type { StoredHook } from "../../ir/stored-hook.ts";
+import { note, warning } from "../../ir/finding.ts";
 import type { Adoption } from "../read/adoption.ts";
 import { canAdopt } from "../read/adoption.ts";
 import type { Installation } from "../read/installations.ts";
+import { hooksFor } from "../read/installations.ts";
 import { withOwners } from "../read/owners.ts";
-import { withHooksOn } from "../store/data-file.ts";
+import type { OwnerData } from "../store/data-file.ts";
+import { deliveriesOn, hooksOn, withHooksOn } from "../store/data-file.ts";
 import { digest, digestText, identityOf } from "../store/identity.ts";
 import type { Takeover } from "../store/originals.ts";
 import { withFile, withoutConverted } from "../store/originals.ts";
@@ -49,6 +50,36 @@ export function claim(path: string, handlers: FoundHandler[], files: PendingFile
     };
 }
 
+/** Gathered entries go even if the manifest has lost their hooks since. That should be no surprise. */
+function withoutSuccessor(
+  handlers: Adoption["handlers"],
+  installation: Installation,
+  data: OwnerData,
+): Finding[] {
+  const { facts } = installation.target;
+  const known = new Set(hooksOn(data, facts.id).map(({ name }) => name));
+  const edited = handlers.filter(({ name }) => name === undefined);
+  const matched = new Set(handlers.map(({ name }) => name));
+  const successors =
+    edited.length > 0
+      ? hooksFor(installation).filter(({ name }) => !matched.has(name) && !known.has(name))
+      : [];
+  const takeOn = takeOnceBy(successors, ({ event }) =>
+    typeof event === "string" ? event : event.key,
+  );
+  return edited
+    .filter(({ found: { hook } }) => !takeOn(eventFact(facts, hook.on)?.event ?? hook.on))
+    .map(({ found: { hook, source } }) => ({
+      ...warning(
+        "entry-removed",
+        `hookport init gathered ${hook.name}, which the manifest no longer has, so it is taken out`,
+        "To keep it, add it to the manifest. hookport remove also puts it back.",
+      ),
+      host: facts.id,
+      source,
+    }));
+}
+
 /** The file must not have been edited yet. */
 export function takeOver(
   { path, handlers, usesClaims }: Adoption,
@@ -72,7 +103,10 @@ export function takeOver(
     .map(({ found }) => found)
     .filter(({ entry }) => !isMain || !isPlainlyOurs(entry));
   files.hold({ ...holding, earlier });
-  return remove.length > 0 ? keepOriginals(path, remove, installation, files) : [];
+  return [
+    ...withoutSuccessor(handlers, installation, holding.data),
+    ...(remove.length > 0 ? keepOriginals(path, remove, installation, files) : []),
+  ];
 }
 
 function keepOriginals(
@@ -120,6 +154,11 @@ function restoredText(
   const now = files.read(path);
   const text = now?.trim() ? now : blankOf(target, path);
   if (digestText(text) === without) return splice(text, [back]);
+  // Git may have given the file other line ends than it had when they were taken.
+  const withEnds = (lines: string, end: string): string => lines.replace(/\r?\n/g, end);
+  const [own, other] = text.includes("\r\n") ? ["\r\n", "\n"] : ["\n", "\r\n"];
+  if (digestText(withEnds(text, other)) === without)
+    return withEnds(splice(withEnds(text, other), [back]), own);
   const { handlers } = files.parse(target, path, text);
   const present = new Set(
     withOwners(handlers, path, files).flatMap(({ owner, found }) =>
@@ -166,10 +205,7 @@ export function keepDisplaced(
   const holding = store.of(displaced.by, target);
   const { converted } = holding.originals;
   const known = converted[owner] ?? [];
-  const delivered = [...known, ...gone].flatMap((hook): [StoredHook, Delivery][] =>
-    hook.hosts[id] ? [[hook, hook.hosts[id]]] : [],
-  );
-  const hooks = withHooksOn(id, delivered, known);
+  const hooks = withHooksOn(id, deliveriesOn([...known, ...gone], id), known);
   files.hold({
     ...holding,
     originals: { ...holding.originals, converted: { ...converted, [owner]: hooks } },
