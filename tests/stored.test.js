@@ -32,20 +32,50 @@ test.each([[["remove"]], [["generate", "remove"]]])(
   },
 );
 
+const MAP = "--map stop=AfterTurn";
+
+function open(team) {
+  const box = project(team.after);
+  put(box.home, team.homeAfter);
+  return box;
+}
+const refused = async (box, word, scope = "project") =>
+  (await box.report(`test --shell ${word} --scope ${scope}`)).tests[0].results.flatMap(
+    ({ host, reason }) => (reason?.includes(word.toUpperCase()) ? host : []),
+  );
+
 // Several owners in each scope. Its `commands` made it.
+describe.each([1, 2])("a team's project in format %i", (version) => {
+  const team = stored(`version-${version}-team`);
+
+  test("is updated without a hand edit, also after its hooks have changed", async () => {
+    const box = open(team);
+    box.put({ "hookport.yaml": team.after["hookport.yaml"].replace("[shell]", "[shell, write]") });
+    for (const line of team.commands.slice(1))
+      expect((await box.report(line)).withheld).toBe(undefined);
+    expect(await refused(box, "shared")).toEqual(hostIds);
+  });
+
+  test("is as it was before once every owner is removed", async () => {
+    const box = open(team);
+    for (const line of [
+      "--owner other.json",
+      "",
+      "--scope local",
+      "--scope user --owner toolkit.json",
+      "--scope user --owner mine",
+    ])
+      expect((await box.hookport(`remove ${line}`.trim())).status).toBe(0);
+    expect([box.snapshot(), box.snapshot(box.home)]).toEqual([
+      { ...team.before, "hookport.yaml": team.after["hookport.yaml"] },
+      team.homeBefore,
+    ]);
+  });
+});
+
 describe("a team's project in format 1", () => {
   const team = stored("version-1-team");
-  const MAP = "--map stop=AfterTurn";
-
-  function opened() {
-    const box = project(team.after);
-    put(box.home, team.homeAfter);
-    return box;
-  }
-  const refused = async (box, word, scope = "project") =>
-    (await box.report(`test --shell ${word} --scope ${scope}`)).tests[0].results.flatMap(
-      ({ host, reason }) => (reason?.includes(word.toUpperCase()) ? host : []),
-    );
+  const opened = () => open(team);
   const stores = (files) =>
     Object.keys(files)
       .filter((path) => path.startsWith(".hookport/"))
@@ -141,22 +171,6 @@ describe("a team's project in format 1", () => {
         await box.hookport(`remove --scope user --owner ${owner}`);
       expect(box.snapshot(box.home)).toEqual(team.homeBefore);
     });
-  });
-
-  test("is as it was before once every owner is removed", async () => {
-    const box = opened();
-    for (const line of [
-      "--owner other.json",
-      "",
-      "--scope local",
-      "--scope user --owner toolkit.json",
-      "--scope user --owner mine",
-    ])
-      expect((await box.hookport(`remove ${line}`.trim())).status).toBe(0);
-    expect([box.snapshot(), box.snapshot(box.home)]).toEqual([
-      { ...team.before, "hookport.yaml": team.after["hookport.yaml"] },
-      team.homeBefore,
-    ]);
   });
 
   test("is not migrated over a hand edit, or at the cost of another owner's hooks", async () => {
