@@ -1,15 +1,13 @@
 // An owner's data file: each of its hooks once, with the hosts that get it.
 
 import { isDeepStrictEqual } from "node:util";
-import stableStringify from "fast-json-stable-stringify";
 import * as z from "zod/mini";
 import { eventFact } from "../../adapters/facts.ts";
 import { adapterOf, hostHookOf, hostIds } from "../../adapters/index.ts";
 import { toStored } from "../../adapters/shared/host-hook.ts";
-import { memo, mergeInOrder } from "../../formats/collections.ts";
+import { groupBy, memo, mergeInOrder } from "../../formats/collections.ts";
 import { tryParseJson } from "../../formats/values.ts";
 import type { BridgeData, Delivery } from "../../ir/bridge-data.ts";
-import { eventNames } from "../../ir/event.ts";
 import type { Hook } from "../../ir/hook.ts";
 import type { StoredHook } from "../../ir/stored-hook.ts";
 import { storedHookSchema } from "../../ir/stored-hook.ts";
@@ -96,7 +94,13 @@ export const hostsIn = (data: BridgeData): string[] =>
 const contents = new WeakMap<StoredHook, string>();
 
 function contentOf(hook: StoredHook): string {
-  const content = contents.get(hook) ?? stableStringify({ ...hook, hosts: undefined });
+  const known = contents.get(hook);
+  if (known) return known;
+  // A hook that has been stored and read again has its fields in another order.
+  const fields = Object.entries(hook).filter(
+    ([key, value]) => key !== "hosts" && value !== undefined,
+  );
+  const content = JSON.stringify(fields.sort(([a], [b]) => (a < b ? -1 : 1)));
   contents.set(hook, content);
   return content;
 }
@@ -116,9 +120,9 @@ export const deliveriesOn = (hooks: DataHook[], host: string): [StoredHook, Deli
   hooks.flatMap((hook) => (hook.hosts[host] ? [[hook, hook.hosts[host]]] : []));
 
 /** The same for events that one entry can serve. */
-function eventRank({ protocol, on }: StoredHook): number {
+function eventKind({ protocol, on }: StoredHook): string {
   const fact = eventFact(adapterOf(protocol).facts, on);
-  return eventNames.indexOf(fact?.outcomes ? "after-tool" : (fact?.event ?? "stop"));
+  return fact?.outcomes ? "after-tool" : (fact?.event ?? on);
 }
 
 /** Each hook under a key. A host may run the same hook twice, so equal ones are numbered. */
@@ -144,15 +148,18 @@ export function withHooksOn(
   known: DataHook[],
   order: StoredHook[] = delivered.map(([hook]) => hook),
 ): DataHook[] {
-  const fresh = byContent(delivered, ([hook]) => hook);
-  const old = byContent(known, (hook) => hook);
   // The order counts only within an event, so a host whose hooks are as they were leaves it alone.
-  const byEvent = (hooks: StoredHook[]): string[] =>
-    hooks.toSorted((a, b) => eventRank(a) - eventRank(b)).map(contentOf);
+  const byEvent = (hooks: StoredHook[]): Map<string, string[]> =>
+    new Map([...groupBy(hooks, eventKind)].map(([kind, same]) => [kind, same.map(contentOf)]));
   const had = known.filter(({ hosts }) => hosts[host]);
   const isSame =
     had.length === delivered.length &&
     isDeepStrictEqual(byEvent(had), byEvent(delivered.map(([hook]) => hook)));
+  const fresh = byContent(delivered, ([hook]) => hook);
+  const isUnchanged = ([key, hook]: [string, DataHook]): boolean =>
+    isDeepStrictEqual(hook.hosts[host], fresh.get(key)?.[1]);
+  const old = byContent(known, (hook) => hook);
+  if (isSame && old.entries().every(isUnchanged)) return known;
   const ranked = isSame ? [] : [...byContent(order, (hook) => hook).keys()];
   const keys = mergeInOrder(mergeInOrder(ranked, [...old.keys()]), [...fresh.keys()]);
   return keys.flatMap((key) => {

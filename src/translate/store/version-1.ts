@@ -171,9 +171,13 @@ class Migrator {
     return new Map(handlers.map(({ entry }) => [digest(entry), entry]));
   }
 
-  private noteDamage(host: Adapter, file: FileRecord, hostText: string): void {
+  private noteDamage(
+    host: Adapter,
+    file: FileRecord,
+    hostText: string,
+    present: Map<string, Entry>,
+  ): void {
     const { path, entries: records } = file;
-    const present = this.entriesIn(host, path, hostText);
     // OpenCode's module had a checksum.
     const [, stated, body = ""] = /Checksum (\w+)\.(.*)/s.exec(hostText) ?? [];
     for (const { owner, entry, data } of records.filter((each) => each.data)) {
@@ -210,7 +214,7 @@ class Migrator {
       data.events = omit({ ...data.events, ...eventKeysIn(own, host) }, []) as typeof data.events;
       data.manifest = manifestOf(data);
     }
-    if (hostText && sidesOf(hostText).length === 1) this.noteDamage(host, file, hostText);
+    if (hostText && sidesOf(hostText).length === 1) this.noteDamage(host, file, hostText, present);
   }
 
   private addOriginals(host: Adapter, file: FileRecord, at: string | undefined): void {
