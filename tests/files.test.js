@@ -135,6 +135,16 @@ describe("a project's records cannot name the user's files", () => {
     expect((await atHome(box, line)).status).toBe(0);
   });
 
+  test("nor can its data, by claiming to be the user's", async () => {
+    const box = project(guard);
+    for (const scope of ["user", "project"])
+      await box.hookport(`convert ${CLAUDE} --to codex --scope ${scope}`);
+    const path = ".hookport/claude-settings.hooks.json";
+    box.put({ [path]: { ...box.json(path), scope: "user" } });
+    expect((await atHome(box, "remove")).status).toBe(0);
+    expect(box.has(".hookport")).toBe(false);
+  });
+
   test("nor can an entry", async () => {
     const hooks = { Stop: [{ hooks: [{ type: "command", command: `node bridge.cjs ${data}` }] }] };
     const box = project({ ...guard, ".codex/hooks.json": { hooks } });

@@ -34,6 +34,12 @@ function staleOn(
   project: ProjectReader,
   settings: Settings,
 ): Adapter[] {
+  // A private file is read only when it is asked for, and each teammate has their own.
+  if (
+    /^[~/]/.test(origin) ||
+    (scope === "project" && adapters.some((host) => isFileOf(host, "local", origin)))
+  )
+    return [];
   const text = project.read(origin);
   const home = adapters.find((host) => isFileOf(host, scope, origin));
   // A source that was piped in or built by a program cannot be read again.

@@ -55,7 +55,7 @@ export function ignoredStore(project: ProjectView, disk: Layout): Finding[] {
 }
 
 /** Entries that call data of which nothing is left, or that has no hook for them. */
-export function danglingEntries(scope: Scope, project: ProjectView): Finding[] {
+function danglingEntries(scope: Scope, project: ProjectView): Finding[] {
   return adapters.flatMap((host) => {
     const { id, label } = host.facts;
     const file = mainFile(host, scope) ?? "";

@@ -1,4 +1,5 @@
 // What a team sees of the generated files in a pull request.
+
 import { cpSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { hostIds, hosts } from "../../src/index.ts";
@@ -6,6 +7,7 @@ import { claudeHooks } from "../support/hooks.js";
 import { checkout, run } from "../support/process.js";
 import { example } from "../support/project.js";
 import { manifest, refusing, repository, within } from "../support/repository.js";
+import { put } from "../support/scratch.js";
 
 const DATA = ".hookport/team.hooks.json";
 const hostFiles = hostIds.map((id) => hosts[id].files.project[0]);
@@ -213,6 +215,14 @@ describe("an earlier convert", () => {
     await box.hookport(line);
     box.put(manifest(["claude-code"], []));
     expect(await stale(box, "generate")).toHaveLength(1);
+  });
+
+  test("is not compared with a teammate's private file", async () => {
+    const box = repository();
+    put(box.home, claudeHooks(guard));
+    await box.change({}, "convert ~/.claude/settings.json --to codex --scope project");
+    put(box.home, claudeHooks());
+    expect(await stale(box, "lint")).toEqual([]);
   });
 
   test("is stale on a host that the manifest does not list, once that is edited", async () => {

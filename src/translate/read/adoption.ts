@@ -41,11 +41,7 @@ export const canAdopt = (path: string, { eventPath, hook }: FoundHandler): boole
  * The entries of a file that `init` has gathered. They count only while the manifest has hooks that
  * are new to this host, since otherwise what `init` wrote there has been undone.
  */
-export function claimsOn(
-  path: string,
-  installation: Installation,
-  project: ProjectReader,
-): Set<string> {
+function claimsOn(path: string, installation: Installation, project: ProjectReader): Set<string> {
   const { target, destination, owner, hooks } = installation;
   const store = project.store(destination);
   if (!store.claims[path]) return new Set();

@@ -5,11 +5,12 @@ import type { Adapter, ParsedFile } from "../../adapters/adapter.ts";
 import { sidesOf } from "../../formats/conflicts.ts";
 import { asFields, asList, tryParseJson } from "../../formats/values.ts";
 import { DATA_SUFFIX, MODULES_SUFFIX } from "../../ir/bridge-data.ts";
+import type { Destination } from "../../ir/hook.ts";
 import type { Layout, Lister, Project } from "../../ir/source.ts";
 import { InputError } from "../../ir/source.ts";
 import type { OwnerData } from "./data-file.ts";
 import { parseData } from "./data-file.ts";
-import { JOURNAL_SUFFIX } from "./folders.ts";
+import { dataPath, JOURNAL_SUFFIX, storeFolders } from "./folders.ts";
 import type { Originals } from "./originals.ts";
 import { joinOriginals, noOriginals, ORIGINALS_SUFFIX, parseOriginals } from "./originals.ts";
 
@@ -42,11 +43,19 @@ export const filesOfHolding = (stem: string): string[] =>
     (suffix) => stem + suffix,
   );
 
+/** Data comes with a repository, so its scope is where it was found, whatever it says. */
+const parseAll = (texts: unknown[], scope: Destination, name: string): OwnerData[] =>
+  texts
+    .flatMap((text) => sidesOf(String(text)))
+    .flatMap((side) => parseData(side, name) ?? [])
+    .map((data) => ({ ...data, scope }));
+
 /** The versions of an owner's data that git has. */
-export const versionsInGit = (folder: string, name: string, { disk }: StoreFiles): OwnerData[] =>
-  (disk.history?.(`${folder}/${name}${DATA_SUFFIX}`) ?? []).flatMap(
-    (text) => parseData(text, name) ?? [],
-  );
+export const versionsInGit = (
+  scope: Destination,
+  name: string,
+  { disk }: StoreFiles,
+): OwnerData[] => parseAll(disk.history?.(dataPath(scope, name)) ?? [], scope, name);
 
 function refuseNewer(path: string, text: string): void {
   if (Number(asFields(tryParseJson(text.trim())).version) > 2)
@@ -58,30 +67,28 @@ function refuseNewer(path: string, text: string): void {
  * deleted or damaged, git is asked for it.
  */
 export function readHolding(
-  folder: string,
+  scope: Destination,
   name: string,
   isInUse: boolean,
   files: StoreFiles,
 ): Holding | undefined {
-  const path = `${folder}/${name}${DATA_SUFFIX}`;
+  const path = dataPath(scope, name);
   const text = files.read(path);
   const journal = files.read(path + JOURNAL_SUFFIX);
   if (text === undefined && journal === undefined && !isInUse) return undefined;
   const sides = sidesOf(text ?? "");
-  const parse = (texts: unknown[]): OwnerData[] =>
-    texts.flatMap((each) => sidesOf(String(each)).flatMap((side) => parseData(side, name) ?? []));
-  const stored = parse(sides);
+  const stored = parseAll(sides, scope, name);
   const isLost = stored.length === 0;
   if (isLost) refuseNewer(path, sides[0] ?? "");
-  const isMerged = sides.length > 1 || files.disk.isMerging?.();
+  const isMerged = sides.length > 1 || (scope === "project" && files.disk.isMerging?.());
   const [data, ...earlier] = [
     ...stored,
-    ...parse(asList(tryParseJson(journal ?? ""))),
-    ...(isLost || isMerged ? versionsInGit(folder, name, files) : []),
+    ...parseAll(asList(tryParseJson(journal ?? "")), scope, name),
+    ...(isLost || isMerged ? versionsInGit(scope, name, files) : []),
   ];
   if (!data) return undefined;
 
-  const originalsPath = `${folder}/${name}${ORIGINALS_SUFFIX}`;
+  const originalsPath = `${storeFolders[scope]}/${name}${ORIGINALS_SUFFIX}`;
   const originals =
     files.read(originalsPath) ?? (isLost ? files.disk.history?.(originalsPath)[0] : undefined);
   const causes = {

@@ -53,7 +53,7 @@ export function entryKey(entry: Entry): string {
   return entryText({ ...entry, handler: { ...handler, command: withoutPrefix(handler.command) } });
 }
 
-export const plainEntry = (hook: StoredHook, delivery: Delivery, host: Adapter): Entry =>
+const plainEntry = (hook: StoredHook, delivery: Delivery, host: Adapter): Entry =>
   typeof delivery === "string" ? host.entryFor(fromStored(hook)) : delivery;
 
 /** How to store that a host has the hook as this entry. */

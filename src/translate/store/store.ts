@@ -77,7 +77,7 @@ export class Store {
       .list(folder)
       .flatMap((path) => (posix.dirname(path) === folder && DATA_PATH.exec(path)?.[1]) || []);
     for (const name of distinct([...listed, ...called]).sort())
-      holdings.set(name, readHolding(folder, name, called.includes(name), files));
+      holdings.set(name, readHolding(destination, name, called.includes(name), files));
 
     store.migration = migrate(destination, files);
     const gathered = asFields(tryParseJson(files.read(`${folder}/${CLAIMS}`)?.trim() ?? ""));
@@ -103,7 +103,7 @@ export class Store {
 
   named(name: string): Holding | undefined {
     if (!this.holdings.has(name))
-      this.holdings.set(name, readHolding(this.folder, name, false, this.files));
+      this.holdings.set(name, readHolding(this.destination, name, false, this.files));
     return this.holdings.get(name);
   }
 
@@ -176,13 +176,13 @@ export class Store {
 
   /** The versions of a holding's data that git has. */
   committed({ data }: Holding): OwnerData[] {
-    return versionsInGit(this.folder, data.name, this.files);
+    return versionsInGit(this.destination, data.name, this.files);
   }
 
   /** Plain entries call no data, so only git can tell that theirs has been deleted. */
   private recover(owner: string): void {
     const name = this.nameFor(owner);
-    const lost = !this.named(name) && readHolding(this.folder, name, true, this.files);
+    const lost = !this.named(name) && readHolding(this.destination, name, true, this.files);
     const hasEntries = (host: Adapter): boolean => {
       const path = mainFile(host, this.destination) ?? "";
       const keys = new Set((lost ? plainEntriesOf(lost.data, host) : []).map(({ key }) => key));
