@@ -7,8 +7,8 @@ function bundleBridge() {
     entryPoints: ["src/bridge/main.ts"],
     bundle: true,
     platform: "node",
-    // Unlike the command, a hook starts whichever Node is first on the agent's PATH, such as the one
-    // that a project pins. A guard must hold on an old one too.
+    // Unlike the command, a hook starts whichever Node is first on the agent's PATH, such as the
+    // one that a project pins. A guard must hold on an old one too.
     target: "node16",
     format: "cjs",
     write: false,

@@ -76,13 +76,16 @@ export interface Launcher {
   fallback: Reply;
   /**
    * One simple command, which sh and PowerShell read alike. It starts the bridge, or passes in a
-   * checkout that does not have this entry. Where the bridge is missing, it fails, or gives `reply`.
+   * checkout that does not have this entry. Where the bridge is missing, it fails, or gives
+   * `reply`.
    */
   start(reply?: Reply): string;
   /** For a command of the host's own making: the bridge, and its arguments. */
   bridge: string;
   words: string[];
-  /** The file that holds the entry, from where the command starts, if checkouts can differ in it. */
+  /**
+   * The file that holds the entry, from where the command starts, if checkouts can differ in it.
+   */
   file?: string;
 }
 

@@ -90,7 +90,9 @@ export class Answer {
     }
   }
 
-  /** A host may import the modules of every folder above a worktree or a submodule, beside its own. */
+  /**
+   * A host may import the modules of every folder above a worktree or a submodule, beside its own.
+   */
   private isForOtherCheckout({ launchedIn }: HookEvent): boolean {
     const root = this.system.isResident && this.loaded?.root;
     return Boolean(root && launchedIn && twoCheckouts(root, launchedIn));

@@ -42,7 +42,9 @@ export interface BridgeData {
   scope: Destination;
   /** The manifest whose `name` the owner is. */
   manifest?: string;
-  /** The one host file that the data is for, where a variable has moved that from the user's home. */
+  /**
+   * The one host file that the data is for, where a variable has moved that from the user's home.
+   */
   at?: string;
   /** The user's own keys for events that a host does not name. */
   events?: Record<string, string>;

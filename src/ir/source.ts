@@ -29,7 +29,9 @@ export interface Layout {
   ignoredAmong?(paths: string[]): string[] | undefined;
   /** Whether git has stopped in the middle of a merge, a rebase or a cherry-pick. */
   isMerging?(): boolean;
-  /** A file's texts in the last commit, then on the sides of a merge that is under way or just made. */
+  /**
+   * A file's texts in the last commit, then on the sides of a merge that is under way or just made.
+   */
   history?(path: string): string[];
 }
 

@@ -173,7 +173,9 @@ export function gather(options: GatherOptions): Report & { text: string } {
   return { ...reportOn(sources, hooks, ports, files, settings), text: header + text };
 }
 
-/** The same for the hooks that have been added by hand to a manifest's hosts. `text` has them too. */
+/**
+ * The same for the hooks that have been added by hand to a manifest's hosts. `text` has them too.
+ */
 export function gatherMore(
   options: PlanOptions & { manifest: SourceFile },
 ): Report & { text: string } {

@@ -68,7 +68,9 @@ const sourcesOf = ({ owner, hooks, scope }: OwnerData): string[] =>
     ? [owner]
     : distinct(hooks.map(({ origin }) => origin));
 
-/** The owners that `convert` made, each with those of its hosts that `isFresh` does not vouch for. */
+/**
+ * The owners that `convert` made, each with those of its hosts that `isFresh` does not vouch for.
+ */
 export function convertedIn(
   store: Store,
   isFresh: (owner: string, host: Adapter) => boolean,

@@ -51,7 +51,9 @@ export function unknownEntries(
   }));
 }
 
-/** Other owners that look like this manifest under an earlier name, where hookport cannot be sure. */
+/**
+ * Other owners that look like this manifest under an earlier name, where hookport cannot be sure.
+ */
 export function formerNames(
   { owner, scope, hooks }: HookSet,
   { file, at }: ManifestFile,

@@ -92,7 +92,9 @@ function lacksEntries({ data }: Holding, target: Adapter, project: ProjectView):
   );
 }
 
-/** Hooks that the data has for a host, and that host's file does not. `isFresh` vouches for some. */
+/**
+ * Hooks that the data has for a host, and that host's file does not. `isFresh` vouches for some.
+ */
 export function missingEntries(
   scope: Scope,
   project: ProjectView,

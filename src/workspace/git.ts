@@ -6,7 +6,9 @@ import { basename, dirname, join } from "node:path";
 import { checkoutOf, gitFolderOf } from "../bridge/checkout.ts";
 import { distinct } from "../formats/collections.ts";
 
-/** A repository's config can name a monitor to run, and a partial clone would fetch what it lacks. */
+/**
+ * A repository's config can name a monitor to run, and a partial clone would fetch what it lacks.
+ */
 const git = (cwd: string, args: string[], input: string): SpawnSyncReturns<Buffer> =>
   spawnSync("git", ["-c", "core.fsmonitor=false", ...args], {
     cwd,
@@ -30,8 +32,8 @@ export function ignoredAmong(folder: string, paths: string[]): string[] | undefi
 }
 
 /**
- * Tells whether git ignores a file that exists. Git is asked once for each folder, and in the folder
- * itself, which may be in a submodule.
+ * Tells whether git ignores a file that exists. Git is asked once for each folder, and in the
+ * folder itself, which may be in a submodule.
  */
 export function ignoreChecker(): (file: string) => boolean | undefined {
   const folders = new Map<string, Set<string> | undefined>();
@@ -67,7 +69,9 @@ function contentsOf(folder: string, objects: string[]): (string | undefined)[] {
   });
 }
 
-/** A file's texts in the last commit, and on the sides of a merge that is under way or just made. */
+/**
+ * A file's texts in the last commit, and on the sides of a merge that is under way or just made.
+ */
 export function historyOf(folder: string, path: string): string[] {
   if (!checkoutOf(folder)) return [];
   const commits = ["HEAD", ...INCOMING].map((name) => `${name}:./${path}`);

@@ -19,7 +19,9 @@ const protocolFor = (host) => (host.id === "claude-code" ? "codex" : "claude-cod
 const touch = (name) => ({ shell: `touch ${name}` });
 const made = (box, ...names) => names.filter((name) => box.has(name));
 
-/** A shell guard whose word is in a script, a second whose word is in its command, and a path guard. */
+/**
+ * A shell guard whose word is in a script, a second whose word is in its command, and a path guard.
+ */
 function guarding(host, word) {
   const protocol = protocolFor(host);
   const refusal = "echo no >&2; exit 2";

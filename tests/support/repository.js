@@ -5,7 +5,9 @@ import { hookport } from "./process.js";
 import { project } from "./project.js";
 import { put } from "./scratch.js";
 
-/** A hook for hookport.yaml that refuses shell commands with this word, and gives it in capitals. */
+/**
+ * A hook for hookport.yaml that refuses shell commands with this word, and gives it in capitals.
+ */
 export const refusing = (word, fields) => ({
   name: `no-${word}`,
   on: "before-tool",

@@ -10,7 +10,9 @@ const [a, b] = [refusing("a"), refusing("b")];
 const start = (name) => ({ name, on: "session-start", run: `echo ${name}` });
 const team = (...hooks) => manifest(hostIds, hooks);
 
-/** Two branches, each with its change generated. `main` is checked out, and the other is `theirs`. */
+/**
+ * Two branches, each with its change generated. `main` is checked out, and the other is `theirs`.
+ */
 async function diverged(base, ours, theirs, line) {
   const box = repository({ [CLAUDE]: { permissions: { allow: ["Read"] } } });
   await box.change(base, line);

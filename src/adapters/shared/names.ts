@@ -37,7 +37,9 @@ const isPlumbing = ({ program, words: [first = ""] }: Invocation): boolean =>
   !/^[\w.@~/\\:-]+$|\/[\w.-]+$/.test(program) ||
   (program === "git" && /^(-|rev-|status|diff|branch|ls-|log|show|symbolic)/.test(first));
 
-/** The script or program that does a command's work. Patterns in `[[ ]]` would pass for commands. */
+/**
+ * The script or program that does a command's work. Patterns in `[[ ]]` would pass for commands.
+ */
 export function workerOf(command: string): Invocation | undefined {
   const all = invocations(command.replace(/\[\[ .*? \]\]/g, ":")).filter(
     (each) => !isPlumbing(each),

@@ -148,8 +148,8 @@ function outdatedIn(destination: Destination, project: ProjectReader): Slot[] {
 
 /**
  * With the entries that must be written again too: those that are outdated, and those in a file
- * that one of the targets also loads. These end at once on a host that has its own copy of the hook,
- * so they change when such copies come or go.
+ * that one of the targets also loads. These end at once on a host that has its own copy of the
+ * hook, so they change when such copies come or go.
  */
 export function withDependents(
   installations: Installation[],

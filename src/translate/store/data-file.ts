@@ -77,8 +77,8 @@ export const manifestOrigin = (path: string, name: string, owner: string): strin
   `${path}#${name}${owner === name ? "" : ` as ${owner}`}`;
 
 /**
- * The manifest whose `name` the owner is. A path tells nothing in the user's folder, where the hooks
- * of all projects meet.
+ * The manifest whose `name` the owner is. A path tells nothing in the user's folder, where the
+ * hooks of all projects meet.
  */
 export function manifestOf({ hooks, owner, scope, manifest }: BridgeData): string | undefined {
   const origin = hooks.find((hook) => hook.origin.endsWith(`#${owner}`))?.origin;

@@ -13,7 +13,9 @@ export const storeFolders: Record<Destination, string> = {
 /** A data file's path, from its project or home. */
 export const DATA_PATH = /\.hookport\/(?:local\/)?([\w.-]+)\.hooks\.json/;
 
-/** The same where it follows a host and an event, as in an entry. A user's own hook may name it too. */
+/**
+ * The same where it follows a host and an event, as in an entry. A user's own hook may name it too.
+ */
 export const calledPath = (host: string): RegExp =>
   new RegExp(`(?<= ${host} [\\w-]+ \\S{0,40})${DATA_PATH.source}`);
 

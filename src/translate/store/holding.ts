@@ -25,7 +25,9 @@ export interface Holding {
   obsolete: string[];
 }
 
-/** Whether its entries are bound to be out of step with its data, so that no hand edit can be told. */
+/**
+ * Whether its entries are bound to be out of step with its data, so that no hand edit can be told.
+ */
 export const isUnsettled = ({ outdated }: Holding): boolean =>
   outdated !== undefined && outdated !== "release" && outdated !== "name";
 

@@ -1,5 +1,5 @@
-// Entries that a host runs without the bridge. They carry no mark, so one is known for an owner's by
-// being what its data file says.
+// Entries that a host runs without the bridge. They carry no mark, so one is known for an owner's
+// by being what its data file says.
 
 import stableStringify from "fast-json-stable-stringify";
 import type { Adapter } from "../../adapters/adapter.ts";
@@ -42,7 +42,10 @@ export const withoutPrefix = (command: string): string => PREFIXED.exec(command)
 export const isPlainlyOurs = ({ handler: { command } }: Entry): boolean =>
   typeof command === "string" && PREFIXED.exec(command)?.[1] !== undefined;
 
-/** The same for entries that differ only in how their matcher is spelled, which is up to their group. */
+/**
+ * The same for entries that differ only in how their matcher is spelled, which is up to their
+ * group.
+ */
 export const entryText = (entry: Entry): string =>
   stableStringify({ ...entry, matcher: matcherKey(entry.matcher) });
 

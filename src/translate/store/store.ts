@@ -22,7 +22,9 @@ import { entryKey, plainEntriesOf } from "./plain-entries.ts";
 import type { Migration } from "./version-1.ts";
 import { migrate, version1Calls } from "./version-1.ts";
 
-/** For each host file, the digests of the entries that `init` gathered and `generate` takes over. */
+/**
+ * For each host file, the digests of the entries that `init` gathered and `generate` takes over.
+ */
 export type Claims = Record<string, string[]>;
 
 export const CLAIMS = "gathered.json";
@@ -32,7 +34,9 @@ function mainText(host: Adapter, destination: Destination, read: Project): strin
   return (path && unlessBadInput(() => read(path))) || "";
 }
 
-/** The names of the data files that the entries in a host's file call. It is not parsed for that. */
+/**
+ * The names of the data files that the entries in a host's file call. It is not parsed for that.
+ */
 export function namesCalledBy(host: Adapter, destination: Destination, read: Project): string[] {
   const text = mainText(host, destination, read);
   if (!text.includes(DATA_SUFFIX)) return [];

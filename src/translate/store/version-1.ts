@@ -67,7 +67,9 @@ export interface Migration {
   claims: Record<string, string[]>;
   /** The files that go, the ledger last. */
   obsolete: string[];
-  /** Hosts' files in which an owner's entries have been changed by hand, or have lost their data. */
+  /**
+   * Hosts' files in which an owner's entries have been changed by hand, or have lost their data.
+   */
   damaged: { path: string; owner: string; cause: "edited" | "lost" }[];
   /**
    * Hosts' files that cannot be reached now, because a variable moved them or now does. They keep
@@ -81,7 +83,9 @@ export interface Migration {
 export const version1Path = (command: string): string | undefined =>
   command.includes("bridge.cjs") ? DATA.exec(command)?.[0] : undefined;
 
-/** The data files that the entries in a host's file call, each with the start of its owner's name. */
+/**
+ * The data files that the entries in a host's file call, each with the start of its owner's name.
+ */
 export const version1Calls = (hostText: string): { path: string; name: string }[] =>
   [...(hostText.includes("bridge.cjs") ? hostText : "").matchAll(new RegExp(DATA, "g"))].map(
     ([path, , name = ""]) => ({ path, name }),

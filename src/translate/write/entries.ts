@@ -43,7 +43,9 @@ interface Group extends Pick<Route, "fact" | "key"> {
   removers: Set<string>;
 }
 
-/** The seconds that the host must wait, if more than usual. Steps keep it from following each edit. */
+/**
+ * The seconds that the host must wait, if more than usual. Steps keep it from following each edit.
+ */
 function longTimeout({ hooks, background }: Group): number | undefined {
   let longest = 0;
   let inTurn = 0;

@@ -28,7 +28,9 @@ function tidy(value: unknown): Document {
 
 export const formatManifest = (manifest: Manifest): string => tidy(manifest).toString(LAYOUT);
 
-/** For a list that is empty or in brackets, or new keys for events. Comments stay; spacing may not. */
+/**
+ * For a list that is empty or in brackets, or new keys for events. Comments stay; spacing may not.
+ */
 function rewritten(document: Document, hooks: ManifestHook[], events: Manifest["events"]): string {
   const { isSeq } = lazy.yaml();
   const known = document.get("hooks", true);

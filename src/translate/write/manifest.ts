@@ -174,7 +174,10 @@ function withoutImpliedName(hook: ManifestHook): ManifestHook {
   return isImplied ? compact({ ...hook, extra: omit(extra, ["name"]) }) : hook;
 }
 
-/** `existing` is a manifest that they are to join, whose names they avoid and whose defaults they undo. */
+/**
+ * `existing` is a manifest that they are to join, whose names they avoid and whose defaults they
+ * undo.
+ */
 export function manifestHooks(
   all: Ports[],
   gathered: GatheredHook[],

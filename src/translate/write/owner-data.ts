@@ -66,8 +66,8 @@ export function dataWith(
 }
 
 /**
- * The compiled files of the data's module hooks, if it has any. A module whose source has gone keeps
- * the copy that it had: `known` gives those.
+ * The compiled files of the data's module hooks, if it has any. A module whose source has gone
+ * keeps the copy that it had: `known` gives those.
  */
 export function modulesOf(
   { hooks }: OwnerData,

@@ -98,8 +98,8 @@ export class PendingFiles implements ProjectView {
   }
 
   /**
-   * In this order, no entry ever points at a file that is not there, and entries that are taken over
-   * are stored before they go. `sources` reads the files of module hooks.
+   * In this order, no entry ever points at a file that is not there, and entries that are taken
+   * over are stored before they go. `sources` reads the files of module hooks.
    */
   edits(sources = this.read): FileEdit[] {
     const own = [...this.ownFiles(sources)].flatMap(([path, text]) =>

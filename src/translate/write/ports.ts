@@ -23,7 +23,10 @@ export interface Ports {
 const TO_ROOT =
   /^cd "?\$(\{?\w+_PROJECT_DIR[^\s/"]*|\(git rev-parse --show-toplevel\))"? *(&&|;) */;
 
-/** The same for two hooks that run one script or program, wherever they start and whatever they pass. */
+/**
+ * The same for two hooks that run one script or program, wherever they start and whatever they
+ * pass.
+ */
 export const programOf = memo(({ action, run }: Hook): string => {
   if (action.type !== "command") return JSON.stringify(action);
   const line = withoutPrefix(commandLine(action));
@@ -78,7 +81,9 @@ function joinScript(hooks: Hook[]): Ports[] {
   return joined;
 }
 
-/** Finds a hook's possible rivals without trying every pair, since most hooks are of a few kinds. */
+/**
+ * Finds a hook's possible rivals without trying every pair, since most hooks are of a few kinds.
+ */
 class Field {
   private readonly kinds = new Map<string, Ports>();
   private readonly byProgram = new Map<string, Ports[]>();

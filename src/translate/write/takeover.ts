@@ -50,7 +50,9 @@ export function claim(path: string, handlers: FoundHandler[], files: PendingFile
     };
 }
 
-/** Gathered entries go even if the manifest has lost their hooks since. That should be no surprise. */
+/**
+ * Gathered entries go even if the manifest has lost their hooks since. That should be no surprise.
+ */
 function withoutSuccessor(
   handlers: Adoption["handlers"],
   installation: Installation,
@@ -190,7 +192,9 @@ export function giveBack(installation: Installation, files: PendingFiles): strin
   return purpose === "release" ? [] : own.map(([path]) => path);
 }
 
-/** Notes the converted hooks that an installation gives up, with the owner that they give way to. */
+/**
+ * Notes the converted hooks that an installation gives up, with the owner that they give way to.
+ */
 export function keepDisplaced(
   { target, destination, owner, displaced }: Installation,
   files: PendingFiles,

@@ -1,5 +1,5 @@
-// Copies of a plugin's files that any Node can run: no types, and no module syntax. Lines stay where
-// they were.
+// Copies of a plugin's files that any Node can run: no types, and no module syntax. Lines stay
+// where they were.
 
 import { compileFunction } from "node:vm";
 import type * as Sucrase from "sucrase";
