@@ -74,6 +74,8 @@ async function play(scenario, from, host) {
   return { ...box, ...result, has, findings, log: log.map((line) => JSON.parse(line)) };
 }
 
+const inTurn = { concurrent: false };
+
 for (const host of hosts) {
   for (const [from, scenarios] of Object.entries(table)) {
     const playable = scenarios.filter(
@@ -84,7 +86,7 @@ for (const host of hosts) {
     );
     describe.concurrent.each(playable)(`${from} hooks on ${host.label}: $name`, (scenario) => {
       let played;
-      test.sequential.each(Object.entries(scenario.checks))("%s", async (label, check) => {
+      test.each(Object.entries(scenario.checks))("%s", inTurn, async (label, check) => {
         played ??= play(scenario, from, host);
         const run = await played;
         const differences = scenario.differs?.[label];
@@ -96,7 +98,7 @@ for (const host of hosts) {
         await instead(run);
       });
       if (!scenario.rows || !predicted.includes(host.label)) return;
-      test.sequential("hookport test gives the same verdicts", async () => {
+      test("hookport test gives the same verdicts", inTurn, async () => {
         played ??= play(scenario, from, host);
         await expectSameVerdicts(await played, scenario.rows, host);
       });
