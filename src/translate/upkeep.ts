@@ -1,11 +1,14 @@
 // What is wrong with a project's generated files as a whole. Both writing and lint tell of it.
 
+import { version } from "#assets";
 import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf, adapters } from "../adapters/index.ts";
 import { mainFile, scopes } from "../adapters/shared/files.ts";
-import { distinct, distinctBy } from "../formats/collections.ts";
+import { matcherKey } from "../adapters/shared/hook-lists.ts";
+import { distinct, distinctBy, takeOnceBy } from "../formats/collections.ts";
 import { shellWord } from "../formats/shell/quoting.ts";
 import { listed } from "../formats/words.ts";
+import type { Entry } from "../ir/bridge-data.ts";
 import type { Finding } from "../ir/finding.ts";
 import { warning } from "../ir/finding.ts";
 import type { Scope } from "../ir/hook.ts";
@@ -24,6 +27,7 @@ import type { Holding } from "./store/holding.ts";
 import { bridgeFor } from "./store/runtime.ts";
 import type { Store } from "./store/store.ts";
 import { earlierCallsBy, namesCalledBy } from "./store/store.ts";
+import { bridgedEntriesOf } from "./write/hand-edits.ts";
 import type { FileEdit, PendingFiles } from "./write/pending-files.ts";
 import { isBridged } from "./write/store-files.ts";
 
@@ -78,18 +82,19 @@ function danglingEntries(scope: Scope, project: ProjectView): Finding[] {
   });
 }
 
+const callsSeenBy = ({ on, matcher }: Entry): string => `${on} ${matcherKey(matcher)}`;
+
 function lacksEntries({ data }: Holding, target: Adapter, project: ProjectView): boolean {
-  const { owner, scope: destination } = data;
-  const path = mainFile(target, destination) ?? "";
-  const { ours, altered, text } = readHostFile({ target, destination, owner }, path, project);
-  const isBridged = hooksOn(data, target.facts.id).some(
-    ({ hosts }) => hosts[target.facts.id] === "bridged",
-  );
-  return (
-    text === undefined ||
-    altered.some(({ now }) => !now) ||
-    (isBridged && !ours.some((each) => each.data))
-  );
+  const installation = { target, destination: data.scope, owner: data.owner };
+  const path = mainFile(target, data.scope) ?? "";
+  const { ours, altered, text } = readHostFile(installation, path, project);
+  if (text === undefined || altered.some(({ now }) => !now)) return true;
+  const present = ours.flatMap((each) => (each.data ? each.found.entry : []));
+  const expected = [...bridgedEntriesOf(data, installation, project).values()];
+  // Another release may have written its entries differently.
+  if (data.hookport !== version) return expected.length > 0 && present.length === 0;
+  const take = takeOnceBy(present, callsSeenBy);
+  return expected.some((entry) => !take(callsSeenBy(entry)));
 }
 
 /**

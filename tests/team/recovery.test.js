@@ -202,6 +202,29 @@ describe("where all entries are native", () => {
   });
 });
 
+describe.each(["codex", "gemini-cli", "copilot-cli", "cursor"])("on %s, lint names", (host) => {
+  async function lintAfter(edit) {
+    const box = project(manifest([host], [a, { name: "done", on: "stop", run: "true" }]));
+    const { files } = await box.report("generate");
+    const { path } = files.find((file) => !file.path.startsWith(".hookport/"));
+    expect((await box.report("lint")).codes).not.toContain("entry-missing");
+    const file = box.json(path);
+    const guards = Object.keys(file.hooks).find((key) => /^(pre|before)/i.test(key));
+    edit(file.hooks[guards]);
+    box.put({ [path]: file });
+    return (await box.report("lint")).codes;
+  }
+
+  test("a guard's entry that is gone while others stay", async () => {
+    expect(await lintAfter((entries) => entries.shift())).toContain("entry-missing");
+  });
+
+  test("a guard's entry that sees other calls", async () => {
+    const narrow = ([entry]) => Object.assign(entry, { matcher: "Other" });
+    expect(await lintAfter(narrow)).toContain("entry-missing");
+  });
+});
+
 test("lint names a host whose file is gone", async () => {
   const box = repository();
   await box.change(manifest(["claude-code", "codex"], [a]));

@@ -11,7 +11,7 @@ import { startOf } from "../../ir/source.ts";
 import { withRoutes } from "../place/placer.ts";
 import type { Installation } from "../read/installations.ts";
 import type { HostFile } from "../read/ownership.ts";
-import type { ProjectReader } from "../read/project.ts";
+import type { ProjectReader, ProjectView } from "../read/project.ts";
 import { hookFromData } from "../read/unwrap.ts";
 import type { OwnerData } from "../store/data-file.ts";
 import { hooksOn } from "../store/data-file.ts";
@@ -21,10 +21,10 @@ import type { PlannedEntry } from "./entries.ts";
 import { entriesFor } from "./entries.ts";
 
 /** The bridged entries that this version of the data was written with. */
-function bridgedEntriesOf(
+export function bridgedEntriesOf(
   data: OwnerData,
-  { target, destination }: Installation,
-  project: ProjectReader,
+  { target, destination }: Pick<Installation, "target" | "destination">,
+  project: ProjectView,
 ): Map<string, Entry> {
   const hooks = hooksOn(data, target.facts.id)
     .filter(({ hosts }) => hosts[target.facts.id] === "bridged")
