@@ -237,6 +237,19 @@ test("a hand edit still stops the write once it is committed", async () => {
   expect((await box.report("generate")).withheld).toBe("hand-edit");
 });
 
+test("a hand edit that is written over during a merge is named", async () => {
+  const guard = refusing("a", { run: "./guard.sh" });
+  const base = { ...team(guard), "guard.sh": "#!/bin/sh\nexit 2\n" };
+  const box = await diverged(base, team(guard, start("one")), { "notes.txt": "" });
+  box.git("merge", "--no-commit", "theirs");
+  expect((await box.report("generate")).codes).not.toContain("entry-removed");
+  box.put({ [CLAUDE]: box.read(CLAUDE).replace("guard.sh", "guard.sh --strict") });
+  expect((await box.report("generate")).findings).toContainEqual(
+    expect.objectContaining({ code: "entry-removed", severity: "warning", host: "claude-code" }),
+  );
+  expect(box.read(CLAUDE)).not.toContain("--strict");
+});
+
 describe("another owner's entry that a merge has lost", () => {
   async function merged() {
     const targets = ["claude-code", "codex"];

@@ -6,6 +6,7 @@ import type { Adapter, FoundHandler } from "../../adapters/adapter.ts";
 import { distinct } from "../../formats/collections.ts";
 import type { Entry } from "../../ir/bridge-data.ts";
 import type { Finding } from "../../ir/finding.ts";
+import { warning } from "../../ir/finding.ts";
 import type { Position } from "../../ir/source.ts";
 import { startOf } from "../../ir/source.ts";
 import { withRoutes } from "../place/placer.ts";
@@ -94,6 +95,22 @@ function plainEdits(
     .map(({ entry, now }) => ({ on: entry.on, now: now?.found }));
 }
 
+/** Such an entry may be git's mix of two versions, so it does not stop the write. */
+const writtenOver = (edits: Edit[], { facts }: Adapter): Finding[] =>
+  edits.flatMap(({ on, now }) =>
+    now
+      ? {
+          ...warning(
+            "entry-removed",
+            `This ${on} entry is not as hookport wrote it, and is written over`,
+            "If that undoes a change of yours, make it at the hook's source.",
+          ),
+          host: facts.id,
+          source: now.source,
+        }
+      : [],
+  );
+
 export function handEdits(
   pending: HostFile,
   planned: PlannedEntry[],
@@ -119,8 +136,9 @@ export function handEdits(
     planned.flatMap(({ entry, plain }) => (Boolean(plain) === isPlain ? entry : []));
   // Another release may have written its entries differently.
   const isCurrent = data.hookport === version && !isUnsettled(holding);
+  const plain = plainEdits(file, entries(true), target);
   const edits = [
-    ...(isUnsettled(holding) ? [] : plainEdits(file, entries(true), target)),
+    ...(isUnsettled(holding) ? [] : plain),
     ...(isCurrent ? bridgedEdits(file, entries(false), installation, project) : []),
   ].map(({ on, now }) =>
     edit(
@@ -143,5 +161,5 @@ export function handEdits(
     );
   if (causes.includes("edited"))
     edits.push(edit("An entry that hookport wrote has been changed or removed by hand"));
-  return edits;
+  return isUnsettled(holding) ? [...edits, ...writtenOver(plain, target)] : edits;
 }
