@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { chmodSync, cpSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
-import { withFault } from "./support/faults.js";
+import { kill, withFault } from "./support/faults.js";
 import { claudeHooks } from "./support/hooks.js";
 import { checkout, run } from "./support/process.js";
 import { project } from "./support/project.js";
@@ -55,8 +55,6 @@ describe("input past a limit is refused within 512 MB", () => {
     expect(result).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
   });
 });
-
-const kill = 'process.kill(process.pid, "SIGKILL")';
 
 test.each([1, 2, 3, 4])("a full disk at write %i changes nothing", async (nth) => {
   const box = project({ ...guard("exit 2"), [CODEX]: "{}" });

@@ -3,7 +3,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { hostIds, hosts } from "../src/index.ts";
-import { withFault } from "./support/faults.js";
+import { kill, withFault } from "./support/faults.js";
 import { checkout, run } from "./support/process.js";
 import { project } from "./support/project.js";
 import { put } from "./support/scratch.js";
@@ -207,7 +207,6 @@ describe("a team's project in format 1", () => {
       Object.entries(box.snapshot())
         .filter(([path]) => !/\.\d+$/.test(path))
         .sort();
-    const kill = 'process.kill(process.pid, "SIGKILL")';
     let nth = 1;
     for (; ; nth += 3) {
       const box = opened();

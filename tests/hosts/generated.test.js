@@ -5,17 +5,9 @@ import { describe, expect, test } from "vitest";
 import { claudeHooks } from "../support/hooks.js";
 import { succeed } from "../support/process.js";
 import { example, project } from "../support/project.js";
-import { hosts, hostsLabelled } from "./drivers/index.js";
+import { hosts, hostsLabelled, realHosts } from "./drivers/index.js";
 import { isPlayed } from "./matrix.js";
 
-const real = hostsLabelled(
-  "Claude Code",
-  "Codex",
-  "OpenCode 1",
-  "OpenCode 2",
-  "Gemini CLI",
-  "Copilot CLI",
-);
 const steps = [
   { shell: "touch pushed; echo git push --force" },
   { write: ".env" },
@@ -53,7 +45,7 @@ test.each(hostsLabelled("Codex", "OpenCode 1", "OpenCode 2"))(
   },
 );
 
-test.each(real)(
+test.each(realHosts)(
   "a user-scope guard blocks on $label in another project, after its source is gone",
   async (host) => {
     const [source, other] = [example("toolkit"), project()];
@@ -64,7 +56,7 @@ test.each(real)(
 );
 
 describe("a plugin, installed by its printed commands, blocks after its source is gone", () => {
-  test.each([...real, ...hostsLabelled("Antigravity stand-in")])("on $label", async (host) => {
+  test.each([...realHosts, ...hostsLabelled("Antigravity stand-in")])("on $label", async (host) => {
     const [source, box] = [example("toolkit"), project()];
     const { steps: printed } = await source.report(["generate", "--plugin", "out"]);
     const folder = `${box.home}/plugin`;

@@ -3,17 +3,9 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { claudeHooks, geminiHooks } from "../support/hooks.js";
 import { manifest, refusing, repository, within } from "../support/repository.js";
-import { hostsLabelled } from "./drivers/index.js";
+import { realHosts } from "./drivers/index.js";
 
-const real = hostsLabelled(
-  "Claude Code",
-  "Codex",
-  "OpenCode 1",
-  "OpenCode 2",
-  "Gemini CLI",
-  "Copilot CLI",
-);
-const [claudeCode, codex, , openCode2, gemini] = real;
+const [claudeCode, codex, , openCode2, gemini] = realHosts;
 
 const protocolFor = (host) => (host.id === "claude-code" ? "codex" : "claude-code");
 const touch = (name) => ({ shell: `touch ${name}` });
@@ -62,7 +54,7 @@ async function expectEdited(host, box, checkout = box, first = []) {
   expect(readFileSync(`${box.home}/runs`, "utf8")).toHaveLength(names.length);
 }
 
-describe.each(real)("on $label", (host) => {
+describe.each(realHosts)("on $label", (host) => {
   test("an agent that switches branch gets that checkout's hooks, and finds its way back", async () => {
     const box = await branches(host);
     // These two load their hooks again a moment after the files change, hand-written ones too.

@@ -1,6 +1,8 @@
 import { checkout, run } from "./process.js";
 import { project } from "./project.js";
 
+export const kill = 'process.kill(process.pid, "SIGKILL")';
+
 /** Runs the command with a fault at the nth call of any of these file functions of Node's. */
 export function withFault(box, names, nth, fault, args = ["convert", "--to", "codex"]) {
   const preload = `const fs = require("node:fs"); let calls = 0;

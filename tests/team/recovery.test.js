@@ -1,7 +1,7 @@
 // After an accident or a new name, the next run leaves no twin and no orphan.
 import { describe, expect, test } from "vitest";
 import { hostIds } from "../../src/index.ts";
-import { withFault } from "../support/faults.js";
+import { kill, withFault } from "../support/faults.js";
 import { claudeHooks } from "../support/hooks.js";
 import { example, project } from "../support/project.js";
 import { manifest, refusing, repository } from "../support/repository.js";
@@ -111,7 +111,6 @@ describe("after a kill at each write", () => {
     for (; ; nth++) {
       const box = first ? await generated(first) : project();
       box.put(version("new"));
-      const kill = 'process.kill(process.pid, "SIGKILL")';
       if ((await withFault(box, ["renameSync", "rmSync"], nth, kill, [command])).status !== null)
         break;
       box.put(version("last"));

@@ -20,3 +20,13 @@ export const hosts = [
 
 export const hostsLabelled = (...labels) =>
   labels.map((label) => hosts.find((host) => host.label === label));
+
+/** One driver for each real binary. */
+export const realHosts = hostsLabelled(
+  "Claude Code",
+  "Codex",
+  "OpenCode 1",
+  "OpenCode 2",
+  "Gemini CLI",
+  "Copilot CLI",
+);
