@@ -149,9 +149,10 @@ describe("a project's records cannot name the user's files", () => {
     const hooks = { Stop: [{ hooks: [{ type: "command", command: `node bridge.cjs ${data}` }] }] };
     const box = project({ ...guard, ".codex/hooks.json": { hooks } });
     put(box.home, { [data.slice(2)]: { version: 1, owner: CLAUDE, hooks: [] } });
-    expect((await atHome(box, "convert --from claude-code --to codex --force")).codes).toContain(
-      "bridge-data-missing",
-    );
+    expect(await atHome(box, "convert --from claude-code --to codex --force")).toMatchObject({
+      status: 1,
+      codes: expect.arrayContaining(["bridge-data-missing"]),
+    });
   });
 
   test.each(["linked/mine", "/../../../home/mine", "../../hookport.yaml", "/../../hookport.yaml"])(
