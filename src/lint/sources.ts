@@ -11,7 +11,7 @@ import { detectHost } from "../translate/read/detect.ts";
 import { readManifestHooks } from "../translate/read/manifest.ts";
 import type { ManifestFile } from "../translate/read/manifest-file.ts";
 import type { OwnedHandler } from "../translate/read/owners.ts";
-import { withOwners } from "../translate/read/owners.ts";
+import { isHandWritten, withOwners } from "../translate/read/owners.ts";
 import type { ProjectReader } from "../translate/read/project.ts";
 import type { HookSet } from "../translate/read/sources.ts";
 import { unwrap } from "../translate/read/unwrap.ts";
@@ -111,16 +111,14 @@ function readHandlers(
 ): LintSource {
   const { handlers: all, faults, switchedOff } = project.parse(host, path, text);
   const owned = withOwners(all, path, project);
-  const handlers = owned
-    .filter(({ owner, data }) => !owner && !data)
-    .flatMap((each) =>
-      unwrap([each], path, project).map((hook) => ({
-        adapter: host,
-        file: path,
-        found: each.found,
-        hook,
-      })),
-    );
+  const handlers = owned.filter(isHandWritten).flatMap((each) =>
+    unwrap([each], path, project).map((hook) => ({
+      adapter: host,
+      file: path,
+      found: each.found,
+      hook,
+    })),
+  );
   const hooks = switchedOff
     ? []
     : handlers.map(({ hook }) => hook).filter((hook) => !isInert(hook));

@@ -11,7 +11,7 @@ import { digest, identityOf } from "../store/identity.ts";
 import { entryKey } from "../store/plain-entries.ts";
 import type { Installation } from "./installations.ts";
 import { hooksFor, hostsWith, installationsOf, keptOn } from "./installations.ts";
-import { withOwners } from "./owners.ts";
+import { isHandWritten, withOwners } from "./owners.ts";
 import { variablesOf } from "./ownership.ts";
 import type { ProjectReader } from "./project.ts";
 import type { HookSet } from "./sources.ts";
@@ -62,7 +62,7 @@ function adoptionIn(
   const parsed = project.parse(installation.target, path);
   const claims = honoursClaims ? claimsOn(path, installation, project) : new Set();
   const candidates = withOwners(parsed.handlers, path, project).filter(
-    ({ owner, data, found }) => !owner && !data && canAdopt(path, found),
+    (each) => isHandWritten(each) && canAdopt(path, each.found),
   );
   // What the file's own env gives does not set a hook apart from its original.
   const present = variablesOf(parsed);

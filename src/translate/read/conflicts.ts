@@ -11,7 +11,7 @@ import { asFields } from "../../formats/values.ts";
 import type { Scope } from "../../ir/hook.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import { unlessBadInput } from "../../ir/source.ts";
-import { withOwners } from "./owners.ts";
+import { isHandWritten, withOwners } from "./owners.ts";
 import type { ProjectReader } from "./project.ts";
 
 /** Lists of hooks that our entries filled may be there on one side alone. */
@@ -27,9 +27,9 @@ function withoutEmpties(value: unknown): unknown {
 function usersPart(host: Adapter, file: SourceFile, scope: Scope, project: ProjectReader): string {
   const { path } = file;
   const { handlers } = project.parse(host, path, file.text);
-  const remove = withOwners(handlers, path, project).flatMap(({ owner, data, found }) =>
-    owner || data ? found : [],
-  );
+  const remove = withOwners(handlers, path, project)
+    .filter((each) => !isHandWritten(each))
+    .map(({ found }) => found);
   const change = { handlers, remove, add: [], empties: {}, destination: scope };
   const text = remove.length > 0 ? host.edit(file, change) : file.text;
   if (host.modules || !text.trim()) return text.trim();

@@ -6,6 +6,7 @@ import { unlessBadInput } from "../../ir/source.ts";
 import { identityOf } from "../store/identity.ts";
 import { adoptionsFor } from "./adoption.ts";
 import { hooksFor, installationsOf } from "./installations.ts";
+import { isHandWritten } from "./owners.ts";
 import { readHostFile } from "./ownership.ts";
 import type { ProjectReader } from "./project.ts";
 import type { HookSet } from "./sources.ts";
@@ -26,7 +27,7 @@ export function handAdded(
     const { target: host } = installation;
     const written = filesOf(host, scope, project.list).flatMap((path) =>
       (unlessBadInput(() => readHostFile(installation, path, project).others) ?? [])
-        .filter((each) => !each.owner && !each.data)
+        .filter(isHandWritten)
         .map(({ found }) => ({ host, path, found })),
     );
     if (written.length === 0) return [];

@@ -30,6 +30,8 @@ export interface OwnedHandler {
   original?: StoredHook;
 }
 
+export const isHandWritten = ({ owner, data }: OwnedHandler): boolean => !owner && !data;
+
 /** The host and the scope, if hookport writes to this file. */
 function slotOf(path: string): { host: Adapter; scope: Scope } | undefined {
   const slots = adapters.flatMap((host) => scopes.map((scope) => ({ host, scope })));

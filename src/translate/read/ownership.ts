@@ -12,7 +12,7 @@ import { entryKey, plainEntriesOf, withoutPrefix } from "../store/plain-entries.
 import { isVersion1Of } from "../store/version-1.ts";
 import type { Installation } from "./installations.ts";
 import type { OwnedHandler } from "./owners.ts";
-import { withOwners } from "./owners.ts";
+import { isHandWritten, withOwners } from "./owners.ts";
 import type { ProjectView } from "./project.ts";
 
 export interface HostFile extends ParsedFile {
@@ -104,7 +104,7 @@ export function readHostFile(
     missing.length > 0
       ? alterations(
           missing,
-          all.filter((each) => !each.owner && !each.data),
+          all.filter(isHandWritten),
           project
             .store(destination)
             .committed(holding)
