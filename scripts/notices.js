@@ -16,6 +16,7 @@ function noticeOf(folder) {
 
 /** `metafile` is esbuild's. */
 export function notices(metafile) {
+  // A path with a namespace is a module that the build made up.
   const inputs = Object.keys(metafile.inputs).filter((path) => !path.includes(":"));
   const folders = new Set(
     inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),

@@ -88,6 +88,9 @@ export function manifestOf({ hooks, owner, scope, manifest }: BridgeData): strin
 export const hooksOn = (data: BridgeData, host: string): DataHook[] =>
   data.hooks.filter(({ hosts }) => hosts[host]);
 
+export const bridgedOn = (data: BridgeData, host: string): DataHook[] =>
+  data.hooks.filter(({ hosts }) => hosts[host] === "bridged");
+
 export const hostsIn = (data: BridgeData): string[] =>
   hostIds.filter((host) => data.hooks.some(({ hosts }) => hosts[host]));
 
@@ -116,11 +119,11 @@ export function withHostsOf(other: OwnerData, data: OwnerData): OwnerData {
   return further.length > 0 ? { ...data, hookport: other.hookport, hooks } : data;
 }
 
-export const deliveriesOn = (hooks: DataHook[], host: string): [StoredHook, Delivery][] =>
+export const deliveriesOn = (hooks: DataHook[], host: string): [DataHook, Delivery][] =>
   hooks.flatMap((hook) => (hook.hosts[host] ? [[hook, hook.hosts[host]]] : []));
 
 /** The same for events that one entry can serve. */
-function eventKind({ protocol, on }: StoredHook): string {
+function sharedEvent({ protocol, on }: StoredHook): string {
   const fact = eventFact(adapterOf(protocol).facts, on);
   return fact?.outcomes ? "after-tool" : (fact?.event ?? on);
 }
@@ -150,7 +153,7 @@ export function withHooksOn(
 ): DataHook[] {
   // The order counts only within an event, so a host whose hooks are as they were leaves it alone.
   const byEvent = (hooks: StoredHook[]): Map<string, string[]> =>
-    new Map([...groupBy(hooks, eventKind)].map(([kind, same]) => [kind, same.map(contentOf)]));
+    new Map([...groupBy(hooks, sharedEvent)].map(([kind, same]) => [kind, same.map(contentOf)]));
   const had = known.filter(({ hosts }) => hosts[host]);
   const isSame =
     had.length === delivered.length &&

@@ -10,7 +10,7 @@ import { fromStored } from "../../adapters/shared/host-hook.ts";
 import type { Delivery, Entry } from "../../ir/bridge-data.ts";
 import type { StoredHook } from "../../ir/stored-hook.ts";
 import type { DataHook, OwnerData } from "./data-file.ts";
-import { hooksOn } from "./data-file.ts";
+import { deliveriesOn } from "./data-file.ts";
 
 /**
  * A command with what must come before it. It ends at once on `others`, which load this host's file
@@ -69,9 +69,8 @@ export type PlainEntry = { key: string; entry: Entry; hook: DataHook };
 
 /** The plain entries that an owner has in a host's file, by this version of its data. */
 export const plainEntriesOf = (data: OwnerData, host: Adapter): PlainEntry[] =>
-  hooksOn(data, host.facts.id).flatMap((hook) => {
-    const delivery = hook.hosts[host.facts.id];
-    if (!delivery || delivery === "bridged") return [];
+  deliveriesOn(data.hooks, host.facts.id).flatMap(([hook, delivery]) => {
+    if (delivery === "bridged") return [];
     const entry = plainEntry(hook, delivery, host);
     return { key: entryKey(entry), entry, hook };
   });

@@ -15,7 +15,7 @@ import type { HostFile } from "../read/ownership.ts";
 import type { ProjectReader, ProjectView } from "../read/project.ts";
 import { hookFromData } from "../read/unwrap.ts";
 import type { OwnerData } from "../store/data-file.ts";
-import { hooksOn } from "../store/data-file.ts";
+import { bridgedOn } from "../store/data-file.ts";
 import { isUnsettled } from "../store/holding.ts";
 import { entryKey, entryText, plainEntriesOf } from "../store/plain-entries.ts";
 import type { PlannedEntry } from "./entries.ts";
@@ -27,9 +27,9 @@ export function bridgedEntriesOf(
   { target, destination }: Pick<Installation, "target" | "destination">,
   project: ProjectView,
 ): Map<string, Entry> {
-  const hooks = hooksOn(data, target.facts.id)
-    .filter(({ hosts }) => hosts[target.facts.id] === "bridged")
-    .map((hook) => project.resolve(hookFromData(hook, ".")));
+  const hooks = bridgedOn(data, target.facts.id).map((hook) =>
+    project.resolve(hookFromData(hook, ".")),
+  );
   const entries = entriesFor(withRoutes(hooks, target.facts, data.events ?? {}), {
     target,
     destination,

@@ -10,7 +10,7 @@ import { eventsWritten } from "../place/neighbours.ts";
 import type { PlacedInstallation } from "../place/placement.ts";
 import type { EventKeys } from "../read/project.ts";
 import type { OwnerData } from "../store/data-file.ts";
-import { manifestOf, storedHookOf, withHooksOn } from "../store/data-file.ts";
+import { bridgedOn, manifestOf, storedHookOf, withHooksOn } from "../store/data-file.ts";
 import { deliveryOf } from "../store/plain-entries.ts";
 import type { PlannedEntry } from "./entries.ts";
 
@@ -21,11 +21,10 @@ const variantsOf = (hook: Hook): Hook[] => [
 ];
 
 /** The hosts that also run entries of this data's, each under a variable that it sets. */
-function guestsOf({ hooks, scope }: OwnerData): OwnerData["guests"] {
+function guestsOf(data: OwnerData): OwnerData["guests"] {
   const guests = adapters
-    .filter((host) => alsoLoadedBy(host, scope).length > 0)
-    .filter(({ facts }) => hooks.some(({ hosts }) => hosts[facts.id] === "bridged"))
-    .flatMap((host) => alsoLoadedBy(host, scope))
+    .filter(({ facts }) => bridgedOn(data, facts.id).length > 0)
+    .flatMap((host) => alsoLoadedBy(host, data.scope))
     .map(({ facts }) => [facts.alsoLoads?.variable, facts.id]);
   return guests.length > 0 ? Object.fromEntries(guests) : undefined;
 }

@@ -9,6 +9,7 @@ import { inert, unportable } from "../../../ir/finding.ts";
 import type { HostHook, Matcher } from "../../../ir/hook.ts";
 import type { Fields } from "../../../ir/json.ts";
 import type { Project, SourceFile } from "../../../ir/source.ts";
+import { startOf } from "../../../ir/source.ts";
 import type { FoundHandler } from "../../adapter.ts";
 import { eventFact } from "../../facts.ts";
 import { escapeRegex } from "../../shared/matchers.ts";
@@ -217,7 +218,6 @@ export function readPlugin(file: SourceFile, project: Project, options?: Fields)
       ...unresolved("what code that is nested so deeply does"),
       help: "Split its longest expression.",
     };
-    const source = { file: file.path, line: 1, column: 1 };
-    return [{ ...unreadModule(name, file.path, finding), source, path: [] }];
+    return [{ ...unreadModule(name, file.path, finding), source: startOf(file.path), path: [] }];
   }
 }
