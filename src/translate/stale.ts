@@ -23,6 +23,9 @@ import { hostsIn } from "./store/data-file.ts";
 import { identityOf } from "./store/identity.ts";
 import type { Store } from "./store/store.ts";
 
+/** Whether this run has just written an owner's entries for a host. */
+export type IsFresh = (owner: string, host: Adapter) => boolean;
+
 /** With the variables that it inherits, which are no part of what a hook is. */
 const copyOf = (hook: Hook): string => identityOf(hook) + JSON.stringify(hook.run.inheritedEnv);
 
@@ -73,7 +76,7 @@ const sourcesOf = ({ owner, hooks, scope }: OwnerData): string[] =>
  */
 export function convertedIn(
   store: Store,
-  isFresh: (owner: string, host: Adapter) => boolean,
+  isFresh: IsFresh,
 ): { data: OwnerData; hosts: Adapter[] }[] {
   // The user's hooks come from any project, with their scripts moved.
   return (store.destination === "user" ? [] : store.all())
@@ -91,7 +94,7 @@ export function staleConversions(
   scope: Scope,
   project: ProjectReader,
   settings: Settings,
-  isFresh: (owner: string, host: Adapter) => boolean = () => false,
+  isFresh: IsFresh = () => false,
 ): Finding[] {
   return convertedIn(project.store(scope), isFresh).flatMap(({ data, hosts }) =>
     sourcesOf(data).flatMap((origin) => {

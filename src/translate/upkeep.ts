@@ -20,6 +20,7 @@ import { readHostFile } from "./read/ownership.ts";
 import type { ProjectView } from "./read/project.ts";
 import { ProjectReader } from "./read/project.ts";
 import { listedInGitignore } from "./read/scripts/ignored.ts";
+import type { IsFresh } from "./stale.ts";
 import { convertedIn, staleConversions } from "./stale.ts";
 import { hooksOn, hostsIn } from "./store/data-file.ts";
 import { dataPath } from "./store/folders.ts";
@@ -103,7 +104,7 @@ function lacksEntries({ data }: Holding, target: Adapter, project: ProjectView):
 export function missingEntries(
   scope: Scope,
   project: ProjectView,
-  isFresh: (owner: string, host: Adapter) => boolean = () => false,
+  isFresh: IsFresh = () => false,
 ): Finding[] {
   return adapters.flatMap((host) =>
     project
@@ -155,7 +156,7 @@ export function upkeepAfter(
 ): Finding[] {
   const { project } = files;
   const installed = placed.filter(({ purpose }) => purpose !== "keep");
-  const isFresh = (owner: string, host: Adapter): boolean =>
+  const isFresh: IsFresh = (owner, host) =>
     installed.some((each) => each.owner === owner && each.target === host);
   const isOwn = (owner: string): boolean => installed.some((each) => each.owner === owner);
   const texts = new Map(edits.map(({ path, text }) => [path, text]));
