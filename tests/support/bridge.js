@@ -116,7 +116,7 @@ export function bridged(given, to, options = {}) {
     env: { ...box.env },
     cwd: box.project,
     home: box.home,
-    temp: box.env.TMPDIR,
+    temp: box.temp,
     protocolOf,
     fetch: () => Promise.reject(new Error("There is no network here")),
     async run(launch, input, ...limits) {

@@ -7,8 +7,8 @@ import { put, scratch } from "./scratch.js";
  * A scratch project that goes when the test ends. `hookport` takes a command line; `report` adds
  * `--format json`.
  */
-export function project(files) {
-  const box = scratch(files);
+export function project(files, folder) {
+  const box = scratch(files, folder);
   onTestFinished(box.remove);
   const words = (line) => (Array.isArray(line) ? line : line.split(" "));
   return {

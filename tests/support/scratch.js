@@ -1,3 +1,4 @@
+import { isWindows } from "./process.js";
 import {
   mkdirSync,
   mkdtempSync,
@@ -8,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, relative } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 
 /** Writes `files` under `dir`. Objects become JSON, and text with a shebang gets its run bit. */
 export function put(dir, files) {
@@ -22,10 +23,19 @@ export function put(dir, files) {
   }
 }
 
+/** All that a program is given, so that it finds none of the user's settings. */
+function environment(home, temp) {
+  const { PATH, SystemRoot, ComSpec, PATHEXT } = process.env;
+  if (!isWindows) return { PATH, HOME: home, TMPDIR: temp };
+  const [APPDATA, LOCALAPPDATA] = ["Roaming", "Local"].map((name) => join(temp, "..", name));
+  const folders = { USERPROFILE: home, APPDATA, LOCALAPPDATA, TEMP: temp };
+  return { PATH, SystemRoot, ComSpec, PATHEXT, ...folders };
+}
+
 /** A project, with a space in its path, and an empty home beside it. */
-export function scratch(files = {}) {
-  const base = realpathSync(mkdtempSync(join(tmpdir(), "hookport-test-")));
-  const [project, home, temp] = ["my project", "home", "tmp"].map((name) => join(base, name));
+export function scratch(files = {}, folder = "my project") {
+  const base = realpathSync.native(mkdtempSync(join(tmpdir(), "hookport-test-")));
+  const [project, home, temp] = [folder, "home", "tmp"].map((name) => join(base, name));
   for (const dir of [project, home, temp]) mkdirSync(dir);
   put(project, files);
   const snapshot = (dir = project) =>
@@ -33,12 +43,13 @@ export function scratch(files = {}) {
       readdirSync(dir, { recursive: true, withFileTypes: true })
         .filter((entry) => entry.isFile())
         .map((entry) => join(entry.parentPath, entry.name))
-        .map((path) => [relative(dir, path), readFileSync(path, "utf8")]),
+        .map((path) => [relative(dir, path).replaceAll(sep, "/"), readFileSync(path, "utf8")]),
     );
   return {
     project,
     home,
-    env: { PATH: process.env.PATH, HOME: home, TMPDIR: temp },
+    temp,
+    env: environment(home, temp),
     snapshot,
     read: (name) => readFileSync(join(project, name), "utf8"),
     json: (name) => JSON.parse(readFileSync(join(project, name), "utf8")),

@@ -1,11 +1,14 @@
 import { join, resolve } from "node:path";
-import { run, succeed } from "../../support/process.js";
+import { isWindows, run, succeed } from "../../support/process.js";
 import { binaries, mcpServer, SUBTASK, shellCommand, unpatched, withModel } from "./model.js";
 
-const binary = join(binaries, "@anthropic-ai/claude-code-linux-x64/claude");
+const binary = join(
+  binaries,
+  `@anthropic-ai/claude-code-${isWindows ? "win32-x64/claude.exe" : "linux-x64/claude"}`,
+);
 
 function toolUse(step, project) {
-  if (step.shell) return ["Bash", { command: shellCommand(step) }];
+  if (step.shell) return [isWindows && !step.isBash ? "PowerShell" : "Bash", { command: shellCommand(step) }];
   if (step.write)
     return ["Write", { file_path: resolve(project, step.write), content: step.content ?? "x\n" }];
   if (step.edit)
@@ -86,7 +89,7 @@ async function play(box, { steps = [], prompt = "go", approvals, compact, cwd = 
     ],
     ...[
       "--allowedTools",
-      approvals ? "Read" : "Bash,Read,Write,Edit,NotebookEdit,Monitor,Agent,mcp__my-notes",
+      approvals ? "Read" : "Bash,PowerShell,Read,Write,Edit,NotebookEdit,Monitor,Agent,mcp__my-notes",
     ],
     ...(steps.some((step) => step.note) ? ["--mcp-config", JSON.stringify(servers)] : []),
   ];

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
-import { run } from "../../support/process.js";
+import { isWindows, run } from "../../support/process.js";
 import { put } from "../../support/scratch.js";
 import { chatModel, toldIn } from "./chat.js";
 import {
@@ -112,10 +112,14 @@ async function served(binary, box, options, prompt, serveUntil) {
 }
 
 function openCode(label, packageName, isV2, patches) {
-  const binary = join(binaries, packageName, "bin/opencode");
+  const binary = join(
+    binaries,
+    isWindows ? `${packageName}-windows-x64/bin/opencode.exe` : `${packageName}-linux-x64/bin/opencode`,
+  );
   async function play(box, turn) {
     const { prompt = "go", cwd = "", serveUntil } = turn;
-    execFileSync("git", ["init", "-q"], { cwd: box.project, env: box.env });
+    // There is no git under Wine.
+    if (!isWindows) execFileSync("git", ["init", "-q"], { cwd: box.project, env: box.env });
     for (const folder of [`${box.project}/.opencode`, `${box.home}/.config/opencode`])
       put(folder, installed);
     const steps = patches ? (turn.steps ?? []) : unpatched(turn.steps);
@@ -152,8 +156,8 @@ function openCode(label, packageName, isV2, patches) {
 }
 
 export const openCodes = [
-  openCode("OpenCode 1", "opencode-linux-x64", false, false),
-  openCode("OpenCode 1 with patches", "opencode-linux-x64", false, true),
-  openCode("OpenCode 2", "@opencode/cli-linux-x64", true, false),
-  openCode("OpenCode 2 with patches", "@opencode/cli-linux-x64", true, true),
+  openCode("OpenCode 1", "opencode", false, false),
+  openCode("OpenCode 1 with patches", "opencode", false, true),
+  openCode("OpenCode 2", "@opencode/cli", true, false),
+  openCode("OpenCode 2 with patches", "@opencode/cli", true, true),
 ];
