@@ -135,7 +135,7 @@ describe("init", () => {
       ...claudeHooks(
         { on: "PreToolUse", matcher: "Edit|Write", command: "./guard.sh" },
         ...["Stop", "SessionEnd"].map((on) => ({ on, command: "./log.sh" })),
-        { on: "Stop", command: "x", shell: "powershell" },
+        { on: "Stop", command: "x", asyncRewake: true },
       ),
       ...codexHooks({ on: "PreToolUse", matcher: "apply_patch", command: "./guard.sh" }),
     });

@@ -79,7 +79,7 @@ test.each([
   [{ type: "prompt", prompt: "Safe?" }, "dropped", "handler-missing"],
   [{ type: "agent", prompt: "Safe?" }, "dropped", "handler-missing"],
   [{ type: "mcp_tool", server: "s", tool: "t" }, "approximate", "reply-not-bridged"],
-  [{ command: "x", shell: "powershell" }, "dropped", "windows-only"],
+  [{ command: "x", shell: "powershell" }, "approximate", "windows-only"],
   [{ command: "x", matcher: "Read" }, "dropped", "tool-missing"],
   [{ command: "x", matcher: "Read|Bash" }, "approximate", "tool-missing"],
   [{ command: "x", matcher: "Agent", if: "Agent(general-purpose)" }, "dropped", "dead-matcher"],

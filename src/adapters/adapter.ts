@@ -89,6 +89,9 @@ export interface Launcher {
   file?: string;
 }
 
+/** A command's shell and its form for Windows, and the extras that are left without them. */
+export type SystemFields = Pick<HostHook, "shell" | "windows" | "extras">;
+
 /** How `normalize` tells of its work. `refuse` throws. */
 export interface Repairs {
   note(path: JsonPath, message: string): void;
@@ -141,6 +144,11 @@ export interface Adapter<Id extends string = string> {
    * calls the bridge.
    */
   entryFor(hook: HostHook, carries?: number): Entry;
+  /**
+   * Reads the host's own fields for a shell or a system, if these extras have any. A manifest or a
+   * program can give them that way too.
+   */
+  systemFields?(action: Action, extras: NonNullable<HostHook["extras"]>): SystemFields | undefined;
   /** Why the host does not load a project's file, for where it lies on the disk. */
   overlooks?(path: string, layout: Layout): { message: string; help: string } | undefined;
   /** Why an entry with this action would cost the host the whole file, if it would. */

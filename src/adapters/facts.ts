@@ -119,7 +119,17 @@ export interface Facts<Id extends string = string> {
   /** The keys that a handler may have. */
   handlerKeys: string[];
   /** What its entries can express, beyond event, matcher, command and timeout. */
-  fields: ("args" | "condition" | "cwd" | "env" | "failClosed" | "rounds" | "sequential")[];
+  fields: (
+    | "args"
+    | "condition"
+    | "cwd"
+    | "env"
+    | "failClosed"
+    | "rounds"
+    | "sequential"
+    | "shell"
+    | "windows"
+  )[];
   /** The default timeout in seconds, and that of handler types that have their own. */
   timeout: number;
   timeouts?: Partial<Record<Action["type"], number>>;

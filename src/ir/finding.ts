@@ -96,7 +96,8 @@ export const codes = {
   "unknown-event": "The hook's own host has no event of this name, and ignores it.",
   unverified:
     "This rests on a fact that the host does not document, or that has not been seen on the real host.",
-  "windows-only": "The hook needs PowerShell, which the bridge does not run.",
+  "windows-only":
+    "The hook runs in PowerShell on every system, and most Linux and macOS machines do not have that.",
 } as const;
 
 /** The rules of `lint`, which explain themselves. */

@@ -24,6 +24,8 @@ export const toolNames = [
 
 /** The keys of a hook that are its run options, in the order in which they are written. */
 export const runKeys = [
+  "windows",
+  "shell",
   "timeout",
   "background",
   "failClosed",
@@ -35,6 +37,9 @@ export const runKeys = [
   "jsonOutput",
   "plugin",
 ] as const;
+
+/** The keys that belong to `run`, and go when it is replaced. */
+export const commandKeys = ["args", "windows", "shell"] as const;
 
 /** Built on demand, since most runs read no manifest. */
 export function manifestSchema(hostIds: readonly string[]) {
@@ -86,6 +91,8 @@ export function manifestSchema(hostIds: readonly string[]) {
     if: about(filled, "A Claude Code permission rule that a call must meet."),
     run: about(filled, "A shell command."),
     args: about(z.array(z.string()), "With these, run is a program and no shell is involved."),
+    windows: about(filled, "A PowerShell command that runs on Windows in place of run."),
+    shell: run.shell,
     http: about(
       z.strictObject({
         url: filled,

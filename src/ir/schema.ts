@@ -92,6 +92,11 @@ export const runSchema = () =>
       text,
       "The folder that it runs in, from the project root or from ~. The default is the protocol's.",
     ),
+    windows: about(text, "The command on Windows, for PowerShell, in place of the action's."),
+    shell: about(
+      z.enum(["bash", "powershell"]),
+      "The kind of shell on every system. By default it is the one that the protocol's host uses there.",
+    ),
     env: about(texts, "More variables for the script."),
     inheritedEnv: about(texts, "The variables that its own host gives every hook of its file."),
     sequential: about(z.boolean(), "It runs after the hooks before it, and sees their rewrites."),

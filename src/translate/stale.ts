@@ -27,7 +27,8 @@ import type { Store } from "./store/store.ts";
 export type IsFresh = (owner: string, host: Adapter) => boolean;
 
 /** With the variables that it inherits, which are no part of what a hook is. */
-const copyOf = (hook: Hook): string => identityOf(hook) + JSON.stringify(hook.run.inheritedEnv);
+const copyOf = (hook: Hook): string =>
+  identityOf(hook) + JSON.stringify([hook.run.inheritedEnv, hook.run.windows, hook.run.shell]);
 
 /** Those of `hosts` whose hooks from one file are no longer what the file has. */
 function staleOn(

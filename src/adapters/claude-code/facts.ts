@@ -215,7 +215,7 @@ export const facts: Facts<"claude-code"> = {
     "type command args shell async asyncRewake rewakeMessage rewakeSummary onFailure timeout if statusMessage once url headers allowedEnvVars server tool input prompt model continueOnBlock".split(
       " ",
     ),
-  fields: ["args", "condition", "failClosed"],
+  fields: ["args", "condition", "failClosed", "shell"],
   timeout: 600,
   timeouts: { prompt: 30, agent: 60 },
   prompts: {

@@ -2,8 +2,9 @@ import * as z from "zod/mini";
 import { compact, omit } from "../../formats/values.ts";
 import type { Entry } from "../../ir/bridge-data.ts";
 import type { Finding } from "../../ir/finding.ts";
-import { inert, unportable } from "../../ir/finding.ts";
+import { inert } from "../../ir/finding.ts";
 import type { Action, HostHook } from "../../ir/hook.ts";
+import type { Adapter } from "../adapter.ts";
 import { parseCondition } from "../shared/filters.ts";
 import { type Dialect, mapEntry } from "../shared/hook-map.ts";
 import { patternMatcher } from "../shared/matchers.ts";
@@ -57,11 +58,6 @@ const actionFields: Record<string, string[]> = {
 };
 
 const findings = {
-  powershell: unportable(
-    "windows-only",
-    "This hook runs in PowerShell, and the bridge has only POSIX shells",
-    'Start it with "pwsh -File …" and leave out "shell".',
-  ),
   rewake: {
     severity: "warning",
     code: "background-differs",
@@ -80,6 +76,13 @@ const findings = {
     'Remove "if".',
   ),
 } satisfies Record<string, Finding>;
+
+export const systemFields: NonNullable<Adapter["systemFields"]> = (action, { handler = {} }) => {
+  const { shell } = handler;
+  if (action.type !== "command" || action.args || (shell !== "bash" && shell !== "powershell"))
+    return undefined;
+  return { shell, extras: { handler: omit(handler, ["shell"]) } };
+};
 
 export const dialect: Dialect = {
   facts,
@@ -112,33 +115,37 @@ export const dialect: Dialect = {
       "onFailure",
       ...(handler.asyncRewake ? [] : ["async"]),
     ];
+    const action = compact(Object.fromEntries(own.map((field) => [field, raw[field]]))) as Action;
+    const extras = { handler: omit(raw, modelled) };
     return {
-      action: compact(Object.fromEntries(own.map((field) => [field, raw[field]]))) as Action,
+      action,
       condition: handler.if ? parseCondition(handler.if) : undefined,
       timeout: handler.timeout,
       background: background || undefined,
-      failClosed: handler.onFailure === "block" || undefined,
+      // On Windows without Git Bash, "continue" is not the default.
+      failClosed: handler.onFailure && handler.onFailure === "block",
       statusMessage: handler.statusMessage,
       findings: [
-        isCommand && handler.shell === "powershell" && !handler.args && findings.powershell,
         isCommand && handler.asyncRewake && findings.rewake,
         Boolean(handler.if) && fact?.matcher !== "tool" && findings.ifWithoutTool,
         /^(WebFetch|WebSearch|Agent)\((?!\*?\))/.test(handler.if ?? "") && findings.ifWithoutEffect,
         skipped,
       ].filter((finding) => typeof finding === "object"),
-      extras: { handler: omit(raw, modelled) },
+      extras,
+      ...systemFields(action, extras),
     };
   },
 };
 
 export function entryFor(hook: HostHook): Entry {
-  const { action, condition, timeout, background, failClosed, statusMessage } = hook;
+  const { action, shell, condition, timeout, background, failClosed, statusMessage } = hook;
   return mapEntry(hook, {
     ...action,
+    shell,
     if: condition?.rule,
     timeout,
     async: background,
-    onFailure: failClosed && "block",
+    onFailure: failClosed === undefined ? undefined : failClosed ? "block" : "continue",
     statusMessage,
   });
 }

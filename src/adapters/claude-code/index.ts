@@ -16,7 +16,7 @@ import { searchingMatcher } from "../shared/matchers.ts";
 import { isPluginManifest, withPlugin } from "../shared/plugins.ts";
 import { repairHookMap } from "../shared/repairs.ts";
 import { facts } from "./facts.ts";
-import { dialect, entryFor } from "./handlers.ts";
+import { dialect, entryFor, systemFields } from "./handlers.ts";
 import { withPluginParts } from "./plugin.ts";
 import { protocol } from "./protocol.ts";
 
@@ -125,6 +125,7 @@ export const claudeCode: Adapter<"claude-code"> = {
   readMatcher: (text, fact) => (text ? dialect.readMatcher(text, fact) : {}),
   formatMatcher: (selection) => searchingMatcher(selection, facts, true),
   entryFor,
+  systemFields,
   // No shell is sure on Windows, and Cursor and Copilot CLI run the entry too. So it is one simple
   // command, and without Node it is `onFailure` that blocks.
   bridgeCommands: ({ start, guards, message, fallback }) => [

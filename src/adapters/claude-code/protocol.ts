@@ -19,6 +19,8 @@ export const protocol: Protocol = {
     filter.residue?.rule,
     run.plugin,
     run.cwd,
+    run.shell,
+    run.windows,
     run.env,
     run.background,
   ],

@@ -101,7 +101,7 @@ export const facts: Facts<"codex"> = {
     "type command commandWindows command_windows timeout async onFailure statusMessage additionalContextLimit server tool input prompt".split(
       " ",
     ),
-  fields: ["failClosed"],
+  fields: ["failClosed", "windows"],
   timeout: 600,
   showsWork: true,
   background: "timed",

@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
-import { compact, omit } from "../../formats/values.ts";
+import { asText, compact, omit } from "../../formats/values.ts";
 import type { Entry } from "../../ir/bridge-data.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { inert, unportable } from "../../ir/finding.ts";
 import type { Action, HostHook } from "../../ir/hook.ts";
+import type { Adapter } from "../adapter.ts";
 import { eventFact } from "../facts.ts";
 import { type Dialect, mapEntry } from "../shared/hook-map.ts";
 import { needsBacktracking, patternMatcher } from "../shared/matchers.ts";
@@ -35,6 +36,21 @@ const rustOnly: Finding = unportable(
   "The matcher uses regex syntax that JavaScript reads differently",
   "Write it without inline flags, \\p{…}, [[:…:]] or nested classes.",
 );
+
+export const systemFields: NonNullable<Adapter["systemFields"]> = (
+  _,
+  { handler = {}, spelling },
+) => {
+  const key = ["commandWindows", "command_windows"].find((name) => asText(handler[name]));
+  if (!key) return undefined;
+  return {
+    windows: asText(handler[key]),
+    extras: {
+      handler: omit(handler, [key]),
+      spelling: key === "commandWindows" ? spelling : { commandWindows: key },
+    },
+  };
+};
 
 export const dialect: Dialect = {
   facts,
@@ -69,10 +85,14 @@ export const dialect: Dialect = {
           ? ["server", "tool", "input"]
           : ["prompt"];
     const failClosed = handler.onFailure === "block" || undefined;
+    const action = compact(
+      Object.fromEntries(["type", ...own].map((field) => [field, raw[field]])),
+    ) as Action;
+    const extras = {
+      handler: omit(raw, ["type", ...own, "timeout", "async", "onFailure", "statusMessage"]),
+    };
     return {
-      action: compact(
-        Object.fromEntries(["type", ...own].map((field) => [field, raw[field]])),
-      ) as Action,
+      action,
       timeout: typeof handler.timeout === "number" ? Math.max(handler.timeout, 1) : undefined,
       background: (handler.async === true && !alwaysWaits(fact)) || undefined,
       failClosed,
@@ -84,21 +104,21 @@ export const dialect: Dialect = {
           (handler.async || alwaysWaits(fact)) &&
           skipped("a hook with onFailure that cannot block", 'Remove "onFailure".'),
       ].filter((finding) => typeof finding === "object"),
-      extras: {
-        handler: omit(raw, ["type", ...own, "timeout", "async", "onFailure", "statusMessage"]),
-      },
+      extras,
+      ...systemFields(action, extras),
     };
   },
 };
 
 export function entryFor(hook: HostHook, carries?: number): Entry {
-  const { action, timeout, background, failClosed, statusMessage } = hook;
+  const { action, windows, timeout, background, failClosed, statusMessage } = hook;
   const fact = eventFact(facts, hook.on);
   return mapEntry(hook, {
     ...action,
+    commandWindows: windows,
     timeout: timeout && Math.min(Math.ceil(timeout), fact?.maxTimeout ?? Number.POSITIVE_INFINITY),
     async: background,
-    onFailure: failClosed && "block",
+    onFailure: failClosed ? "block" : undefined,
     statusMessage,
     // Codex would move context past 2,500 tokens to a file, though each hook's own host took it. 0
     // is no limit.

@@ -13,7 +13,7 @@ import { searchingMatcher } from "../shared/matchers.ts";
 import { isPluginManifest, withPlugin } from "../shared/plugins.ts";
 import { repairHookMap } from "../shared/repairs.ts";
 import { facts } from "./facts.ts";
-import { dialect, entryFor } from "./handlers.ts";
+import { dialect, entryFor, systemFields } from "./handlers.ts";
 import { protocol } from "./protocol.ts";
 import { isTrusted } from "./trust.ts";
 
@@ -90,6 +90,7 @@ export const codex: Adapter<"codex"> = {
   readMatcher: (text, fact) => (text ? dialect.readMatcher(text, fact) : {}),
   formatMatcher: (selection) => searchingMatcher(selection, facts, true),
   entryFor,
+  systemFields,
   edit: editHookMap,
   // Trust is stored by position, so a handler that moves loses it.
   trustedPart: ({ entry, path }) => [entry, path],

@@ -174,7 +174,7 @@ export const facts: Facts<"copilot-cli"> = {
     "type bash powershell command exec args cwd env timeoutSec timeout matcher url headers allowedEnvVars prompt".split(
       " ",
     ),
-  fields: ["args", "cwd", "env"],
+  fields: ["args", "cwd", "env", "shell", "windows"],
   timeout: 30,
   sequential: true,
   stopRounds: { cap: 8, counted: "in a turn" },

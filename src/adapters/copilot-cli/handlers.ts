@@ -6,6 +6,7 @@ import type { Finding } from "../../ir/finding.ts";
 import { inert, unportable } from "../../ir/finding.ts";
 import type { Action, HostHook, Matcher } from "../../ir/hook.ts";
 import type { Fields } from "../../ir/json.ts";
+import type { Adapter } from "../adapter.ts";
 import type { EventFact } from "../facts.ts";
 import { type Dialect, mapEntry } from "../shared/hook-map.ts";
 import { wholeMatcher } from "../shared/matchers.ts";
@@ -44,11 +45,6 @@ const handlers = {
   prompt: z.object({ prompt: z.string() }),
 };
 
-const windowsOnly: Finding = unportable(
-  "windows-only",
-  "This hook has only a PowerShell command",
-  'Add a "bash" command.',
-);
 const submitsPrompt: Finding = unportable(
   "handler-missing",
   "This handler submits its text as the user's prompt, which no other host's hooks can",
@@ -118,12 +114,28 @@ function readAction(raw: Fields): { action: Action; fields: string[]; finding?: 
   if (exec !== undefined)
     return { action: { type, command: exec, args }, fields: ["exec", "args"] };
   const line = ["bash", "command", "powershell"].find((field) => field in raw) ?? "bash";
-  return {
-    action: { type, command: asText(raw[line]) ?? "" },
-    fields: [line],
-    finding: line === "powershell" ? windowsOnly : undefined,
-  };
+  return { action: { type, command: asText(raw[line]) ?? "" }, fields: [line] };
 }
+
+/** On Windows, `powershell` goes before `command`, which serves every system. */
+export const systemFields: NonNullable<Adapter["systemFields"]> = (action, extras) => {
+  const { handler = {}, spelling = {} } = extras;
+  if (action.type !== "command" || action.args) return undefined;
+  if (spelling.bash === "powershell")
+    return {
+      shell: "powershell",
+      extras: { ...extras, spelling: omit(spelling, ["bash"]) as typeof spelling },
+    };
+  const key = ["powershell", "command"].find((name) => asText(handler[name]));
+  if (!key) return spelling.bash === "command" ? { windows: action.command, extras } : undefined;
+  return {
+    windows: asText(handler[key]),
+    extras: {
+      handler: omit(handler, [key]),
+      spelling: key === "powershell" ? extras.spelling : { ...spelling, powershell: key },
+    },
+  };
+};
 
 export const dialect: Dialect = {
   facts,
@@ -143,30 +155,35 @@ export const dialect: Dialect = {
       ...((line === "command" || line === "powershell") && { bash: line }),
       ...("timeout" in raw && { timeoutSec: limit }),
     };
+    const extras = {
+      handler: omit(raw, ["type", ...fields, limit, "cwd", "env"]),
+      spelling: Object.keys(spelling).length > 0 ? spelling : undefined,
+    };
     return {
       action,
       timeout: handler[limit],
       cwd: cwd === undefined || posix.normalize(`${cwd}/`) === "./" ? undefined : cwd,
       env,
       findings: finding && [finding],
-      extras: {
-        handler: omit(raw, ["type", ...fields, limit, "cwd", "env"]),
-        spelling: Object.keys(spelling).length > 0 ? spelling : undefined,
-      },
+      extras,
+      ...systemFields(action, extras),
     };
   },
 };
 
+function actionFields({ action, shell, windows, extras }: HostHook): Fields {
+  if (action.type !== "command") return action;
+  const { type, command, args } = action;
+  if (args) return { type, exec: command, args };
+  if (shell === "powershell") return { type, powershell: command };
+  const servesAll = extras?.spelling?.bash === "command" && windows === command;
+  return { type, bash: command, powershell: servesAll ? undefined : windows };
+}
+
 export function entryFor(hook: HostHook): Entry {
-  const { action, timeout, cwd, env } = hook;
-  const runs =
-    action.type !== "command"
-      ? action
-      : action.args
-        ? { type: "command", exec: action.command, args: action.args }
-        : { type: "command", bash: action.command };
+  const { timeout, cwd, env } = hook;
   return mapEntry(hook, {
-    ...runs,
+    ...actionFields(hook),
     cwd: cwd === "." ? undefined : cwd,
     env,
     timeoutSec: timeout && Math.ceil(timeout),

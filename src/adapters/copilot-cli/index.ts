@@ -11,7 +11,7 @@ import { escapeRegex, mcpPattern } from "../shared/matchers.ts";
 import { withPlugin } from "../shared/plugins.ts";
 import { repairHookMap, withVersion } from "../shared/repairs.ts";
 import { facts } from "./facts.ts";
-import { dialect, entryFor } from "./handlers.ts";
+import { dialect, entryFor, systemFields } from "./handlers.ts";
 import { protocol } from "./protocol.ts";
 
 const manifests = [
@@ -67,6 +67,7 @@ export const copilotCli: Adapter<"copilot-cli"> = {
     };
   },
   entryFor,
+  systemFields,
   overlooks: (path, { pathInRepository }) =>
     pathInRepository
       ? {

@@ -182,7 +182,7 @@ export const cursor: Adapter<"cursor"> = {
       ...action,
       type: action.type === "command" ? undefined : action.type,
       timeout,
-      failClosed: isBridge ? undefined : failClosed,
+      failClosed: (!isBridge && failClosed) || undefined,
       loop_limit: limit,
     });
   },

@@ -18,7 +18,7 @@ export const bashSyntax: Rule = {
   checkHook({ command, commandKey, facts, field, hook }) {
     const found =
       facts.process.shell[0] === "/bin/sh" &&
-      !hook.findings?.some(({ code }) => code === "windows-only") &&
+      hook.shell !== "powershell" &&
       BASH_ONLY.exec(withoutQuoted(command))?.[0];
     if (!found) return undefined;
     const message = `${facts.label} runs this with /bin/sh, which on Debian and Ubuntu has no ${found}`;

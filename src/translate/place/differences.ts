@@ -6,6 +6,7 @@ import { listed } from "../../formats/words.ts";
 import type { Finding, Severity } from "../../ir/finding.ts";
 import { note, warning } from "../../ir/finding.ts";
 import type { Hook } from "../../ir/hook.ts";
+import { mustBlock } from "../../ir/hook.ts";
 import type { Effect } from "../../ir/verdict.ts";
 import { aboutHost, hostQuirks } from "./quirks.ts";
 import type { Routing, Translation } from "./route.ts";
@@ -167,6 +168,21 @@ export function cappedTimeout(
       message,
       help: "Have the script leave slow work to a detached process.",
     },
+  ];
+}
+
+export function neededShell({ hook, from }: Translation): Finding[] {
+  if (hook.run.shell !== "powershell") return [];
+  const result = mustBlock([hook], from.event)
+    ? "it blocks every call that it guards"
+    : "it is skipped";
+  const message = `This hook runs in PowerShell. On a Linux or macOS machine without pwsh, ${result}`;
+  return [
+    warning(
+      "windows-only",
+      message,
+      "Install PowerShell 7 there, or give the hook a command for those systems.",
+    ),
   ];
 }
 

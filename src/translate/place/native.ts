@@ -65,6 +65,8 @@ function fitsEntry(hook: HostHook, adapter: Adapter, { destination, env }: Entry
     plugin && !servesPlugin(plugin, facts, folder, destination),
     envOf(hook, env) && !has("env"),
     isCommand && action.args && !has("args"),
+    hook.shell && !has("shell"),
+    hook.windows && (!has("windows") || hook.shell || (isCommand && action.args)),
     hook.background && !facts.background,
     hook.rounds !== undefined && !has("rounds"),
     hook.sequential && !facts.sequential && !has("sequential"),

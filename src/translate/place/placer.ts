@@ -11,7 +11,7 @@ import type { Filter, Hook } from "../../ir/hook.ts";
 import { isScript } from "../../ir/hook.ts";
 import type { Installation } from "../read/installations.ts";
 import type { EventKeys } from "../read/project.ts";
-import { cappedTimeout, differences, uncarriedFields } from "./differences.ts";
+import { cappedTimeout, differences, neededShell, uncarriedFields } from "./differences.ts";
 import { lossSeverity, unmapped } from "./gaps.ts";
 import type { EntrySetting } from "./native.ts";
 import { nativeHook } from "./native.ts";
@@ -112,7 +112,10 @@ export class Placer {
   private translate(translation: Translation): Placement {
     const routing = this.routingOf(translation);
     if (routing.routes.length === 0) return dropped(...routing.findings);
-    const findings = cappedTimeout(translation, routing).concat(uncarriedFields(translation));
+    const findings = cappedTimeout(translation, routing).concat(
+      neededShell(translation),
+      uncarriedFields(translation),
+    );
     if (this.installation.bridge && isScript(translation.hook.action))
       return withLosses(routing.bridged, findings);
     const { hook: direct, finding } = plainHook(translation, routing, this.installation.target);

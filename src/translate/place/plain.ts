@@ -51,7 +51,7 @@ function obstacle(
   tools: ToolFact[],
 ): Finding | undefined {
   const { target } = translation;
-  const { action } = translation.hook;
+  const { action, run } = translation.hook;
   const help = isScript(action)
     ? "Convert with the bridge, or move this into the script."
     : "Use a command handler, which the bridge can carry.";
@@ -60,6 +60,8 @@ function obstacle(
     const message = `${target.label} ${target.unverified ? "documents" : "has"} no ${action.type} handlers`;
     return warning("handler-missing", isSkipped ? `${message} on ${to.key}` : message, help);
   }
+  if (run.shell === "powershell" && !target.fields.includes("shell"))
+    return warning("windows-only", `${target.label} cannot be told to use PowerShell`, help);
   const filter = lostFilter(translation, isExact);
   if (filter)
     return warning("filter-not-carried", `${target.label} cannot express ${filter}`, help);
@@ -128,6 +130,8 @@ function plainRun(translation: Translation, to: EventFact, adapter: Adapter): Ru
       (run.failClosed && !run.background && canHold) ||
       undefined,
     statusMessage: run.statusMessage,
+    windows: target.fields.includes("windows") ? run.windows : undefined,
+    shell: target.fields.includes("shell") ? run.shell : undefined,
     env: target.fields.includes("env") ? envOf(run) : undefined,
     jsonOutput: (to.can.includes("context") && from.can.includes("context")) || undefined,
   };

@@ -17,6 +17,9 @@ function ofProcess({ hook: { run }, target }: Translation): Item[] {
   return [
     ours !== theirs && `it runs in ${theirs}, not in ${ours}`,
     needed.length > 0 && `${listed(needed)} must be set`,
+    run.windows !== undefined &&
+      !target.fields.includes("windows") &&
+      "its command for Windows is not used",
     run.failClosed &&
       !target.fields.includes("failClosed") &&
       "a failure no longer blocks by a setting",

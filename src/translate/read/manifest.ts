@@ -16,7 +16,7 @@ import type { Action, Hook, RunOptions, Scope } from "../../ir/hook.ts";
 import { DEFAULT_PROTOCOL } from "../../ir/hook.ts";
 import type { JsonPath } from "../../ir/json.ts";
 import type { ManifestHook } from "../../ir/manifest.ts";
-import { runKeys } from "../../ir/manifest.ts";
+import { commandKeys, runKeys } from "../../ir/manifest.ts";
 import type { Project } from "../../ir/source.ts";
 import { InputError } from "../../ir/source.ts";
 import { manifestOrigin } from "../store/data-file.ts";
@@ -56,8 +56,10 @@ export function checkFailClosed({ id, fields }: Facts, fail: Fail): void {
 function checkAction(written: ManifestHook, facts: Facts, events: EventFact[], fail: Fail): void {
   const { id, label, handlers } = facts;
   if (written.failClosed) checkFailClosed(facts, fail);
-  if (written.args && written.run === undefined)
-    fail("args", '"args" needs "run"', "Name the program there.");
+  const stray = written.run === undefined && commandKeys.find((key) => written[key]);
+  if (stray) fail(stray, `"${stray}" needs "run"`, "Name the program there.");
+  if (written.args && written.shell)
+    fail("shell", 'With "args" no shell is involved', "Remove one of them.");
   const { type } = actionOf(written);
   if (!handlers.includes(type))
     fail("protocol", `The ${id} protocol has no ${type} handlers`, "Use another protocol.");
@@ -71,7 +73,10 @@ function runOf(written: ManifestHook, facts: Facts): RunOptions {
   const folder =
     cwd === null ? facts.process.folder?.project : posix.normalize(`${cwd}/`).slice(0, -1);
   const values = { ...written, cwd: written.run === undefined ? undefined : folder };
-  const given = runKeys.filter((key) => values[key] !== undefined && values[key] !== false);
+  // The default for a failure can differ by system, so there `false` says something.
+  const given = runKeys.filter(
+    (key) => values[key] !== undefined && (values[key] !== false || key === "failClosed"),
+  );
   return Object.fromEntries(given.map((key) => [key, values[key]]));
 }
 
@@ -133,7 +138,7 @@ function hooksOf(written: ManifestHook, read: Project, fail: Fail): Hook[] {
 function layer(below: ManifestHook, above: Partial<ManifestHook>): ManifestHook {
   const replaces = (key: string): boolean => key in above && !(key === "http" && below.http);
   const replaced = [
-    ...(actionKeys.some(replaces) ? [...actionKeys, "args"] : []),
+    ...(actionKeys.some(replaces) ? [...actionKeys, ...commandKeys] : []),
     ...(filterKeys.some(replaces) ? filterKeys : []),
     ...(above.without ?? []),
   ];

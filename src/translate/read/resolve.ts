@@ -16,6 +16,7 @@ import {
 } from "../../adapters/shared/filters.ts";
 import { hasSharedFields, matcherFor } from "../../adapters/shared/spelling.ts";
 import { distinct } from "../../formats/collections.ts";
+import { compact } from "../../formats/values.ts";
 import type { Filter, Hook, Matcher, Residue } from "../../ir/hook.ts";
 import { filterKinds } from "../../ir/tool.ts";
 import type { McpGlob } from "./mcp-globs.ts";
@@ -114,12 +115,25 @@ function resolveFilter(hook: Hook, residue: Residue, fact: EventFact): Filter {
   return { ...shared, residue: { ...residue, isNarrower: isWider } };
 }
 
+function withSystemFields(hook: Hook): Hook {
+  const { native, action, run } = hook;
+  const found = native && adapterOf(hook.protocol).systemFields?.(action, native);
+  if (!found) return hook;
+  const { extras, ...fields } = found;
+  return {
+    ...hook,
+    run: { ...compact(fields), ...compact(run) },
+    native: { ...native, ...extras },
+  };
+}
+
 /**
  * Returns a function that resolves hooks. Many share a filter, and each filter is worked out once.
  */
 export function hookResolver(): (hook: Hook) => Hook {
   const filters = new Map<string, Filter>();
-  return (hook) => {
+  return (written) => {
+    const hook = withSystemFields(written);
     const { protocol, native, filter: given } = hook;
     const fact = eventOf(hook, adapterOf(protocol).facts);
     const event = fact?.event ?? hook.event;

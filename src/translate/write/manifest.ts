@@ -9,7 +9,7 @@ import { compact, isFields, omit } from "../../formats/values.ts";
 import type { Action } from "../../ir/hook.ts";
 import { DEFAULT_PROTOCOL, envOf, type Hook } from "../../ir/hook.ts";
 import type { Manifest, ManifestHook } from "../../ir/manifest.ts";
-import { runKeys } from "../../ir/manifest.ts";
+import { commandKeys, runKeys } from "../../ir/manifest.ts";
 import { filterKeys } from "../read/manifest-filter.ts";
 import { withOwnNames } from "./hook-names.ts";
 import type { Ports } from "./ports.ts";
@@ -66,10 +66,16 @@ function toManifestHook({ hook, followsSettings }: GatheredHook): ManifestHook {
   } = hook;
   if (action.type === "module")
     return compact({ name, module: action.path, options: action.options });
-  const { facts } = adapterOf(protocol);
+  const { facts, systemFields } = adapterOf(protocol);
   const fact = eventOf(hook, facts);
+  const isImplied = systemFields?.(action, native ?? {})?.windows === run.windows;
   const env = envOf(followsSettings ? { env: run.env } : run);
-  const values = { ...run, env, cwd: folderOf(hook, facts) };
+  const values = {
+    ...run,
+    windows: isImplied ? undefined : run.windows,
+    env,
+    cwd: folderOf(hook, facts),
+  };
   return compact({
     name,
     on:
@@ -98,15 +104,15 @@ function layerFor(below: Partial<ManifestHook>, wanted: ManifestHook): Partial<M
   const keys = Object.keys({ ...below, ...wanted }) as (keyof ManifestHook)[];
   const differing = keys.filter((key) => key !== "name" && !isSame(below[key], wanted[key]));
   // A new filter replaces the one below it, and a new command its arguments. Maps would be merged.
+  const goesWithRun = (key: string): boolean =>
+    commandKeys.some((each) => each === key) && differing.includes("run");
   const isReplaced = (key: string): boolean =>
-    (key === "args" && differing.includes("run")) ||
+    goesWithRun(key) ||
     (filterKeys.some((each) => each === key) && filterKeys.some((each) => each in wanted));
   const without = differing.filter(
     (key) => key in below && !isReplaced(key) && (!(key in wanted) || isFields(below[key])),
   );
-  const given = keys.filter(
-    (key) => differing.includes(key) || (key === "args" && isReplaced(key)),
-  );
+  const given = keys.filter((key) => differing.includes(key) || goesWithRun(key));
   return compact({
     ...Object.fromEntries(given.map((key) => [key, wanted[key]])),
     without: without.length > 0 ? (without as ManifestHook["without"]) : undefined,
