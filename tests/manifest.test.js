@@ -135,7 +135,7 @@ describe("init", () => {
       ...claudeHooks(
         { on: "PreToolUse", matcher: "Edit|Write", command: "./guard.sh" },
         ...["Stop", "SessionEnd"].map((on) => ({ on, command: "./log.sh" })),
-        { on: "Stop", command: "x", asyncRewake: true },
+        { on: "Stop", command: "x", if: "Bash" },
       ),
       ...codexHooks({ on: "PreToolUse", matcher: "apply_patch", command: "./guard.sh" }),
     });

@@ -76,6 +76,9 @@ export interface ToolFact {
   caveat?: string;
 }
 
+/** `bash` is Git Bash. */
+export type WindowsShell = "bash" | "powershell" | "cmd";
+
 /** All that hookport knows about a host, apart from the syntax of its files and replies. */
 export interface Facts<Id extends string = string> {
   id: Id;
@@ -153,6 +156,16 @@ export interface Facts<Id extends string = string> {
   stopEchoes?: boolean;
   process: {
     shell: string[];
+    /** On macOS, where that is another. */
+    macShell?: string[];
+    /** It takes the login shell of the user's account instead, if that is one of these. */
+    accountShells?: string[];
+    windows: {
+      /** The first of these that is installed. */
+      shells: WindowsShell[];
+      /** It sees a script's exit 2, which PowerShell by itself turns into 1. */
+      keepsStatus?: boolean;
+    };
     /**
      * Hooks may start in a subfolder of the project: where the agent now is, or where the host was
      * launched.

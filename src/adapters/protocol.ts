@@ -14,6 +14,8 @@ export interface Reply {
   /** Set when there is no status to speak of: a timeout, a signal, a failed request. */
   failure?: string;
   timedOut?: boolean;
+  /** Why the host's first choice of shell could not be had, if so. */
+  lackOfShell?: string;
 }
 
 export interface Surroundings {
@@ -32,6 +34,9 @@ export interface Disk {
   exists(path: string): boolean;
   /** With the links followed, as far as the path exists. */
   realPath(path: string): string;
+  /** On Windows, `C:\a` as `/c/a`, and back. Elsewhere the path itself. */
+  posixPath(path: string): string;
+  nativePath(path: string): string;
   linesFromEnd(path: string): Iterable<string>;
 }
 
@@ -53,6 +58,8 @@ export interface ModuleCall {
   root: string;
   /** The folder that the module's path starts from. */
   base: string;
+  /** The program for a module's shell commands. Throws if there is none. */
+  bash(): string;
 }
 
 /**

@@ -1,26 +1,16 @@
 // Hooks that outlive the bridge. Each leaves its answer in the session's memory, where a later call
 // finds it.
 
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import type { Readable } from "node:stream";
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { eventOf } from "../adapters/facts.ts";
 import { tryParseJson } from "../formats/values.ts";
 import type { Hook } from "../ir/hook.ts";
 import type { Verdict } from "../ir/verdict.ts";
+import { milliseconds } from "./command.ts";
+import { detach, drain, supervise } from "./detached.ts";
 import type { Launch } from "./launch.ts";
 import type { Memory } from "./memory.ts";
 import type { System } from "./system.ts";
-
-/** `.done` holds the exit status, and appears in one step. */
-const RUN = `job=$1 limit=$2; shift 2
-exec <"$job.in"; rm "$job.in"
-[ -z "$limit" ] || { (trap 'kill $!; exit' TERM; sleep "$limit" & wait; rm "$job".*; kill -9 0) & watchdog=$!; }
-"$@" >"$job.out" 2>"$job.err"; echo $? >"$job.status"; mv "$job.status" "$job.done"
-[ -z "$limit" ] || kill $watchdog`;
-
-/** Without a job, it only keeps the script's output open. */
-const DRAIN = `job=$1; [ -n "$job" ] || exec cat >/dev/null
-cat >>"$job.out"; : >"$job.done"`;
 
 const PREFIX = "late.";
 let started = 0;
@@ -34,22 +24,6 @@ function newJob(memory: Memory, hook: Hook, files: Record<string, string>): stri
   return memory.put(`${job}.hook`, JSON.stringify(kept))?.replace(/\.hook$/, "");
 }
 
-function detach(
-  script: string,
-  args: string[],
-  { cwd, env }: Partial<Launch>,
-  input: Readable | "ignore" = "ignore",
-): void {
-  spawn("/bin/sh", ["-c", script, "hookport", ...args], {
-    cwd,
-    env,
-    detached: true,
-    stdio: [input, "ignore", "ignore"],
-  })
-    .on("error", () => {})
-    .unref();
-}
-
 export function startJob(
   memory: Memory,
   hook: Hook,
@@ -58,12 +32,9 @@ export function startJob(
   timeout: number,
 ): void {
   const job = newJob(memory, hook, { in: input });
-  if (job)
-    detach(
-      RUN,
-      [job, Number.isFinite(timeout) ? String(Math.ceil(timeout)) : "", ...launch.argv],
-      launch,
-    );
+  const { argv, options } = launch;
+  const limit = Number.isFinite(timeout) ? milliseconds(timeout) : undefined;
+  if (job) detach(supervise, { argv, options, job, milliseconds: limit }, launch);
 }
 
 /**
@@ -76,8 +47,9 @@ export function adoptJob(
   child: ChildProcessWithoutNullStreams,
   printed: string,
 ): void {
-  detach(DRAIN, [newJob(memory, hook, { out: printed }) ?? ""], {}, child.stdout);
-  detach(DRAIN, [], {}, child.stderr);
+  const job = newJob(memory, hook, { out: printed });
+  detach(drain, { job }, {}, [child.stdout, "ignore", "ignore"]);
+  detach(drain, {}, {}, [child.stderr, "ignore", "ignore"]);
   child.stdout.destroy();
   child.stderr.destroy();
   child.unref();

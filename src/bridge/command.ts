@@ -1,26 +1,24 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import {
+  type ChildProcess,
+  type ChildProcessWithoutNullStreams,
+  spawn,
+  spawnSync,
+} from "node:child_process";
 import type { Readable } from "node:stream";
 import type { Reply } from "../adapters/protocol.ts";
 import type { Launch } from "./launch.ts";
+import { killTree } from "./platform.ts";
 import { shortageIn } from "./trouble.ts";
 
 const MAX_OUTPUT = 64 * 2 ** 20;
 /** A longer delay overflows Node's timers, which then fire at once. */
 export const milliseconds = (seconds: number): number => Math.min(seconds * 1000, 2 ** 31 - 1);
 
-/** The scripts that have not ended, by process id. */
-const running = new Map<number, Promise<unknown>>();
-
-function killGroup(pid: number): void {
-  try {
-    process.kill(-pid, "SIGKILL");
-  } catch {
-    // It has just ended by itself.
-  }
-}
+/** The scripts that have not ended. */
+const running = new Map<ChildProcess, Promise<unknown>>();
 
 export function killRunning(): void {
-  for (const pid of running.keys()) killGroup(pid);
+  for (const child of running.keys()) killTree(child, spawnSync);
 }
 
 function collect(stream: Readable): { text(): string; isCut(): boolean } {
@@ -45,7 +43,6 @@ export interface Waiting {
 
 function replyOf(
   child: ChildProcessWithoutNullStreams,
-  pid: number,
   timeout: number,
   { outputWaitMs, takeOver }: Waiting,
 ): Promise<Reply> {
@@ -57,7 +54,7 @@ function replyOf(
       timedOut = false,
     ): void => {
       clearTimeout(timer);
-      running.delete(pid);
+      running.delete(child);
       const reply = {
         status: child.exitCode ?? 1,
         stdout: stdout.text(),
@@ -70,18 +67,18 @@ function replyOf(
       else resolve(reply);
     };
     let timer = setTimeout(() => {
-      killGroup(pid);
+      killTree(child, spawnSync);
       finish(`it timed out after ${timeout} s`, true);
     }, milliseconds(timeout));
     child.stdout.once("data", () => {
       if (!takeOver?.(child, stdout.text())) return;
       clearTimeout(timer);
-      running.delete(pid);
+      running.delete(child);
       resolve({ status: 0, stdout: "", stderr: "" });
     });
     child.on("close", () => finish());
     child.on("exit", () => {
-      if (outputWaitMs === undefined || !running.has(pid)) return;
+      if (outputWaitMs === undefined || !running.has(child)) return;
       clearTimeout(timer);
       timer = setTimeout(finish, outputWaitMs);
     });
@@ -94,25 +91,22 @@ function replyOf(
  */
 let room = Number.POSITIVE_INFINITY;
 
-/**
- * Runs a script in a process group of its own, so that a timeout ends its children too. Rejects
- * where the fault is not the script's.
- */
+/** Runs a script. A timeout ends its children too. Rejects where the fault is not the script's. */
 export async function runCommand(
   launch: Launch,
   input: string,
   timeout: number,
   waiting: Waiting = {},
 ): Promise<Reply> {
-  const { argv, cwd, env, isUsersProgram } = launch;
+  const { argv, options, cwd, env, isUsersProgram } = launch;
   const [file = "", ...args] = argv;
   if (running.size === 0) room = Number.POSITIVE_INFINITY;
   for (;;) {
     while (running.size >= room) await Promise.race(running.values());
-    const child = spawn(file, args, { cwd, env, detached: true });
+    const child = spawn(file, args, { ...options, cwd, env });
     if (child.pid !== undefined) {
-      const reply = replyOf(child, child.pid, timeout, waiting);
-      running.set(child.pid, Promise.allSettled([reply]));
+      const reply = replyOf(child, timeout, waiting);
+      running.set(child, Promise.allSettled([reply]));
       // A script need not read its input.
       child.stdin.on("error", () => {}).end(input);
       return reply;

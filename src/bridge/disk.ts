@@ -9,6 +9,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Disk } from "../adapters/protocol.ts";
+import { nativePath, posixPath } from "./platform.ts";
 
 const TAIL = 4 * 2 ** 20;
 
@@ -43,4 +44,11 @@ function realPath(path: string): string {
   }
 }
 
-export const disk: Disk = { read, exists: existsSync, realPath, linesFromEnd };
+export const disk: Disk = {
+  read,
+  exists: existsSync,
+  realPath,
+  posixPath,
+  nativePath,
+  linesFromEnd,
+};

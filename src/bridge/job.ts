@@ -63,7 +63,7 @@ export function jobOf(call: BridgeCall, loaded: LoadedData, fact: EventFact, sys
     host,
     fact,
     base: loaded.base,
-    root: disk.realPath(given || system.cwd),
+    root: disk.realPath(disk.nativePath(given || system.cwd)),
     isRooted: Boolean(given),
     home: system.home,
     system,

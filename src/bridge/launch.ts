@@ -1,11 +1,16 @@
 // The process that a hook would get on its own host.
 
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { eventKeyOf, type Facts, variableFor } from "../adapters/facts.ts";
+import type { Reply } from "../adapters/protocol.ts";
+import { posixOnlyPart } from "../formats/shell/posix-only.ts";
+import { KEEP_STATUS, powerShellText, withVariables } from "../formats/shell/powershell.ts";
 import { shellWord } from "../formats/shell/quoting.ts";
 import type { HookEvent } from "../ir/event.ts";
 import type { Action, Hook } from "../ir/hook.ts";
 import { folderOf, startingFolder } from "./folder.ts";
+import type { Command, Shell } from "./platform.ts";
+import { findBash, isWindows, programCommand, shellOf, throughPipes } from "./platform.ts";
 import type { System } from "./system.ts";
 
 export interface Place {
@@ -16,25 +21,19 @@ export interface Place {
   /** The folder that holds `.hookport/`. */
   base: string;
   system: System;
+  /** The hooks get just what that host would give them, faults included, and no bridge's help. */
+  playsHost?: boolean;
 }
 
-export interface Launch {
-  argv: string[];
+export interface Launch extends Command {
   cwd: string;
   env: NodeJS.ProcessEnv;
   /** The first word is the hook's own program, not a shell that the bridge chose. */
   isUsersProgram: boolean;
   /** A folder that the script expects to exist. */
   dataFolder?: string;
+  lackOfShell?: Reply["lackOfShell"];
 }
-
-/** Node gives a child sockets, on which opening `/dev/stdin` or `/dev/stderr` fails. */
-const THROUGH_PIPES = [
-  "/bin/bash",
-  "-c",
-  'exec "$@" < <(exec cat) > >(exec cat) 2> >(exec cat >&2)',
-  "hookport",
-];
 
 const dataFolderOf = ({ run: { plugin } }: Hook, { home }: Place): string | undefined =>
   plugin && resolve(home, ".hookport/plugin-data", plugin.name.replace(/[^\w-]/g, "-"));
@@ -92,6 +91,63 @@ export function unsetOption(
   return name && `its option has no value. Set ${name}`;
 }
 
+/** A shell, and the command in its syntax. */
+function shellFor(
+  { run }: Hook,
+  command: string,
+  source: Facts,
+  { system, playsHost }: Place,
+): [Shell, string] {
+  if (run.windows !== undefined && isWindows(system))
+    return [shellOf(source.process, "powershell", system), run.windows];
+  const shell = shellOf(source.process, run.shell, system);
+  // Such a command does nothing in the host's own shell, and a guard would pass.
+  const needsBash =
+    shell.syntax !== "posix" && !run.shell && !playsHost && posixOnlyPart(command, shell.syntax);
+  return [needsBash ? shellOf(source.process, "bash", system) : shell, command];
+}
+
+function forPowerShell(
+  command: string,
+  variables: Record<string, string>,
+  source: Facts,
+  { playsHost }: Place,
+): string {
+  const braced = playsHost
+    ? command
+    : command.replace(/\$(\w+)/g, (whole, name) =>
+        Object.hasOwn(variables, name) ? `\${${name}}` : whole,
+      );
+  const line = withVariables(braced, variables);
+  return playsHost && !source.process.windows.keepsStatus ? line : `${line}\n${KEEP_STATUS}`;
+}
+
+function inShell(
+  hook: Hook,
+  given: string,
+  source: Facts,
+  place: Place,
+  { variables, env }: { variables: Record<string, string>; env: NodeJS.ProcessEnv },
+): Command & Pick<Launch, "env" | "lackOfShell"> {
+  const { system } = place;
+  const [shell, command] = shellFor(hook, given, source, place);
+  const isPowerShell = shell.syntax === "powershell";
+  const pasted = source === place.host ? (source.process.inlinesVariables ?? []) : [];
+  const line = command.replace(/\$(\w+)/g, (whole, name) =>
+    pasted.includes(name)
+      ? (isPowerShell ? powerShellText : shellWord)(variables[name] ?? "")
+      : whole,
+  );
+  const paths = Object.keys(variables).filter((name) => isAbsolute(variables[name] ?? ""));
+  const lacksBash =
+    isPowerShell && source.process.windows.shells[0] === "bash" && !findBash(system);
+  return {
+    ...shell.command(isPowerShell ? forPowerShell(line, variables, source, place) : line),
+    env: shell.adapt(env, paths),
+    lackOfShell: lacksBash ? "Git Bash is missing. Install Git for Windows" : undefined,
+  };
+}
+
 export function launchOf(
   hook: Hook,
   action: Action & { type: "command" },
@@ -99,27 +155,29 @@ export function launchOf(
   place: Place,
   hookEvent: HookEvent,
 ): Launch {
-  const { command, args } = action;
+  const { system } = place;
+  const { command } = action;
+  const args = hook.run.windows !== undefined && isWindows(system) ? undefined : action.args;
   const variables = {
-    ...optionsOf(hook, place.system.env),
+    ...optionsOf(hook, system.env),
     ...variablesFor(hook, source, place, hookEvent.session),
   };
+  const cwd = startingFolder(hook, action, source, place, hookEvent);
   // Scripts tell hosts apart by their variables, so the running host's must go.
-  const env = { ...place.system.env };
+  const env = { ...system.env };
   for (const name of Object.keys(place.host.process.variables)) delete env[name];
+  Object.assign(env, hook.run.inheritedEnv, variables, hook.run.env, { PWD: cwd });
   const fill = (word: string): string =>
     word.replace(/\$\{([A-Z\d_]+)\}/g, (whole, name) => variables[name] ?? whole);
-  const pasted = source === place.host ? (source.process.inlinesVariables ?? []) : [];
-  const line = command.replace(/\$(\w+)/g, (whole, name) =>
-    pasted.includes(name) ? shellWord(variables[name] ?? "") : whole,
-  );
-  const argv = args ? [command, ...args].map(fill) : [...source.process.shell, line];
-  const cwd = startingFolder(hook, action, source, place, hookEvent);
+  const direct = args
+    ? { ...programCommand([command, ...args].map(fill), cwd, { ...system, env }), env }
+    : inShell(hook, command, source, place, { variables, env });
+  const started = source.process.pipes ? throughPipes(direct, system) : direct;
   return {
-    argv: source.process.pipes ? [...THROUGH_PIPES, ...argv] : argv,
+    ...direct,
+    ...started,
     cwd,
-    env: Object.assign(env, hook.run.inheritedEnv, variables, hook.run.env, { PWD: cwd }),
-    isUsersProgram: args !== undefined && !source.process.pipes,
+    isUsersProgram: args !== undefined && started === direct,
     dataFolder: dataFolderOf(hook, place),
   };
 }

@@ -1,11 +1,12 @@
 import { lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { disk } from "./disk.ts";
+import { userId } from "./platform.ts";
 import type { System } from "./system.ts";
 
 /** A folder that someone else made could hold words for the model. */
 const isPrivate = (folder: string): boolean =>
-  lstatSync(dirname(folder), { throwIfNoEntry: false })?.uid === process.getuid?.();
+  lstatSync(dirname(folder), { throwIfNoEntry: false })?.uid === userId();
 
 /**
  * What the bridge keeps between the calls of one session, as files in a private folder. It never
@@ -22,10 +23,7 @@ export class Memory {
 
   constructor(session: string, { temp, home }: Pick<System, "temp" | "home">) {
     const name = `session-${session.replace(/\W/g, "-").slice(0, 100)}`;
-    this.folders = [
-      join(temp, `hookport-${process.getuid?.()}`, name),
-      join(home, ".cache/hookport", name),
-    ];
+    this.folders = [join(temp, `hookport-${userId()}`, name), join(home, ".cache/hookport", name)];
   }
 
   /** The results of `use` in the folders where it works. */

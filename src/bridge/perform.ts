@@ -6,10 +6,12 @@ import type { Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import { adoptJob, followJob, startJob } from "./background.ts";
 import type { Waiting } from "./command.ts";
+import { outliving } from "./detached.ts";
 import { post } from "./http.ts";
 import type { Job } from "./job.ts";
 import { launchOf, unsetOption } from "./launch.ts";
 import type { Memory } from "./memory.ts";
+import { findBash, missingShell } from "./platform.ts";
 
 export interface Circumstances {
   job: Job;
@@ -38,6 +40,11 @@ export async function perform(
       files: job.modules ?? {},
       root: job.root,
       base: action.path.startsWith("~/") ? job.home : job.base,
+      bash() {
+        const file = findBash(job.system);
+        if (file) return file;
+        throw missingShell("bash");
+      },
     });
   }
   const input = `${JSON.stringify(payload)}\n`;
@@ -61,8 +68,10 @@ export async function perform(
     attempt(() => (job.system.isResident ? followJob : adoptJob)(memory, hook, child, printed));
     return true;
   };
-  return job.system.run(launch, input, timeout, {
+  const mayOutlive = hook.run.mayDetach && !job.system.isResident;
+  const reply = await job.system.run(mayOutlive ? outliving(launch) : launch, input, timeout, {
     outputWaitMs: facts.process.outputWaitMs,
     takeOver,
   });
+  return { ...reply, lackOfShell: launch.lackOfShell };
 }

@@ -1,6 +1,6 @@
 // Guards compare paths as text, so the project has one spelling, whichever link it was entered
 // through.
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { isInside } from "../formats/paths.ts";
 import type { HookEvent } from "../ir/event.ts";
 import type { ToolInput } from "../ir/tool.ts";
@@ -11,7 +11,9 @@ import { disk } from "./disk.ts";
  * project stay.
  */
 export function underRoot(root: string, path: string): string {
-  if (isInside(root, path) || dirname(path) === path) return path;
+  // On Windows, another case or `c:` for `C:` is inside too.
+  if (isInside(root, path)) return path.startsWith(root) ? path : join(root, relative(root, path));
+  if (dirname(path) === path) return path;
   const parent = underRoot(root, dirname(path));
   if (isInside(root, parent)) return join(parent, basename(path));
   const real = disk.realPath(path);

@@ -1,10 +1,11 @@
 import { homedir, tmpdir } from "node:os";
 import type { Protocol } from "../adapters/protocol.ts";
 import { runCommand } from "./command.ts";
+import type { Machine } from "./platform.ts";
+import { thisMachine } from "./platform.ts";
 
 /** What the bridge takes from the process that it runs in. Tests pass fakes. */
-export interface System {
-  env: NodeJS.ProcessEnv;
+export interface System extends Machine {
   cwd: string;
   home: string;
   temp: string;
@@ -16,7 +17,7 @@ export interface System {
 }
 
 export const systemWith = (protocolOf: System["protocolOf"]): System => ({
-  env: process.env,
+  ...thisMachine,
   cwd: process.cwd(),
   home: homedir(),
   temp: tmpdir(),

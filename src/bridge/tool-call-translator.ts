@@ -16,6 +16,7 @@ import type { Filter, Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import type { McpTool, ToolCall, ToolInput } from "../ir/tool.ts";
 import { asPatch, fromPatch, partsOf, shellCommandsOf } from "./file-changes.ts";
+import { withSlashes } from "./platform.ts";
 import { underRoot } from "./root.ts";
 
 /** A call, or one piece of a patch, as a hook's own host would have shown it. */
@@ -101,7 +102,9 @@ export class ToolCallTranslator {
   /** Models write paths from the working directory, and guards expect that. */
   private readonly spelled = (path: string): string => {
     const whole = this.absolute(path);
-    return isInside(this.folders.cwd, whole) ? relative(this.folders.cwd, whole) : whole;
+    return withSlashes(
+      isInside(this.folders.cwd, whole) ? relative(this.folders.cwd, whole) : whole,
+    );
   };
 
   /** The call as a patch, if its tool does nothing but delete a file. */

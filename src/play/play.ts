@@ -96,6 +96,7 @@ async function verdictOf(
   const system = systemWith(protocolOf);
   const job: Job = {
     id: "test",
+    playsHost: true,
     host: facts,
     fact,
     hooks,

@@ -113,6 +113,8 @@ export function bridged(given, to, options = {}) {
   /** Each run of a fake script, with its `payload`, `argv`, `cwd` and `env`. */
   const runs = [];
   const system = {
+    platform: process.platform,
+    accountShell: () => undefined,
     env: { ...box.env },
     cwd: box.project,
     home: box.home,
@@ -120,7 +122,7 @@ export function bridged(given, to, options = {}) {
     protocolOf,
     fetch: () => Promise.reject(new Error("There is no network here")),
     async run(launch, input, ...limits) {
-      const answer = answers.get(launch.argv.find((word) => answers.has(word)));
+      const answer = answers.get(/\bfake \d+/.exec(launch.argv.join(" "))?.[0]);
       if (!answer) return runCommand(launch, input, ...limits);
       const payload = JSON.parse(input);
       runs.push({ ...launch, payload, limits });

@@ -7,7 +7,12 @@ export const isWindows = process.platform === "win32";
 
 export function run(file, args, { input = "", ...options }) {
   return new Promise((resolve, reject) => {
-    const child = spawn(file, args, { timeout: 60_000, killSignal: "SIGKILL", windowsHide: true, ...options });
+    const child = spawn(file, args, {
+      timeout: 60_000,
+      killSignal: "SIGKILL",
+      windowsHide: true,
+      ...options,
+    });
     const output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"]) {
       child[name].setEncoding("utf8").on("data", (chunk) => {

@@ -1,4 +1,3 @@
-import { isWindows } from "./process.js";
 import {
   mkdirSync,
   mkdtempSync,
@@ -10,6 +9,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
+import { isWindows } from "./process.js";
 
 /** Writes `files` under `dir`. Objects become JSON, and text with a shebang gets its run bit. */
 export function put(dir, files) {

@@ -92,5 +92,5 @@ export const facts: Facts<"afk"> = {
   timeout: 30,
   prompts: { reading: "it is not documented how the answer is read" },
   background: "timed",
-  process: { shell: ["bash", "-lc"], pipes: true, variables: {} },
+  process: { shell: ["bash", "-lc"], windows: { shells: ["bash"] }, pipes: true, variables: {} },
 };

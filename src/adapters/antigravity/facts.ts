@@ -128,6 +128,7 @@ export const facts: Facts<"antigravity"> = {
   sequential: true,
   process: {
     shell: ["/bin/sh", "-c"],
+    windows: { shells: ["cmd"] },
     // It is written in Go, whose children get pipes.
     pipes: true,
     folder: { project: ".agents", user: "~/.gemini/config", plugin: "<plugin>" },

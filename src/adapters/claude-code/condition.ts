@@ -1,6 +1,6 @@
 // A handler's `if`: one permission rule, such as `Bash(git push *)` or `Edit(*.ts)`.
 
-import { relative } from "node:path";
+import { posix } from "node:path";
 import type { ToolCall } from "../../ir/tool.ts";
 import type { Disk, Surroundings } from "../protocol.ts";
 import { RULE } from "../shared/filters.ts";
@@ -46,7 +46,7 @@ const globParts: Record<string, string> = {
  */
 function pathMatches(specifier: string, path: string, root: string, home: string): boolean {
   const [, start = "", glob = ""] = /^(\/\/|~\/|\.\/|\/)?(.*?)\/?$/s.exec(specifier) ?? [];
-  const inner = relative(start === "//" ? "/" : start === "~/" ? home : root, path);
+  const inner = posix.relative(start === "//" ? "/" : start === "~/" ? home : root, path);
   const anchored = (start !== "" && start !== "./") || glob.includes("/");
   if (inner.startsWith("../") && !/^\*/.test(glob)) return false;
   const source = glob.replace(/\*\*\/?|[*?]|\[[^\]\\]+\]|./gs, (part) =>
@@ -63,7 +63,7 @@ function pathMatches(specifier: string, path: string, root: string, home: string
 export function meetsCondition(
   rule: string,
   { kind, input }: ToolCall,
-  { root, home, realPath }: Surroundings & Disk,
+  { root, home, realPath, posixPath }: Surroundings & Disk,
 ): boolean {
   const specifier = RULE.exec(rule)?.[2];
   if (!specifier || specifier === "*") return true;
@@ -73,9 +73,7 @@ export function meetsCondition(
 
   // The host tries the path as given, and with its links followed.
   const { path } = input;
-  return (
-    path !== undefined &&
-    (pathMatches(specifier, path, root, home) ||
-      pathMatches(specifier, realPath(path), root, realPath(home)))
-  );
+  const fits = (file: string, userFolder: string): boolean =>
+    pathMatches(specifier, posixPath(file), posixPath(root), posixPath(userFolder));
+  return path !== undefined && (fits(path, home) || fits(realPath(path), realPath(home)));
 }

@@ -227,6 +227,7 @@ export const facts: Facts<"claude-code"> = {
 
   process: {
     shell: ["/bin/sh", "-c"],
+    windows: { shells: ["bash", "powershell"], keepsStatus: true },
     cwdMayBeSubfolder: "agent",
 
     outputWaitMs: 500,

@@ -129,6 +129,13 @@ function objectionIn(
     return objection(fact, ownReason || asText(json.reason) || reply.stderr.trim() || NO_REASON);
   }
   const failure = failureOf(reply, output);
+  // Without Git Bash, only status 0 or 2 counts as a guard's answer.
+  const isStrict =
+    reply.lackOfShell && fact.event === "before-tool" && hook.run.failClosed !== false;
+  if (isStrict && (reply.failure || reply.status !== 0))
+    return block(
+      `Hook ${hook.name} failed: ${failure ?? `exit status ${reply.status}`}\nThat blocks because ${reply.lackOfShell}.`,
+    );
   if (!failure) return {};
   const message = `Hook ${hook.name} failed: ${failure}`;
   const closes = hook.run.failClosed && !isStop(fact.event) && fact.event !== "session-start";

@@ -107,6 +107,9 @@ export const facts: Facts<"codex"> = {
   background: "timed",
   process: {
     shell: ["/bin/bash", "-c"],
+    macShell: ["/bin/zsh", "-c"],
+    accountShells: ["zsh", "bash", "sh", "pwsh"],
+    windows: { shells: ["powershell"] },
     cwdMayBeSubfolder: "launch",
     pipes: true,
     variables: {

@@ -181,6 +181,8 @@ export const facts: Facts<"copilot-cli"> = {
   stopEchoes: true,
   process: {
     shell: ["/bin/bash", "-c"],
+    // For a hook that has neither `powershell` nor `command`.
+    windows: { shells: ["bash"] },
     pipes: true,
     folder: { plugin: "<plugin>" },
     variables: {

@@ -5,7 +5,7 @@ import type { Hook } from "../../ir/hook.ts";
 import type { Fields } from "../../ir/json.ts";
 import type { ToolCall, ToolResult } from "../../ir/tool.ts";
 import { causeName, type EventFact, runsForCause } from "../facts.ts";
-import type { Disk, Protocol } from "../protocol.ts";
+import type { Disk, Protocol, Surroundings } from "../protocol.ts";
 import { decodeCall, nativeAgent, sharedAgent, textOf } from "../shared/calls.ts";
 import { facts } from "./facts.ts";
 
@@ -44,19 +44,24 @@ function decodeResult(
   };
 }
 
-function folderOf({ tool_name, tool_input, cwd, workspace_roots }: Fields, root: string): string {
+/** On Windows the editor spells folders as `/c:/a`. */
+function folderOf(
+  { tool_name, tool_input, cwd, workspace_roots }: Fields,
+  { root, nativePath }: Surroundings & Disk,
+): string {
   const shell = tool_name === "Shell" ? asFields(unpacked(tool_input)) : {};
   return resolve(
-    asText(cwd) || asText(asList(workspace_roots)[0]) || root,
-    asText(shell.working_directory) || asText(shell.cwd) || ".",
+    nativePath(asText(cwd) || asText(asList(workspace_roots)[0]) || root),
+    nativePath(asText(shell.working_directory) || asText(shell.cwd) || "."),
   );
 }
 
 const impliedCauses: Record<string, string> = { sessionStart: "startup", sessionEnd: "other" };
 
-export const decodeEvent: Protocol["decodeEvent"] = (payload, { fact, root }) => {
+export const decodeEvent: Protocol["decodeEvent"] = (payload, around) => {
+  const { fact } = around;
   const text = (field: string): string | undefined => asText(payload[field]);
-  const cwd = folderOf(payload, root);
+  const cwd = folderOf(payload, around);
   const call =
     fact.matcher === "tool"
       ? { ...decodeToolCall(payload, fact, cwd), id: text("tool_use_id") }

@@ -172,8 +172,10 @@ export const facts: Facts<"cursor"> = {
   prompts: { reading: "the model answers {ok, reason}" },
   stopRounds: { cap: 5, counted: "in a turn" },
   process: {
-    // Cursor uses the user's own shell, zsh on macOS. Bash is the nearest that every machine has.
+    // Cursor uses the user's own shell. Bash is the nearest that every Linux machine has.
     shell: ["bash", "-c"],
+    macShell: ["/bin/zsh", "-c"],
+    windows: { shells: ["powershell"] },
     pipes: true,
 
     exitDelayMs: 100,

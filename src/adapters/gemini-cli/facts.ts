@@ -103,6 +103,7 @@ export const facts: Facts<"gemini-cli"> = {
   showsWork: true,
   process: {
     shell: ["bash", "-c"],
+    windows: { shells: ["powershell"], keepsStatus: true },
     inlinesVariables: ["GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"],
     variables: {
       GEMINI_PROJECT_DIR: "root",

@@ -194,6 +194,7 @@ export const facts: Facts<"opencode"> = {
   showsWork: true,
   process: {
     shell: ["/bin/sh", "-c"],
+    windows: { shells: ["powershell"] },
     variables: { OPENCODE: { value: "1" }, AGENT: { value: "1" } },
   },
 };

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { asText } from "../../formats/values.ts";
 import type { HookEvent } from "../../ir/event.ts";
+import type { Fields } from "../../ir/json.ts";
 import type { Protocol } from "../protocol.ts";
 import { decodeCall, sharedAgent } from "../shared/calls.ts";
 import { jsonReply } from "../shared/snake-case.ts";
@@ -11,15 +12,33 @@ import { version2 } from "./hosting/version-2.ts";
 import { decodeVerdict, encodeEvent } from "./running/callbacks.ts";
 import { callModule } from "./running/runner.ts";
 
-/** The payload comes from `hosting`, in this same process. */
-const decodeEvent: Protocol["decodeEvent"] = (payload) => {
-  const { tool, servers, agent, ...hookEvent } = payload as unknown as HookEvent & {
-    tool?: Call;
-    servers: string[];
+/** The arguments, with each path as the tool will read it. */
+function withPaths({ args }: Call, read: (path: string) => string): Fields {
+  const spelled = (name: string, text: string): string => {
+    if (name === "patchText") return text.replace(/(?<=^\*\*\* [\w ]+: +)\/.*/gm, read);
+    return ["filePath", "path", "workdir"].includes(name) ? read(text) : text;
   };
-  const cwd = resolve(hookEvent.cwd, (tool?.tool === "bash" && asText(tool.args.workdir)) || ".");
+  return Object.fromEntries(
+    Object.entries(args).map(([name, value]) => [
+      name,
+      typeof value === "string" ? spelled(name, value) : value,
+    ]),
+  );
+}
+
+/** The payload comes from `hosting`, in this same process. */
+const decodeEvent: Protocol["decodeEvent"] = (payload, { nativePath }) => {
+  const { tool, servers, agent, takesPosixPaths, ...hookEvent } =
+    payload as unknown as HookEvent & {
+      tool?: Call;
+      servers: string[];
+      takesPosixPaths?: boolean;
+    };
+  const isOwn = facts.tools.some(({ name }) => name === tool?.tool);
+  const args = tool && isOwn && takesPosixPaths ? withPaths(tool, nativePath) : tool?.args;
+  const cwd = resolve(hookEvent.cwd, (tool?.tool === "bash" && asText(args?.workdir)) || ".");
   const call = tool && {
-    ...decodeCall(facts, tool.tool, tool.args, cwd, () => servers),
+    ...decodeCall(facts, tool.tool, args, cwd, () => servers),
     id: tool.id,
   };
   return {

@@ -14,6 +14,8 @@ export interface SessionInfo {
 /** What a release line has to supply. */
 export interface Line {
   directory: string;
+  /** On Windows its tools take `/c/a` for `C:\a`. */
+  takesPosixPaths?: boolean;
   info(session: string): Promise<SessionInfo | undefined>;
   servers(): Promise<string[]> | string[];
   tell(message: string): void;
@@ -58,6 +60,7 @@ export class Session {
       cwd: line.directory,
       agent: parentID && { id: this.id, type: agent },
       servers,
+      takesPosixPaths: line.takesPosixPaths,
       ...details,
     });
     if (verdict.message) line.tell(verdict.message);

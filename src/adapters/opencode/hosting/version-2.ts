@@ -84,6 +84,7 @@ export const version2 = (serve: Serve) => async (context: Context) => {
   if (!context.tool) return undefined;
   const sessions = new Sessions(serve, {
     directory: context.location.directory,
+    takesPosixPaths: true,
     info: (sessionID) => context.session.get({ sessionID }),
     servers: () =>
       context.mcp.list().then(

@@ -124,7 +124,7 @@ export async function callModule(call: ModuleCall): Promise<Reply> {
     ),
   };
   process.chdir(root);
-  const shell = makeShell(root);
+  const shell = makeShell(root, call.bash);
   let callbacks: Callback[];
   try {
     const exports = await loadPlugin(call, shell);

@@ -8,6 +8,7 @@ import { asFields, asText } from "../../../formats/values.ts";
 const buffer = async (stream: Readable): Promise<Buffer> => Buffer.concat(await stream.toArray());
 
 interface Settings {
+  bash(): string;
   cwd: string;
   env?: NodeJS.ProcessEnv;
   throws: boolean;
@@ -69,10 +70,14 @@ class Command {
   }
 
   private async execute(): Promise<Output> {
-    const { cwd, env, throws, quiet } = this.settings;
+    const { bash, cwd, env, throws, quiet } = this.settings;
     const { script, parameters, input: given } = this.line;
     const input = given && "arrayBuffer" in given ? Buffer.from(await given.arrayBuffer()) : given;
-    const child = spawn("bash", ["-c", script, "$", ...parameters], { cwd, env });
+    const child = spawn(bash(), ["-c", script, "$", ...parameters], {
+      cwd,
+      env,
+      windowsHide: true,
+    });
     child.stdin.on("error", () => {}).end(input);
     const status = new Promise<number>((resolve, reject) =>
       child.on("error", reject).on("close", (code) => resolve(code ?? 1)),
@@ -114,8 +119,8 @@ class Command {
   finally: Promise<Output>["finally"] = (done) => this.run().finally(done);
 }
 
-export function makeShell(directory: string): object {
-  const settings: Settings = { cwd: directory, throws: true };
+export function makeShell(directory: string, bash: Settings["bash"]): object {
+  const settings: Settings = { bash, cwd: directory, throws: true };
   const set = (change: Partial<Settings>): object => Object.assign(settings, change) && shell;
   const shell: object = Object.assign(
     (strings: TemplateStringsArray, ...values: unknown[]) =>
