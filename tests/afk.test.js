@@ -103,7 +103,9 @@ test("prompt hooks carry both ways, but not to Claude Code's session start", asy
   ]);
   expect(codes).toEqual(expect.arrayContaining(["reply-not-bridged", "handler-missing"]));
   expect(box.json(CLAUDE).hooks).toEqual({
-    PreToolUse: [{ matcher: "Bash", hooks: [{ type: "prompt", prompt, continueOnBlock: true }] }],
+    PreToolUse: [
+      { matcher: "Bash|PowerShell", hooks: [{ type: "prompt", prompt, continueOnBlock: true }] },
+    ],
   });
 
   const back = project(claudeHooks({ on: "PreToolUse", matcher: "Bash", type: "prompt", prompt }));

@@ -91,7 +91,7 @@ describe("the file", () => {
       [0, ["claude-code,codex", "codex", "claude-code,codex", ""]],
     );
     expect(box.json(CLAUDE).hooks).toMatchObject({
-      PreToolUse: [{ matcher: "Bash", hooks: [{ timeout: 7 }] }, { matcher: "Read" }],
+      PreToolUse: [{ matcher: "Bash|PowerShell", hooks: [{ timeout: 7 }] }, { matcher: "Read" }],
     });
     expect(box.json(CODEX).hooks.PreToolUse).toMatchObject([{ matcher: "apply_patch" }]);
   });
@@ -237,7 +237,7 @@ describe("generate and remove", () => {
   test("deleting a hook or a target removes its files, and a hand edit fails --check", async () => {
     const box = project({ [YAML]: head + guard });
     await box.hookport("generate");
-    box.put({ [CLAUDE]: box.read(CLAUDE).replace('"Bash"', '"Read"') });
+    box.put({ [CLAUDE]: box.read(CLAUDE).replace('"Bash|PowerShell"', '"Read"') });
     expect([
       (await box.report("generate --check")).withheld,
       (await box.report("generate --force")).status,

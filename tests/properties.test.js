@@ -290,7 +290,7 @@ test("the host's matcher lets through every MCP call that the hook's own matcher
 });
 
 test("a permission rule fires wherever its command stands in a script, and no rule or script throws", async () => {
-  const around = { root: "/p", home: "/h", realPath: (path) => path };
+  const around = { root: "/p", home: "/h", posixPath: String, realPath: (path) => path };
   const shell = soup(
     "ls",
     " ",

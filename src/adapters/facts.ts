@@ -61,17 +61,19 @@ export interface ToolFact {
   aliases?: string[];
   /** The host's name for each shared argument. */
   fields: Partial<Record<keyof ToolInput, string>>;
-  /** Its calls differ so much that `tools` in a manifest does not select it. */
-  rare?: boolean;
-
   /** Arguments that the host lets no hook change. */
   fixed?: (keyof ToolInput)[];
   /** Another kind of call that it is used for. */
   also?: ToolKind;
   /** Arguments that the host always sends. */
   defaults?: Fields;
-  /** A special case of its kind, so other hosts' calls are never shown as this tool. */
-  special?: boolean;
+  /**
+   * A special case of its kind, so other hosts' calls are not shown as this tool. The calls of a
+   * `rare` one differ so much that `tools` in a manifest does not select it.
+   */
+  special?: true | "rare";
+  /** The host's second shell tool, which Windows has beside the first or in its place. */
+  isPowerShell?: boolean;
   /** How a model can get past a guard on this tool. */
   caveat?: string;
 }
@@ -243,6 +245,13 @@ export const timeoutOf = (hook: Hook, facts: Facts): number =>
 
 export const variableFor = (facts: Facts, wanted: "root" | "pluginRoot"): string | undefined =>
   Object.entries(facts.process.variables).find(([, meaning]) => meaning === wanted)?.[0];
+
+/** The host's usual shell tool and its PowerShell tool, if it has both. */
+export function shellToolsOf({ tools }: Facts): [ToolFact, ToolFact] | undefined {
+  const usual = tools.find(({ kind, special }) => kind === "shell" && !special);
+  const second = tools.find(({ isPowerShell }) => isPowerShell);
+  return usual && second && [usual, second];
+}
 
 /** The kinds of call that a tool makes. */
 export const kindsOf = ({ kind, also }: ToolFact): ToolKind[] => (also ? [kind, also] : [kind]);

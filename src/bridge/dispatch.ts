@@ -59,7 +59,7 @@ export class Dispatch {
     const { hooks, host } = job;
     const { call, cwd, result } = hookEvent;
     const present = (): ToolCallTranslator | undefined =>
-      call && new ToolCallTranslator(host, call, { cwd, root: job.root }, result !== undefined);
+      call && new ToolCallTranslator(host, call, { ...job, cwd }, result !== undefined);
     const ownOnly = hookEvent.ownOnly || isEcho(job, hookEvent, memory);
     const due = [...hooks.entries()].filter(([, hook]) => !ownOnly || hook.protocol === host.id);
     if (hookEvent.notice && due.length > 0) this.warnings.push(`hookport: ${hookEvent.notice}`);

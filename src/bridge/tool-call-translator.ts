@@ -1,7 +1,14 @@
 // Shows one host's tool call to another host's hooks, and carries their rewrites back.
 
 import { relative, resolve } from "node:path";
-import { type Facts, kindsOf, losesDashes, namesOf, type ToolFact } from "../adapters/facts.ts";
+import {
+  type Facts,
+  kindsOf,
+  losesDashes,
+  namesOf,
+  shellToolsOf,
+  type ToolFact,
+} from "../adapters/facts.ts";
 import {
   argsFor,
   callOf,
@@ -16,7 +23,8 @@ import type { Filter, Hook } from "../ir/hook.ts";
 import type { Fields } from "../ir/json.ts";
 import type { McpTool, ToolCall, ToolInput } from "../ir/tool.ts";
 import { asPatch, fromPatch, partsOf, shellCommandsOf } from "./file-changes.ts";
-import { withSlashes } from "./platform.ts";
+import type { Machine } from "./platform.ts";
+import { isWindows, withSlashes } from "./platform.ts";
 import { underRoot } from "./root.ts";
 
 /** A call, or one piece of a patch, as a hook's own host would have shown it. */
@@ -63,7 +71,7 @@ export class ToolCallTranslator {
   constructor(
     private readonly host: Facts,
     private readonly call: ToolCall,
-    private readonly folders: { cwd: string; root: string },
+    private readonly around: { cwd: string; root: string; system?: Machine },
     /** The call has run, so a file's hunks are shown as one edit. */
     private readonly done: boolean,
   ) {}
@@ -80,8 +88,8 @@ export class ToolCallTranslator {
     const tool = this.host.tools.find(({ name }) => name === this.call.name);
     return new ToolCallTranslator(
       this.host,
-      { ...this.call, ...(tool ? callOf(this.host, tool, args, this.folders.cwd) : { args }) },
-      this.folders,
+      { ...this.call, ...(tool ? callOf(this.host, tool, args, this.around.cwd) : { args }) },
+      this.around,
       this.done,
     );
   }
@@ -97,14 +105,12 @@ export class ToolCallTranslator {
   }
 
   private readonly absolute = (path: string): string =>
-    underRoot(this.folders.root, resolve(this.folders.cwd, path));
+    underRoot(this.around.root, resolve(this.around.cwd, path));
 
   /** Models write paths from the working directory, and guards expect that. */
   private readonly spelled = (path: string): string => {
     const whole = this.absolute(path);
-    return withSlashes(
-      isInside(this.folders.cwd, whole) ? relative(this.folders.cwd, whole) : whole,
-    );
+    return withSlashes(isInside(this.around.cwd, whole) ? relative(this.around.cwd, whole) : whole);
   };
 
   /** The call as a patch, if its tool does nothing but delete a file. */
@@ -154,11 +160,38 @@ export class ToolCallTranslator {
     }
     const selected = selectedTools(filter, source);
     if (call.kind === "patch") return this.fromPatchCall(source, selected);
+    if (call.kind === "shell" && shellToolsOf(source))
+      return this.asEitherShell(hook, source, selected);
     const tool = toolFor(selected, call.kind);
     if (tool) return this.asOneTool(source, tool);
     if (call.kind === "write" || call.kind === "edit")
       return only(this.asOtherChange(source, selected));
     return only(this.isWantedAsItIs(filter, source) && this.unchanged(call.name));
+  }
+
+  /** A host with one shell tool gives it PowerShell on Windows, whatever the tool is called. */
+  private isPowerShell(): boolean {
+    const [, second] = shellToolsOf(this.host) ?? [];
+    if (second) return this.call.name === second.name;
+    return isWindows(this.around.system) && this.host.process.windows.shells[0] !== "bash";
+  }
+
+  /**
+   * For a hook whose own host has two shell tools. A PowerShell command is shown under the usual
+   * tool's name to a hook that would otherwise pass over it.
+   */
+  private asEitherShell(
+    { filter, run }: Hook,
+    source: Facts,
+    selected: ToolFact[],
+  ): TranslatedCalls {
+    const usual = toolFor(selected, "shell");
+    const isPowerShell = this.isPowerShell();
+    const second = isPowerShell && selected.find((tool) => tool.isPowerShell);
+    const isPrepared = run.knowsPowerShell ?? !selectsAnyTool(filter, source);
+    if (second && (isPrepared || !usual)) return this.asOneTool(source, second);
+    // A hook that takes the command for bash cannot approve it.
+    return usual ? { ...this.asOneTool(source, usual), whole: !isPowerShell } : only(undefined);
   }
 
   /**
@@ -273,7 +306,7 @@ export class ToolCallTranslator {
           (name) => !same(args[name], next[name]),
         );
         apply(
-          callOf(source, tool, next, this.folders.cwd).input,
+          callOf(source, tool, next, this.around.cwd).input,
           changed.map((name) => shared.get(name) ?? name),
         );
       },
@@ -329,7 +362,7 @@ export class ToolCallTranslator {
       const changed = (Object.keys(after) as (keyof ToolInput)[]).filter(
         (name) => before[name] !== after[name],
       );
-      this.apply({ ...after, path: resolve(this.folders.cwd, after.path ?? "") }, changed);
+      this.apply({ ...after, path: resolve(this.around.cwd, after.path ?? "") }, changed);
     });
   }
 }

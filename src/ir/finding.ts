@@ -50,6 +50,8 @@ export const codes = {
   "left-in-place": "The hook cannot be written in hookport.yaml, so it stays in its own file.",
   "linked-file":
     "A file to write or delete is a link that leads out of the project, or stands in hookport's own folder. Only `--accept` allows it.",
+  "misses-powershell":
+    "The guard is for the usual shell tool alone, and on Windows the agent's commands can be PowerShell.",
   "module-api": "A plugin callback uses an API that only its own host supplies.",
   "module-import": "A plugin imports something that cannot be found.",
   "module-state":

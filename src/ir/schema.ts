@@ -87,6 +87,10 @@ export const runSchema = () =>
       z.boolean(),
       "Its script seems to send itself to the background, and to answer from there.",
     ),
+    knowsPowerShell: about(
+      z.boolean(),
+      "Its script names its host's PowerShell tool, or with false only the other shell tool.",
+    ),
     failClosed: about(z.boolean(), "A crash or a timeout blocks."),
     cwd: about(
       text,

@@ -149,7 +149,7 @@ describe("a hook's name", () => {
         { on: "PreToolUse", matcher: "Bash", command: "./guard.sh" },
         { on: "PreToolUse", matcher: "Read", command: "./guard.sh" },
       ),
-    ).toEqual(["stop-lint", "stop-test", "guard-shell", "guard-read"]);
+    ).toEqual(["stop-lint", "stop-test", "guard-bash", "guard-read"]);
   });
 });
 

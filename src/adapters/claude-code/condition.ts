@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import type { ToolCall } from "../../ir/tool.ts";
 import type { Disk, Surroundings } from "../protocol.ts";
 import { RULE } from "../shared/filters.ts";
+import { cmdletOf } from "./aliases.ts";
 import { simpleCommands, UNKNOWN } from "./shell-commands.ts";
 
 const escaped = (text: string): string => text.replace(/[^\w\s]/g, "\\$&");
@@ -31,6 +32,16 @@ function commandMatches(specifier: string, script: string): boolean {
     );
   };
   return simpleCommands(script)?.some(fits) ?? true;
+}
+
+/** The host ignores case, and takes an alias for its cmdlet. */
+function powerShellMatches(specifier: string, script: string): boolean {
+  const plain = (text: string): string =>
+    text
+      .toLowerCase()
+      .replaceAll("\\", "/")
+      .replace(/(?<=(?:^|[;|&({\n])\s*)[a-z]+(?![\w.:/-])/g, cmdletOf);
+  return commandMatches(plain(specifier), plain(script));
 }
 
 const globParts: Record<string, string> = {
@@ -62,11 +73,12 @@ function pathMatches(specifier: string, path: string, root: string, home: string
 /** Whether a call of the rule's own tool meets the part in brackets. */
 export function meetsCondition(
   rule: string,
-  { kind, input }: ToolCall,
+  { kind, name, input }: ToolCall,
   { root, home, realPath, posixPath }: Surroundings & Disk,
 ): boolean {
   const specifier = RULE.exec(rule)?.[2];
   if (!specifier || specifier === "*") return true;
+  if (name === "PowerShell") return powerShellMatches(specifier, input.command ?? "");
   if (kind === "shell") return commandMatches(specifier, input.command ?? "");
 
   if (kind === "grep" || kind === "glob") return wildcardMatches(specifier, input.pattern ?? "");

@@ -10,6 +10,13 @@ const blocking = (key: string, rest: Partial<EventFact> = {}): EventFact => ({
 /** More context from one hook is replaced by a preview and a file. */
 export const CONTEXT_LIMIT = 10_000;
 
+const shellFields = {
+  command: "command",
+  description: "description",
+  timeout: "timeout",
+  background: "run_in_background",
+};
+
 // https://code.claude.com/docs/en/hooks
 export const facts: Facts<"claude-code"> = {
   id: "claude-code",
@@ -135,19 +142,14 @@ export const facts: Facts<"claude-code"> = {
     {
       name: "Bash",
       kind: "shell",
-      fields: {
-        command: "command",
-        description: "description",
-        timeout: "timeout",
-        background: "run_in_background",
-      },
+      fields: shellFields,
     },
+    { name: "PowerShell", kind: "shell", special: true, isPowerShell: true, fields: shellFields },
     {
       name: "Monitor",
       kind: "shell",
       aliases: ["Bash"],
-      special: true,
-      rare: true,
+      special: "rare",
       fields: { command: "command", description: "description" },
     },
     { name: "Read", kind: "read", fields: { path: "file_path", offset: "offset", limit: "limit" } },
@@ -166,8 +168,7 @@ export const facts: Facts<"claude-code"> = {
     {
       name: "NotebookEdit",
       kind: "edit",
-      special: true,
-      rare: true,
+      special: "rare",
       fields: { path: "notebook_path", newText: "new_source" },
     },
     { name: "Grep", kind: "grep", fields: { pattern: "pattern", path: "path", include: "glob" } },
@@ -192,7 +193,6 @@ export const facts: Facts<"claude-code"> = {
       "Workflow",
       "ScheduleWakeup",
       "ReportFindings",
-      "PowerShell",
     ],
     ...[
       "CronCreate",

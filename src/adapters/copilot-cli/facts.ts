@@ -139,7 +139,7 @@ export const facts: Facts<"copilot-cli"> = {
       name: "powershell",
       kind: "shell",
       special: true,
-      rare: true,
+      isPowerShell: true,
       fields: { command: "command", description: "description" },
     },
     { name: "view", kind: "read", fields: { path: "path" } },

@@ -4,7 +4,7 @@ import type { HookEvent } from "../../ir/event.ts";
 import type { Filter, HostHook, Matcher, Residue } from "../../ir/hook.ts";
 import type { McpTool, ToolKind } from "../../ir/tool.ts";
 import type { EventFact, Facts, ToolFact } from "../facts.ts";
-import { causeName, kindsOf, namesOf } from "../facts.ts";
+import { causeName, kindsOf, namesOf, shellToolsOf } from "../facts.ts";
 import { kindsFor, nativeAgent } from "./calls.ts";
 
 /** A condition as people write it: `Tool` or `Tool(what)`. */
@@ -47,7 +47,9 @@ export const servedKinds = (tool: ToolFact): ToolKind[] => kindsOf(tool).flatMap
 
 /** The host's tools for these kinds of call. */
 export const toolsOfKinds = (kinds: readonly ToolKind[], { tools }: Facts): ToolFact[] =>
-  kinds.flatMap((kind) => tools.filter((tool) => !tool.rare && servedKinds(tool).includes(kind)));
+  kinds.flatMap((kind) =>
+    tools.filter((tool) => tool.special !== "rare" && servedKinds(tool).includes(kind)),
+  );
 
 /** Hosts spell the marks inside a name in different ways, so any of them fits any other. */
 function fitsGlob(glob: string, { server, tool }: McpTool): boolean {
@@ -73,6 +75,15 @@ export function selects(
 
 export const selectedTools = (filter: Filter, host: Facts): ToolFact[] =>
   host.tools.filter((tool) => selects(filter, host, namesOf(tool)));
+
+/** Which of its host's two shell tools a hook's entry is for: the usual one, and PowerShell. */
+export function selectedShells({ matcher, condition, filter }: HostHook, host: Facts): boolean[] {
+  const written = filter ?? { residue: residueOf(host.id, matcher, condition) };
+  const isForeign = written.residue && written.residue.host !== host.id;
+  return isForeign
+    ? []
+    : (shellToolsOf(host) ?? []).map((tool) => selects(written, host, namesOf(tool)));
+}
 
 /** Whether the filter is also for tools that nobody has heard of, as with no matcher or `.*`. */
 export const selectsAnyTool = (filter: Filter, host: Facts): boolean =>

@@ -17,7 +17,7 @@ export const patchSlipsPast: Rule = {
   }),
   checkHook({ filter, fact, facts, code, matcherSource: source }) {
     const tools = facts.tools.filter(
-      ({ kind, rare }) => ["write", "edit", "patch"].includes(kind) && !rare,
+      ({ kind, special }) => ["write", "edit", "patch"].includes(kind) && special !== "rare",
     );
     const isSelected = (tool: ToolFact): boolean => selects(filter, facts, namesOf(tool));
     const selected = tools.filter(isSelected);

@@ -1,8 +1,17 @@
 // How a bridged hook can still behave differently. What only some scripts would notice is an
 // `info`.
 
-import { type EventFact, type Facts, timeoutOf } from "../../adapters/facts.ts";
+import {
+  type EventFact,
+  eventOf,
+  type Facts,
+  shellToolsOf,
+  timeoutOf,
+} from "../../adapters/facts.ts";
+import { hostHookOf } from "../../adapters/index.ts";
+import { selectedShells } from "../../adapters/shared/filters.ts";
 import { listed } from "../../formats/words.ts";
+import { guardsTools } from "../../ir/event.ts";
 import type { Finding, Severity } from "../../ir/finding.ts";
 import { note, warning } from "../../ir/finding.ts";
 import type { Hook } from "../../ir/hook.ts";
@@ -183,6 +192,21 @@ export function neededShell({ hook, from }: Translation): Finding[] {
       message,
       "Install PowerShell 7 there, or give the hook a command for those systems.",
     ),
+  ];
+}
+
+/** For a guard whose own host has a PowerShell tool that it does not cover. */
+export function missedPowerShell(hook: Hook, source: Facts, target: Facts): Finding[] {
+  const [usual, second] = (guardsTools(eventOf(hook, source)?.event) && shellToolsOf(source)) || [];
+  if (!usual || !second) return [];
+  const [hasUsual, hasSecond] = selectedShells(hostHookOf(hook), source);
+  if (!hasUsual || (hasSecond && hook.run.knowsPowerShell !== false)) return [];
+  const message =
+    source === target
+      ? `On Windows, this guard misses the commands of the ${second.name} tool`
+      : `On Windows, PowerShell commands reach this guard as ${usual.name} calls, which it may misread`;
+  return [
+    note("misses-powershell", message, `Have its matcher and its script take ${second.name} too.`),
   ];
 }
 

@@ -114,13 +114,13 @@ function knownTools(
   filter: Filter,
   source: Facts,
   target: Facts,
-): Pick<FilterMapping, "tools" | "missing" | "selectsOnSource"> {
+): Pick<FilterMapping, "tools" | "missing" | "selectsOnSource"> & { isWider?: boolean } {
   const selected = selectedTools(filter, source);
   const lacking = (filter.tools ?? []).filter((kind) => toolsOfKinds([kind], source).length === 0);
   const selectsOnSource = selected.length + lacking.length > 0;
   if (source === target) return { tools: selected, missing: lacking, selectsOnSource };
   const kinds = new Set([
-    ...selected.filter(({ special }) => !special).flatMap(kindsOf),
+    ...selected.filter(({ special, isPowerShell }) => !special || isPowerShell).flatMap(kindsOf),
     ...lacking,
   ]);
   const tools = target.tools.filter((tool) => servedKinds(tool).some((kind) => kinds.has(kind)));
@@ -130,7 +130,8 @@ function knownTools(
     ...selected.filter(({ kind }) => isLost(kind)).map(({ name }) => name),
     ...lacking.filter(isLost),
   ];
-  return { tools, missing, selectsOnSource };
+  const isWider = selected.find(({ kind }) => kind === "shell")?.isPowerShell;
+  return { tools, missing, selectsOnSource, isWider };
 }
 
 function mapTools(filter: Filter, source: Facts, target: Facts): FilterMapping {
@@ -152,7 +153,7 @@ function mapTools(filter: Filter, source: Facts, target: Facts): FilterMapping {
     // On its own host, only the bridge can tell what a pattern selects among the tools that
     // hookport does not know.
     selection: isHome && isOpen ? undefined : selection,
-    exact: !residue?.isNarrower,
+    exact: !residue?.isNarrower && !known.isWider,
     selectsOnSource,
     unknownNames,
     possiblyNewTools,

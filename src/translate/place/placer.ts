@@ -11,7 +11,13 @@ import type { Filter, Hook } from "../../ir/hook.ts";
 import { isScript } from "../../ir/hook.ts";
 import type { Installation } from "../read/installations.ts";
 import type { EventKeys } from "../read/project.ts";
-import { cappedTimeout, differences, neededShell, uncarriedFields } from "./differences.ts";
+import {
+  cappedTimeout,
+  differences,
+  missedPowerShell,
+  neededShell,
+  uncarriedFields,
+} from "./differences.ts";
 import { lossSeverity, unmapped } from "./gaps.ts";
 import type { EntrySetting } from "./native.ts";
 import { nativeHook } from "./native.ts";
@@ -50,6 +56,7 @@ const routeKey = memo(({ protocol, event, native, filter, run }: Hook) =>
     native?.on ?? JSON.stringify(event),
     run.background,
     run.jsonOutput,
+    run.knowsPowerShell,
     String(run.rounds),
     textOfFilter(filter),
     native?.matcher?.text,
@@ -100,7 +107,11 @@ export class Placer {
     const known = this.routings.get(key);
     if (known) return known;
     const routing = route(translation);
-    const findings = [...routing.findings, ...differences(translation, routing)];
+    const findings = [
+      ...routing.findings,
+      ...differences(translation, routing),
+      ...missedPowerShell(translation.hook, translation.source, translation.target),
+    ];
     const graded = {
       ...routing,
       bridged: withLosses({ grade: "bridged", findings: [], routes: routing.routes }, findings),
@@ -141,7 +152,10 @@ export class Placer {
       return dropped(unmapped(target.facts, from, lossSeverity(hook, from)));
     const keyed = key && key !== written.key ? { ...direct, key } : direct;
     const isOriginal = isBack && keyed === written && destination !== "plugin";
-    return withLosses({ grade: "native", findings: [], direct: keyed, isOriginal }, findings);
+    return withLosses({ grade: "native", findings: [], direct: keyed, isOriginal }, [
+      ...findings,
+      ...missedPowerShell(hook, target.facts, target.facts),
+    ]);
   }
 
   private placeLive(hook: Hook, source: Facts, from?: EventFact): Placement {

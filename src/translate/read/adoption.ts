@@ -1,7 +1,8 @@
 // Finds the hand-written entries that a manifest now stands for.
 
 import type { Adapter, FoundHandler } from "../../adapters/adapter.ts";
-import { hostHookOf } from "../../adapters/index.ts";
+import { shellToolsOf } from "../../adapters/facts.ts";
+import { adapterOf, hostHookOf } from "../../adapters/index.ts";
 import { filesOf } from "../../adapters/shared/files.ts";
 import type { Hook, HostHook } from "../../ir/hook.ts";
 import { envOf, hookOn } from "../../ir/hook.ts";
@@ -53,6 +54,15 @@ function claimsOn(path: string, installation: Installation, project: ProjectRead
   return new Set(hooks.some(isNew) ? store.claims[path] : []);
 }
 
+/** A hook for `shell` also stands for an entry that leaves PowerShell out. */
+function withNarrowerShell(hook: HostHook): HostHook[] {
+  const { matcher } = hook;
+  const [, second] = shellToolsOf(adapterOf(hook.protocol).facts) ?? [];
+  if (!second || !matcher || !("names" in matcher)) return [hook];
+  const names = matcher.names.filter((name) => name !== second.name);
+  return [{ ...hook, matcher: { ...matcher, names } }, hook];
+}
+
 function adoptionIn(
   path: string,
   installation: Installation,
@@ -69,7 +79,11 @@ function adoptionIn(
   const identity = (hook: HostHook): string =>
     identityOf(hook.env ? { ...hook, env: envOf(hook, present) } : hook);
   const wanted = candidates.length > 0 ? hooksFor(installation) : [];
-  const names = new Map(wanted.map((hook) => [identity(hostHookOf(hook)), hook.name]));
+  const names = new Map(
+    wanted.flatMap((hook) =>
+      withNarrowerShell(hostHookOf(hook)).map((each) => [identity(each), hook.name]),
+    ),
+  );
   // An entry with our prefix is unowned only after its data has been lost.
   const entries = new Map(
     wanted

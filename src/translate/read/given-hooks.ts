@@ -14,7 +14,7 @@ import { withCurrentFilter } from "./given-filter.ts";
 import { checkFailClosed } from "./manifest.ts";
 import type { Fail } from "./manifest-filter.ts";
 import type { ProjectReader } from "./project.ts";
-import { withDetaching } from "./scripts/code.ts";
+import { withScriptTraits } from "./scripts/code.ts";
 import type { HookSet } from "./sources.ts";
 import { scopeFor } from "./sources.ts";
 
@@ -105,7 +105,7 @@ function readVariant(
     );
   checkAction(hook, facts, fact, fail);
   const current = withCurrentFilter({ hook, fact, project, fail });
-  return given.origin ? current : withDetaching(current, project.read);
+  return given.origin ? current : withScriptTraits(current, project.read);
 }
 
 /** One set for each hook. */

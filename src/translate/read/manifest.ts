@@ -25,7 +25,7 @@ import type { ManifestFile } from "./manifest-file.ts";
 import type { Fail } from "./manifest-filter.ts";
 import { checkFilter, eventsOf, filterKeys, filterOn } from "./manifest-filter.ts";
 import type { ProjectReader } from "./project.ts";
-import { withDetaching } from "./scripts/code.ts";
+import { withScriptTraits } from "./scripts/code.ts";
 import type { HookSet } from "./sources.ts";
 
 const actionKeys = ["run", "http", "mcp", "prompt", "agent", "module"] as const;
@@ -176,7 +176,7 @@ class ManifestReader {
     };
     const source = at(path.slice(0, 2));
     return hooksOf(written, project.read, fail).map((unresolved) => {
-      const hook = withDetaching(
+      const hook = withScriptTraits(
         project.resolve({ ...unresolved, source, origin, accept: written.accept }),
         project.read,
       );

@@ -43,7 +43,9 @@ function globsOf(hook: Hook, residue: Residue, facts: Facts): McpGlob[] {
 
 function nearestTools(hook: Hook, residue: Residue, facts: Facts): Nearest {
   if (selectsAnyTool({ residue }, facts)) return { shared: {} };
-  const shown = selectedTools({ residue }, facts).filter(({ special }) => !special);
+  const shown = selectedTools({ residue }, facts).filter(
+    ({ special, isPowerShell }) => !special || isPowerShell,
+  );
   const kinds = shown.flatMap((tool) =>
     tool.kind === "patch" ? servedKinds(tool) : kindsOf(tool),
   );
@@ -89,15 +91,14 @@ const meaningOf = (matcher?: Matcher): string =>
  */
 function saysTheSame(shared: Filter, residue: Residue, adapter: Adapter, fact: EventFact): boolean {
   if (shared.agents?.length) return true;
-  const toolsOf = (filter: Filter): string =>
-    (fact.matcher === "tool" ? selectedTools(filter, adapter.facts) : [])
-      .map(({ name }) => name)
-      .join();
-  return (
-    selectsSomething(shared) &&
-    meaningOf(matcherFor(shared, adapter, fact)) === meaningOf(matcherOf(residue)) &&
-    toolsOf(shared) === toolsOf({ residue })
-  );
+  const toolsOf = (filter: Filter, facts: Facts): string =>
+    (fact.matcher === "tool" ? selectedTools(filter, facts) : []).map(({ name }) => name).join();
+  const isSameOn = (facts: Facts): boolean =>
+    meaningOf(matcherFor(shared, { ...adapter, facts }, fact)) === meaningOf(matcherOf(residue)) &&
+    toolsOf(shared, facts) === toolsOf({ residue }, adapter.facts);
+  // A matcher for the shell may leave PowerShell out, and is then written back so.
+  const tools = adapter.facts.tools.filter(({ isPowerShell }) => !isPowerShell);
+  return selectsSomething(shared) && [adapter.facts, { ...adapter.facts, tools }].some(isSameOn);
 }
 
 function resolveFilter(hook: Hook, residue: Residue, fact: EventFact): Filter {

@@ -16,7 +16,7 @@ import { withOwners } from "./owners.ts";
 import type { ProjectReader } from "./project.ts";
 import { normalizeFile } from "./repair.ts";
 import { eventsAround } from "./scopes.ts";
-import { withDetaching } from "./scripts/code.ts";
+import { withScriptTraits } from "./scripts/code.ts";
 import { unwrap } from "./unwrap.ts";
 
 /** A switch in any file that the host loads beside this one turns all their hooks off. */
@@ -89,7 +89,7 @@ export function readSource(
     path,
     exposesPrivateFile,
   )
-    .map((hook) => (hook.origin === path ? withDetaching(hook, project.read) : hook))
+    .map((hook) => (hook.origin === path ? withScriptTraits(hook, project.read) : hook))
     .map((hook) => (isOff ? { ...hook, run: { ...hook.run, disabled: true } } : hook));
   const findings = parsed.faults.filter(dropsFile).map(({ message, help, source }) => {
     const said = `${message}. ${adapter.facts.label} runs no hook in this file, but they are converted as written`;

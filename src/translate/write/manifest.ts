@@ -3,7 +3,7 @@
 import type { EventFact, Facts } from "../../adapters/facts.ts";
 import { eventKeyOf, eventNamed, eventOf, runsInTurn } from "../../adapters/facts.ts";
 import { adapterOf, hostHookOf } from "../../adapters/index.ts";
-import { toolsOfKinds } from "../../adapters/shared/filters.ts";
+import { selectedShells, toolsOfKinds } from "../../adapters/shared/filters.ts";
 import { distinct, groupBy } from "../../formats/collections.ts";
 import { compact, isFields, omit } from "../../formats/values.ts";
 import type { Action } from "../../ir/hook.ts";
@@ -29,6 +29,12 @@ function filterOf(hook: Hook, fact: EventFact | undefined, facts: Facts): Partia
   if (!unspelled && !matcher?.text) return {};
   const asWritten = { matcher: matcher?.text };
   if (residue?.matcher !== undefined || agents) return asWritten;
+  // `shell` would add PowerShell, and so change the hook on its own host.
+  const [hasUsual, hasPowerShell] = selectedShells(
+    { ...hostHookOf(hook), condition: undefined },
+    facts,
+  );
+  if (tools.includes("shell") && hasUsual && !hasPowerShell) return asWritten;
   if (causes) return { when: causes };
   // `search` stands for both kinds of search.
   const isHalfSearch = toolsOfKinds(["grep", "glob"], facts).some(

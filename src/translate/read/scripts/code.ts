@@ -1,10 +1,13 @@
 // Reads the scripts that a hook runs, and runs none of them.
 
 import { posix } from "node:path";
-import { eventOf } from "../../../adapters/facts.ts";
-import { protocolOf } from "../../../adapters/index.ts";
+import type { ToolFact } from "../../../adapters/facts.ts";
+import { eventOf, shellToolsOf } from "../../../adapters/facts.ts";
+import { hostHookOf, protocolOf } from "../../../adapters/index.ts";
+import { selectedShells } from "../../../adapters/shared/filters.ts";
 import { looksFirst, type PathWord, pathWords } from "../../../formats/shell/path-words.ts";
 import { commandLine } from "../../../formats/shell/quoting.ts";
+import { compact } from "../../../formats/values.ts";
 import type { Finding } from "../../../ir/finding.ts";
 import { warning } from "../../../ir/finding.ts";
 import type { Hook } from "../../../ir/hook.ts";
@@ -41,21 +44,42 @@ export function scriptsOf({ action, run }: Hook, isPlaced: boolean, project: Pro
 
 const ANNOUNCES_ASYNC = /\basync\\?["']?\s*[:=]\s*true/i;
 
-/** Marks a hook that may go to the background by itself, and have context to give from there. */
-export function withDetaching(hook: Hook, project: Project): Hook {
+/** Whether it may go to the background by itself, and have context to give from there. */
+function mayDetach(hook: Hook, code: () => string): true | undefined {
   const { facts, detaches } = protocolOf(hook.protocol);
+  const canTell = detaches && !hook.run.background && eventOf(hook, facts)?.can.includes("context");
+  return (canTell && ANNOUNCES_ASYNC.test(code())) || undefined;
+}
+
+function knowsPowerShell(hook: Hook, code: () => string): boolean | undefined {
+  const { facts } = protocolOf(hook.protocol);
+  const [usual, second] = (eventOf(hook, facts)?.matcher === "tool" && shellToolsOf(facts)) || [];
+  if (!usual || !second || !(hook.filter.tools?.includes("shell") ?? !hook.filter.mcp))
+    return undefined;
+  const names = ({ name }: ToolFact): boolean =>
+    new RegExp(`["'(|]${name}["'|)]|${name}\\)`).test(code());
+  if (names(second)) return true;
+  return names(usual) && selectedShells(hostHookOf(hook), facts).every(Boolean) ? false : undefined;
+}
+
+/** Adds what the bridge must know of a hook's script. */
+export function withScriptTraits(hook: Hook, project: Project): Hook {
   const { action, run } = hook;
-  if (
-    !detaches ||
-    run.background ||
-    action.type !== "command" ||
-    !eventOf(hook, facts)?.can.includes("context")
-  )
-    return hook;
-  const texts = [commandLine(action), ...scriptsOf(hook, true, project).map(({ code }) => code)];
-  return texts.some((text) => ANNOUNCES_ASYNC.test(text))
-    ? { ...hook, run: { ...run, mayDetach: true } }
-    : hook;
+  if (action.type !== "command") return hook;
+  let text: string | undefined;
+  const code = (): string => {
+    text ??= [
+      commandLine(action),
+      run.windows,
+      ...scriptsOf(hook, true, project).map((script) => script.code),
+    ].join("\n");
+    return text;
+  };
+  const traits = compact({
+    mayDetach: mayDetach(hook, code),
+    knowsPowerShell: knowsPowerShell(hook, code),
+  });
+  return Object.keys(traits).length > 0 ? { ...hook, run: { ...run, ...traits } } : hook;
 }
 
 /** A misspelt script would be graded as if it ran. */
