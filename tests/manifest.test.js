@@ -306,7 +306,8 @@ describe("generate and remove", () => {
     await box.hookport("generate");
     expect(box.read(CLAUDE)).toContain("CURSOR_VERSION");
     await box.hookport("remove --to cursor");
-    expect(box.read(CLAUDE)).toMatch(/"\{ cd .*guard\.sh; \}"/);
+    expect(box.read(CLAUDE)).toContain("guard.sh");
+    expect(box.read(CLAUDE)).not.toContain("CURSOR_VERSION");
   });
 
   test("--watch generates on each save, and outlives a bad one", async () => {

@@ -112,6 +112,9 @@ describe("a team's project in format 1", () => {
       await refused(box, "other"),
     ]).toEqual([hostIds, hostIds, ["codex", "opencode", "gemini-cli"]]);
     expect(box.read(".afk/hooks.json")).toContain("AfterTurn");
+    // `shell` now means PowerShell too, which only the manifest can tell.
+    if (line === team.commands[2])
+      expect((await box.report(`generate ${MAP}`)).codes).not.toContain("entry-removed");
     // Hooks that `convert` names have better names now, which only their data holds.
     for (const each of [`generate ${MAP}`, team.commands[2]]) {
       const { files, codes } = await box.report(`${each} --check`);

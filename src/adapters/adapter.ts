@@ -159,15 +159,12 @@ export interface Adapter<Id extends string = string> {
    * Where a later scope's hooks on an event replace an earlier scope's: the scopes around this one.
    */
   replacingScopes?(scope: Scope): { earlier: Scope[]; later: Scope[] };
-  /**
-   * Makes a list of commands fit to be an entry that this host runs, also in another host's file.
-   */
-  wrapCommand?(list: string): string;
   /** Whether a script is known to fail here for want of a terminal. */
   lacksTerminalFor?(script: string): boolean;
   /**
    * The commands that call the bridge, each for an entry of its own, where a POSIX shell is not the
-   * only one that runs them. The default is one: `start`, and the fallback after `||`.
+   * only one that runs them. The default is one: `start`, and the fallback after `||`. A host with a
+   * field for Windows gets the same in PowerShell's syntax there.
    */
   bridgeCommands?(parts: Launcher): string[];
   /** Over how many entries the bridged hooks of this event are spread, if over more than one. */

@@ -179,6 +179,8 @@ export interface Facts<Id extends string = string> {
      * It pastes these variables into a command, already quoted, where they stand without braces.
      */
     inlinesVariables?: string[];
+    /** Those of `variables` that it only fills into a command's text, and does not set. */
+    placeholders?: string[];
     /** Milliseconds that a hook must live on after writing, lest its answer be lost. */
     exitDelayMs?: number;
     /** Scripts can open `/dev/stdin` and `/dev/stderr`, which takes pipes rather than sockets. */

@@ -13,7 +13,7 @@ import type { ProjectReader } from "./read/project.ts";
 import type { HookSet } from "./read/sources.ts";
 import type { OwnerData } from "./store/data-file.ts";
 import { manifestOrigin } from "./store/data-file.ts";
-import { isPlainlyOurs } from "./store/plain-entries.ts";
+import { isPlainlyOurs } from "./store/prefix.ts";
 import { namesCalledBy } from "./store/store.ts";
 
 /** Without its data, hookport cannot tell its own earlier plain entries from hand-written ones. */

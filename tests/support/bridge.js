@@ -146,7 +146,7 @@ export function bridged(given, to, options = {}) {
       const fact = eventFact(adapter.facts, hook.on);
       return (
         data &&
-        !hook.action.command.startsWith("sh ") &&
+        !hook.action.command.includes("command -v node") &&
         [fact.event, fact.key].includes(event) &&
         (fact.serves !== "mcp" || fact.key === event) &&
         (!name || matches(hook.matcher, [name]))

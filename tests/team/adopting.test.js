@@ -294,8 +294,8 @@ describe("leaving", () => {
     const box = repository(scripts);
     await box.change(manifest(["claude-code", "cursor"], [refusing("a", { run: "./guard.sh" })]));
     await box.hookport("remove --keep claude-code");
-    expect(box.json(CLAUDE).hooks.PreToolUse[0].hooks[0].command).toBe(
-      '{ cd "$CLAUDE_PROJECT_DIR"; ./guard.sh; }',
+    expect(box.json(CLAUDE).hooks.PreToolUse[0].hooks[0].command).toMatch(
+      /cd "\$CLAUDE_PROJECT_DIR";.*\n\.\/guard\.sh\n/,
     );
   });
 

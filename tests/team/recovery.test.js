@@ -167,7 +167,7 @@ test("owners whose names differ only in their marks keep apart", async () => {
 
 describe("where all entries are native", () => {
   const native = (run) => manifest(["claude-code"], [{ ...a, run }]);
-  const commands = (box) => box.read(CLAUDE).match(/\.\/[^;]+/g);
+  const commands = (box) => box.read(CLAUDE).match(/\.\/[^\\]+/g);
 
   async function committed() {
     const box = repository();

@@ -143,9 +143,13 @@ export const antigravity: Adapter<"antigravity"> = {
     under: hook.name,
   }),
   // On Windows cmd runs the entry, and garbles quotes. Any failure refuses a call, so there a guard
-  // refuses even in a checkout that does not have it.
+  // refuses even in a checkout that does not have it. cmd knows no "~", which is needed only where a
+  // link has moved the user's folder.
   bridgeCommands({ bridge, words, file, guards, fallback }) {
-    const start = `node -r ${bridge} -e hookport ${words.join(" ")}`;
+    const fromUserFolder = posix.relative(facts.process.folder?.user ?? "", bridge);
+    const start = (bridge.startsWith("~/") ? [fromUserFolder, bridge] : [bridge])
+      .map((path) => `node -r ${path} -e hookport ${words.join(" ")}`)
+      .join(" || ");
     if (!guards) return [`${start} || exit 0`];
     const unlessGone = file ? ` || ! grep -qs ${words[2]} ${file}` : "";
     const refusal = fallback.stdout.replace(/[ {}]/g, "\\$&").replaceAll('"', "\\\\42");

@@ -128,9 +128,7 @@ export const claudeCode: Adapter<"claude-code"> = {
   systemFields,
   // No shell is sure on Windows, and Cursor and Copilot CLI run the entry too. So it is one simple
   // command, and without Node it is `onFailure` that blocks.
-  bridgeCommands: ({ start, guards, message, fallback }) => [
-    start(guards ? { status: 2, stdout: "", stderr: message } : fallback),
-  ],
+  bridgeCommands: ({ start, fallback }) => [start(fallback)],
   edit: editHookMap,
   lacksTerminalFor: (script) => terminalUses(script).length > 0,
   // Each entry has the cap on context to itself. Tool events are too frequent to start Node for

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import stableStringify from "fast-json-stable-stringify";
+import { isInside } from "../../formats/paths.ts";
 import { parseToml } from "../../formats/toml.ts";
 import { asFields } from "../../formats/values.ts";
 import { InputError } from "../../ir/source.ts";
@@ -10,8 +11,8 @@ import { facts } from "./facts.ts";
 const snakeCase = (name: string): string => name.replace(/\B[A-Z]/g, "_$&").toLowerCase();
 
 /** What Codex stores when the user trusts a handler. */
-function hashOf({ hook, entry }: FoundHandler): string {
-  const { type, command, statusMessage, onFailure, additionalContextLimit } = entry.handler;
+function hashOf({ hook, entry }: FoundHandler, command: unknown): string {
+  const { type, statusMessage, onFailure, additionalContextLimit } = entry.handler;
   const handler = {
     type,
     command,
@@ -32,17 +33,17 @@ export const isTrusted: Adapter["isTrusted"] = (found, { root, read, locate }) =
     const isOpen =
       source.file.startsWith("~/") ||
       Object.entries(asFields(projects)).some(
-        ([folder, each]) =>
-          `${root}/`.startsWith(`${folder}/`) && asFields(each).trust_level === "trusted",
+        ([folder, each]) => isInside(folder, root) && asFields(each).trust_level === "trusted",
       );
     const { trusted_hash: stored } = asFields(
       asFields(asFields(hooks).state)[
         `${locate(source.file)}:${snakeCase(hook.on)}:${place.at(-3)}:${place.at(-1)}`
       ],
     );
-    return (
-      isOpen && (hook.action.type === "command" ? stored === hashOf(found) : stored !== undefined)
-    );
+    if (hook.action.type !== "command") return isOpen && stored !== undefined;
+    // On Windows the hash is of the command that runs there.
+    const commands = [hook.action.command, hook.windows ?? []].flat();
+    return isOpen && commands.some((command) => stored === hashOf(found, command));
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;

@@ -1,4 +1,5 @@
 import { parseJson } from "../../formats/json.ts";
+import { isInside } from "../../formats/paths.ts";
 import { asFields, asList, tryParseJson } from "../../formats/values.ts";
 import type { HostHook } from "../../ir/hook.ts";
 import type { SourceFile } from "../../ir/source.ts";
@@ -105,7 +106,7 @@ export const copilotCli: Adapter<"copilot-cli"> = {
     asList(
       asFields(tryParseJson(read("~/.copilot/config.json").replace(/^\s*\/\/.*/gm, "")))
         .trustedFolders,
-    ).some((folder) => `${root}/`.startsWith(`${folder}/`)),
+    ).some((folder) => isInside(String(folder), root)),
   blank: (path) => (isSettings(path) ? "{}\n" : '{\n  "version": 1\n}\n'),
   normalize(value, repairs, path) {
     const repaired = repairHookMap(value, dialect, repairs);

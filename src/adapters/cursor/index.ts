@@ -1,7 +1,6 @@
 import * as z from "zod/mini";
 import type { Document } from "../../formats/document.ts";
 import { parseJson } from "../../formats/json.ts";
-import { grouped } from "../../formats/shell/quoting.ts";
 import { asFields, asText, isFields, omit } from "../../formats/values.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { inert } from "../../ir/finding.ts";
@@ -9,6 +8,7 @@ import type { HostHook } from "../../ir/hook.ts";
 import type { SourceFile } from "../../ir/source.ts";
 import type { Adapter, FoundHandler, ParsedFile } from "../adapter.ts";
 import { eventFact } from "../facts.ts";
+import { powerShellReply } from "../shared/fallback.ts";
 import { fileDropped } from "../shared/faults.ts";
 import { matches } from "../shared/filters.ts";
 import { editLists, flatLists } from "../shared/hook-lists.ts";
@@ -187,15 +187,15 @@ export const cursor: Adapter<"cursor"> = {
     });
   },
   refuses,
-  // Cursor adds the payload to the command's text, where only one command of a list would get it.
-  wrapCommand: grouped,
-  // So an entry that also runs on Windows is one simple command, and can have no fallback. Without
-  // Node it would let calls pass, and failClosed needs an "allow" for each. A second entry checks.
+  // Cursor adds the payload to the command's text, where only one command of a list would get it. So
+  // an entry is one simple command, and can have no fallback. Without Node it would let calls pass,
+  // and failClosed needs an "allow" for each. A second entry checks: to sh its first line is a
+  // comment, which for PowerShell ends at the carriage return.
   bridgeCommands: ({ start, guards, fallback, message, words }) => [
     start(fallback),
     ...(guards
       ? [
-          `sh -c 'command -v node >/dev/null || { echo ${message} >&2; exit 2; }' ${words.join(" ")}`,
+          `#\r& { if (!(Get-Command node -ea Ignore)) { ${powerShellReply(fallback)} }; exit 0 }\nsh -c 'command -v node >/dev/null || { echo ${message} >&2; exit 2; }' ${words.join(" ")}`,
         ]
       : []),
   ],

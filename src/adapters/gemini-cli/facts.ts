@@ -105,12 +105,12 @@ export const facts: Facts<"gemini-cli"> = {
     shell: ["bash", "-c"],
     windows: { shells: ["powershell"], keepsStatus: true },
     inlinesVariables: ["GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"],
+    placeholders: ["extensionPath", "workspacePath"],
     variables: {
       GEMINI_PROJECT_DIR: "root",
       GEMINI_CWD: "root",
       CLAUDE_PROJECT_DIR: "root",
       GEMINI_SESSION_ID: "session",
-      // The host fills these into an extension's commands as text.
       extensionPath: "pluginRoot",
       workspacePath: "root",
     },

@@ -1,10 +1,11 @@
-import { posix } from "node:path";
+import { dirname, posix } from "node:path";
 import * as z from "zod/mini";
 import { parseJson } from "../../formats/json.ts";
+import { isInside } from "../../formats/paths.ts";
 import { asFields, asList, asText, omit, tryParseJson } from "../../formats/values.ts";
 import type { Project, SourceFile } from "../../ir/source.ts";
 import type { Adapter, ParsedFile } from "../adapter.ts";
-import { replyCommand } from "../shared/fallback.ts";
+import { orInPowerShell, replyCommand } from "../shared/fallback.ts";
 import { editHookMap } from "../shared/hook-lists.ts";
 import { type Dialect, mapEntry, readHookMap } from "../shared/hook-map.ts";
 import { patternMatcher, searchingMatcher } from "../shared/matchers.ts";
@@ -104,7 +105,7 @@ export const geminiCli: Adapter<"gemini-cli"> = {
   // "#>" starts a comment. To PowerShell, all from "<#" to "#>" is one.
   bridgeCommands: ({ start, guards, fallback }) => [
     guards
-      ? `${start()} \`# <#\` || ${replyCommand(fallback)}; exit #> ; if (!$?) { exit 2 }`
+      ? `${start()} \`# <#\` || ${replyCommand(fallback)}; exit #> ${orInPowerShell(fallback)}`
       : `${start(fallback)}; exit 0`,
   ],
   edit: editHookMap,
@@ -113,9 +114,7 @@ export const geminiCli: Adapter<"gemini-cli"> = {
     Object.entries(asFields(tryParseJson(read("~/.gemini/trustedFolders.json")))).some(
       ([folder, level]) =>
         level !== "DO_NOT_TRUST" &&
-        `${root}/`.startsWith(
-          `${level === "TRUST_PARENT" ? folder.replace(/\/[^/]*$/, "") : folder}/`,
-        ),
+        isInside(level === "TRUST_PARENT" ? dirname(folder) : folder, root),
     ),
   normalize: (value, repairs) => repairHookMap(value, dialect, repairs),
   plugin: {

@@ -1,4 +1,5 @@
 // What a shell answers in the bridge's place.
+import { powerShellText } from "../../formats/shell/powershell.ts";
 import { grouped, shellWord } from "../../formats/shell/quoting.ts";
 import type { Reply } from "../protocol.ts";
 
@@ -12,3 +13,16 @@ export function replyCommand({ status, stdout, stderr }: Reply, refusal = 0): st
   ].filter(Boolean);
   return steps.length > 1 ? grouped(steps.join("; ")) : steps[0] || "true";
 }
+
+/** The same in PowerShell, which would lose a status. */
+export const powerShellReply = ({ stdout, stderr }: Reply): string =>
+  [
+    stdout && powerShellText(stdout),
+    stderr && `[Console]::Error.WriteLine(${powerShellText(stderr)})`,
+  ]
+    .filter(Boolean)
+    .join("; ");
+
+/** To follow the command that starts the bridge. */
+export const orInPowerShell = (fallback: Reply): string =>
+  `; if (!$?) { ${powerShellReply(fallback)} }; exit 0`;

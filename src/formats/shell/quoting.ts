@@ -5,6 +5,9 @@ import { lex } from "./lexer.ts";
 export const shellWord = (text: string): string =>
   /^[\w./:@%+,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 
+/** Whether double quotes keep the text as it is, in sh, PowerShell and cmd alike. */
+export const fitsDoubleQuotes = (text: string): boolean => !/["$`\\!%\u201c-\u201e]/.test(text);
+
 /**
  * A list of commands as one, so that a pipe before it or a redirection after it applies to all of
  * them.
@@ -68,10 +71,14 @@ export function terminalUses(script: string): string[] {
  * A program with its arguments, as one line for a shell. The hosts' placeholders stay variables.
  */
 export function commandLine({ command, args }: { command: string; args?: string[] }): string {
-  const word = (text: string): string =>
-    text
-      .split(/(\$\{[A-Z_]+_(?:DIR|ROOT|DATA|OPTION_\w+)\})/)
-      .map((part, index) => (index % 2 ? `"${part}"` : part && shellWord(part)))
-      .join("") || "''";
+  const word = (text: string): string => {
+    const parts = text.split(/(\$\{[A-Z_]+_(?:DIR|ROOT|DATA|OPTION_\w+)\})/);
+    if (parts.length > 1 && parts.every((part, index) => index % 2 || fitsDoubleQuotes(part)))
+      return `"${text}"`;
+    return (
+      parts.map((part, index) => (index % 2 ? `"${part}"` : part && shellWord(part))).join("") ||
+      "''"
+    );
+  };
   return args ? [command, ...args].map(word).join(" ") : command;
 }

@@ -3,7 +3,6 @@
 import type { Adapter } from "../../adapters/adapter.ts";
 import { eventFact, type Facts, startFolder, variableFor } from "../../adapters/facts.ts";
 import { matches } from "../../adapters/shared/filters.ts";
-import { commandLine } from "../../formats/shell/quoting.ts";
 import type { Plugin } from "../../ir/hook.ts";
 import {
   type Destination,
@@ -13,7 +12,7 @@ import {
   type Matcher,
   OWN_PLUGIN,
 } from "../../ir/hook.ts";
-import { withPrefix } from "../store/plain-entries.ts";
+import { withPrefix } from "../store/prefix.ts";
 
 /** Where an entry will stand. */
 export interface EntrySetting {
@@ -94,11 +93,8 @@ export function nativeHook(
   const isPinned = hook.cwd === "." && facts.process.cwdMayBeSubfolder;
   // Outside a project's own files, the project is wherever the host was started.
   if (isPinned && !root && destination !== "plugin" && destination !== "user") return undefined;
-  const command = withPrefix(
-    commandLine(action),
-    facts,
-    withOwnCopies,
-    isPinned ? root : undefined,
-  );
-  return command ? { ...hook, action: { type: "command", command } } : hook;
+  const prefix = { skippedOn: withOwnCopies, root: isPinned ? root : undefined };
+  if (prefix.skippedOn.length === 0 && !prefix.root) return hook;
+  const command = withPrefix(action, facts, prefix);
+  return command ? { ...hook, action: { type: "command", command } } : undefined;
 }

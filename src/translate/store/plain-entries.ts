@@ -3,44 +3,13 @@
 
 import stableStringify from "fast-json-stable-stringify";
 import type { Adapter } from "../../adapters/adapter.ts";
-import { type Facts, markOf } from "../../adapters/facts.ts";
-import { adapters } from "../../adapters/index.ts";
 import { matcherKey } from "../../adapters/shared/hook-lists.ts";
 import { fromStored } from "../../adapters/shared/host-hook.ts";
 import type { Delivery, Entry } from "../../ir/bridge-data.ts";
 import type { StoredHook } from "../../ir/stored-hook.ts";
 import type { DataHook, OwnerData } from "./data-file.ts";
 import { deliveriesOn } from "./data-file.ts";
-
-/**
- * A command with what must come before it. It ends at once on `others`, which load this host's file
- * and have their own copy of the hook; the host's own variable wins, since it may have been started
- * from inside one of them. `root` is the variable of a folder to start in.
- */
-export function withPrefix(
-  command: string,
-  facts: Facts,
-  others: Adapter[],
-  root?: string,
-): string | undefined {
-  const theirs = others.map((other) => `$${other.facts.alsoLoads?.variable}`).join("");
-  const skip = theirs && `[ -z "$${markOf(facts)}" ] && [ -n "${theirs}" ] && exit 0; `;
-  const prefix = skip + (root ? `cd "$${root}"; ` : "");
-  if (!prefix) return undefined;
-  const runners = adapters.filter(
-    (each) => each.facts === facts || each.facts.alsoLoads?.host === facts.id,
-  );
-  return runners.reduce((list, { wrapCommand }) => wrapCommand?.(list) ?? list, prefix + command);
-}
-
-const PREFIXED =
-  /^\{ (?=\[ -z "\$\w+" \] && \[ -n|cd "\$\w+"; )(\[ -z "\$\w+" \] && \[ -n "[$\w]+" \] && exit 0; )?(?:cd "\$\w+"; )?(.*)(?:; |\n)\}$/s;
-
-export const withoutPrefix = (command: string): string => PREFIXED.exec(command)?.[2] ?? command;
-
-/** Nobody else would write that it ends at once on other hosts. */
-export const isPlainlyOurs = ({ handler: { command } }: Entry): boolean =>
-  typeof command === "string" && PREFIXED.exec(command)?.[1] !== undefined;
+import { withoutPrefix } from "./prefix.ts";
 
 /**
  * The same for entries that differ only in how their matcher is spelled, which is up to their

@@ -82,12 +82,12 @@ function bridgedEntries(group: Group, { target, destination, name }: BridgeSetti
     { length: count },
     (_, index): BridgeCall => (count > 1 ? { ...call, part: [index + 1, count] } : call),
   );
-  const commands = target.modules
-    ? [call.data]
+  const commands: ReturnType<typeof bridgeCommands> = target.modules
+    ? [{ command: call.data }]
     : calls.flatMap((each) =>
         bridgeCommands({ target, fact, destination, call: each, guards, pluginName }),
       );
-  return commands.map((command, index) => {
+  return commands.map(({ command, windows }, index) => {
     const hook: HostHook = {
       name: `hookport-${name}${destination === "project" ? "" : `-${destination}`}`,
       protocol: id,
@@ -95,6 +95,7 @@ function bridgedEntries(group: Group, { target, destination, name }: BridgeSetti
       key,
       matcher: text ? { text, names: [] } : undefined,
       action: { type: "command", command },
+      windows,
       timeout: timeoutOfCall(call, fact),
       background: background || undefined,
       failClosed: guards || undefined,

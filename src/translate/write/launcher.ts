@@ -4,12 +4,13 @@
 // data is missing, the command looks at this checkout's own host file: if that has the entry too,
 // something is damaged, and if not, the entry steps aside. This is in JavaScript, for `node -e`,
 // since that is the same on every system. No `$ " \ % !` or backtick may stand in it.
+
 import { posix } from "node:path";
 import type { Adapter, Launcher } from "../../adapters/adapter.ts";
 import { type EventFact, startFolder, variableFor } from "../../adapters/facts.ts";
 import type { Reply } from "../../adapters/protocol.ts";
 import { type BridgeCall, wordsOf } from "../../adapters/shared/bridge-call.ts";
-import { replyCommand } from "../../adapters/shared/fallback.ts";
+import { orInPowerShell, replyCommand } from "../../adapters/shared/fallback.ts";
 import { mainFile } from "../../adapters/shared/files.ts";
 import { type Destination, OWN_PLUGIN } from "../../ir/hook.ts";
 import { block } from "../../ir/verdict.ts";
@@ -53,7 +54,11 @@ function inPlugin({ target: { facts }, fact, call, pluginName }: LauncherOptions
     orElse(serve(`path.resolve(process.argv[3],'../${BRIDGE}')`), failure);
   if (startFolder(facts, fact.key, "plugin") === OWN_PLUGIN) return { data: call.data, script };
   const root = variableFor(facts, "pluginRoot");
-  if (root) return { data: `"\${${root}}/${call.data}"`, script };
+  if (root && facts.process.placeholders?.includes(root))
+    return { data: `"\${${root}}/${call.data}"`, script };
+  // No shell's syntax for a variable is the other's.
+  const bridge = `process.env.${root}+'/${storeFolders.plugin}/${BRIDGE}'`;
+  if (root) return { data: call.data, script: (failure) => orElse(serve(bridge), failure) };
   // The host does not tell a plugin where it is, so it must be where the install command puts it.
   const below = `${posix.dirname(facts.files.project?.[0] ?? "")}/plugins/${pluginName}`;
   return { setup: `d=${below}; [ -d $d ] || d=~/$d; `, data: `"$d/${call.data}"`, script };
@@ -116,7 +121,7 @@ function replyScript({ status, stdout, stderr }: Reply): string {
   return steps.filter(Boolean).join(";");
 }
 
-export function bridgeCommands(options: LauncherOptions): string[] {
+export function bridgeCommands(options: LauncherOptions): { command: string; windows?: string }[] {
   const { target, fact, destination, call, guards } = options;
   const folder = storeFolders[destination];
   const startsIn = startFolder(target.facts, fact.key, destination);
@@ -139,9 +144,10 @@ export function bridgeCommands(options: LauncherOptions): string[] {
     words,
     file: destination === "plugin" ? undefined : fromStart(mainFile(target, destination) ?? ""),
   };
-  return (
-    target.bridgeCommands?.(parts) ?? [
-      `${setup}${parts.start()} || ${replyCommand(parts.fallback, refusal.status)}`,
-    ]
-  );
+  const commands = target.bridgeCommands?.(parts) ?? [
+    `${setup}${parts.start()} || ${replyCommand(parts.fallback, refusal.status)}`,
+  ];
+  const hasField = target.facts.fields.includes("windows");
+  const windows = hasField ? parts.start() + orInPowerShell(parts.fallback) : undefined;
+  return commands.map((command) => ({ command, windows }));
 }

@@ -9,7 +9,7 @@ import { pathWords } from "../../formats/shell/path-words.ts";
 import { commandLine } from "../../formats/shell/quoting.ts";
 import type { Hook } from "../../ir/hook.ts";
 import { isScript } from "../../ir/hook.ts";
-import { withoutPrefix } from "../store/plain-entries.ts";
+import { withoutPrefix } from "../store/prefix.ts";
 
 /** The versions of one hook, each from another host. The first is the one that new hosts get. */
 export interface Ports {

@@ -21,7 +21,7 @@ import { deliveriesOn, hooksOn, withHooksOn } from "../store/data-file.ts";
 import { digest, digestText, identityOf } from "../store/identity.ts";
 import type { Takeover } from "../store/originals.ts";
 import { withFile, withoutConverted } from "../store/originals.ts";
-import { isPlainlyOurs } from "../store/plain-entries.ts";
+import { isPlainlyOurs } from "../store/prefix.ts";
 import type { Claims } from "../store/store.ts";
 import type { PendingFiles } from "./pending-files.ts";
 
