@@ -21,6 +21,15 @@ export default defineConfig({
           maxConcurrency: 2,
         },
       },
+      {
+        test: {
+          name: "shells",
+          include: ["tests/shells/*.test.js"],
+          testTimeout: 120_000,
+          maxConcurrency: 2,
+        },
+      },
+      { test: { name: "windows", include: ["tests/windows/*.test.js"], testTimeout: 600_000 } },
       { test: { name: "package", include: ["tests/package/*.test.js"], testTimeout: 600_000 } },
     ],
   },
