@@ -5,6 +5,8 @@ import { lstatSync } from "node:fs";
 import { userInfo } from "node:os";
 import { basename, delimiter, dirname, extname, isAbsolute, join, resolve } from "node:path";
 import type { Facts, WindowsShell } from "../adapters/facts.ts";
+import { powerShellText } from "../formats/shell/powershell.ts";
+import { fitsDoubleQuotes, shellWord } from "../formats/shell/quoting.ts";
 import type { RunOptions } from "../ir/hook.ts";
 
 /** Tests pass another system's. */
@@ -53,6 +55,13 @@ export const nativePath = (path: string): string =>
         (_, drive) => `${drive.toUpperCase()}:/`,
       )
     : path;
+
+/** Text as one word of a command that the user is to paste. As a rule it suits every shell. */
+export function typedWord(text: string): string {
+  if (/^[\w./:+-]+$/.test(text)) return text;
+  if (fitsDoubleQuotes(text)) return `"${text}"`;
+  return isWindows() ? powerShellText(text) : shellWord(text);
+}
 
 // Programs
 

@@ -58,6 +58,7 @@ export const codes = {
     "A plugin keeps state between callbacks, but on other hosts each call loads it anew.",
   "module-unresolved": "Part of a plugin cannot be understood without running it.",
   "no-local-file": "The target has no private per-project file for a local hook.",
+  "no-run-bit": "A plugin was written on Windows, where its scripts cannot be given their run bit.",
   "no-target": "The hook is switched on, but `only` and `targets` leave no host for it.",
   "no-terminal":
     "All that the hook does is to write to a terminal, which hooks do not have, so it is not written.",

@@ -40,7 +40,11 @@ export interface Subject extends FoundHandler {
   /** The file of a later scope that replaces the hooks of this event. */
   overriddenBy?: string;
   /** Absent when the files around the config are not at hand. */
-  disk?: { exists(path: string): boolean; isExecutable(path: string): boolean };
+  disk?: {
+    exists(path: string): boolean;
+    isExecutable(path: string): boolean;
+    isWindows?: boolean;
+  };
 }
 
 /** A project: JSON files as objects, others as text. */

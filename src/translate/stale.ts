@@ -4,8 +4,9 @@ import type { Adapter } from "../adapters/adapter.ts";
 import type { HostId } from "../adapters/index.ts";
 import { adapterOf, adapters } from "../adapters/index.ts";
 import { isFileOf, mainFile } from "../adapters/shared/files.ts";
+import { typedWord } from "../bridge/platform.ts";
 import { distinct } from "../formats/collections.ts";
-import { shellWord } from "../formats/shell/quoting.ts";
+import { isAnchored } from "../formats/paths.ts";
 import { listed } from "../formats/words.ts";
 import type { Finding } from "../ir/finding.ts";
 import { warning } from "../ir/finding.ts";
@@ -40,7 +41,7 @@ function staleOn(
 ): Adapter[] {
   // A private file is read only when it is asked for, and each teammate has their own.
   if (
-    /^[~/]/.test(origin) ||
+    isAnchored(origin) ||
     (scope === "project" && adapters.some((host) => isFileOf(host, "local", origin)))
   )
     return [];
@@ -105,9 +106,9 @@ export function staleConversions(
       const [first] = stale;
       if (!first) return [];
       const ids = stale.map(({ facts }) => facts.id).join(",");
-      const named = owner === origin ? "" : ` --owner ${shellWord(owner)}`;
+      const named = owner === origin ? "" : ` --owner ${typedWord(owner)}`;
       const message = `What was converted from ${origin} is out of date for ${listed(stale.map(({ facts }) => facts.label))}`;
-      const help = `Run hookport convert ${shellWord(origin)} --to ${ids}${named}, or hookport remove --owner ${shellWord(owner)}.`;
+      const help = `Run hookport convert ${typedWord(origin)} --to ${ids}${named}, or hookport remove --owner ${typedWord(owner)}.`;
       return {
         ...warning("stale-copy", message, help),
         source: startOf(mainFile(first, scope) ?? ""),

@@ -2,8 +2,8 @@
 
 import type { Adapter } from "../adapters/adapter.ts";
 import { mainFile } from "../adapters/shared/files.ts";
+import { typedWord } from "../bridge/platform.ts";
 import { distinct } from "../formats/collections.ts";
-import { shellWord } from "../formats/shell/quoting.ts";
 import type { Finding } from "../ir/finding.ts";
 import { note, warning } from "../ir/finding.ts";
 import { handAdded } from "./read/hand-added.ts";
@@ -76,7 +76,7 @@ export function formerNames(
     ...warning(
       "other-owner",
       `The hooks of "${name}" still run, and may be this manifest's under an earlier name`,
-      `If so, run hookport remove --owner ${shellWord(name)}${scope === "project" ? "" : ` --scope ${scope}`}, then generate again.`,
+      `If so, run hookport remove --owner ${typedWord(name)}${scope === "project" ? "" : ` --scope ${scope}`}, then generate again.`,
     ),
     source: at(["name"]),
   }));

@@ -5,8 +5,8 @@ import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf, adapters } from "../adapters/index.ts";
 import { mainFile, scopes } from "../adapters/shared/files.ts";
 import { matcherKey } from "../adapters/shared/hook-lists.ts";
+import { typedWord } from "../bridge/platform.ts";
 import { distinct, distinctBy, takeOnceBy } from "../formats/collections.ts";
-import { shellWord } from "../formats/shell/quoting.ts";
 import { listed } from "../formats/words.ts";
 import type { Entry } from "../ir/bridge-data.ts";
 import type { Finding } from "../ir/finding.ts";
@@ -69,7 +69,7 @@ function danglingEntries(scope: Scope, project: ProjectView): Finding[] {
       severity: "error",
       host: id,
       message: `Entries in ${file} call ${path}, which ${state}. hookport cannot tell which hooks they were for`,
-      help: `Write them again from their source, or take them out with hookport remove --owner ${shellWord(owner)} --to ${id}.`,
+      help: `Write them again from their source, or take them out with hookport remove --owner ${typedWord(owner)} --to ${id}.`,
       source: startOf(file),
     });
     const current = namesCalledBy(host, scope, project.read).flatMap((name) => {

@@ -5,7 +5,7 @@ import type { Report } from "../translate/report.ts";
 import { storeFolders } from "../translate/store/folders.ts";
 import type { Edit } from "./apply.ts";
 import { linkFindings } from "./confine.ts";
-import { mirror } from "./mirror.ts";
+import { lostRunBits, mirror } from "./mirror.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** A report in which the folders have become edits too. */
@@ -30,7 +30,10 @@ export function withAllEdits(
   ];
   const own = [storeFolders.project, ...folders.map(({ path }) => path)];
   const links = accept?.includes("linked-file") ? [] : linkFindings(workspace, files, own);
-  if (links.length === 0) return { ...report, files };
+  if (links.length === 0) {
+    const more = accept?.includes("no-run-bit") ? [] : lostRunBits(workspace, mirrored);
+    return { ...report, files, findings: [...more, ...report.findings] };
+  }
   return {
     hooks: report.hooks,
     findings: [...links, ...report.findings],

@@ -4,18 +4,22 @@ import { type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { checkoutOf, gitFolderOf } from "../bridge/checkout.ts";
+import { findProgram } from "../bridge/platform.ts";
 import { distinct } from "../formats/collections.ts";
 
 /**
  * A repository's config can name a monitor to run, and a partial clone would fetch what it lacks.
  */
-const git = (cwd: string, args: string[], input: string): SpawnSyncReturns<Buffer> =>
-  spawnSync("git", ["-c", "core.fsmonitor=false", ...args], {
+function git(cwd: string, args: string[], input: string): Partial<SpawnSyncReturns<Buffer>> {
+  const program = findProgram("git");
+  if (!program) return {};
+  return spawnSync(program, ["-c", "core.fsmonitor=false", ...args], {
     cwd,
     input,
     env: { ...process.env, GIT_NO_LAZY_FETCH: "1" },
     maxBuffer: Number.POSITIVE_INFINITY,
   });
+}
 
 /** The paths need not exist. Nothing, where there is no git or no repository. */
 export function ignoredAmong(folder: string, paths: string[]): string[] | undefined {
@@ -23,7 +27,7 @@ export function ignoredAmong(folder: string, paths: string[]): string[] | undefi
   // With "./", a name is never read as a pathspec's magic.
   const input = paths.map((path) => `./${path}\0`).join("");
   const { status, stdout } = git(folder, ["check-ignore", "-z", "--stdin"], input);
-  if (status !== 0 && status !== 1) return undefined;
+  if (!stdout || (status !== 0 && status !== 1)) return undefined;
   return stdout
     .toString()
     .split("\0")
@@ -59,7 +63,11 @@ export function isMerging(folder: string): boolean {
 
 /** The content of each of these objects, if git has it. */
 function contentsOf(folder: string, objects: string[]): (string | undefined)[] {
-  const { stdout } = git(folder, ["cat-file", "--batch"], `${objects.join("\n")}\n`);
+  const { stdout = Buffer.alloc(0) } = git(
+    folder,
+    ["cat-file", "--batch"],
+    `${objects.join("\n")}\n`,
+  );
   let at = 0;
   return objects.map(() => {
     const start = (stdout?.indexOf(10, at) ?? -1) + 1;

@@ -1,45 +1,46 @@
-import { readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { lstatSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { pause } from "../bridge/write.ts";
 import { InputError } from "../ir/source.ts";
 
 const PATIENCE = 20_000;
+/** Milliseconds that a run may take between making its lock and signing it, or to let go of it. */
+const MOMENT = 1000;
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
 function isAbandoned(lock: string): boolean {
   try {
-    process.kill(Number(readlinkSync(lock)), 0);
+    const stats = lstatSync(lock);
+    const holder = stats.isFile() ? Number(readFileSync(lock, "utf8")) : 0;
+    if (!(Number.isInteger(holder) && holder > 0)) return Date.now() - stats.mtimeMs > MOMENT;
+    process.kill(holder, 0);
     return false;
   } catch (error) {
     return codeOf(error) === "ESRCH";
   }
 }
 
-/**
- * A link is made in one step with its content, the holder's process id, so a lock never outlives a
- * killed run.
- */
-export function withLock(lock: string, work: () => void): void {
-  for (const start = Date.now(); ; pause(5 + Math.random() * 20)) {
+/** Returns false where no lock can be made. There the writes themselves say what is wrong. */
+function take(lock: string): boolean {
+  for (const start = Date.now(); Date.now() - start < PATIENCE; pause(5 + Math.random() * 20)) {
     try {
-      symlinkSync(String(process.pid), lock);
-      break;
+      writeFileSync(lock, String(process.pid), { flag: "wx" });
+      return true;
     } catch (error) {
-      // Where no lock can be made, the writes themselves say what is wrong.
-      if (codeOf(error) !== "EEXIST") {
-        work();
-        return;
-      }
+      // Windows refuses the name of a file that is just being deleted.
+      const mayPass = codeOf(error) === "EPERM" && Date.now() - start < MOMENT;
+      if (codeOf(error) !== "EEXIST" && !mayPass) return false;
       if (isAbandoned(lock)) rmSync(lock, { force: true });
-      if (Date.now() - start > PATIENCE)
-        throw new InputError(
-          "Another run of hookport is still writing",
-          `If none is, delete ${lock}.`,
-        );
     }
   }
+  throw new InputError("Another run of hookport is still writing", `If none is, delete ${lock}.`);
+}
+
+/** The lock holds its run's process id, so that it does not outlive a run that was killed. */
+export function withLock(lock: string, work: () => void): void {
+  const isHeld = take(lock);
   try {
     work();
   } finally {
-    rmSync(lock, { force: true });
+    if (isHeld) rmSync(lock, { force: true });
   }
 }

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { adapters } from "../adapters/index.ts";
 import { checkoutOf } from "../bridge/checkout.ts";
+import { isWindows, withSlashes } from "../bridge/platform.ts";
 import { limits } from "../formats/document.ts";
 import { isInside } from "../formats/paths.ts";
 import { InputError, type Project, type SourceFile } from "../ir/source.ts";
@@ -14,6 +15,8 @@ const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 /** The system's own words for a failure, without its code and path. */
 export const causeOf = (error: unknown): string =>
   (error as Error).message.replace(/^E[A-Z]+: |, \w+( '.*)?$/gs, "");
+
+const pathFrom = (folder: string, file: string): string => withSlashes(relative(folder, file));
 
 function readText(file: string | 0, name: string): string {
   let bytes: Buffer;
@@ -38,6 +41,8 @@ function readText(file: string | 0, name: string): string {
 export class Workspace {
   readonly root: string;
   readonly pathInRepository: string;
+  /** Files have no run bit here, and git may have changed their line ends. */
+  readonly isWindows = isWindows();
   private readonly isIgnoredByGit = ignoreChecker();
   /** Folders in `~` and where they really are, most specific first. */
   private readonly homes: [string, string][];
@@ -46,7 +51,7 @@ export class Workspace {
     if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory())
       throw new InputError(`${directory} is not a folder`);
     this.root = realpathSync.native(directory);
-    this.pathInRepository = relative(checkoutOf(this.root) ?? this.root, this.root);
+    this.pathInRepository = pathFrom(checkoutOf(this.root) ?? this.root, this.root);
     // One host's folder can lie inside another's, and does not move with it.
     const folders = adapters.flatMap(({ facts: { home, files } }): [string, string][] => {
       const folder = home?.folder ?? dirname(files.user?.[0] ?? "~/");
@@ -59,7 +64,8 @@ export class Workspace {
   }
 
   locate(path: string): string {
-    const [name, folder] = this.homes.find(([home]) => path.startsWith(`${home}/`)) ?? [];
+    const [name, folder] =
+      this.homes.find(([home]) => withSlashes(path).startsWith(`${home}/`)) ?? [];
     return name && folder ? join(folder, path.slice(name.length)) : resolve(this.root, path);
   }
 
@@ -71,9 +77,9 @@ export class Workspace {
       const way = [place, landing(place)].find(
         (each) => isInside(each, file) && (each === place || this.isHome()),
       );
-      if (way) return `${folder}/${relative(way, file)}`;
+      if (way) return `${folder}/${pathFrom(way, file)}`;
     }
-    return relative(
+    return pathFrom(
       this.root,
       isInside(this.root, file) || !existsSync(file) ? file : realpathSync(file),
     );
@@ -124,7 +130,7 @@ export class Workspace {
       .map((_, index, parts) => parts.slice(0, index + 1).join("/"))
       .find((part) => part.length >= from.length && isLink(this.locate(part)));
 
-  behind = (path: string): string => relative(this.root, landing(this.locate(path)));
+  behind = (path: string): string => pathFrom(this.root, landing(this.locate(path)));
   isIgnored = (path: string): boolean | undefined =>
     this.isIgnoredByGit(join(landing(dirname(this.locate(path))), basename(path)));
 
@@ -132,7 +138,8 @@ export class Workspace {
   isMerging = (): boolean => isMerging(this.root);
   history = (path: string): string[] => (path.startsWith("~/") ? [] : historyOf(this.root, path));
 
-  isExecutable = (path: string): boolean => (statSync(this.locate(path)).mode & 0o111) !== 0;
+  isExecutable = (path: string): boolean =>
+    this.isWindows || (statSync(this.locate(path)).mode & 0o111) !== 0;
   exists = (path: string): boolean => existsSync(this.locate(path));
 
   /** A file that the user has named, or standard input for `-`. */

@@ -147,7 +147,7 @@ export const opencode: Adapter<"opencode"> = {
     install: ({ name }, folder) => [
       // OpenCode reads many of the folders beside this one, such as agents and skills.
       copyCommand(folder, `~/.config/opencode/hookport/${name}`),
-      `mkdir -p ~/.config/opencode/plugins && echo 'export { default } from "../hookport/${name}/${MAIN}";' > ~/.config/opencode/plugins/${name}.js`,
+      `node -e "d=os.homedir()+'/.config/opencode/plugins'; fs.mkdirSync(d, {recursive:true}); fs.writeFileSync(d+'/${name}.js', 'export { default } from '+JSON.stringify('../hookport/${name}/${MAIN}'))"`,
     ],
   },
 };

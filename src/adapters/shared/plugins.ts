@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { leavesProject } from "../../formats/paths.ts";
 import { asFields, asText, tryParseJson } from "../../formats/values.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { warning } from "../../ir/finding.ts";
@@ -55,7 +56,7 @@ function pluginAround(
 }
 
 function rootFindings(root: string, isGuessed: boolean): Finding[] {
-  if (!isGuessed && !root.startsWith("..")) return [];
+  if (!isGuessed && !leavesProject(root)) return [];
   const message = isGuessed
     ? `No plugin manifest is near this file, so the plugin's root is taken to be "${root}"`
     : `The plugin is outside the project, at ${root}, so a clone will not have its scripts`;
@@ -105,8 +106,7 @@ export function withPlugin(
 }
 
 /**
- * Copies a folder's content, so that a second run updates the first copy instead of landing inside
- * it.
+ * Copies a folder's content into the user's home, in any shell. A second run updates the first copy.
  */
 export const copyCommand = (folder: string, destination: string): string =>
-  `mkdir -p ${destination} && cp -R ${folder}/. ${destination}`;
+  `node -e "fs.cpSync(process.argv[1], os.homedir()+'${destination.slice(1)}', {recursive:true})" ${folder}`;

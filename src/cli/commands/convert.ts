@@ -109,7 +109,13 @@ function run(session: Session, args: Args): number {
   if (first !== undefined && files.length === 1 && !args.stdout) {
     const folder = workspace.name(first) || ".";
     return session.conclude(
-      convertPlugin({ ...planOptions, folder, out: plugin ?? "plugins", from, to: hostsOf(to) }),
+      convertPlugin({
+        ...planOptions,
+        folder,
+        out: workspace.name(plugin ?? "plugins") || ".",
+        from,
+        to: hostsOf(to),
+      }),
     );
   }
   if (plugin === undefined) return convertFiles(session, args, from);

@@ -22,6 +22,8 @@ function checkScript(
   // One that is there from the project's root is the rule relative-script's concern.
   if (!disk.exists(file))
     return disk.exists(path) || disk.exists(`${file}.js`) ? undefined : checkMissing(file);
+  // There a checkout does not show the line ends that others will get.
+  if (disk.isWindows) return undefined;
   const lineEnds = {
     message: `${file} has Windows line ends, which break a script`,
     help: "Save it with LF.",

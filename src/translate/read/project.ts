@@ -5,6 +5,7 @@ import type { Facts } from "../../adapters/facts.ts";
 import { scopeOf } from "../../adapters/shared/files.ts";
 import type { MergeConflict } from "../../formats/conflicts.ts";
 import { limits, refuseConflict, tooMany } from "../../formats/document.ts";
+import { leavesProject } from "../../formats/paths.ts";
 import type { Destination } from "../../ir/hook.ts";
 import type { Layout, Lister, Project, SourceFile } from "../../ir/source.ts";
 import { InputError } from "../../ir/source.ts";
@@ -140,7 +141,7 @@ export class ProjectReader {
   isPrivate(host: Adapter, path: string): boolean {
     const { disk } = this;
     if (scopeOf(host, path) !== "project") return true;
-    if (path.startsWith("../")) return false;
+    if (leavesProject(path)) return false;
     return !disk.isWithin(path, ".") || (disk.exists(path) && disk.isIgnored?.(path) === true);
   }
 }

@@ -5,6 +5,7 @@ import type { FoundHandler } from "../../adapters/adapter.ts";
 import { protocolOf } from "../../adapters/index.ts";
 import { hooksBehind } from "../../adapters/shared/bridge-call.ts";
 import { fromStored, unresolvedHook } from "../../adapters/shared/host-hook.ts";
+import { isAnchored } from "../../formats/paths.ts";
 import { unportable } from "../../ir/finding.ts";
 import type { Hook } from "../../ir/hook.ts";
 import { OWN_PLUGIN, withPluginRoot } from "../../ir/hook.ts";
@@ -24,7 +25,7 @@ export const storedBehind = ({ found: { hook }, data }: OwnedHandler): DataHook[
 
 /** `root` is the folder that holds `.hookport/`. */
 export function hookFromData(stored: StoredHook, root: string): Hook {
-  const isAbsolute = root === "~" || /^[~/]/.test(stored.origin);
+  const isAbsolute = root === "~" || isAnchored(stored.origin);
   const origin = isAbsolute ? stored.origin : posix.join(root, stored.origin);
   const hook = { ...unresolvedHook(fromStored(stored)), origin };
   return stored.plugin?.root === OWN_PLUGIN ? withPluginRoot(hook, root) : hook;

@@ -2,7 +2,7 @@
 
 import type { Adapter, PluginInfo } from "../../adapters/adapter.ts";
 import { variableFor } from "../../adapters/facts.ts";
-import { shellWord } from "../../formats/shell/quoting.ts";
+import { typedWord } from "../../bridge/platform.ts";
 import { asFields, formatJson, tryParseJson } from "../../formats/values.ts";
 import type { Finding } from "../../ir/finding.ts";
 import { warning } from "../../ir/finding.ts";
@@ -40,7 +40,7 @@ function stepsFor(
   info: PluginInfo,
   path: string,
 ): Step[] {
-  const folder = shellWord(/^[./]/.test(path) ? path : `./${path}`);
+  const folder = typedWord(/^([./]|[A-Za-z]:\/)/.test(path) ? path : `./${path}`);
   const title = `Install on ${label}${plugin.afterInstall ? `, then ${plugin.afterInstall}` : ""}`;
   const update = plugin.update && {
     host,
