@@ -3,9 +3,9 @@
 import { isAbsolute, resolve } from "node:path";
 import { eventKeyOf, type Facts, variableFor } from "../adapters/facts.ts";
 import type { Reply } from "../adapters/protocol.ts";
-import { posixOnlyPart } from "../formats/shell/posix-only.ts";
+import { isPosixProgram, posixOnlyPart } from "../formats/shell/posix-only.ts";
 import { KEEP_STATUS, powerShellText, withVariables } from "../formats/shell/powershell.ts";
-import { shellWord } from "../formats/shell/quoting.ts";
+import { commandLine, shellWord } from "../formats/shell/quoting.ts";
 import type { HookEvent } from "../ir/event.ts";
 import type { Action, Hook } from "../ir/hook.ts";
 import { folderOf, startingFolder } from "./folder.ts";
@@ -157,7 +157,10 @@ export function launchOf(
 ): Launch {
   const { system } = place;
   const { command } = action;
-  const args = hook.run.windows !== undefined && isWindows(system) ? undefined : action.args;
+  const needsShell =
+    isWindows(system) &&
+    (hook.run.windows !== undefined || (!place.playsHost && isPosixProgram(command)));
+  const args = needsShell ? undefined : action.args;
   const variables = {
     ...optionsOf(hook, system.env),
     ...variablesFor(hook, source, place, hookEvent.session),
@@ -171,7 +174,7 @@ export function launchOf(
     word.replace(/\$\{([A-Z\d_]+)\}/g, (whole, name) => variables[name] ?? whole);
   const direct = args
     ? { ...programCommand([command, ...args].map(fill), cwd, { ...system, env }), env }
-    : inShell(hook, command, source, place, { variables, env });
+    : inShell(hook, commandLine(action), source, place, { variables, env });
   const started = source.process.pipes ? throughPipes(direct, system) : direct;
   return {
     ...direct,

@@ -1,4 +1,4 @@
-import { isAbsolute, relative, sep } from "node:path";
+import { isAbsolute, posix, relative, sep } from "node:path";
 
 /** By their text alone. A folder is inside itself. */
 export function isInside(folder: string, path: string): boolean {
@@ -11,3 +11,6 @@ export const isAnchored = (path: string): boolean => /^([~/]|[A-Za-z]:\/)/.test(
 
 /** The same: whether it leads out of the project, also to another drive. */
 export const leavesProject = (path: string): boolean => /^(\.\.(\/|$)|[A-Za-z]:\/)/.test(path);
+
+/** A path in a file that all systems share, which may have been typed on Windows. */
+export const typedPath = (path: string): string => posix.normalize(path.replaceAll("\\", "/"));

@@ -39,6 +39,7 @@ const forms = {
   bridge: [flag, "true or false"],
   strict: [flag, "true or false"],
   force: [flag, "true or false"],
+  os: [z.literal("windows"), '"windows"'],
   fix: [flag, "true or false"],
 } satisfies Record<string, [z.ZodMiniType, string]>;
 

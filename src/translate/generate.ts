@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Adapter } from "../adapters/adapter.ts";
 import { adapterOf, adapters, type HostId } from "../adapters/index.ts";
 import { distinct } from "../formats/collections.ts";
+import { typedPath } from "../formats/paths.ts";
 import type { Finding } from "../ir/finding.ts";
 import type { Scope } from "../ir/hook.ts";
 import { InputError, type SourceFile } from "../ir/source.ts";
@@ -99,7 +100,7 @@ function generateEntries({
     given,
     manifest.targets.map(adapterOf),
     project,
-    manifest.plugin?.files,
+    manifest.plugin?.files?.map(typedPath),
   );
   const removals = removalsOf(set.owner, set.scope, unlisted, project);
   const installations = adoptingInstallations(

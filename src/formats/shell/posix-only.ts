@@ -9,6 +9,10 @@ const POSIX_PROGRAM =
 /** Windows does not read a `#!` line. */
 const SCRIPT = /^[^=]*\.((ba|z)?sh|[cm]?[jt]s|py|rb|pl)$/;
 
+/** Whether Windows cannot start this without a POSIX shell. */
+export const isPosixProgram = (name: string): boolean =>
+  POSIX_PROGRAM.test(name) || SCRIPT.test(name);
+
 /** `previous` is the operator before the command, if any. */
 function ofProgram(token: Token, next?: Token, previous?: Token): string | undefined {
   const word = wordValue(token);

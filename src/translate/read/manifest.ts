@@ -1,6 +1,5 @@
 // The hooks of hookport.yaml, as the IR.
 
-import { posix } from "node:path";
 import deepmerge from "deepmerge";
 import type { Adapter } from "../../adapters/adapter.ts";
 import type { EventFact, Facts } from "../../adapters/facts.ts";
@@ -8,6 +7,7 @@ import { adapterOf, adapters, hostIds } from "../../adapters/index.ts";
 import { mainFile } from "../../adapters/shared/files.ts";
 import { unresolvedHook } from "../../adapters/shared/host-hook.ts";
 import { memo } from "../../formats/collections.ts";
+import { typedPath } from "../../formats/paths.ts";
 import { compact, omit } from "../../formats/values.ts";
 import { listed } from "../../formats/words.ts";
 import type { Finding } from "../../ir/finding.ts";
@@ -70,8 +70,7 @@ function checkAction(written: ManifestHook, facts: Facts, events: EventFact[], f
 
 function runOf(written: ManifestHook, facts: Facts): RunOptions {
   const { cwd = "." } = written;
-  const folder =
-    cwd === null ? facts.process.folder?.project : posix.normalize(`${cwd}/`).slice(0, -1);
+  const folder = cwd === null ? facts.process.folder?.project : typedPath(`${cwd}/`).slice(0, -1);
   const values = { ...written, cwd: written.run === undefined ? undefined : folder };
   // The default for a failure can differ by system, so there `false` says something.
   const given = runKeys.filter(
@@ -85,7 +84,7 @@ function callbacksOf(
   read: Project,
   fail: Fail,
 ): Hook[] {
-  const path = posix.normalize(module);
+  const path = typedPath(module);
   const text =
     read(path) ??
     fail("module", `There is no file ${path}`, "Give its path from the project root.");

@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import type { Adapter, PluginInfo } from "../../adapters/adapter.ts";
 import type { HostId } from "../../adapters/index.ts";
 import { adapterOf, adapters } from "../../adapters/index.ts";
+import { typedPath } from "../../formats/paths.ts";
 import { asFields, asList, asText, isFields, tryParseJson } from "../../formats/values.ts";
 import { listed, slug } from "../../formats/words.ts";
 import type { Finding } from "../../ir/finding.ts";
@@ -145,7 +146,8 @@ export function packManifest(
   targets: Adapter[],
   project: ProjectReader,
 ): PluginContent {
-  const { files = [], ...about } = manifest.plugin ?? {};
+  const { files: typed = [], ...about } = manifest.plugin ?? {};
+  const files = typed.map(typedPath);
   const collector = new ScriptCollector(".", project, {
     wanted: files,
     ships: true,

@@ -5,7 +5,9 @@ import type { ToolFact } from "../../../adapters/facts.ts";
 import { eventOf, shellToolsOf } from "../../../adapters/facts.ts";
 import { hostHookOf, protocolOf } from "../../../adapters/index.ts";
 import { selectedShells } from "../../../adapters/shared/filters.ts";
+import { distinct } from "../../../formats/collections.ts";
 import { looksFirst, type PathWord, pathWords } from "../../../formats/shell/path-words.ts";
+import { powerShellPathWords } from "../../../formats/shell/powershell.ts";
 import { commandLine } from "../../../formats/shell/quoting.ts";
 import { compact } from "../../../formats/values.ts";
 import type { Finding } from "../../../ir/finding.ts";
@@ -16,30 +18,46 @@ import { unlessBadInput } from "../../../ir/source.ts";
 import type { DiskFacts } from "../project.ts";
 
 export interface Script extends Pick<PathWord, "path" | "from" | "role"> {
+  /** It is named by the hook's command for Windows. */
+  isForWindows?: boolean;
   /** Its path in the project, where that is known. */
   file?: string;
   /** Empty where it cannot be read. */
   code: string;
 }
 
-/** With `isPlaced`, the config is where its host loads it, so the project's root is known. */
-export function scriptsOf({ action, run }: Hook, isPlaced: boolean, project: Project): Script[] {
-  const { cwd = ".", plugin } = run;
+/** The scripts that a hook's commands name, on any system. */
+function scriptWords({ action, run }: Hook): (PathWord & Pick<Script, "isForWindows">)[] {
   if (action.type !== "command") return [];
+  const usual = (run.shell === "powershell" ? powerShellPathWords : pathWords)(commandLine(action));
+  const forWindows = run.windows ? powerShellPathWords(run.windows) : [];
+  return [...usual, ...forWindows.map((word) => ({ ...word, isForWindows: true }))].filter(
+    ({ role }) => role !== "argument",
+  );
+}
+
+/** With `isPlaced`, the config is where its host loads it, so the project's root is known. */
+export function scriptsOf(hook: Hook, isPlaced: boolean, project: Project): Script[] {
+  const { cwd = ".", plugin } = hook.run;
   const roots = {
     cwd: isPlaced || cwd === plugin?.root ? cwd : undefined,
     project: isPlaced ? "." : undefined,
     plugin: plugin?.root,
     elsewhere: undefined,
   };
-  return pathWords(commandLine(action))
-    .filter(({ role }) => role !== "argument")
-    .map((word) => {
-      const root = roots[word.from];
-      const file = root === undefined ? undefined : posix.join(root, word.path);
-      const { path, from, role } = word;
-      return { path, from, role, file, code: (file && unlessBadInput(() => project(file))) || "" };
-    });
+  return scriptWords(hook).map((word) => {
+    const root = roots[word.from];
+    const file = root === undefined ? undefined : posix.join(root, word.path);
+    const { path, from, role, isForWindows } = word;
+    return {
+      path,
+      from,
+      role,
+      isForWindows,
+      file,
+      code: (file && unlessBadInput(() => project(file))) || "",
+    };
+  });
 }
 
 const ANNOUNCES_ASYNC = /\basync\\?["']?\s*[:=]\s*true/i;
@@ -83,10 +101,8 @@ export function withScriptTraits(hook: Hook, project: Project): Hook {
 }
 
 /** A misspelt script would be graded as if it ran. */
-export function missingScripts(
-  { name, action, run, source, accept }: Hook,
-  disk: DiskFacts,
-): Finding[] {
+export function missingScripts(hook: Hook, disk: DiskFacts): Finding[] {
+  const { name, action, run, source, accept } = hook;
   if (
     action.type !== "command" ||
     run.plugin ||
@@ -94,9 +110,10 @@ export function missingScripts(
     accept?.includes("missing-script")
   )
     return [];
-  return pathWords(commandLine(action))
-    .filter(({ role, from }) => role !== "argument" && (from === "cwd" || from === "project"))
-    .map(({ from, path }) => (from === "cwd" ? posix.join(run.cwd ?? ".", path) : path))
+  const paths = scriptWords(hook)
+    .filter(({ from }) => from === "cwd" || from === "project")
+    .map(({ from, path }) => (from === "cwd" ? posix.join(run.cwd ?? ".", path) : path));
+  return distinct(paths)
     .filter((path) => !disk.exists(path) && !disk.exists(`${path}.js`))
     .map((path) => ({
       ...warning("missing-script", `There is no ${path}`, "Mend the path, or add the script."),

@@ -44,7 +44,14 @@ const withJoinedParts = (text: string): string =>
       (_, more, quote) => `.parent / ${quote}${more.replaceAll(".parent", "../")}`,
     );
 
-export function referencesIn(script: string, text: string): Reference[] {
+/** Writes the paths of PowerShell and cmd as those of a shell script. */
+const withPosixPaths = (text: string): string =>
+  text
+    .replaceAll("\\", "/")
+    .replace(/Join-Path +\$PSScriptRoot +["']?|%~dp0\/?/gi, "$PSScriptRoot/");
+
+export function referencesIn(script: string, given: string): Reference[] {
+  const text = /\.(psm?1|cmd|bat)$/i.test(script) ? withPosixPaths(given) : given;
   const folder = posix.dirname(script);
   const named = distinct([text, withJoinedParts(text)]).flatMap((code) =>
     patterns.flatMap(([kind, from, pattern]) =>

@@ -8,7 +8,9 @@ import { adapterOf } from "../../../adapters/index.ts";
 import { distinct } from "../../../formats/collections.ts";
 import type { PathWord } from "../../../formats/shell/path-words.ts";
 import { pathWords } from "../../../formats/shell/path-words.ts";
-import { commandLine, shellWord } from "../../../formats/shell/quoting.ts";
+import { powerShellPath, powerShellPathWords } from "../../../formats/shell/powershell.ts";
+import { commandLine, fitsDoubleQuotes, shellWord } from "../../../formats/shell/quoting.ts";
+import { compact } from "../../../formats/values.ts";
 import type { Finding } from "../../../ir/finding.ts";
 import { unportable, warning } from "../../../ir/finding.ts";
 import type { Hook } from "../../../ir/hook.ts";
@@ -24,6 +26,40 @@ export interface Relocated {
   hooks: Hook[];
   copies: Folder["files"];
 }
+
+/** The folder that the scripts go to: one in the user's home, or a plugin's, by its variable. */
+type NewRoot = { folder: string } | { variable: string };
+
+/** How a shell's commands name files. */
+interface Syntax {
+  wordsIn(command: string): PathWord[];
+  /** The word for a path below the new root, in place of `word`. */
+  spell(root: NewRoot, path: string, word: PathWord, command: string): string;
+}
+
+const inHome = (folder: string): string => folder.replace("~", "$HOME");
+
+/** Where it can, it spells a path so that PowerShell reads it too. */
+const sh: Syntax = {
+  wordsIn: pathWords,
+  spell(root, path, { role }) {
+    // PowerShell takes "~" in a program's path alone, and a quoted one not at all.
+    if ("folder" in root && role === "program") return `${root.folder}/${shellWord(path)}`;
+    const folder = "folder" in root ? inHome(root.folder) : `\${${root.variable}}`;
+    return fitsDoubleQuotes(path) ? `"${folder}/${path}"` : `"${folder}"/${shellWord(path)}`;
+  },
+};
+
+const powerShell: Syntax = {
+  wordsIn: powerShellPathWords,
+  spell: (root, path, { start }, command) =>
+    powerShellPath(
+      command,
+      start,
+      "folder" in root ? inHome(root.folder) : `\${env:${root.variable}}`,
+      path,
+    ),
+};
 
 /** Collects the file or folder that a word names. */
 function collect(
@@ -54,24 +90,19 @@ function collect(
 
 /** A plugin's command already finds its own files, and its other paths are the project's. */
 function collectForPlugin(
-  command: string,
+  words: PathWord[],
   runsInPlugin: boolean,
   collector: ScriptCollector,
 ): Finding[] {
-  return pathWords(command)
+  return words
     .filter(({ from }) => from === "plugin" || (runsInPlugin && from === "cwd"))
     .reverse()
     .flatMap((word) => collect(word, word.path, collector).findings);
 }
 
 /** Whatever else a command names in the source folder, in any way, is not silently left there. */
-function otherFiles(
-  command: string,
-  root: string,
-  handled: string[],
-  collector: ScriptCollector,
-): Finding[] {
-  const words = command.replaceAll(`${root}/`, "\0").split(/[\s"'`;|&()<>=]+/);
+function otherFiles(command: string, handled: string[], collector: ScriptCollector): Finding[] {
+  const words = command.split(/[\s"'`;|&()<>=]+/);
   const isThere = (path: string): boolean =>
     /^[\w.-][\w./@-]*$/.test(path) &&
     !/^\.+\/?$/.test(path) &&
@@ -86,34 +117,45 @@ function otherFiles(
 
 function redirect(
   given: string,
+  { wordsIn, spell }: Syntax,
   cwd: string,
-  root: string,
+  root: NewRoot,
   collector: ScriptCollector,
 ): { command: string; findings: Finding[] } {
   let command = given;
+  let rest = given;
   const findings: Finding[] = [];
   const reported: string[] = [];
-  for (const word of pathWords(given).reverse()) {
+  for (const word of wordsIn(given).reverse()) {
     const path = posix.join(word.from === "cwd" ? cwd : ".", word.path);
     const isInPlugin = word.from === "plugin";
     if (word.role === "argument" && !isInPlugin && !collector.isWanted(path)) continue;
     const result = collect(word, path, collector);
     findings.push(...result.findings);
     if (!result.isCopied) reported.push(path);
-    else if (!isInPlugin)
-      command = `${command.slice(0, word.start)}${root}/${shellWord(path)}${command.slice(word.end)}`;
+    if (!result.isCopied || isInPlugin) continue;
+    command =
+      command.slice(0, word.start) + spell(root, path, word, given) + command.slice(word.end);
+    rest = rest.slice(0, word.start) + rest.slice(word.end);
   }
-  return { command, findings: [...findings, ...otherFiles(command, root, reported, collector)] };
+  return { command, findings: [...findings, ...otherFiles(rest, reported, collector)] };
 }
 
 /** `root` is the shell text for the folder that the copies will be in. */
-function relocate(hook: Hook, root: string, collector: ScriptCollector): Hook {
+function relocate(hook: Hook, root: NewRoot, collector: ScriptCollector): Hook {
   const { action, run } = hook;
   if (action.type !== "command") return hook;
+  const move = (given: string, syntax: Syntax): ReturnType<typeof redirect> =>
+    run.plugin
+      ? {
+          command: given,
+          findings: collectForPlugin(syntax.wordsIn(given), run.cwd === run.plugin.root, collector),
+        }
+      : redirect(given, syntax, run.cwd ?? ".", root, collector);
   const line = commandLine(action);
-  const { command, findings } = run.plugin
-    ? { command: line, findings: collectForPlugin(line, run.cwd === run.plugin.root, collector) }
-    : redirect(line, run.cwd ?? ".", root, collector);
+  const { command, findings: usual } = move(line, run.shell === "powershell" ? powerShell : sh);
+  const windows = run.windows === undefined ? undefined : move(run.windows, powerShell);
+  const findings = [...usual, ...(windows?.findings ?? [])];
   const all = [
     ...(hook.findings ?? []).filter(({ code }) => code !== "plugin-root"),
     ...new Map(findings.map((finding) => [finding.message, finding])).values(),
@@ -122,7 +164,11 @@ function relocate(hook: Hook, root: string, collector: ScriptCollector): Hook {
     ...hook,
     action: command === line ? action : { type: "command", command },
     // A folder of the source project means nothing in another.
-    run: run.plugin || !run.cwd ? run : { ...run, cwd: "." },
+    run: compact({
+      ...run,
+      windows: windows?.command,
+      cwd: run.plugin || !run.cwd ? run.cwd : ".",
+    }),
     findings: all.length > 0 ? all : undefined,
   };
 }
@@ -147,7 +193,7 @@ export function intoPlugin(
 ): Relocated {
   const move = (hook: Hook): Hook => {
     const variable = variableFor(adapterOf(hook.protocol).facts, "pluginRoot") ?? "PLUGIN_ROOT";
-    return withPluginRoot(relocate(hook, `"\${${variable}}"`, collector), OWN_PLUGIN, name);
+    return withPluginRoot(relocate(hook, { variable }, collector), OWN_PLUGIN, name);
   };
   const hooks = given.map((hook) => mapVariants(hook, targets, move));
   return { hooks, copies: collector.copies() };
@@ -177,7 +223,7 @@ export function intoUserFolder(
     if (hook.origin?.startsWith("~/")) return hook;
     return hook.run.plugin
       ? { ...hook, findings: [strandedPlugin] }
-      : relocate(hook, path, collector);
+      : relocate(hook, { folder: path }, collector);
   };
   const hooks = set.hooks.map((hook) => mapVariants(hook, targets, move));
   return { set: { ...set, hooks }, folders: [{ path, files: collector.copies() }] };
