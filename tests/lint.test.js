@@ -12,15 +12,16 @@ import { example, project } from "./support/project.js";
 const CLAUDE = ".claude/settings.json";
 const guard = (matcher, rest) => ({ on: "PreToolUse", matcher, command: "guard", ...rest });
 
-describe.each(rules)("$code", ({ code, bad, good }) => {
+describe.each(rules)("$code", ({ code, os, bad, good }) => {
+  const line = os ? `lint --os ${os}` : "lint";
   test("reports its bad example, and nothing else there", async () => {
-    expect(await project(bad).report("lint")).toMatchObject({
+    expect(await project(bad).report(line)).toMatchObject({
       codes: [code],
       findings: [{ source: { line: expect.any(Number) } }],
     });
   });
   test("accepts its good example", async () => {
-    expect(await project(good).report("lint --strict")).toMatchObject({ status: 0, codes: [] });
+    expect(await project(good).report(`${line} --strict`)).toMatchObject({ status: 0, codes: [] });
   });
 });
 

@@ -1,9 +1,10 @@
-// A hook's shell and its command for Windows, from the hosts' files to hookport.yaml and back.
-import { expect, test } from "vitest";
+// What a team on several systems needs of the command, as far as any system can check it.
+import { spawnSync } from "node:child_process";
+import { describe, expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
 import { parse } from "../src/index.ts";
-import { claudeHooks, codexHooks, copilotHooks } from "./support/hooks.js";
-import { project } from "./support/project.js";
+import { claudeHooks, codexHooks, copilotHooks, geminiHooks } from "./support/hooks.js";
+import { example, project } from "./support/project.js";
 
 const onStop = (build, handler) => build({ on: "Stop", ...handler });
 const manifest = (targets, ...hooks) => ({
@@ -95,4 +96,129 @@ test("an edit to the command for Windows makes its copies stale", async () => {
   await box.hookport("convert --to gemini-cli");
   box.put(onStop(codexHooks, { command: "a", commandWindows: "c" }));
   expect((await box.report("lint")).codes).toContain("stale-copy");
+});
+
+describe("lint --os windows", () => {
+  const guard = (build, handler, on = "PreToolUse") =>
+    build({ on, matcher: "Edit|Write|edit|create|write_file|replace", ...handler });
+  const yaml = (targets, hook) =>
+    manifest(targets, { name: "g", on: "before-tool", tools: ["write", "edit"], ...hook });
+
+  test.each([
+    [guard(geminiHooks, { command: "sh -c x" }, "BeforeTool"), "error", /PowerShell.* sh/],
+    [guard(geminiHooks, { command: "node $GEMINI_CWD/x" }, "BeforeTool"), "error", /GEMINI_CWD/],
+    [guard(copilotHooks, { bash: "guard" }, "preToolUse"), "error", /no command for Windows/],
+    [guard(claudeHooks, { command: "[ -f a ]" }), "warning", /Git Bash/],
+    [guard(claudeHooks, { command: 'guard "$CLAUDE_PROJECT_DIR"' }), "warning", /Git Bash/],
+    [guard(claudeHooks, { command: "bash", args: ["-c", "x"] }), "error", /cannot start bash/],
+    [{ ".agents/hooks.json": { g: { Stop: [{ command: 'gate "a"' }] } } }, "error", /cmd.*quotes/],
+    [yaml(["gemini-cli"], { run: "sh -c x", protocol: "gemini-cli" }), "error", /PowerShell/],
+    [yaml(["codex"], { run: "sh -c x", protocol: "gemini-cli" }), "warning", /Git Bash/],
+  ])("names a hook that needs a POSIX shell (%#)", async (files, severity, message) => {
+    const box = project(files);
+    const isAbout = ({ code }) => code === "needs-posix-shell";
+    expect((await box.report("lint --os windows")).findings.filter(isAbout)).toMatchObject([
+      { severity, message: expect.stringMatching(message) },
+    ]);
+    expect((await box.report("lint")).findings.filter(isAbout)).toEqual([]);
+  });
+
+  test.each([
+    guard(geminiHooks, { command: "guard $GEMINI_PROJECT_DIR" }, "BeforeTool"),
+    guard(copilotHooks, { bash: "sh -c x", powershell: "guard" }, "preToolUse"),
+    guard(claudeHooks, { command: 'guard "${CLAUDE_PROJECT_DIR}"' }),
+    guard(claudeHooks, { command: "[int]$a = 1", shell: "powershell" }),
+    yaml(["gemini-cli"], { run: "sh -c x", windows: "guard", protocol: "gemini-cli" }),
+  ])("leaves a hook that runs there (%#)", async (files) => {
+    expect((await project(files).report("lint --os windows")).codes).not.toContain(
+      "needs-posix-shell",
+    );
+  });
+});
+
+test("a guard for Bash stays one when it is adopted, and shell takes it over", async () => {
+  const files = claudeHooks({ on: "PreToolUse", matcher: "Bash", command: "guard" });
+  const matchers = (box) =>
+    box.json(".claude/settings.json").hooks.PreToolUse.map(({ matcher }) => matcher);
+  const adopted = project(files);
+  for (const line of ["init --to claude-code", "generate"]) await adopted.hookport(line);
+  const hook = { name: "g", on: "before-tool", tools: ["shell"], run: "guard" };
+  const written = project({ ...files, ...manifest(["claude-code"], hook) });
+  await written.hookport("generate");
+  expect([adopted, written].map(matchers)).toEqual([["Bash"], ["Bash|PowerShell"]]);
+});
+
+test("a plugin takes the scripts of a command for Windows along", async () => {
+  const hook = { name: "g", on: "stop", run: "gate", windows: ".\\hooks\\gate.ps1 -Strict" };
+  const box = project({
+    ...manifest(["codex"], hook),
+    "hooks/gate.ps1": '. "$PSScriptRoot\\lib.ps1"; . (Join-Path $PSScriptRoot more.ps1)',
+    "hooks/lib.ps1": "",
+    "hooks/more.ps1": "",
+  });
+  await box.hookport("generate --plugin dist");
+  expect(Object.keys(box.snapshot(`${box.project}/dist/codex/hooks`)).sort()).toEqual([
+    "gate.ps1",
+    "hooks.json",
+    "lib.ps1",
+    "more.ps1",
+  ]);
+  expect(box.json("dist/codex/.hookport/team.hooks.json").hooks[0].windows).toBe(
+    '& "${env:CLAUDE_PLUGIN_ROOT}/hooks/gate.ps1" -Strict',
+  );
+});
+
+describe("a checkout with CRLF", () => {
+  const withCrlf = (files) =>
+    Object.fromEntries(
+      Object.entries(files).map(([path, text]) => [path, text.replaceAll("\n", "\r\n")]),
+    );
+  const lines = ["generate --map stop=AfterTurn", "generate --plugin dist --map stop=AfterTurn"];
+
+  test.each(lines)("is current for %s", async (line) => {
+    const box = example("toolkit");
+    await box.hookport(line);
+    box.put(withCrlf(box.snapshot()));
+    const { files } = await box.report(`${line} --check`);
+    expect(files.length).toBeGreaterThan(5);
+    expect(files.filter(({ change }) => change !== "unchanged")).toEqual([]);
+  });
+
+  test.each([
+    ["toolkit", lines[0]],
+    ["opencode-plugin", "convert --to codex"],
+  ])("gives %s the same new files as one with LF", async (name, line) => {
+    const [lf, crlf] = [example(name), example(name)];
+    const sources = Object.keys(lf.snapshot());
+    crlf.put(withCrlf(crlf.snapshot()));
+    const written = async (box) => {
+      await box.hookport(line);
+      return Object.entries(box.snapshot()).filter(([path]) => !sources.includes(path));
+    };
+    expect(await written(crlf)).toEqual(await written(lf));
+  });
+
+  test("gives a plugin scripts that start", async () => {
+    const box = project({
+      ...manifest(["codex"], { name: "g", on: "stop", run: "./gate.sh" }),
+      "gate.sh": "#!/bin/sh\r\nexit 0\r\n",
+    });
+    await box.hookport("generate --plugin dist");
+    expect(box.read("dist/codex/gate.sh")).toBe("#!/bin/sh\nexit 0\n");
+  });
+});
+
+test("paths in a manifest may be typed with backslashes", async () => {
+  const box = project(manifest(["codex"], { name: "g", on: "stop", run: "gate", cwd: ".\\a\\b" }));
+  await box.hookport("generate");
+  expect(box.json(".hookport/team.hooks.json").hooks[0].cwd).toBe("a/b");
+});
+
+test.each([
+  ["has ended", String(spawnSync(process.execPath, ["-e", "0"]).pid)],
+  ["never signed it", ""],
+])("the lock of a run that %s is taken over", async (_, holder) => {
+  const box = project({ ...onStop(codexHooks, { command: "a" }), ".hookport.lock": holder });
+  expect((await box.hookport("convert --to gemini-cli")).status).toBe(0);
+  expect([box.has(".gemini/settings.json"), box.has(".hookport.lock")]).toEqual([true, false]);
 });

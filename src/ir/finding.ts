@@ -127,6 +127,9 @@ export const ruleCodes = [
   "fires-twice",
   "scope-overrides",
   "literal-secret",
+  "needs-posix-shell",
+  "exit-status-lost",
+  "misses-powershell",
 ] as const;
 
 export type Code = keyof typeof codes | (typeof ruleCodes)[number];

@@ -44,6 +44,8 @@ export interface LintOptions extends Omit<PlanOptions, "disk"> {
   manifest?: SourceFile;
   /** Lets rules check that scripts exist and can be run. */
   disk?: Subject["disk"] & Layout;
+  /** Also applies the rules for this system. */
+  os?: "windows";
   /** Returns the repaired sources in `files`, and the findings that are left. */
   fix?: boolean;
 }
@@ -61,10 +63,15 @@ const coveredByRules = [
 /** A rule's finding, with the edit that mends it. */
 type Mendable = Finding & { file: string; fix?: Fix };
 
-function applyRules(subject: Subject, accept: readonly string[]): Mendable[] {
+function applyRules(
+  subject: Subject,
+  accept: readonly string[],
+  os?: LintOptions["os"],
+): Mendable[] {
   const { hook, entry, facts, source, file } = subject;
   const off = asList(asFields(entry.handler._hookport).off);
   return rules
+    .filter((rule) => (rule.os ?? os) === os)
     .filter(({ code }) => !off.includes(code) && !accept.includes(code))
     .flatMap(({ code, checkHook }) =>
       [checkHook?.(subject) || []].flat().map((finding) => ({
@@ -178,7 +185,7 @@ function check(options: LintOptions): {
     project,
     options.disk,
   );
-  const mendable = subjects.flatMap((subject) => applyRules(subject, settings.accept));
+  const mendable = subjects.flatMap((subject) => applyRules(subject, settings.accept, options.os));
   const present = sources.flatMap(({ host }) => host?.facts.id ?? []);
   const ported = checkPortability(sources, options.to, own?.manifest.targets ?? present, settings);
 

@@ -23,7 +23,11 @@ export interface Subject extends FoundHandler {
   fact?: EventFact;
   filter: Filter;
   file: string;
-  /** The shell command, or nothing for other handlers and for commands with `args`. */
+  isInManifest?: boolean;
+  /** Every host that gets it runs it through the bridge. */
+  isBridged?: boolean;
+  knowsPowerShell?: boolean;
+  /** The command for a POSIX shell, or nothing for other handlers, `args` and PowerShell. */
   command: string;
   /** The key that holds the command. */
   commandKey: string;
@@ -52,6 +56,8 @@ export type Example = Record<string, Fields | string>;
 
 export interface Rule {
   code: (typeof ruleCodes)[number];
+  /** It is applied only when this system is asked for. */
+  os?: "windows";
   summary: string;
   explanation: string;
   bad: Example;

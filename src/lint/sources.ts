@@ -5,8 +5,10 @@ import { adapterOf, hostHookOf } from "../adapters/index.ts";
 import { dropsFile, fileDropped } from "../adapters/shared/faults.ts";
 import type { Finding } from "../ir/finding.ts";
 import { isInert } from "../ir/finding.ts";
+import { hookOn } from "../ir/hook.ts";
 import type { Position, SourceFile } from "../ir/source.ts";
 import { InputError } from "../ir/source.ts";
+import { nativeHook } from "../translate/place/native.ts";
 import { detectHost } from "../translate/read/detect.ts";
 import { readManifestHooks } from "../translate/read/manifest.ts";
 import type { ManifestFile } from "../translate/read/manifest-file.ts";
@@ -57,7 +59,12 @@ export function readManifestSource(file: ManifestFile, project: ProjectReader): 
       at,
       matcherPath: [...path, "matcher"],
     };
-    return { adapter: adapterOf(hook.protocol), file: name, found, hook, isInManifest: true };
+    const adapter = adapterOf(hook.protocol);
+    const isBridged =
+      !manifest.targets.includes(hook.protocol) ||
+      hookOn(hook.protocol, hook) === undefined ||
+      !nativeHook(written, adapter, { destination: "project", withOwnCopies: [] });
+    return { adapter, file: name, found, hook, isInManifest: true, isBridged };
   });
   return { path: name, faults: findings, handlers, set, targets: manifest.targets };
 }

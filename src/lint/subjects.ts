@@ -8,7 +8,7 @@ import { groupBy } from "../formats/collections.ts";
 import type { Hook } from "../ir/hook.ts";
 import type { ProjectReader } from "../translate/read/project.ts";
 import { eventsAround } from "../translate/read/scopes.ts";
-import { scriptsOf } from "../translate/read/scripts/code.ts";
+import { scriptsOf, withScriptTraits } from "../translate/read/scripts/code.ts";
 import type { Subject } from "./rule.ts";
 
 /** A hook that a person wrote, and where. */
@@ -19,6 +19,7 @@ export interface WrittenHandler {
   hook: Hook;
   /** Hosts do not load a manifest. */
   isInManifest?: boolean;
+  isBridged?: boolean;
 }
 
 const isLoaded = ({ adapter, file }: WrittenHandler): boolean =>
@@ -81,11 +82,14 @@ export function subjectsOf(
     ]),
   );
   return all.map((written): Subject => {
-    const { adapter, file, found, hook, isInManifest } = written;
+    const { adapter, file, found, hook, isInManifest, isBridged } = written;
     const { entry, path, at, source, matcherPath } = found;
     const { action } = hook;
     const isPlaced = isInManifest || isLoaded(written);
-    const command = action.type === "command" && !action.args ? action.command : "";
+    const command =
+      action.type === "command" && !action.args && hook.run.shell !== "powershell"
+        ? action.command
+        : "";
     const scripts = scriptsOf(hook, isPlaced && scopeOf(adapter, file) !== "user", project.read);
     const commandKey = Object.keys(entry.handler).find(
       (key) => action.type === "command" && entry.handler[key] === action.command,
@@ -97,6 +101,9 @@ export function subjectsOf(
       fact: eventOf(hook, adapter.facts),
       filter: hook.filter,
       file,
+      isInManifest,
+      isBridged,
+      knowsPowerShell: withScriptTraits(hook, project.read).run.knowsPowerShell,
       command,
       commandKey: commandKey ?? "command",
       scripts,

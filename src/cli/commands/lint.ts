@@ -22,6 +22,7 @@ const flags = {
       "The hosts to check portability to (default: the manifest's targets, else the hosts found)",
   },
   scope: options.scope,
+  os: { ...textOption("os", "Also check that the hooks run on this system"), choices: ["windows"] },
   fix: { type: "boolean", describe: "Make the edits whose intent is certain" },
   accept: { ...options.accept, alias: "off", describe: "A rule or finding to switch off" },
   strict: { type: "boolean", describe: "Exit 1 on warnings too" },
@@ -118,6 +119,7 @@ function run(session: Session, args: Arguments<typeof flags>): number {
     to: args.to && hostsOf(args.to),
     manifest: session.manifest(),
     disk: workspace,
+    os: args.os as LintOptions["os"],
     fix,
   });
   const report = withAllEdits(planned, workspace, session.options);
@@ -152,6 +154,7 @@ export const lintCommand: Command = defineCommand({
   examples: {
     lint: "Check this project",
     "lint --to codex,opencode": "Also ask what would be lost there",
+    "lint --os windows": "Find hooks that need a POSIX shell",
     "lint --fix": "Repair what is certain",
     "lint --format github": "Annotate a pull request",
   },

@@ -62,10 +62,10 @@ function formatExample(title: string, example: Example): string {
   return `${title}:\n\n\`\`\`jsonc\n${files.join("\n")}\n\`\`\``;
 }
 
-export const formatRule = ({ code, summary, explanation, bad, good }: Rule): string =>
+export const formatRule = ({ code, summary, explanation, os, bad, good }: Rule): string =>
   [
     `## ${code}`,
-    `${summary}. ${explanation}`,
+    `${summary}. ${explanation}${os ? ` It applies with \`--os ${os}\`.` : ""}`,
     formatExample("Reported", bad),
     formatExample("Fine", good),
   ].join("\n\n");

@@ -15,11 +15,9 @@ export const bashSyntax: Rule = {
   good: claudeExample("PreToolUse", "Bash", {
     command: 'case "$(cat)" in *--force*) exit 2;; esac',
   }),
-  checkHook({ command, commandKey, facts, field, hook }) {
+  checkHook({ command, commandKey, facts, field }) {
     const found =
-      facts.process.shell[0] === "/bin/sh" &&
-      hook.shell !== "powershell" &&
-      BASH_ONLY.exec(withoutQuoted(command))?.[0];
+      facts.process.shell[0] === "/bin/sh" && BASH_ONLY.exec(withoutQuoted(command))?.[0];
     if (!found) return undefined;
     const message = `${facts.label} runs this with /bin/sh, which on Debian and Ubuntu has no ${found}`;
     return {

@@ -3,13 +3,16 @@ import { bashSyntax } from "./bash-syntax.ts";
 import { deadMatcher } from "./dead-matcher.ts";
 import { devStdin } from "./dev-stdin.ts";
 import { duplicateKey } from "./duplicate-key.ts";
+import { exitStatusLost } from "./exit-status-lost.ts";
 import { fileDropped } from "./file-dropped.ts";
 import { firesTwice } from "./fires-twice.ts";
 import { guardCannotBlock } from "./guard-cannot-block.ts";
 import { ignoredMatcher } from "./ignored-matcher.ts";
 import { invalidEntry } from "./invalid-entry.ts";
 import { literalSecret } from "./literal-secret.ts";
+import { missesPowerShell } from "./misses-powershell.ts";
 import { missingScript } from "./missing-script.ts";
+import { needsPosixShell } from "./needs-posix-shell.ts";
 import { noTerminal } from "./no-terminal.ts";
 import { patchSlipsPast } from "./patch-slips-past.ts";
 import { relativeScript } from "./relative-script.ts";
@@ -45,4 +48,7 @@ export const rules: Rule[] = [
   firesTwice,
   scopeOverrides,
   literalSecret,
+  needsPosixShell,
+  exitStatusLost,
+  missesPowerShell,
 ];
