@@ -165,6 +165,8 @@ export interface Facts<Id extends string = string> {
     windows: {
       /** The first of these that is installed. */
       shells: WindowsShell[];
+      /** The same for the agent's own commands, where that differs. */
+      agentShells?: WindowsShell[];
       /** It sees a script's exit 2, which PowerShell by itself turns into 1. */
       keepsStatus?: boolean;
     };

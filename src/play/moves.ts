@@ -1,8 +1,11 @@
 // What a test does, as each host would show it to its hooks.
+
 import { resolve } from "node:path";
-import { type Facts, kindsOf } from "../adapters/facts.ts";
+import type { ToolFact } from "../adapters/facts.ts";
+import { type Facts, kindsOf, shellToolsOf } from "../adapters/facts.ts";
 import { argsFor, callOf, mcpName } from "../adapters/shared/calls.ts";
 import { asPatch } from "../bridge/file-changes.ts";
+import { findBash, isWindows, thisMachine } from "../bridge/platform.ts";
 import type { EventName } from "../ir/event.ts";
 import type { ManifestTest } from "../ir/manifest.ts";
 import { InputError } from "../ir/source.ts";
@@ -38,6 +41,16 @@ function mcpCall(facts: Facts, { mcp = "", input = {} }: Move): ToolCall {
   };
 }
 
+/** On Windows, the PowerShell tool where the agent has no other. */
+function usualTools(facts: Facts): ToolFact[] {
+  const [usual, second] = shellToolsOf(facts) ?? [];
+  const { shells, agentShells = shells } = facts.process.windows;
+  const hasBash = !isWindows() || (agentShells.includes("bash") && findBash(thisMachine));
+  return facts.tools
+    .filter(({ special }) => !special)
+    .map((tool) => (tool === usual && second && !hasBash ? second : tool));
+}
+
 /** One call for each tool that the host could use for it, since that depends on the model. */
 export function callsFor(facts: Facts, move: Move, root: string): ToolCall[] {
   if (move.mcp !== undefined) return [mcpCall(facts, move)];
@@ -56,11 +69,8 @@ export function callsFor(facts: Facts, move: Move, root: string): ToolCall[] {
       ? { command: shell }
       : { path: resolve(root, given), content, oldText: "old", newText: content };
   const changes = kind === "write" || kind === "edit";
-  return facts.tools
-    .filter(
-      (tool) =>
-        !tool.special && (kindsOf(tool).includes(kind) || (changes && tool.kind === "patch")),
-    )
+  return usualTools(facts)
+    .filter((tool) => kindsOf(tool).includes(kind) || (changes && tool.kind === "patch"))
     .map((tool) => {
       const args = argsFor(
         facts,

@@ -181,8 +181,8 @@ export const facts: Facts<"copilot-cli"> = {
   stopEchoes: true,
   process: {
     shell: ["/bin/bash", "-c"],
-    // For a hook that has neither `powershell` nor `command`.
-    windows: { shells: ["bash"] },
+    // Bash is for a hook that has neither `powershell` nor `command`.
+    windows: { shells: ["bash"], agentShells: ["powershell"] },
     pipes: true,
     folder: { plugin: "<plugin>" },
     variables: {
