@@ -8,6 +8,7 @@ import type { Facts, WindowsShell } from "../adapters/facts.ts";
 import { powerShellText } from "../formats/shell/powershell.ts";
 import { fitsDoubleQuotes, shellWord } from "../formats/shell/quoting.ts";
 import type { RunOptions } from "../ir/hook.ts";
+import { pause } from "./write.ts";
 
 /** Tests pass another system's. */
 export interface Machine {
@@ -61,6 +62,19 @@ export function typedWord(text: string): string {
   if (/^[\w./:+-]+$/.test(text)) return text;
   if (fitsDoubleQuotes(text)) return `"${text}"`;
   return isWindows() ? powerShellText(text) : shellWord(text);
+}
+
+/** Windows cannot replace a file while another program has it open, as a rule for a moment. */
+export function onceReleased(replace: () => void, tries = 40): void {
+  try {
+    replace();
+  } catch (error) {
+    const isHeld =
+      isWindows() && /^(EPERM|EACCES|EBUSY)$/.test((error as NodeJS.ErrnoException).code ?? "");
+    if (!isHeld || tries <= 1) throw error;
+    pause(50);
+    onceReleased(replace, tries - 1);
+  }
 }
 
 // Programs

@@ -10,6 +10,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import lazy from "#lazy";
+import { onceReleased } from "../bridge/platform.ts";
 import { asList, tryParseJson } from "../formats/values.ts";
 import { InputError } from "../ir/source.ts";
 import { DATA_PATH, JOURNAL_SUFFIX } from "../translate/store/folders.ts";
@@ -68,7 +69,7 @@ function put(workspace: Workspace, path: string, content: Content, mode?: number
   const exists = existsSync(file);
   if (exists) accessSync(file, constants.W_OK);
   // Only a file that replaces another has anything to lose in a power cut.
-  lazy.writeFileAtomic().sync(file, content, { mode, fsync: exists });
+  onceReleased(() => lazy.writeFileAtomic().sync(file, content, { mode, fsync: exists }));
 }
 
 function isAsPlanned(workspace: Workspace, { path, before }: Edit): boolean {
