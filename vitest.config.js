@@ -29,7 +29,17 @@ export default defineConfig({
           maxConcurrency: 2,
         },
       },
-      { test: { name: "windows", include: ["tests/windows/*.test.js"], testTimeout: 600_000 } },
+      {
+        test: {
+          name: "windows",
+          /* The examples' snapshots show that Windows writes the same bytes. */ include: [
+            "tests/windows/*.test.js",
+            "tests/examples.test.js",
+          ],
+          testTimeout: 600_000,
+          maxConcurrency: 1,
+        },
+      },
       { test: { name: "package", include: ["tests/package/*.test.js"], testTimeout: 600_000 } },
     ],
   },

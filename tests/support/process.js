@@ -8,7 +8,7 @@ export const isWindows = process.platform === "win32";
 export function run(file, args, { input = "", ...options }) {
   return new Promise((resolve, reject) => {
     const child = spawn(file, args, {
-      timeout: 60_000,
+      timeout: isWindows ? 300_000 : 60_000,
       killSignal: "SIGKILL",
       windowsHide: true,
       ...options,

@@ -8,7 +8,7 @@ const binary = join(
 );
 
 function toolUse(step, project) {
-  if (step.shell) return [isWindows && !step.isBash ? "PowerShell" : "Bash", { command: shellCommand(step) }];
+  if (step.shell) return [isWindows ? "PowerShell" : "Bash", { command: shellCommand(step) }];
   if (step.write)
     return ["Write", { file_path: resolve(project, step.write), content: step.content ?? "x\n" }];
   if (step.edit)
@@ -89,7 +89,9 @@ async function play(box, { steps = [], prompt = "go", approvals, compact, cwd = 
     ],
     ...[
       "--allowedTools",
-      approvals ? "Read" : "Bash,PowerShell,Read,Write,Edit,NotebookEdit,Monitor,Agent,mcp__my-notes",
+      approvals
+        ? "Read"
+        : "Bash,PowerShell,Read,Write,Edit,NotebookEdit,Monitor,Agent,mcp__my-notes",
     ],
     ...(steps.some((step) => step.note) ? ["--mcp-config", JSON.stringify(servers)] : []),
   ];

@@ -1,7 +1,7 @@
-import { checkout, isWindows } from "../../support/process.js";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import { checkout, isWindows } from "../../support/process.js";
 
 export const binaries = `${checkout}tests/${isWindows ? "windows" : "hosts"}/binaries/node_modules`;
 export const mcpServer = fileURLToPath(new URL("mcp-server.js", import.meta.url));
@@ -44,8 +44,4 @@ export function patchFor({ patch, write, content = "x\n", edit, from, to }) {
 /** The steps as a model without a patch tool takes them. */
 export const unpatched = (steps = []) => steps.flatMap((step) => step.unpatched ?? step);
 
-/** On Windows the agent's shell is PowerShell, which has no `touch`. */
-export function shellCommand(step) {
-  const command = step.in ? `cd ${step.in} && ${step.shell}` : step.shell;
-  return isWindows && !step.isBash ? command.replace(/\btouch /g, "ni ") : command;
-}
+export const shellCommand = (step) => (step.in ? `cd ${step.in} && ${step.shell}` : step.shell);

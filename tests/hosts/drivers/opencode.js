@@ -114,7 +114,9 @@ async function served(binary, box, options, prompt, serveUntil) {
 function openCode(label, packageName, isV2, patches) {
   const binary = join(
     binaries,
-    isWindows ? `${packageName}-windows-x64/bin/opencode.exe` : `${packageName}-linux-x64/bin/opencode`,
+    isWindows
+      ? `${packageName}-windows-x64/bin/opencode.exe`
+      : `${packageName}-linux-x64/bin/opencode`,
   );
   async function play(box, turn) {
     const { prompt = "go", cwd = "", serveUntil } = turn;

@@ -50,7 +50,7 @@ export default [
         run: ({ tool_name, tool_input }, { log, exit }) => {
           log({ tool_name, ...tool_input });
           if (tool_input.file_path.endsWith(".env"))
-            exit(2, `NO-${tool_input.file_path.split("/").pop()}`);
+            exit(2, `NO-${tool_input.file_path.split(/[/\\]/).pop()}`);
         },
       }),
     },

@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { isWindows } from "../../support/process.js";
 
 /** Gives the answer of the row that the command names. */
 function answer({ toolArgs, tool_input = toolArgs }, { data, exit }) {
@@ -39,7 +40,14 @@ export function verdictTable(name, hooks, handler, rows) {
     name,
     isShellGuard: true,
     rows: all,
-    files: hooks({ on: "PreToolUse", matcher: "Bash", run: answer, data, timeout: 2, ...handler }),
+    files: hooks({
+      on: "PreToolUse",
+      matcher: "Bash",
+      run: answer,
+      data,
+      timeout: isWindows ? 8 : 2,
+      ...handler,
+    }),
     steps: all.map(({ id }) => ({ shell: `touch ${id}.txt` })),
     checks: Object.fromEntries(all.map((each) => [each.label, check(each, each.row)])),
     differs: Object.fromEntries(all.map((each) => [each.label, differences(each)])),

@@ -155,7 +155,7 @@ async function play(form, box, { steps = [], prompt = "go", approvals, compact, 
     const answer = async ({ command, timeout = 60, failClosed, pluginRoot: root }) => {
       const [line, input] = forms[form](command, JSON.stringify(payload));
       // A large payload is more than one argument can hold.
-      const script = `${box.env.TMPDIR}/${randomUUID()}.sh`;
+      const script = `${box.temp}/${randomUUID()}.sh`;
       writeFileSync(script, line);
       const result = await runHook(["bash", script], input, timeout, {
         cwd: root && !/stop$/i.test(event) ? root : box.project,
