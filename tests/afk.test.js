@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { bridged, fake } from "./support/bridge.js";
 import { claudeHooks } from "./support/hooks.js";
+import { posixTest } from "./support/posix.js";
 import { example, project } from "./support/project.js";
 
 const [AFK, CLAUDE] = [".afk/hooks.json", ".claude/settings.json"];
@@ -82,7 +83,7 @@ test("a bridged hook is approximate, which is said once", async () => {
   expect(findings.filter(({ code }) => code === "unverified")).toHaveLength(1);
 });
 
-test("a command keeps its login shell and its 30 seconds elsewhere", async () => {
+posixTest("a command keeps its login shell and its 30 seconds elsewhere", async () => {
   const box = project(list({ ...guard, command: "shopt -q login_shell && echo LOGIN && exit 2" }));
   await box.hookport("convert --to claude-code");
   expect((await box.report("test --to claude-code --shell ls")).tests[0].results).toMatchObject([
@@ -114,7 +115,7 @@ test("prompt hooks carry both ways, but not to Claude Code's session start", asy
 });
 
 describe("an event that AFK does not name", () => {
-  test("needs a key, by flag", async () => {
+  posixTest("needs a key, by flag", async () => {
     const box = project(claudeHooks({ on: "Stop", command: "echo REASON >&2; exit 2" }));
     expect(await box.report("convert --to afk")).toMatchObject({
       status: 1,

@@ -7,6 +7,7 @@ import { checkout } from "./support/process.js";
 
 const files = readdirSync(`${checkout}src`, { recursive: true })
   .filter((path) => /\.(ts|cjs)$/.test(path))
+  .map((path) => path.replaceAll("\\", "/"))
   .map((path) => ({ path, text: readFileSync(`${checkout}src/${path}`, "utf8") }));
 
 const imports = files.flatMap(({ path: from, text }) =>

@@ -1,7 +1,9 @@
 // The command, its options and the design's promises about files.
+
 import { chmodSync, lstatSync, statSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { claudeHooks, codexHooks } from "./support/hooks.js";
+import { posixTest } from "./support/posix.js";
 import { project } from "./support/project.js";
 import { put } from "./support/scratch.js";
 
@@ -185,7 +187,7 @@ describe("ownership", () => {
     expect(box.json(CLAUDE)).toEqual(original[CLAUDE]);
   });
 
-  test("a linked file stays a link and keeps its mode", async () => {
+  posixTest("a linked file stays a link and keeps its mode", async () => {
     const box = project({ ...claudeHooks(guard), "real.json": "{}", ".codex/keep": "" });
     chmodSync(`${box.project}/real.json`, 0o600);
     symlinkSync("../real.json", `${box.project}/${CODEX}`);

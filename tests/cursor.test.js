@@ -1,9 +1,11 @@
 // What Cursor's own hook runtime does, played by the stand-in, which needs no binary.
+import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { lint } from "../src/index.ts";
 import { cursors } from "./hosts/stand-ins/cursor.js";
 import { bridged, fake, json } from "./support/bridge.js";
 import { claudeHooks, codexHooks, specific } from "./support/hooks.js";
+import { posixTest } from "./support/posix.js";
 import { project } from "./support/project.js";
 
 const CURSOR = ".cursor/hooks.json";
@@ -29,7 +31,7 @@ async function expectGuarded(box, host, turn) {
 }
 
 describe.each(cursors)("$label", (host) => {
-  test.each([
+  posixTest.each([
     ["its own file", codexHooks(guard), "convert --to cursor"],
     ["a bridged entry in Claude Code's file", codexHooks(guard), "convert --to claude-code"],
     ["both", codexHooks(guard), "convert --to claude-code,cursor"],
@@ -50,7 +52,7 @@ describe.each(cursors)("$label", (host) => {
   });
 });
 
-test("a plugin's stop gate is found from the workspace", async () => {
+posixTest("a plugin's stop gate is found from the workspace", async () => {
   const box = project(
     manifest(["cursor"], {
       name: "g",
@@ -67,7 +69,7 @@ test("a plugin's stop gate is found from the workspace", async () => {
 describe("its file", () => {
   const prompt = "See https://example.com/a, src/**/*.ts and .a // empty";
 
-  test("keeps text that Cursor would take for a comment", async () => {
+  posixTest("keeps text that Cursor would take for a comment", async () => {
     const box = project({
       "src.json": claudeHooks(guard, { on: "PreToolUse", type: "prompt", prompt })[
         ".claude/settings.json"
@@ -84,7 +86,7 @@ describe("its file", () => {
     ).toBe(0);
   });
 
-  test("gets no command with an address", async () => {
+  posixTest("gets no command with an address", async () => {
     const run = "grep -q denied && { echo REASON https://example.com >&2; exit 2; }; true";
     const box = project({
       ...manifest(["cursor"], { name: "g", on: "before-tool", protocol: "cursor", run }),
@@ -136,7 +138,7 @@ describe("as a target", () => {
     expect([
       (await path.call({ write: "/a" })).args.file_path,
       (await content.call({ write: "/a" })).decision,
-    ]).toEqual(["/b", "block"]);
+    ]).toEqual([resolve(path.project, "/b"), "block"]);
     expect(content.codes).toContain("rewrite-becomes-block");
   });
 

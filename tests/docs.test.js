@@ -1,8 +1,10 @@
 // Every hookport command in the docs is run. A comment before its block names the example that it
 // runs in.
+
 import { chmodSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { posixTest } from "./support/posix.js";
 import { checkout, run } from "./support/process.js";
 import { example, project } from "./support/project.js";
 import { put } from "./support/scratch.js";
@@ -28,7 +30,7 @@ function shellIn(box) {
     });
 }
 
-test.each(blocks.filter(({ code }) => /^(- run: npx )?hookport /m.test(code)))(
+posixTest.each(blocks.filter(({ code }) => /^(- run: npx )?hookport /m.test(code)))(
   "$page: $code",
   async (block) => {
     const [, name, preparation] = /^in ([\w-]+)(?:, (\w+))?$/.exec(block.label);
@@ -58,7 +60,7 @@ test("the manifest in its reference generates", async () => {
 
 const examples = blocks.filter(({ label }) => label === "module").map(({ code }) => code);
 
-test.each(examples)(
+posixTest.each(examples)(
   "the library's example %# passes strict tsc, and prints what its comment says",
   async (code) => {
     const compilerOptions = {
@@ -117,7 +119,7 @@ test.each([
   });
 });
 
-test("completion offers commands and their options", async () => {
+posixTest("completion offers commands and their options", async () => {
   const complete = (...words) =>
     shellIn(project())(
       `bash -c 'eval "$(hookport completion)"; COMP_WORDS=(hookport ${words.join(" ")}); COMP_CWORD=${words.length}; "$(complete -p hookport | sed "s/.*-F //; s/ .*//")"; echo "\${COMPREPLY[@]}"'`,

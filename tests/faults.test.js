@@ -5,8 +5,9 @@ import { once } from "node:events";
 import { chmodSync, cpSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
-import { kill, withFault } from "./support/faults.js";
+import { KILLED, kill, withFault } from "./support/faults.js";
 import { claudeHooks } from "./support/hooks.js";
+import { posixTest } from "./support/posix.js";
 import { checkout, run } from "./support/process.js";
 import { project } from "./support/project.js";
 
@@ -72,7 +73,7 @@ test.each([1, 2, 3, 4])("a full disk at write %i changes nothing", async (nth) =
   ]);
 });
 
-test("a read-only folder changes nothing", async () => {
+posixTest("a read-only folder changes nothing", async () => {
   const box = project({ ...guard("exit 2"), [CODEX]: "{}" });
   const before = box.snapshot();
   // Root may write anywhere, so it runs a copy of the command as nobody.
@@ -101,7 +102,7 @@ test.each([1, 2, 3, 4])(
     const original = box.read(CLAUDE);
     await box.hookport("init");
     box.put({ "hookport.yaml": box.read("hookport.yaml").replace("exit 2", "true; exit 2") });
-    expect((await withFault(box, ["renameSync"], nth, kill, ["generate"])).status).toBe(null);
+    expect((await withFault(box, ["renameSync"], nth, kill, ["generate"])).status).toBe(KILLED);
     await box.hookport("generate");
     await box.hookport("remove");
     expect(JSON.parse(box.read(CLAUDE))).toEqual(JSON.parse(original));
@@ -130,7 +131,7 @@ test("a reader that leaves early causes no error", async () => {
   expect((await once(child, "exit"))[0]).toBe(0);
 });
 
-test("odd names and commands stay text on every host", async () => {
+posixTest("odd names and commands stay text on every host", async () => {
   const odd = "__proto__ '\"`touch a`$(touch b)\n\u001b[2J*/";
   const hooks = [
     {

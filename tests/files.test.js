@@ -1,10 +1,12 @@
 // Nothing in a cloned repository makes hookport write or delete outside it, and the project's root
 // is the right one.
+
 import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
 import { claudeHooks } from "./support/hooks.js";
+import { posixTest } from "./support/posix.js";
 import { example, project } from "./support/project.js";
 import { put } from "./support/scratch.js";
 
@@ -29,7 +31,7 @@ async function atHome(box, line) {
 describe("a link", () => {
   const mine = { "mine/file": "{ }", "mine/sub/keep": "" };
 
-  test.each([
+  posixTest.each([
     [".gemini/settings.json", "../../home/mine/file"],
     [".gemini/settings.json", "../../home/absent/file"],
     [".gemini", "../home/mine"],
@@ -56,7 +58,7 @@ describe("a link", () => {
     ]);
   });
 
-  test("can be accepted by the user, but not by the repository's manifest", async () => {
+  posixTest("can be accepted by the user, but not by the repository's manifest", async () => {
     const hooks = [{ name: "g", on: "stop", run: "true" }];
     const box = project({
       "hookport.json": {
@@ -76,7 +78,7 @@ describe("a link", () => {
     expect(box.snapshot(box.home)).toEqual(mine);
   });
 
-  test.each([
+  posixTest.each([
     ["lint --fix", CLAUDE],
     [`normalize ${CLAUDE} --write`, CLAUDE],
     ["init --force", "hookport.yaml"],
@@ -90,7 +92,7 @@ describe("a link", () => {
     });
   });
 
-  test("to the user's own settings does not bring their env into the project", async () => {
+  posixTest("to the user's own settings does not bring their env into the project", async () => {
     const box = project();
     put(box.home, { file: { env: { MINE: "private-value" }, ...guard[CLAUDE] } });
     link(box, CLAUDE, `${box.home}/file`);
@@ -179,7 +181,7 @@ describe("the home folder is no project", () => {
     },
   };
 
-  test.each([
+  posixTest.each([
     "convert --to gemini-cli",
     "convert other.json --from claude-code --to codex",
     `convert ${CLAUDE} --scope project --to codex`,
@@ -215,7 +217,7 @@ describe("a package below the repository's root", () => {
     return box;
   }
 
-  test("is told that Copilot CLI will not load its hooks", async () => {
+  posixTest("is told that Copilot CLI will not load its hooks", async () => {
     const box = monorepo();
     const { status, hooks, findings } = await box.report(
       "convert --to copilot-cli,codex -C packages/app",
@@ -231,7 +233,7 @@ describe("a package below the repository's root", () => {
     ).toBe(1);
   });
 
-  test("has its findings at paths from that root, where a code host reads them", async () => {
+  posixTest("has its findings at paths from that root, where a code host reads them", async () => {
     const box = monorepo({ hook: {} });
     for (const format of ["github", "sarif"])
       expect((await box.hookport(`lint -C packages/app --format ${format}`)).stdout).toContain(
@@ -240,7 +242,7 @@ describe("a package below the repository's root", () => {
   });
 });
 
-test("Cursor is known to refuse a linked file", async () => {
+posixTest("Cursor is known to refuse a linked file", async () => {
   const box = project({ ...guard, "shared/keep": "" });
   link(box, ".cursor", "shared");
   expect((await box.report("convert --to cursor")).findings[0]).toMatchObject({

@@ -1,4 +1,5 @@
 // The IR as programs see it: parse, emit, and writing a report.
+
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
@@ -18,6 +19,7 @@ import {
 import { asTexts } from "./support/bridge.js";
 import { corpus } from "./support/corpus.js";
 import { claudeHooks, codexHooks, geminiHooks } from "./support/hooks.js";
+import { posixTest } from "./support/posix.js";
 import { checkout } from "./support/process.js";
 import { applied, example, project } from "./support/project.js";
 
@@ -184,7 +186,7 @@ describe("parse, then emit, is convert", () => {
 });
 
 describe("emit", () => {
-  test("a hook that a program built blocks on every host", async () => {
+  posixTest("a hook that a program built blocks on every host", async () => {
     const box = project({
       "guard.sh": "#!/bin/sh\ngrep -q force && echo REASON >&2 && exit 2\nexit 0\n",
     });
@@ -435,7 +437,7 @@ describe("writeReport", () => {
     expect(box.snapshot()).toEqual(before);
   });
 
-  test("does not follow a link out of the project", () => {
+  posixTest("does not follow a link out of the project", () => {
     const box = project();
     symlinkSync(box.home, `${box.project}/.codex`);
     expect(() => writeReport(toCodex(), { directory: box.project })).toThrow(/\.codex is a link/);

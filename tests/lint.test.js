@@ -6,6 +6,7 @@ import { lint } from "../src/index.ts";
 import { rules } from "../src/lint/rules/index.ts";
 import { corpus } from "./support/corpus.js";
 import { claudeHooks, codexHooks, geminiHooks } from "./support/hooks.js";
+import { posixTest } from "./support/posix.js";
 import { checkout } from "./support/process.js";
 import { example, project } from "./support/project.js";
 
@@ -25,7 +26,7 @@ describe.each(rules)("$code", ({ code, os, bad, good }) => {
   });
 });
 
-test.each([
+posixTest.each([
   [claudeHooks(guard("Bash(git push:*)")), "error", /permission rule/],
   [claudeHooks(guard('tool == "Bash"')), "error", /expression/],
   [claudeHooks(guard("*.ts")), "error", /not a valid regular/],

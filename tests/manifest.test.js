@@ -8,6 +8,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
 import { generate } from "../src/index.ts";
 import { claudeHooks, codexHooks } from "./support/hooks.js";
+import { posixTest } from "./support/posix.js";
 import { checkout } from "./support/process.js";
 import { example, project } from "./support/project.js";
 import { put } from "./support/scratch.js";
@@ -172,7 +173,7 @@ describe("init", () => {
     ]).toEqual([0, 0, 2]);
   });
 
-  test.each([
+  posixTest.each([
     "afk",
     "antigravity-guard",
     "codex-guard",
@@ -329,33 +330,40 @@ describe("generate and remove", () => {
 });
 
 describe("scopes", () => {
-  test("user scope installs beside other tools' entries, in moved folders, and uninstalls without a trace", async () => {
-    const box = example("toolkit");
-    put(box.home, {
-      "dotfiles/claude.json": {
-        hooks: { Stop: [{ _adk_managed: true, hooks: [{ type: "command", command: "x" }] }] },
-      },
-      "claude/keep": "",
-    });
-    symlinkSync("../dotfiles/claude.json", `${box.home}/claude/settings.json`);
-    const options = {
-      env: { ...box.env, CLAUDE_CONFIG_DIR: `${box.home}/claude`, CODEX_HOME: `${box.home}/codex` },
-    };
-    const [before, source] = [box.snapshot(box.home), box.snapshot()];
-    expect((await box.hookport("generate --scope user", options)).status).toBe(0);
-    expect(box.snapshot(box.home)).toMatchObject({
-      "dotfiles/claude.json": expect.stringMatching(/_adk_managed[\s\S]*no-force-push/),
-      "codex/hooks.json": expect.any(String),
-    });
-    expect((await box.hookport("generate --scope user --check", options)).status).toBe(0);
-    expect((await box.hookport("test --scope user", options)).stdout).toContain(
-      "3 passed, 0 failed",
-    );
-    await box.hookport("remove --scope user", options);
-    expect([box.snapshot(box.home), box.snapshot()]).toEqual([before, source]);
-  });
+  posixTest(
+    "user scope installs beside other tools' entries, in moved folders, and uninstalls without a trace",
+    async () => {
+      const box = example("toolkit");
+      put(box.home, {
+        "dotfiles/claude.json": {
+          hooks: { Stop: [{ _adk_managed: true, hooks: [{ type: "command", command: "x" }] }] },
+        },
+        "claude/keep": "",
+      });
+      symlinkSync("../dotfiles/claude.json", `${box.home}/claude/settings.json`);
+      const options = {
+        env: {
+          ...box.env,
+          CLAUDE_CONFIG_DIR: `${box.home}/claude`,
+          CODEX_HOME: `${box.home}/codex`,
+        },
+      };
+      const [before, source] = [box.snapshot(box.home), box.snapshot()];
+      expect((await box.hookport("generate --scope user", options)).status).toBe(0);
+      expect(box.snapshot(box.home)).toMatchObject({
+        "dotfiles/claude.json": expect.stringMatching(/_adk_managed[\s\S]*no-force-push/),
+        "codex/hooks.json": expect.any(String),
+      });
+      expect((await box.hookport("generate --scope user --check", options)).status).toBe(0);
+      expect((await box.hookport("test --scope user", options)).stdout).toContain(
+        "3 passed, 0 failed",
+      );
+      await box.hookport("remove --scope user", options);
+      expect([box.snapshot(box.home), box.snapshot()]).toEqual([before, source]);
+    },
+  );
 
-  test("each of a host's folders keeps its hooks until it is itself cleared", async () => {
+  posixTest("each of a host's folders keeps its hooks until it is itself cleared", async () => {
     const box = example("toolkit");
     const at = (name) => ({ env: { ...box.env, CODEX_HOME: `${box.home}/${name}` } });
     for (const name of "ab") await box.hookport("generate --scope user --to codex", at(name));
@@ -367,7 +375,7 @@ describe("scopes", () => {
     expect(box.snapshot(box.home)).toEqual({});
   });
 
-  test("a link with nothing behind it is written through, and stays", async () => {
+  posixTest("a link with nothing behind it is written through, and stays", async () => {
     const box = project({ [YAML]: head + guard, ".claude/keep": "" });
     symlinkSync("../real.json", `${box.project}/${CLAUDE}`);
     await box.hookport("generate");
@@ -376,7 +384,7 @@ describe("scopes", () => {
     expect([box.json("real.json"), box.json(CLAUDE)]).toEqual([{}, {}]);
   });
 
-  test("local scope stays out of git, and goes again", async () => {
+  posixTest("local scope stays out of git, and goes again", async () => {
     const box = project({
       [YAML]: head.replace("codex", "afk, copilot-cli, codex") + guard,
       ".afk/.gitignore": "log",
@@ -397,40 +405,43 @@ describe("scopes", () => {
 });
 
 describe("plugins", () => {
-  test("scripts travel with their run bits and what they need, and nothing private does", async () => {
-    const box = example("toolkit", {
-      "hooks/.env": "",
-      "hooks/id_rsa": "",
-      "hooks/mine.txt": "",
-      ".gitignore": "mine.txt",
-      "hooks/extra.cjs": 'require("../lib/rules")',
-      "lib/rules.js": "",
-      "lib/unused.js": "",
-    });
-    await box.hookport("generate --plugin out");
-    const carried = Object.keys(box.snapshot(`${box.project}/out/antigravity`)).filter(
-      (path) => !path.startsWith(".hookport/"),
-    );
-    expect(carried.sort()).toEqual([
-      "hooks.json",
-      "hooks/extra.cjs",
-      "hooks/forbidden.txt",
-      "hooks/no-force-push.sh",
-      "hooks/protect-env.cjs",
-      "lib/rules.js",
-      "package.json",
-      "plugin.json",
-    ]);
-    expect(statSync(`${box.project}/out/codex/hooks/no-force-push.sh`).mode & 0o111).toBe(0o111);
-    expect((await box.hookport("generate --plugin out --check")).status).toBe(0);
-    box.put({ "hooks/forbidden.txt": "more" });
-    expect((await box.hookport("generate --plugin out --check")).status).toBe(1);
-    box.put({ [YAML]: box.read(YAML).replace(", cursor", "") });
-    await box.hookport("generate --plugin out");
-    expect(box.has("out/cursor")).toBe(false);
-  });
+  posixTest(
+    "scripts travel with their run bits and what they need, and nothing private does",
+    async () => {
+      const box = example("toolkit", {
+        "hooks/.env": "",
+        "hooks/id_rsa": "",
+        "hooks/mine.txt": "",
+        ".gitignore": "mine.txt",
+        "hooks/extra.cjs": 'require("../lib/rules")',
+        "lib/rules.js": "",
+        "lib/unused.js": "",
+      });
+      await box.hookport("generate --plugin out");
+      const carried = Object.keys(box.snapshot(`${box.project}/out/antigravity`)).filter(
+        (path) => !path.startsWith(".hookport/"),
+      );
+      expect(carried.sort()).toEqual([
+        "hooks.json",
+        "hooks/extra.cjs",
+        "hooks/forbidden.txt",
+        "hooks/no-force-push.sh",
+        "hooks/protect-env.cjs",
+        "lib/rules.js",
+        "package.json",
+        "plugin.json",
+      ]);
+      expect(statSync(`${box.project}/out/codex/hooks/no-force-push.sh`).mode & 0o111).toBe(0o111);
+      expect((await box.hookport("generate --plugin out --check")).status).toBe(0);
+      box.put({ "hooks/forbidden.txt": "more" });
+      expect((await box.hookport("generate --plugin out --check")).status).toBe(1);
+      box.put({ [YAML]: box.read(YAML).replace(", cursor", "") });
+      await box.hookport("generate --plugin out");
+      expect(box.has("out/cursor")).toBe(false);
+    },
+  );
 
-  test.each(["../home/secret.sh", "./link.sh"])(
+  posixTest.each(["../home/secret.sh", "./link.sh"])(
     "%s leads outside, so it is reported and not copied",
     async (path) => {
       const box = project({ [YAML]: head + guard.replace("./guard.sh", path) });
@@ -478,7 +489,7 @@ describe("plugins", () => {
     });
   });
 
-  test("convert carries a plugin's hooks, and names its other parts", async () => {
+  posixTest("convert carries a plugin's hooks, and names its other parts", async () => {
     const box = project({
       "p/.claude-plugin/plugin.json": { name: "safe", version: "2.0.0" },
       "p/hooks/hooks.json": claudeHooks({

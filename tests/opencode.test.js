@@ -1,7 +1,9 @@
 // Reading hand-written plugins, and the module that hookport writes.
+
 import { describe, expect, test } from "vitest";
 import { convert } from "../src/index.ts";
 import { claudeHooks } from "./support/hooks.js";
+import { posixTest } from "./support/posix.js";
 import { example, project } from "./support/project.js";
 
 const PATH = ".opencode/plugins/guard.ts";
@@ -248,7 +250,7 @@ test("a stale copy fails --check, and warns when it runs", async () => {
   );
 });
 
-test.each([
+posixTest.each([
   [
     "imports a package that only has ES modules",
     'if (word === "yes") throw new Error(word)',

@@ -1,8 +1,10 @@
 // What a plugin ships, and how plugins get along.
+
 import { execFileSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { claudeHooks } from "./support/hooks.js";
+import { posixTest } from "./support/posix.js";
 import { run, succeed } from "./support/process.js";
 import { project } from "./support/project.js";
 import { put } from "./support/scratch.js";
@@ -35,7 +37,7 @@ describe("a git-ignored file", () => {
       put(box.home, { ".gitconfig": "[core]\nexcludesFile = ~/ignored", ignored: "mine.txt" }),
   };
 
-  test.each(Object.entries(ways))("does not ship, by %s", async (way, ignore) => {
+  posixTest.each(Object.entries(ways))("does not ship, by %s", async (way, ignore) => {
     const box = project({ ...manifest("sh hooks/guard.sh"), ...files });
     if (!way.endsWith("no repository")) git(box, "init", "-q");
     ignore(box);
@@ -48,7 +50,7 @@ describe("a git-ignored file", () => {
     ]).toEqual([true, false, true]);
   });
 
-  test("does not ship from a converted plugin, by a rule above it", async () => {
+  posixTest("does not ship from a converted plugin, by a rule above it", async () => {
     const box = project({ ...plugin("one"), "one/mine.txt": "PRIVATE", ".gitignore": "*.txt" });
     git(box, "init", "-q");
     await box.hookport("convert one --to codex");
@@ -68,20 +70,23 @@ describe("a git-ignored file", () => {
     });
   });
 
-  test.each([["build"], ["build/guard.sh"]])("ships when plugin.files lists %s", async (listed) => {
-    const box = project({
-      ...manifest("sh build/guard.sh", [listed]),
-      "build/guard.sh": "BUILT",
-      ".gitignore": "build/*",
-    });
-    git(box, "init", "-q");
-    expect([
-      (await box.hookport("generate --plugin out")).status,
-      shipped(box).includes("BUILT"),
-    ]).toEqual([0, true]);
-  });
+  posixTest.each([["build"], ["build/guard.sh"]])(
+    "ships when plugin.files lists %s",
+    async (listed) => {
+      const box = project({
+        ...manifest("sh build/guard.sh", [listed]),
+        "build/guard.sh": "BUILT",
+        ".gitignore": "build/*",
+      });
+      git(box, "init", "-q");
+      expect([
+        (await box.hookport("generate --plugin out")).status,
+        shipped(box).includes("BUILT"),
+      ]).toEqual([0, true]);
+    },
+  );
 
-  test("is one that git does not track", async () => {
+  posixTest("is one that git does not track", async () => {
     const box = project({
       ...manifest("sh build/guard.sh"),
       "build/guard.sh": "TRACKED",
@@ -168,7 +173,7 @@ describe("two plugins", () => {
   });
 });
 
-test.each(["opencode", "cursor", "afk"])(
+posixTest.each(["opencode", "cursor", "afk"])(
   "the commands that install on %s also update",
   async (host) => {
     const box = project();

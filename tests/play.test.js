@@ -1,9 +1,11 @@
 // hookport test. Its agreement with the real hosts is tested in tests/hosts.
+
 import { expect, test } from "vitest";
 import { claudeHooks } from "./support/hooks.js";
+import { posixTest } from "./support/posix.js";
 import { example, project } from "./support/project.js";
 
-test("runs the manifest's suite on every host, and never the command", async () => {
+posixTest("runs the manifest's suite on every host, and never the command", async () => {
   const box = example("toolkit");
   await box.hookport("generate");
   expect(await box.hookport("test")).toMatchObject({
@@ -22,7 +24,7 @@ test("runs the manifest's suite on every host, and never the command", async () 
   expect(stdout).toMatch(/cursor +Shell +allow ✗ +no-force-push +\d+ ms[\s\S]*stdin: .*touch made/);
 });
 
-test("a hook that crashes is named, though the call passes", async () => {
+posixTest("a hook that crashes is named, though the call passes", async () => {
   const { stdout } = await project(
     claudeHooks({ on: "PreToolUse", command: "./gone.sh" }),
   ).hookport("test --shell ls --expect allow");
@@ -48,7 +50,7 @@ test("shows a guard that was ported by hand to be dead", async () => {
   ]);
 });
 
-test.each([
+posixTest.each([
   ["--prompt AKIAAAAAAAAAAAAAAAAA", { verdict: "block" }],
   ["--event session-start", { verdict: "allow", context: expect.stringContaining("Team rules") }],
   ["--event stop", { verdict: "block", reason: expect.stringContaining("x.orig") }],

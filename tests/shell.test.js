@@ -5,11 +5,12 @@ import { simpleCommands } from "../src/adapters/claude-code/shell-commands.ts";
 import { lex, wordValue } from "../src/formats/shell/lexer.ts";
 import { pathWords } from "../src/formats/shell/path-words.ts";
 import { withoutLiterals, withoutQuoted } from "../src/formats/shell/quoting.ts";
+import { posixTest } from "./support/posix.js";
 
 const soup = (...pieces) =>
   fc.array(fc.constantFrom(...pieces), { maxLength: 10 }).map((parts) => parts.join(""));
 
-test("words are what the shell makes of them", async () => {
+posixTest("words are what the shell makes of them", async () => {
   const lines = (
     await fc.sample(soup("a", " ", "'", '"', "\\a", "\\ ", '\\"', "\\\\", "#", "="), {
       seed: 7,

@@ -3,7 +3,8 @@
 import { readFileSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { hostIds, hosts } from "../src/index.ts";
-import { kill, withFault } from "./support/faults.js";
+import { KILLED, kill, withFault } from "./support/faults.js";
+import { posixTest } from "./support/posix.js";
 import { checkout, run } from "./support/process.js";
 import { project } from "./support/project.js";
 import { put } from "./support/scratch.js";
@@ -14,7 +15,7 @@ const { before, after } = stored("version-1");
 const reasons = async (box) =>
   (await box.report("test --shell ls")).tests[0].results.map(({ reason }) => reason);
 
-test("a project in format 1 is updated without a hand edit, and still blocks", async () => {
+posixTest("a project in format 1 is updated without a hand edit, and still blocks", async () => {
   const box = project(after);
   expect((await box.report("generate")).withheld).toBe(undefined);
   expect([await reasons(box), (await box.hookport("generate --check")).status]).toEqual([
@@ -48,7 +49,7 @@ const refused = async (box, word, scope = "project") =>
 describe.each([1, 2])("a team's project in format %i", (version) => {
   const team = stored(`version-${version}-team`);
 
-  test("is updated without a hand edit, also after its hooks have changed", async () => {
+  posixTest("is updated without a hand edit, also after its hooks have changed", async () => {
     const box = open(team);
     box.put({ "hookport.yaml": team.after["hookport.yaml"].replace("[shell]", "[shell, write]") });
     for (const line of team.commands.slice(1))
@@ -93,7 +94,7 @@ describe("a team's project in format 1", () => {
     expect(box.snapshot()).toEqual(team.after);
   });
 
-  test.each([`generate ${MAP}`, team.commands[2]])("is migrated whole by %s", async (line) => {
+  posixTest.each([`generate ${MAP}`, team.commands[2]])("is migrated whole by %s", async (line) => {
     const box = opened();
     expect((await box.report(line)).withheld).toBe(undefined);
     expect(stores(box.snapshot()).filter((path) => !path.includes("/local/"))).toEqual(
@@ -125,7 +126,7 @@ describe("a team's project in format 1", () => {
     }
   });
 
-  test("is migrated in the local and the user's scope by their first writes", async () => {
+  posixTest("is migrated in the local and the user's scope by their first writes", async () => {
     const box = opened();
     for (const line of [team.commands[3], team.commands[4]]) await box.hookport(line);
     expect([
@@ -158,7 +159,7 @@ describe("a team's project in format 1", () => {
       return { box, report };
     }
 
-    test("those are named, and their guards block", async () => {
+    posixTest("those are named, and their guards block", async () => {
       const { box, report } = await migrated();
       expect(report.findings[0]).toMatchObject({ code: "other-owner", severity: "error" });
       const text = box.snapshot(box.home)[hosts[host].files.user[0].slice(2)];
@@ -167,7 +168,7 @@ describe("a team's project in format 1", () => {
       expect(stdout).toContain('"deny"');
     });
 
-    test("a later run without it migrates them, for every owner", async () => {
+    posixTest("a later run without it migrates them, for every owner", async () => {
       const { box } = await migrated();
       expect((await box.report(team.commands[4])).withheld).toBe(undefined);
       for (const word of ["personal", "adopted"])
@@ -189,7 +190,7 @@ describe("a team's project in format 1", () => {
       expect((await box.report("generate")).withheld).toBe("hand-edit");
   });
 
-  test("names the entries that are left once its folder is deleted", async () => {
+  posixTest("names the entries that are left once its folder is deleted", async () => {
     const box = opened();
     rmSync(`${box.project}/.hookport`, { recursive: true });
     const { findings } = await box.report(`generate ${MAP}`);
@@ -214,7 +215,8 @@ describe("a team's project in format 1", () => {
     for (; ; nth += 3) {
       const box = opened();
       const args = `generate ${MAP}`.split(" ");
-      if ((await withFault(box, ["renameSync", "rmSync"], nth, kill, args)).status !== null) break;
+      if ((await withFault(box, ["renameSync", "rmSync"], nth, kill, args)).status !== KILLED)
+        break;
       await box.hookport(args);
       expect([nth, kept(box)]).toEqual([nth, kept(whole)]);
     }

@@ -21,8 +21,8 @@ jobs:
         # On Windows this is Git Bash, which puts sh on PATH for the tests that use it.
         shell: bash
     steps:
-      - uses: actions/checkout@v6
-      - uses: actions/setup-node@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 26
           cache: npm

@@ -1,8 +1,11 @@
 // What a guard is shown of a call.
+
 import { symlinkSync } from "node:fs";
+import { sep } from "node:path";
 import { describe, expect, test } from "vitest";
 import { bridged, fake, json, refusal } from "../support/bridge.js";
 import { claudeHooks, codexHooks, copilotHooks, decide, specific } from "../support/hooks.js";
+import { posixTest } from "../support/posix.js";
 import { passedOver, selected } from "../support/wrappers.js";
 
 const guard = (matcher, answer, rest) => ({
@@ -54,7 +57,9 @@ describe("a path is the one that Gemini CLI will use", () => {
     ["lo\0ck", "./lock"],
     ["~/a", "./~/a"],
   ])("%j", async (file_path, expected) => {
-    expect(await shown(["write_file", { file_path, content: "" }])).toBe(expected);
+    expect(await shown(["write_file", { file_path, content: "" }])).toBe(
+      expected.replaceAll("/", sep),
+    );
   });
 
   const edit = ["replace", { file_path: "b", old_string: "x", new_string: "y" }];
@@ -88,7 +93,7 @@ describe("a project that is entered through a link", () => {
     return [box, `${box.home}/link`];
   }
 
-  test.each([
+  posixTest.each([
     ["by the entry", (link) => ({ write: "secrets/a", root: link })],
     ["by the payload", (link) => ({ write: "secrets/a", with: { cwd: link } })],
     ["by the call", (link) => ({ write: `${link}/secrets/new/a` })],
@@ -103,7 +108,7 @@ describe("a project that is entered through a link", () => {
     ]).toEqual([box.project, box.project, true]);
   });
 
-  test("if also follows a link inside it", async () => {
+  posixTest("if also follows a link inside it", async () => {
     expect((await linked()[0].call({ write: "alias/a" })).decision).toBe("block");
   });
 });

@@ -1,8 +1,10 @@
 // Context that reaches the model at home reaches it through the bridge.
+
 import { readFileSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { bridged, fake, json } from "../support/bridge.js";
 import { claudeHooks, codexHooks, geminiHooks, specific } from "../support/hooks.js";
+import { posixTest } from "../support/posix.js";
 
 const ls = { shell: "ls" };
 const lines = (mark, count = 120) =>
@@ -59,21 +61,24 @@ describe("within a host's cap", () => {
     ).toBe(0);
   });
 
-  test("where there is no other way, the model gets a file, and the rest at the next calls", async () => {
-    const box = bridged(
-      claudeHooks(...three("PreToolUse").map((hook) => ({ ...hook, if: "Bash(ls)" }))),
-      "cursor",
-    );
-    const contexts = [];
-    for (const shell of ["ls", "pwd", "pwd", "pwd"])
-      contexts.push((await box.call({ shell })).context ?? "");
-    expect([
-      Math.max(...contexts.map(({ length }) => length)) <= 10_000,
-      countIn(contexts.join()),
-      contexts[3],
-    ]).toEqual([true, 360, ""]);
-    expect(countIn(readFileSync(/ in (\/.*\.txt)/.exec(contexts[0])[1], "utf8"))).toBe(360);
-  });
+  posixTest(
+    "where there is no other way, the model gets a file, and the rest at the next calls",
+    async () => {
+      const box = bridged(
+        claudeHooks(...three("PreToolUse").map((hook) => ({ ...hook, if: "Bash(ls)" }))),
+        "cursor",
+      );
+      const contexts = [];
+      for (const shell of ["ls", "pwd", "pwd", "pwd"])
+        contexts.push((await box.call({ shell })).context ?? "");
+      expect([
+        Math.max(...contexts.map(({ length }) => length)) <= 10_000,
+        countIn(contexts.join()),
+        contexts[3],
+      ]).toEqual([true, 360, ""]);
+      expect(countIn(readFileSync(/ in ((\/|\w:).*\.txt)/.exec(contexts[0])[1], "utf8"))).toBe(360);
+    },
+  );
 });
 
 describe("from the background", () => {
@@ -125,7 +130,7 @@ describe("from the background", () => {
     expect(box.entries.map(({ found }) => found.entry.handler.async)).toEqual([true, undefined]);
   });
 
-  test.each([
+  posixTest.each([
     [
       "its command",
       (script) => claudeHooks({ on: "PreToolUse", matcher: "Bash", timeout: 0.2, command: script }),

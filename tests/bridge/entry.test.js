@@ -1,7 +1,9 @@
 // The generated command, run as Codex would run it.
+
 import { cpSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { claudeHooks } from "../support/hooks.js";
+import { posixTest } from "../support/posix.js";
 import { run } from "../support/process.js";
 import { project } from "../support/project.js";
 
@@ -34,21 +36,24 @@ async function bridged(...hooks) {
   return { ...box, entries, call };
 }
 
-test("all the hooks of an event share one entry, whose matcher excludes other tools", async () => {
-  const { entries } = await bridged(
-    ...["Bash", "Edit", "mcp__my-db__.*"].map((matcher) => ({
-      on: "PreToolUse",
-      matcher,
-      command: "true",
-    })),
-  );
-  const [{ matcher, hooks }, ...others] = entries.PreToolUse;
-  expect([hooks.length, others]).toEqual([1, []]);
-  const names = ["Bash", "apply_patch", "mcp__my_db__query", "mcp__other__query", "view_image"];
-  expect(names.filter((name) => new RegExp(matcher).test(name))).toEqual(names.slice(0, 3));
-});
+posixTest(
+  "all the hooks of an event share one entry, whose matcher excludes other tools",
+  async () => {
+    const { entries } = await bridged(
+      ...["Bash", "Edit", "mcp__my-db__.*"].map((matcher) => ({
+        on: "PreToolUse",
+        matcher,
+        command: "true",
+      })),
+    );
+    const [{ matcher, hooks }, ...others] = entries.PreToolUse;
+    expect([hooks.length, others]).toEqual([1, []]);
+    const names = ["Bash", "apply_patch", "mcp__my_db__query", "mcp__other__query", "view_image"];
+    expect(names.filter((name) => new RegExp(matcher).test(name))).toEqual(names.slice(0, 3));
+  },
+);
 
-test("a copy of the project works from a subfolder", async () => {
+posixTest("a copy of the project works from a subfolder", async () => {
   const box = await bridged({ on: "PreToolUse", run: refuses });
   const copy = `${box.home}/it's a "clone"`;
   cpSync(box.project, copy, { recursive: true });
@@ -57,7 +62,7 @@ test("a copy of the project works from a subfolder", async () => {
   expect((await box.call({}, { cwd: `${copy}/a/b` })).refusal).toBe("REASON");
 });
 
-test.each([
+posixTest.each([
   ["the bridge is missing", (box) => rmSync(`${box.project}/.hookport/bridge.cjs`)],
   ["the bridge is empty", (box) => box.put({ ".hookport/bridge.cjs": "" })],
   ["the bridge is other code", (box) => box.put({ ".hookport/bridge.cjs": "exports.x = 1;" })],
@@ -80,7 +85,7 @@ test.each([
   });
 });
 
-test.each([
+posixTest.each([
   ["no JSON", "oops"],
   ["no command", { tool_input: {} }],
   [
@@ -96,7 +101,7 @@ test.each([
   ).toMatch(/^hookport: /);
 });
 
-test("payload text never meets a shell", async () => {
+posixTest("payload text never meets a shell", async () => {
   const box = await bridged({
     on: "PreToolUse",
     run: ({ tool_input }, { exit }) => exit(2, tool_input.command),
@@ -106,7 +111,7 @@ test("payload text never meets a shell", async () => {
   expect(box.snapshot()).not.toHaveProperty("made");
 });
 
-test.each([
+posixTest.each([
   ["never reads a 10 MB payload", "echo REASON >&2; exit 2"],
   ["floods stdout", "head -c 100000000 /dev/zero; echo REASON >&2; exit 2"],
   ["leaves a child behind", "sleep 20 & echo REASON >&2; exit 2"],
@@ -117,7 +122,7 @@ test.each([
   );
 });
 
-test("50 calls at once each get their own answer", async () => {
+posixTest("50 calls at once each get their own answer", async () => {
   const box = await bridged({ on: "PreToolUse", command: "grep -o 'call-[0-9]*' >&2; exit 2" });
   const commands = Array.from({ length: 50 }, (_, index) => `call-${index}`);
   const replies = await Promise.all(

@@ -1,7 +1,9 @@
 // Any filter goes with any protocol.
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { convert, gather, hostIds } from "../../src/index.ts";
 import { bridged, fake } from "../support/bridge.js";
+import { posixTest } from "../support/posix.js";
 import { project } from "../support/project.js";
 
 const protocols = hostIds.filter((id) => id !== "opencode");
@@ -70,7 +72,7 @@ test("a rule picks the files of a patch for a script of another protocol", async
   const box = bridged(manifest(["codex"], { protocol: "gemini-cli", if: "Write(*.ts)" }), "codex");
   await box.call({ patch: "*** Add File: a.ts\n+x\n*** Add File: b.md\n+x" });
   expect(box.runs.map(({ payload }) => [payload.tool_name, payload.tool_input.file_path])).toEqual([
-    ["write_file", `${box.project}/a.ts`],
+    ["write_file", join(box.project, "a.ts")],
   ]);
 });
 
@@ -109,7 +111,7 @@ test("such a filter comes back from the files that it was written to", () => {
   expect(gather({ sources, name: "t", project: files }).text).toContain("tools: [mcp:github/*]");
 });
 
-test("the bridge that is written has the protocol in which a rule is tested", async () => {
+posixTest("the bridge that is written has the protocol in which a rule is tested", async () => {
   const box = project(
     manifest(["codex"], {
       protocol: "codex",

@@ -1,6 +1,8 @@
 // Payloads in forms that the hosts' stand-ins and binaries do not send.
-import { expect, test } from "vitest";
+
+import { expect } from "vitest";
 import { claudeHooks } from "../support/hooks.js";
+import { posixTest } from "../support/posix.js";
 import { run } from "../support/process.js";
 import { project } from "../support/project.js";
 
@@ -42,7 +44,7 @@ const edit = (old_string, new_string) => [
 ];
 const chunk = (TargetContent, ReplacementContent) => ({ TargetContent, ReplacementContent });
 
-test.each([
+posixTest.each([
   [
     "antigravity",
     { workspacePaths: [], toolCall: { name: "write_file", args: { Path: "a", Content: "x" } } },
@@ -106,7 +108,7 @@ test.each([
   expect(await shown(host, payload)).toEqual({ calls, status: 0, stdout: "", stderr: "" });
 });
 
-test("an AFK payload that is not recognised blocks, and names its keys", async () => {
+posixTest("an AFK payload that is not recognised blocks, and names its keys", async () => {
   expect(await shown("afk", { what: 1 })).toMatchObject({
     calls: [],
     status: 2,
@@ -114,27 +116,34 @@ test("an AFK payload that is not recognised blocks, and names its keys", async (
   });
 });
 
-test("a Cursor guard sees a patch's deletion as Delete, and its MCP matcher keeps every alternative", async () => {
-  const hooks = {
-    preToolUse: [{ matcher: "Write|Delete", command: "grep -q '\"Delete\"' && exit 2; true" }],
-    beforeMCPExecution: [{ matcher: "^delete_.*|^drop_.*", command: "exit 2" }],
-  };
-  const box = project({ ".cursor/hooks.json": { version: 1, hooks } });
-  await box.hookport("convert --to codex");
-  const isDenied = async (tool_name, command) => {
-    const input = JSON.stringify({ tool_name, tool_input: { command } });
-    return (
-      await run("sh", ["-c", box.json(".codex/hooks.json").hooks.PreToolUse[0].hooks[0].command], {
-        cwd: box.project,
-        env: box.env,
-        input,
-      })
-    ).stdout.includes("deny");
-  };
-  const calls = [
-    ["apply_patch", "*** Begin Patch\n*** Delete File: a\n*** End Patch"],
-    ["mcp__db__drop_x"],
-    ["mcp__db__no_drop_x"],
-  ];
-  expect(await Promise.all(calls.map((call) => isDenied(...call)))).toEqual([true, true, false]);
-});
+posixTest(
+  "a Cursor guard sees a patch's deletion as Delete, and its MCP matcher keeps every alternative",
+  async () => {
+    const hooks = {
+      preToolUse: [{ matcher: "Write|Delete", command: "grep -q '\"Delete\"' && exit 2; true" }],
+      beforeMCPExecution: [{ matcher: "^delete_.*|^drop_.*", command: "exit 2" }],
+    };
+    const box = project({ ".cursor/hooks.json": { version: 1, hooks } });
+    await box.hookport("convert --to codex");
+    const isDenied = async (tool_name, command) => {
+      const input = JSON.stringify({ tool_name, tool_input: { command } });
+      return (
+        await run(
+          "sh",
+          ["-c", box.json(".codex/hooks.json").hooks.PreToolUse[0].hooks[0].command],
+          {
+            cwd: box.project,
+            env: box.env,
+            input,
+          },
+        )
+      ).stdout.includes("deny");
+    };
+    const calls = [
+      ["apply_patch", "*** Begin Patch\n*** Delete File: a\n*** End Patch"],
+      ["mcp__db__drop_x"],
+      ["mcp__db__no_drop_x"],
+    ];
+    expect(await Promise.all(calls.map((call) => isDenied(...call)))).toEqual([true, true, false]);
+  },
+);

@@ -159,7 +159,6 @@ describe("a PowerShell command", () => {
 
   test("is the only call that a PowerShell hook sees", async () => {
     const box = bridged(guards["claude-code"]({ matcher: "PowerShell", command }), "codex");
-    box.system.platform = "linux";
     await box.call({ shell: "ls" });
     expect([box.grades, box.runs]).toEqual([["bridged"], []]);
   });

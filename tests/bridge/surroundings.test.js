@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { convert, convertToText, gather, hostIds } from "../../src/index.ts";
 import { asTexts, bridged, fake, refusal } from "../support/bridge.js";
 import { claudeHooks, codexHooks } from "../support/hooks.js";
+import { posixTest } from "../support/posix.js";
 import { succeed } from "../support/process.js";
 import { project } from "../support/project.js";
 
@@ -27,7 +28,7 @@ describe("the folder", () => {
     );
     let started;
     box.system.run = async ({ cwd }) => {
-      started = cwd.replace(box.project, ".");
+      started = cwd.replace(box.project, ".").replaceAll("\\", "/");
       return { status: 0, stdout: "", stderr: "" };
     };
     await box.call(step(`${box.project}/sub`));
@@ -183,7 +184,7 @@ describe("the env of a settings file", () => {
     expect(written(convert({ sources, to: ["codex"] }))).toContain(value);
   });
 
-  test("that git ignores is private", async () => {
+  posixTest("that git ignores is private", async () => {
     const box = project({
       [CLAUDE]: settings({ WORD: "private-value" }, guard),
       ".gitignore": "settings.json",

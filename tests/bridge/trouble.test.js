@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Memory } from "../../src/bridge/memory.ts";
 import { bridged, fake, json, refusal } from "../support/bridge.js";
 import { claudeHooks, specific } from "../support/hooks.js";
+import { posixTest } from "../support/posix.js";
 import { run } from "../support/process.js";
 import { project } from "../support/project.js";
 
@@ -28,12 +29,14 @@ describe.each(Object.entries(events))("on %s", (event, on) => {
           from: "claude-code",
         },
       );
-      Object.assign(box.system, { temp: "/dev/null/tmp", home: "/dev/null/home" });
-      box.system.env.HOOKPORT_TRACE = "/dev/null/trace";
+      box.put({ file: "" });
+      const below = (name) => `${box.project}/file/${name}`;
+      Object.assign(box.system, { temp: below("tmp"), home: below("home") });
+      box.system.env.HOOKPORT_TRACE = below("trace");
       expect(await fire(box, event)).toMatchObject({
         decision: "block",
         reason: "REASON",
-        message: expect.stringContaining("/dev/null/"),
+        message: expect.stringMatching(/file.trace/),
       });
     },
   );
@@ -128,7 +131,7 @@ test("JSON that is longer than the bridge reads blocks", async () => {
   ).toBe("block");
 });
 
-test("a missing shell blocks, but a missing program is the hook's own crash", async () => {
+posixTest("a missing shell blocks, but a missing program is the hook's own crash", async () => {
   const gemini = {
     ".gemini/settings.json": {
       hooks: { BeforeTool: [{ hooks: [{ type: "command", command: "true" }] }] },
@@ -145,7 +148,7 @@ test("a missing shell blocks, but a missing program is the hook's own crash", as
   ]);
 });
 
-test("hooks that run out of file descriptors wait for each other", async () => {
+posixTest("hooks that run out of file descriptors wait for each other", async () => {
   const hooks = Array.from({ length: 40 }, (_, index) => ({
     on: "UserPromptSubmit",
     command: `echo R${index} >&2; exit 2`,
@@ -160,7 +163,7 @@ test("hooks that run out of file descriptors wait for each other", async () => {
   expect(JSON.parse(stdout).reason.split("\n")).toEqual(hooks.map((_, index) => `R${index}`));
 });
 
-test("words in a session folder of another user never reach the model", () => {
+posixTest("words in a session folder of another user never reach the model", () => {
   const { home, env } = project();
   const memory = new Memory("s", { temp: env.TMPDIR, home });
   memory.put("deferred.1", "PLANTED");

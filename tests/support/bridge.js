@@ -113,7 +113,8 @@ export function bridged(given, to, options = {}) {
   /** Each run of a fake script, with its `payload`, `argv`, `cwd` and `env`. */
   const runs = [];
   const system = {
-    platform: process.platform,
+    // The same on every machine. A test of another system changes these two.
+    platform: "linux",
     accountShell: () => undefined,
     env: { ...box.env },
     cwd: box.project,

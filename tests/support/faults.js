@@ -1,7 +1,9 @@
-import { checkout, run } from "./process.js";
+import { checkout, isWindows, run } from "./process.js";
 import { project } from "./project.js";
 
 export const kill = 'process.kill(process.pid, "SIGKILL")';
+/** The status of a run that was ended so. */
+export const KILLED = isWindows ? 1 : null;
 
 /** Runs the command with a fault at the nth call of any of these file functions of Node's. */
 export function withFault(box, names, nth, fault, args = ["convert", "--to", "codex"]) {

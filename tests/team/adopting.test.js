@@ -1,9 +1,11 @@
 // Taking a repository's hooks into hookport.yaml, and leaving again.
+
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { gather } from "../../src/index.ts";
 import { asTexts } from "../support/bridge.js";
 import { claudeHooks, codexHooks, geminiHooks } from "../support/hooks.js";
+import { posixTest } from "../support/posix.js";
 import { example, project } from "../support/project.js";
 import { manifest, refusing, repository, within } from "../support/repository.js";
 
@@ -28,7 +30,7 @@ async function adopted(files, targets) {
 }
 
 describe("a script that was ported by hand", () => {
-  test("is one hook, and each host runs its own version once", async () => {
+  posixTest("is one hook, and each host runs its own version once", async () => {
     const files = {
       ...claudeHooks(
         onBash('"$CLAUDE_PROJECT_DIR"/guard.sh --claude', { timeout: 9, statusMessage: "…" }),
@@ -52,25 +54,28 @@ describe("a script that was ported by hand", () => {
     expect(box.changed().filter((path) => path in files)).toEqual([CLAUDE]);
   });
 
-  test("does not run twice where one host's entry does the work of two on another", async () => {
-    const { runs } = await adopted(
-      {
-        ...claudeHooks(
-          { ...onBash("./guard.sh write"), matcher: "Write" },
-          onBash("./guard.sh shell"),
-        ),
-        ...cursorHooks({ preToolUse: [{ command: "./guard.sh any" }] }),
-      },
-      ["claude-code", "cursor", "codex"],
-    );
-    expect(runs).toEqual({
-      "claude-code": ["guard shell"],
-      cursor: ["guard any"],
-      codex: ["guard shell"],
-    });
-  });
+  posixTest(
+    "does not run twice where one host's entry does the work of two on another",
+    async () => {
+      const { runs } = await adopted(
+        {
+          ...claudeHooks(
+            { ...onBash("./guard.sh write"), matcher: "Write" },
+            onBash("./guard.sh shell"),
+          ),
+          ...cursorHooks({ preToolUse: [{ command: "./guard.sh any" }] }),
+        },
+        ["claude-code", "cursor", "codex"],
+      );
+      expect(runs).toEqual({
+        "claude-code": ["guard shell"],
+        cursor: ["guard any"],
+        codex: ["guard shell"],
+      });
+    },
+  );
 
-  test("is known behind a cd to the root", async () => {
+  posixTest("is known behind a cd to the root", async () => {
     const { hooks } = await adopted(
       {
         ...claudeHooks(onBash('"$CLAUDE_PROJECT_DIR"/guard.sh')),
@@ -81,7 +86,7 @@ describe("a script that was ported by hand", () => {
     expect(hooks).toHaveLength(1);
   });
 
-  test("leaves another script of the same host free to go everywhere", async () => {
+  posixTest("leaves another script of the same host free to go everywhere", async () => {
     const { runs, report } = await adopted(
       {
         ...claudeHooks(onBash("./guard.sh"), onBash("./other.sh")),
@@ -94,7 +99,7 @@ describe("a script that was ported by hand", () => {
 });
 
 describe("different scripts", () => {
-  test("for one event and tool stay on their hosts, and a new host gets one", async () => {
+  posixTest("for one event and tool stay on their hosts, and a new host gets one", async () => {
     const { runs, report } = await adopted(
       {
         ...claudeHooks(onBash("./guard.sh")),
@@ -106,7 +111,7 @@ describe("different scripts", () => {
     expect(report.findings).toMatchObject([{ code: "hosts-differ", hooks: ["other"] }]);
   });
 
-  test("for different tools go everywhere", async () => {
+  posixTest("for different tools go everywhere", async () => {
     const { runs, report } = await adopted(
       {
         ...claudeHooks({ ...onBash("./guard.sh"), matcher: "Write" }),
@@ -168,24 +173,27 @@ describe("a hook that is added by hand", () => {
   const warnings = async (box) =>
     (await box.report("lint")).findings.filter(({ code }) => code === "not-in-manifest");
 
-  test("is a lint warning until init --merge takes it in, and the rest of the YAML stays", async () => {
-    const box = await withAddition(usual + tests);
-    const before = box.read(CODEX);
-    expect(await warnings(box)).toMatchObject([
-      { severity: "warning", hooks: ["other"], source: { file: CODEX } },
-    ]);
-    for (const line of ["init --merge", "init --merge", "generate", "init --merge"])
-      expect((await box.hookport(line)).status).toBe(0);
-    const hook =
-      "\n  - name: other\n    on: before-tool\n    tools: [shell]\n    run: ./other.sh\n    protocol: codex\n    cwd: null\n";
-    expect([box.read(YAML), box.read(CODEX), await warnings(box)]).toEqual([
-      usual + hook + tests,
-      before,
-      [],
-    ]);
-    await box.hookport("test --to claude-code --shell ls");
-    expect(box.read("runs.log")).toBe("other\n");
-  });
+  posixTest(
+    "is a lint warning until init --merge takes it in, and the rest of the YAML stays",
+    async () => {
+      const box = await withAddition(usual + tests);
+      const before = box.read(CODEX);
+      expect(await warnings(box)).toMatchObject([
+        { severity: "warning", hooks: ["other"], source: { file: CODEX } },
+      ]);
+      for (const line of ["init --merge", "init --merge", "generate", "init --merge"])
+        expect((await box.hookport(line)).status).toBe(0);
+      const hook =
+        "\n  - name: other\n    on: before-tool\n    tools: [shell]\n    run: ./other.sh\n    protocol: codex\n    cwd: null\n";
+      expect([box.read(YAML), box.read(CODEX), await warnings(box)]).toEqual([
+        usual + hook + tests,
+        before,
+        [],
+      ]);
+      await box.hookport("test --to claude-code --shell ls");
+      expect(box.read("runs.log")).toBe("other\n");
+    },
+  );
 
   test.each([
     [
@@ -226,7 +234,7 @@ describe("a hook that is added by hand", () => {
     });
   });
 
-  test("stays on its host if the manifest runs that script already", async () => {
+  posixTest("stays on its host if the manifest runs that script already", async () => {
     const box = await withAddition(
       manifest(["claude-code", "codex"], [refusing("a", { run: "./other.sh -a" })])[YAML],
     );
@@ -234,7 +242,7 @@ describe("a hook that is added by hand", () => {
     expect(parse(box.read(YAML)).hooks[1].only).toEqual(["codex"]);
   });
 
-  test("stays if the merge is given up", async () => {
+  posixTest("stays if the merge is given up", async () => {
     const box = await withAddition(usual);
     box.commit();
     await box.hookport("init --merge");
@@ -244,7 +252,7 @@ describe("a hook that is added by hand", () => {
     expect(box.changed()).toEqual([]);
   });
 
-  test("is named if it is merged, and then deleted from the manifest", async () => {
+  posixTest("is named if it is merged, and then deleted from the manifest", async () => {
     const box = await withAddition(usual);
     await box.hookport("init --merge");
     box.put({ [YAML]: `${usual}  - { name: gate, on: stop, run: x }\n` });
@@ -254,7 +262,7 @@ describe("a hook that is added by hand", () => {
     });
   });
 
-  test("is not joined with another host's if it doubles a hook of the manifest", async () => {
+  posixTest("is not joined with another host's if it doubles a hook of the manifest", async () => {
     const box = await withAddition(
       manifest(["claude-code", "codex"], [refusing("a", { run: "./other.sh -a" })])[YAML],
     );
@@ -270,13 +278,13 @@ describe("a hook that is added by hand", () => {
     ]);
   });
 
-  test("draws no warning if another tool manages it", async () => {
+  posixTest("draws no warning if another tool manages it", async () => {
     expect(await warnings(await withAddition(usual, { ...added, _managedBy: "x" }))).toEqual([]);
   });
 });
 
 describe("leaving", () => {
-  test("with --keep, today's hooks stay on that host as plain entries", async () => {
+  posixTest("with --keep, today's hooks stay on that host as plain entries", async () => {
     const box = repository({}, example("team"));
     const before = box.files();
     await box.hookport("init --to all");
@@ -290,7 +298,7 @@ describe("leaving", () => {
     });
   });
 
-  test("a kept guard still starts in the root", async () => {
+  posixTest("a kept guard still starts in the root", async () => {
     const box = repository(scripts);
     await box.change(manifest(["claude-code", "cursor"], [refusing("a", { run: "./guard.sh" })]));
     await box.hookport("remove --keep claude-code");
@@ -299,7 +307,7 @@ describe("leaving", () => {
     );
   });
 
-  test("a kept script of another protocol is said to need porting", async () => {
+  posixTest("a kept script of another protocol is said to need porting", async () => {
     const box = repository();
     await box.change(manifest(["claude-code", "gemini-cli"], [refusing("a")]));
     expect((await box.report("remove --keep gemini-cli")).codes).toContain("port-by-hand");
@@ -307,13 +315,19 @@ describe("leaving", () => {
     expect(box.read(".gemini/settings.json")).not.toContain("hookport");
   });
 
-  test.each(["opencode", "cursor"])("--keep %s is refused, as nothing could stay", async (host) => {
-    const box = repository();
-    await box.change(manifest(["claude-code", "opencode"], [refusing("a")]));
-    expect([(await box.hookport(`remove --keep ${host}`)).status, box.changed()]).toEqual([2, []]);
-  });
+  posixTest.each(["opencode", "cursor"])(
+    "--keep %s is refused, as nothing could stay",
+    async (host) => {
+      const box = repository();
+      await box.change(manifest(["claude-code", "opencode"], [refusing("a")]));
+      expect([(await box.hookport(`remove --keep ${host}`)).status, box.changed()]).toEqual([
+        2,
+        [],
+      ]);
+    },
+  );
 
-  test("in a clone with CRLF, the originals come back as they were laid out", async () => {
+  posixTest("in a clone with CRLF, the originals come back as they were laid out", async () => {
     const box = repository({}, example("team"));
     const before = box.read(CLAUDE);
     await box.hookport("init --to claude-code,codex");
@@ -324,7 +338,7 @@ describe("leaving", () => {
     expect(clone.read(CLAUDE)).toBe(before.replaceAll("\n", "\r\n"));
   });
 
-  test("plain remove puts back what an earlier convert had written", async () => {
+  posixTest("plain remove puts back what an earlier convert had written", async () => {
     const box = repository({}, example("team"));
     await box.change({}, "convert --to all");
     for (const line of ["init --to all", "generate"]) await box.hookport(line);

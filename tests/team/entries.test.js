@@ -1,7 +1,9 @@
 // Each host's guard entries, run as a host would that has cached them.
+
 import { mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect } from "vitest";
 import { hosts } from "../../src/index.ts";
+import { posixTest } from "../support/posix.js";
 import { run } from "../support/process.js";
 import { project } from "../support/project.js";
 import { manifest, refusing } from "../support/repository.js";
@@ -58,7 +60,7 @@ async function installed(id, scope) {
 }
 
 describe.each(slots)("%s, in the %s scope", (id, scope) => {
-  test("refuses one call and passes another", async () => {
+  posixTest("refuses one call and passes another", async () => {
     const { objection } = await installed(id, scope);
     expect([await objection("apple"), await objection("fig")]).toEqual([
       expect.stringContaining("APPLE"),
@@ -66,20 +68,23 @@ describe.each(slots)("%s, in the %s scope", (id, scope) => {
     ]);
   });
 
-  test("refuses while its host's file has the entry and its own files are damaged", async () => {
-    const { store, objection } = await installed(id, scope);
-    const damages = [
-      () => rmSync(`${store}/team.hooks.json`),
-      () => put(store, { "bridge.cjs": "" }),
-      () => rmSync(store, { recursive: true }),
-    ];
-    for (const damage of damages) {
-      damage();
-      expect(await objection("fig")).toMatch(/hookport cannot start.*Restore/);
-    }
-  });
+  posixTest(
+    "refuses while its host's file has the entry and its own files are damaged",
+    async () => {
+      const { store, objection } = await installed(id, scope);
+      const damages = [
+        () => rmSync(`${store}/team.hooks.json`),
+        () => put(store, { "bridge.cjs": "" }),
+        () => rmSync(store, { recursive: true }),
+      ];
+      for (const damage of damages) {
+        damage();
+        expect(await objection("fig")).toMatch(/hookport cannot start.*Restore/);
+      }
+    },
+  );
 
-  test("refuses without Node", async () => {
+  posixTest("refuses without Node", async () => {
     const box = await installed(id, scope);
     mkdirSync(`${box.home}/bin`);
     for (const name of ["sh", "grep"]) symlinkSync(`/bin/${name}`, `${box.home}/bin/${name}`);
@@ -87,7 +92,7 @@ describe.each(slots)("%s, in the %s scope", (id, scope) => {
     expect(await box.objection("fig")).toMatch(/node/);
   });
 
-  test("steps aside once its host's file no longer has it", async () => {
+  posixTest("steps aside once its host's file no longer has it", async () => {
     const { file, store, objection } = await installed(id, scope);
     rmSync(`${store}/team.hooks.json`);
     put("/", { [file]: { hooks: {} } });

@@ -1,7 +1,9 @@
 // Branches, merged by git itself.
-import { describe, expect, test } from "vitest";
+
+import { describe, expect } from "vitest";
 import { hostIds } from "../../src/index.ts";
 import { claudeHooks } from "../support/hooks.js";
+import { posixTest } from "../support/posix.js";
 import { manifest, refusing, repository } from "../support/repository.js";
 
 const [CLAUDE, YAML] = [".claude/settings.json", "hookport.yaml"];
@@ -45,7 +47,7 @@ async function expectAsFresh(box) {
 
 describe("branches that edit different hooks merge without a conflict", () => {
   const [c, d] = [start("c"), start("d")];
-  test.each([
+  posixTest.each([
     ["commands", [{ ...a, run: "./a" }, b, c, d], [a, { ...b, run: "./b" }, c, d]],
     ["timeouts", [{ ...a, timeout: 5 }, b, c, d], [a, { ...b, timeout: 90 }, c, d]],
     ["tools and a command", [{ ...a, tools: ["write"] }, b, c, d], [a, { ...b, run: "./b" }, c, d]],
@@ -57,7 +59,7 @@ describe("branches that edit different hooks merge without a conflict", () => {
     expect((await box.hookport(`generate --check ${ACCEPT}`)).status).toBe(0);
   });
 
-  test("that were taken over from one group", async () => {
+  posixTest("that were taken over from one group", async () => {
     const hooks = ["./a", "./b"].map((command) => ({ type: "command", command }));
     const box = repository({
       [CLAUDE]: { hooks: { PreToolUse: [{ matcher: "Edit|Write", hooks }] } },
@@ -73,7 +75,7 @@ describe("branches that edit different hooks merge without a conflict", () => {
     expect((await box.hookport("generate --check")).status).toBe(0);
   });
 
-  test("after convert", async () => {
+  posixTest("after convert", async () => {
     const hooks = (...commands) =>
       claudeHooks(...commands.map((command) => ({ on: "PreToolUse", command })));
     const line = "convert --from claude-code --to codex,gemini-cli,opencode";
@@ -119,7 +121,7 @@ describe("generate mends", () => {
   };
 
   describe.each(cases)("%s", (_, ours, theirs, both) => {
-    test.each(Object.entries(operations))("in a %s", async (_name, operate) => {
+    posixTest.each(Object.entries(operations))("in a %s", async (_name, operate) => {
       const box = await diverged(team(a, b), team(...ours), team(...theirs));
       operate(box);
       expect(conflicts(box).filter((path) => path !== YAML)).not.toEqual([]);
@@ -127,16 +129,19 @@ describe("generate mends", () => {
       await expectAsFresh(box);
     });
 
-    test.each(["--ours", "--theirs"])("after the conflicts were settled with %s", async (side) => {
-      const box = await diverged(team(a, b), team(...ours), team(...theirs));
-      box.tryGit("merge", "theirs");
-      for (const path of conflicts(box)) box.tryGit("checkout", side, path);
-      box.put(team(...both));
-      await expectAsFresh(box);
-    });
+    posixTest.each(["--ours", "--theirs"])(
+      "after the conflicts were settled with %s",
+      async (side) => {
+        const box = await diverged(team(a, b), team(...ours), team(...theirs));
+        box.tryGit("merge", "theirs");
+        for (const path of conflicts(box)) box.tryGit("checkout", side, path);
+        box.put(team(...both));
+        await expectAsFresh(box);
+      },
+    );
   });
 
-  test("entries that a clean merge has left out of step", async () => {
+  posixTest("entries that a clean merge has left out of step", async () => {
     const [c, d] = [start("c"), start("d")];
     const box = await diverged(team(a, c, d, b), team(c, d, b), team(a, c, d));
     box.tryGit("merge", "theirs");
@@ -144,7 +149,7 @@ describe("generate mends", () => {
     await expectAsFresh(box);
   });
 
-  test("both branches adopting hookport, and the originals of both come back", async () => {
+  posixTest("both branches adopting hookport, and the originals of both come back", async () => {
     const box = repository(
       claudeHooks({ on: "Stop", command: "one" }, { on: "PreToolUse", command: "two" }),
     );
@@ -164,7 +169,7 @@ describe("generate mends", () => {
     expect([Object.keys(box.files()).sort(), box.json(CLAUDE)]).toEqual([[CLAUDE, YAML], before]);
   });
 
-  test("a runtime that differs on both sides, which stays whole meanwhile", async () => {
+  posixTest("a runtime that differs on both sides, which stays whole meanwhile", async () => {
     const box = await diverged(team(a), {}, {});
     for (const branch of ["theirs", "main"]) {
       box.git("switch", "-q", branch);
@@ -180,7 +185,7 @@ describe("generate mends", () => {
   });
 });
 
-test("while the data is in conflict, our side's guards run and other calls pass", async () => {
+posixTest("while the data is in conflict, our side's guards run and other calls pass", async () => {
   const edited = (word) => manifest(["codex"], [{ ...refusing(word), name: "guard" }]);
   const box = await diverged(edited("base"), edited("mine"), edited("yours"));
   box.tryGit("merge", "theirs");
@@ -204,13 +209,13 @@ describe("a conflict in the user's own text is named and left", () => {
     expect(lines.slice(error.source.line - 1, error.source.line + 1).join("\n")).toMatch(text);
   }
 
-  test("in the manifest", async () => {
+  posixTest("in the manifest", async () => {
     const box = await diverged(team(a), team({ ...a, run: "./x" }), team({ ...a, run: "./y" }));
     box.tryGit("merge", "theirs");
     await expectNamed(box, YAML, /^<{7}.*\n.*\.\/x/);
   });
 
-  test("in a host's file, below a conflict in our entries", async () => {
+  posixTest("in a host's file, below a conflict in our entries", async () => {
     const box = await diverged(team(a), team({ ...a, run: "./x" }), team({ ...a, run: "./y" }));
     for (const branch of ["theirs", "main"]) {
       box.git("switch", "-q", branch);
@@ -229,7 +234,7 @@ describe("a conflict in the user's own text is named and left", () => {
   });
 });
 
-test("a hand edit still stops the write once it is committed", async () => {
+posixTest("a hand edit still stops the write once it is committed", async () => {
   const box = repository();
   await box.change(team(a));
   box.put({ ".codex/hooks.json": box.read(".codex/hooks.json").replace("610", "20") });
@@ -237,7 +242,7 @@ test("a hand edit still stops the write once it is committed", async () => {
   expect((await box.report("generate")).withheld).toBe("hand-edit");
 });
 
-test("a hand edit that is written over during a merge is named", async () => {
+posixTest("a hand edit that is written over during a merge is named", async () => {
   const guard = refusing("a", { run: "./guard.sh" });
   const base = { ...team(guard), "guard.sh": "#!/bin/sh\nexit 2\n" };
   const box = await diverged(base, team(guard, start("one")), { "notes.txt": "" });
@@ -267,7 +272,7 @@ describe("another owner's entry that a merge has lost", () => {
     return box;
   }
 
-  test("is put back by generate", async () => {
+  posixTest("is put back by generate", async () => {
     const box = await merged();
     await box.hookport("generate");
     expect(
@@ -276,7 +281,7 @@ describe("another owner's entry that a merge has lost", () => {
     expect(box.read(CLAUDE)).toContain("grep -q b");
   });
 
-  test("is named once the merge is committed", async () => {
+  posixTest("is named once the merge is committed", async () => {
     const box = await merged();
     box.commit();
     for (const line of ["generate", "lint"])
@@ -284,7 +289,7 @@ describe("another owner's entry that a merge has lost", () => {
   });
 });
 
-test("an empty list of the user's is their text too", async () => {
+posixTest("an empty list of the user's is their text too", async () => {
   const adopting = manifest(["gemini-cli"], [a]);
   const theirs = { ...adopting, ".gemini/settings.json": { mcp: { allowed: [] } } };
   const box = await diverged(manifest([], []), adopting, theirs);

@@ -1,8 +1,10 @@
 // After an accident or a new name, the next run leaves no twin and no orphan.
+
 import { describe, expect, test } from "vitest";
 import { hostIds } from "../../src/index.ts";
-import { kill, withFault } from "../support/faults.js";
+import { KILLED, kill, withFault } from "../support/faults.js";
 import { claudeHooks } from "../support/hooks.js";
+import { posixTest } from "../support/posix.js";
 import { example, project } from "../support/project.js";
 import { manifest, refusing, repository } from "../support/repository.js";
 
@@ -16,7 +18,7 @@ async function generated(files) {
 }
 
 describe("with .hookport/ deleted", () => {
-  test("generate writes it again, with the originals from git", async () => {
+  posixTest("generate writes it again, with the originals from git", async () => {
     const box = repository({}, example("team"));
     await box.hookport("init --to all");
     await box.change({});
@@ -25,7 +27,7 @@ describe("with .hookport/ deleted", () => {
     expect(box.changed()).toEqual([]);
   });
 
-  test("the last commit tells which entries are stale", async () => {
+  posixTest("the last commit tells which entries are stale", async () => {
     const box = repository();
     await box.change(manifest(hostIds, [a, b]));
     box.delete(".hookport");
@@ -111,7 +113,7 @@ describe("after a kill at each write", () => {
     for (; ; nth++) {
       const box = first ? await generated(first) : project();
       box.put(version("new"));
-      if ((await withFault(box, ["renameSync", "rmSync"], nth, kill, [command])).status !== null)
+      if ((await withFault(box, ["renameSync", "rmSync"], nth, kill, [command])).status !== KILLED)
         break;
       box.put(version("last"));
       expect([nth, (await box.hookport("generate")).status, lines(box)]).toEqual([nth, 0, wanted]);
@@ -175,14 +177,14 @@ describe("where all entries are native", () => {
     return box;
   }
 
-  test("a deleted .hookport/ comes back from git too", async () => {
+  posixTest("a deleted .hookport/ comes back from git too", async () => {
     const box = await committed();
     box.delete(".hookport");
     await box.change(native("./other.sh"));
     expect(commands(box)).toEqual(["./other.sh"]);
   });
 
-  test("an entry as git has it is no hand edit", async () => {
+  posixTest("an entry as git has it is no hand edit", async () => {
     const box = await committed();
     box.put(native("./other.sh"));
     await box.hookport("generate");
@@ -190,15 +192,18 @@ describe("where all entries are native", () => {
     expect([(await box.hookport("generate")).status, commands(box)]).toEqual([0, ["./other.sh"]]);
   });
 
-  test("--force replaces an entry whose arguments were edited, and names one that it cannot know", async () => {
-    const box = await committed();
-    box.put({ [CLAUDE]: box.read(CLAUDE).replace("guard.sh", "guard.sh --lax") });
-    expect((await box.report("generate")).withheld).toBe("hand-edit");
-    await box.hookport("generate --force");
-    expect(commands(box)).toEqual(["./guard.sh"]);
-    box.put({ [CLAUDE]: box.read(CLAUDE).replace("guard.sh", "mine.sh") });
-    expect((await box.report("generate --force")).codes).toContain("not-in-manifest");
-  });
+  posixTest(
+    "--force replaces an entry whose arguments were edited, and names one that it cannot know",
+    async () => {
+      const box = await committed();
+      box.put({ [CLAUDE]: box.read(CLAUDE).replace("guard.sh", "guard.sh --lax") });
+      expect((await box.report("generate")).withheld).toBe("hand-edit");
+      await box.hookport("generate --force");
+      expect(commands(box)).toEqual(["./guard.sh"]);
+      box.put({ [CLAUDE]: box.read(CLAUDE).replace("guard.sh", "mine.sh") });
+      expect((await box.report("generate --force")).codes).toContain("not-in-manifest");
+    },
+  );
 });
 
 describe.each(["codex", "gemini-cli", "copilot-cli", "cursor"])("on %s, lint names", (host) => {
@@ -224,7 +229,7 @@ describe.each(["codex", "gemini-cli", "copilot-cli", "cursor"])("on %s, lint nam
   });
 });
 
-test("lint names a host whose file is gone", async () => {
+posixTest("lint names a host whose file is gone", async () => {
   const box = repository();
   await box.change(manifest(["claude-code", "codex"], [a]));
   box.delete(CODEX);
@@ -233,7 +238,7 @@ test("lint names a host whose file is gone", async () => {
   ]);
 });
 
-test.each([
+posixTest.each([
   ["in the user's scope", "generate --scope user", YAML],
   ["together with the manifest's own", "generate", "hookport.yml"],
 ])("a new name %s is a finding", async (_, line, path) => {

@@ -1,9 +1,10 @@
 // What a team sees of the generated files in a pull request.
 
 import { cpSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect } from "vitest";
 import { hostIds, hosts } from "../../src/index.ts";
 import { claudeHooks } from "../support/hooks.js";
+import { posixTest } from "../support/posix.js";
 import { checkout, run } from "../support/process.js";
 import { example } from "../support/project.js";
 import { manifest, refusing, repository, within } from "../support/repository.js";
@@ -25,7 +26,7 @@ describe("examples/team, converted to all hosts", () => {
     return box;
   }
 
-  test("is three files in .hookport/, with each command once", async () => {
+  posixTest("is three files in .hookport/, with each command once", async () => {
     const box = await converted();
     expect(box.changed().filter((path) => path.startsWith(".hookport/"))).toEqual([
       ".hookport/.gitattributes",
@@ -37,7 +38,7 @@ describe("examples/team, converted to all hosts", () => {
     );
   });
 
-  test("has a runtime that is marked as generated, and says what it is", async () => {
+  posixTest("has a runtime that is marked as generated, and says what it is", async () => {
     const box = await converted();
     expect(box.git("check-attr", "linguist-generated", ...box.changed()).match(/.*: set/g)).toEqual(
       [".hookport/bridge.cjs: linguist-generated: set"],
@@ -45,18 +46,21 @@ describe("examples/team, converted to all hosts", () => {
     expect(box.read(".hookport/bridge.cjs")).toMatch(/^\/\/ hookport's bridge.*It runs hooks/);
   });
 
-  test("has entries that wait ten minutes, with commands of under 500 characters", async () => {
-    const box = await converted();
-    for (const path of hostFiles.slice(1).filter((each) => each.endsWith(".json"))) {
-      const timeouts = new Set(valuesOf(box.read(path), /^timeout/));
-      expect([...timeouts]).toEqual([path.includes("gemini") ? 610_000 : 610]);
-      const commands = valuesOf(box.read(path), /^(command|bash)$/);
-      expect(Math.max(...commands.map(({ length }) => length))).toBeLessThan(500);
-    }
-  });
+  posixTest(
+    "has entries that wait ten minutes, with commands of under 500 characters",
+    async () => {
+      const box = await converted();
+      for (const path of hostFiles.slice(1).filter((each) => each.endsWith(".json"))) {
+        const timeouts = new Set(valuesOf(box.read(path), /^timeout/));
+        expect([...timeouts]).toEqual([path.includes("gemini") ? 610_000 : 610]);
+        const commands = valuesOf(box.read(path), /^(command|bash)$/);
+        expect(Math.max(...commands.map(({ length }) => length))).toBeLessThan(500);
+      }
+    },
+  );
 });
 
-test("a hook that asks for longer gets it", async () => {
+posixTest("a hook that asks for longer gets it", async () => {
   const box = repository(manifest(["codex"], [refusing("a", { timeout: 900 })]));
   await box.hookport("generate");
   expect(box.json(".codex/hooks.json").hooks.PreToolUse[0].hooks[0]).toMatchObject({
@@ -65,7 +69,7 @@ test("a hook that asks for longer gets it", async () => {
   });
 });
 
-test.each([
+posixTest.each([
   ["command", { run: "./other.sh" }],
   ["timeout", { timeout: 5 }],
   ["variables", { env: { MODE: "strict" }, protocol: "gemini-cli" }],
@@ -98,7 +102,7 @@ describe("a formatter", () => {
   const changes = async (box) =>
     (await box.report("generate --check")).files.filter(({ change }) => change !== "unchanged");
 
-  test.each([
+  posixTest.each([
     [
       "Prettier",
       (box) => prettier(box, "--write", ".", "--use-tabs", "--single-quote", "--no-semi"),
@@ -133,7 +137,7 @@ describe("a formatter", () => {
     );
   });
 
-  test("finds nothing to say of the runtime", async () => {
+  posixTest("finds nothing to say of the runtime", async () => {
     const rules = { "no-undef": 2, "no-unused-vars": 2, "no-console": 2, semi: [2, "never"] };
     for (const config of [{}, { rules }]) {
       const box = await generated({
@@ -151,13 +155,13 @@ describe("a formatter", () => {
 });
 
 describe("a .hookport/ that git ignores", () => {
-  test.each([".hookport/", "*.cjs", "*.hooks.json"])("by %s is a finding", async (rule) => {
+  posixTest.each([".hookport/", "*.cjs", "*.hooks.json"])("by %s is a finding", async (rule) => {
     const box = repository({ ".gitignore": `${rule}\n`, ...manifest(["codex"], [refusing("a")]) });
     expect((await box.report("generate")).codes).toContain("git-ignored");
     expect((await box.report("lint")).codes).toEqual(["git-ignored"]);
   });
 
-  test("is none where the hosts' files are ignored too", async () => {
+  posixTest("is none where the hosts' files are ignored too", async () => {
     const box = repository({
       ".gitignore": ".hookport/\n.codex/\n",
       ...manifest(["codex"], [refusing("a")]),
@@ -173,7 +177,7 @@ describe("an earlier convert", () => {
       code === "stale-copy" ? message : [],
     );
 
-  test.each([
+  posixTest.each([
     ["changed", claudeHooks({ ...guard, command: "exit 0" })],
     ["added", claudeHooks(guard, { on: "Stop", command: "true" })],
     ["deleted", claudeHooks()],
@@ -190,7 +194,7 @@ describe("an earlier convert", () => {
     expect(await stale(box, "lint")).toEqual([]);
   });
 
-  test("is not stale for a hook that its host cannot have", async () => {
+  posixTest("is not stale for a hook that its host cannot have", async () => {
     const box = repository();
     await box.change(
       claudeHooks(guard, { on: "ConfigChange", command: "true" }),
@@ -199,25 +203,28 @@ describe("an earlier convert", () => {
     expect(await stale(box, "lint")).toEqual([]);
   });
 
-  test("is not stale for having been read with --from", async () => {
+  posixTest("is not stale for having been read with --from", async () => {
     const box = repository();
     const file = { ".claude/for-codex.json": claudeHooks(guard)[".claude/settings.json"] };
     await box.change(file, "convert .claude/for-codex.json --from codex --to gemini-cli");
     expect(await stale(box, "lint")).toEqual([]);
   });
 
-  test("is not stale for another owner's entry in its source, until it has a copy that goes", async () => {
-    const box = repository();
-    const line = "convert --from claude-code --to gemini-cli";
-    await box.change(claudeHooks(guard), line);
-    box.put(manifest(["claude-code"], [refusing("b")]));
-    expect(await stale(box, "generate")).toEqual([]);
-    await box.hookport(line);
-    box.put(manifest(["claude-code"], []));
-    expect(await stale(box, "generate")).toHaveLength(1);
-  });
+  posixTest(
+    "is not stale for another owner's entry in its source, until it has a copy that goes",
+    async () => {
+      const box = repository();
+      const line = "convert --from claude-code --to gemini-cli";
+      await box.change(claudeHooks(guard), line);
+      box.put(manifest(["claude-code"], [refusing("b")]));
+      expect(await stale(box, "generate")).toEqual([]);
+      await box.hookport(line);
+      box.put(manifest(["claude-code"], []));
+      expect(await stale(box, "generate")).toHaveLength(1);
+    },
+  );
 
-  test("is not compared with a teammate's private file", async () => {
+  posixTest("is not compared with a teammate's private file", async () => {
     const box = repository();
     put(box.home, claudeHooks(guard));
     await box.change({}, "convert ~/.claude/settings.json --to codex --scope project");
@@ -225,7 +232,7 @@ describe("an earlier convert", () => {
     expect(await stale(box, "lint")).toEqual([]);
   });
 
-  test("is stale on a host that the manifest does not list, once that is edited", async () => {
+  posixTest("is stale on a host that the manifest does not list, once that is edited", async () => {
     const box = repository();
     await box.change(claudeHooks(guard), "convert --to gemini-cli");
     await box.hookport("init --to claude-code,codex");
@@ -235,18 +242,21 @@ describe("an earlier convert", () => {
   });
 });
 
-test("projects above and below each other in one repository have data of their own", async () => {
-  const box = repository(manifest(["codex"], [refusing("outer")]));
-  box.put({ "app/hookport.yaml": manifest(["codex"], [refusing("inner")])["hookport.yaml"] });
-  const app = within(box, "app");
-  for (const each of [box, app]) await each.hookport("generate");
-  const input = JSON.stringify({ tool_name: "Bash", tool_input: { command: "outer inner" } });
-  const replies = [];
-  for (const each of [box, app]) {
-    const [{ command }] = JSON.parse(each.read(".codex/hooks.json")).hooks.PreToolUse[0].hooks;
-    replies.push(
-      (await run("bash", ["-c", command], { cwd: app.project, env: box.env, input })).stdout,
-    );
-  }
-  expect(replies).toEqual([expect.stringContaining("OUTER"), expect.stringContaining("INNER")]);
-});
+posixTest(
+  "projects above and below each other in one repository have data of their own",
+  async () => {
+    const box = repository(manifest(["codex"], [refusing("outer")]));
+    box.put({ "app/hookport.yaml": manifest(["codex"], [refusing("inner")])["hookport.yaml"] });
+    const app = within(box, "app");
+    for (const each of [box, app]) await each.hookport("generate");
+    const input = JSON.stringify({ tool_name: "Bash", tool_input: { command: "outer inner" } });
+    const replies = [];
+    for (const each of [box, app]) {
+      const [{ command }] = JSON.parse(each.read(".codex/hooks.json")).hooks.PreToolUse[0].hooks;
+      replies.push(
+        (await run("bash", ["-c", command], { cwd: app.project, env: box.env, input })).stdout,
+      );
+    }
+    expect(replies).toEqual([expect.stringContaining("OUTER"), expect.stringContaining("INNER")]);
+  },
+);
