@@ -1,16 +1,16 @@
 // The process that a hook would get on its own host.
 
-import { isAbsolute, resolve } from "node:path";
+import { resolve } from "node:path";
 import { eventKeyOf, type Facts, variableFor } from "../adapters/facts.ts";
 import type { Reply } from "../adapters/protocol.ts";
-import { isPosixProgram, posixOnlyPart } from "../formats/shell/posix-only.ts";
-import { KEEP_STATUS, powerShellText, withVariables } from "../formats/shell/powershell.ts";
-import { commandLine, shellWord } from "../formats/shell/quoting.ts";
+import { isPosixProgram } from "../formats/shell/posix-only.ts";
+import { commandLine } from "../formats/shell/quoting.ts";
 import type { HookEvent } from "../ir/event.ts";
 import type { Action, Hook } from "../ir/hook.ts";
 import { folderOf, startingFolder } from "./folder.ts";
-import type { Command, Shell } from "./platform.ts";
-import { findBash, isWindows, programCommand, shellOf, throughPipes } from "./platform.ts";
+import type { Command } from "./platform.ts";
+import { isWindows, programCommand, throughPipes } from "./platform.ts";
+import { inShell } from "./shell.ts";
 import type { System } from "./system.ts";
 
 export interface Place {
@@ -89,63 +89,6 @@ export function unsetOption(
       ([each, byDefault]) => (env[each] ?? byDefault) === null && isNeeded(each),
     ) ?? [];
   return name && `its option has no value. Set ${name}`;
-}
-
-/** A shell, and the command in its syntax. */
-function shellFor(
-  { run }: Hook,
-  command: string,
-  source: Facts,
-  { system, playsHost }: Place,
-): [Shell, string] {
-  if (run.windows !== undefined && isWindows(system))
-    return [shellOf(source.process, "powershell", system), run.windows];
-  const shell = shellOf(source.process, run.shell, system);
-  // Such a command does nothing in the host's own shell, and a guard would pass.
-  const needsBash =
-    shell.syntax !== "posix" && !run.shell && !playsHost && posixOnlyPart(command, shell.syntax);
-  return [needsBash ? shellOf(source.process, "bash", system) : shell, command];
-}
-
-function forPowerShell(
-  command: string,
-  variables: Record<string, string>,
-  source: Facts,
-  { playsHost }: Place,
-): string {
-  const braced = playsHost
-    ? command
-    : command.replace(/\$(\w+)/g, (whole, name) =>
-        Object.hasOwn(variables, name) ? `\${${name}}` : whole,
-      );
-  const line = withVariables(braced, variables);
-  return playsHost && !source.process.windows.keepsStatus ? line : `${line}\n${KEEP_STATUS}`;
-}
-
-function inShell(
-  hook: Hook,
-  given: string,
-  source: Facts,
-  place: Place,
-  { variables, env }: { variables: Record<string, string>; env: NodeJS.ProcessEnv },
-): Command & Pick<Launch, "env" | "lackOfShell"> {
-  const { system } = place;
-  const [shell, command] = shellFor(hook, given, source, place);
-  const isPowerShell = shell.syntax === "powershell";
-  const pasted = source === place.host ? (source.process.inlinesVariables ?? []) : [];
-  const line = command.replace(/\$(\w+)/g, (whole, name) =>
-    pasted.includes(name)
-      ? (isPowerShell ? powerShellText : shellWord)(variables[name] ?? "")
-      : whole,
-  );
-  const paths = Object.keys(variables).filter((name) => isAbsolute(variables[name] ?? ""));
-  const lacksBash =
-    isPowerShell && source.process.windows.shells[0] === "bash" && !findBash(system);
-  return {
-    ...shell.command(isPowerShell ? forPowerShell(line, variables, source, place) : line),
-    env: shell.adapt(env, paths),
-    lackOfShell: lacksBash ? "Git Bash is missing. Install Git for Windows" : undefined,
-  };
 }
 
 export function launchOf(

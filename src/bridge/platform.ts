@@ -132,9 +132,9 @@ const inCmd = (line: string, { env }: Machine): Command => ({
   options: { windowsHide: true, windowsVerbatimArguments: true },
 });
 
-/** cmd expands `%NAME%` even in quotes. */
+/** cmd expands `%NAME%` even in quotes, unless an empty expansion follows each `%`. */
 const cmdWord = (text: string): string =>
-  `"${text.replace(/(\\*)("|$)/g, "$1$1$2$2").replace(/(\\*)%/g, '$1$1"^%"')}"`;
+  `"${text.replace(/(\\*)("|$)/g, "$1$1$2$2").replaceAll("%", "%%cd:~,%")}"`;
 
 /** A program with its arguments. On Windows, `npx` and its like are batch files. */
 export function programCommand(

@@ -1,9 +1,11 @@
 // Which shell a script gets, and how shell calls are shown, on systems that the test pretends to be.
+
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { posixOnlyPart } from "../../src/formats/shell/posix-only.ts";
 import { bridged, fake, json, refusal } from "../support/bridge.js";
 import { claudeHooks, codexHooks, copilotHooks, decide, geminiHooks } from "../support/hooks.js";
+import { posixTest } from "../support/posix.js";
 import { put } from "../support/scratch.js";
 
 const GIT = ["Git/cmd/git.exe", "Git/bin/bash.exe"];
@@ -211,3 +213,12 @@ test.each([
 ])("%s does not", (line) => {
   expect(posixOnlyPart(line, "powershell")).toBe(undefined);
 });
+
+posixTest.each(["$GEMINI_PROJECT_DIR/guard.sh", '"$GEMINI_PROJECT_DIR"/guard.sh'])(
+  "Gemini CLI's %s is found in a folder with a space",
+  async (command) => {
+    const guard = "#!/bin/sh\necho REASON >&2; exit 2\n";
+    const box = bridged({ ...guards["gemini-cli"]({ command }), "guard.sh": guard }, "codex");
+    expect((await box.call({ shell: "ls" })).reason).toBe("REASON");
+  },
+);

@@ -1,14 +1,14 @@
-// How each host starts an entry in each shell, by docs/systems.md. They share no code with the
-// adapters.
-import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { expect } from "vitest";
 import { isWindows, run } from "../support/process.js";
 
 export const FOLDER = `my app é [x] o'k & $a`;
 
 export const pathOf = (program) =>
-  execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();
+  process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, isWindows ? `${program}.exe` : program))
+    .find(existsSync) ?? expect.unreachable(`These tests need ${program} on PATH`);
 
 const quoted = (text) => `'${text.replaceAll("'", "''")}'`;
 
@@ -46,7 +46,7 @@ export function runEntry(host, shell, handler, payload, box, options) {
     const [script, stdin] = forPowerShell[host](handler, input, box);
     const env = { ...options.env, POWERSHELL_TELEMETRY_OPTOUT: "1" };
     const args = ["-NoProfile", "-NonInteractive", "-Command", script];
-    return run(isWindows ? shell : pathOf(shell), args, { ...options, env, input: stdin });
+    return run(pathOf(shell), args, { ...options, env, input: stdin });
   }
   const { command, bash = command } = handler;
   const [script, stdin] =

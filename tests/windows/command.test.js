@@ -62,8 +62,8 @@ test.each([
   }
   expect(Object.keys(box.snapshot(box.home))).toEqual(
     expect.arrayContaining([
-      ".cursor/plugins/local/toolkit/hooks/hooks.json",
-      ".config/opencode/plugins/toolkit.js",
+      ".cursor/plugins/local/team-guards/hooks/hooks.json",
+      ".config/opencode/plugins/team-guards.js",
     ]),
   );
 });
