@@ -167,6 +167,8 @@ export interface Facts<Id extends string = string> {
       shells: WindowsShell[];
       /** The same for the agent's own commands, where that differs. */
       agentShells?: WindowsShell[];
+      /** The variables, beside a plugin's root, that it makes work as `${NAME}` in PowerShell. */
+      variables?: string[];
       /** It sees a script's exit 2, which PowerShell by itself turns into 1. */
       keepsStatus?: boolean;
     };
@@ -292,3 +294,16 @@ export const runsInTurn = ({ sequential }: Pick<RunOptions, "sequential">, facts
 /** The variable by which a hook can tell that this host runs it. */
 export const markOf = ({ process: { variables } }: Facts): string | undefined =>
   Object.keys(variables).find((name) => typeof variables[name] === "object");
+
+/** Whether the host makes `${NAME}` work in a command for PowerShell. */
+export const fillsForPowerShell = ({ process }: Facts, name: string): boolean =>
+  process.variables[name] === "pluginRoot" ||
+  [...(process.windows.variables ?? []), ...(process.placeholders ?? [])].includes(name);
+
+/** Whether the host's hooks get PowerShell on Windows, and it then misses their exit 2. */
+export const losesStatus = ({ process: { windows } }: Facts): boolean =>
+  windows.shells[0] === "powershell" && !windows.keepsStatus;
+
+/** Whether a hook of this host needs bash on Windows, unless it has a command for it. */
+export const needsWindowsCommand = ({ process, fields }: Facts): boolean =>
+  fields.includes("windows") && !process.windows.shells.includes("powershell");

@@ -39,34 +39,24 @@ export const supervise: Task<Command & { job: string; milliseconds?: number }> =
   { argv: [file = "", ...args], options, job, milliseconds },
   { fs, processes, killTree: kill },
 ) => {
-  const child = processes.spawn(file, args, options);
+  const open = (ending: string, flags: string): number => fs.openSync(job + ending, flags);
   const remove = (...endings: string[]): void => {
     for (const ending of endings) fs.rmSync(job + ending, { force: true });
   };
-  // The session's folder may be removed while the script runs.
-  process.on("uncaughtException", () => {});
-  child.stdin.end(fs.readFileSync(`${job}.in`));
+  const stdio = [open(".in", "r"), open(".out", "w"), open(".err", "w")];
   remove(".in");
-  let isDone = false;
+  const child = processes.spawn(file, args, { ...options, stdio });
   const finish = (): void => {
-    if (isDone) return;
-    isDone = true;
     fs.writeFileSync(`${job}.status`, String(child.exitCode ?? 1));
     fs.renameSync(`${job}.status`, `${job}.done`);
   };
-  child.stdout.on("data", (chunk) => isDone || fs.appendFileSync(`${job}.out`, chunk));
-  child.stderr.on("data", (chunk) => isDone || fs.appendFileSync(`${job}.err`, chunk));
   const expire = (): void => {
-    isDone = true;
     kill(child, processes.spawnSync);
     remove(".hook", ".out", ".err");
+    process.exit();
   };
-  const timer = milliseconds ? setTimeout(expire, milliseconds).unref() : undefined;
-  child.on("close", finish).on("exit", () => {
-    clearTimeout(timer);
-    // Its children may keep its output open for good.
-    setTimeout(finish, 500).unref();
-  });
+  child.on("exit", finish).on("error", finish);
+  if (milliseconds) setTimeout(expire, milliseconds).unref();
 };
 
 /** Reads a running script's output to its end. Without a job, it only keeps that open. */

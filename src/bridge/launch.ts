@@ -117,7 +117,7 @@ export function launchOf(
     word.replace(/\$\{([A-Z\d_]+)\}/g, (whole, name) => variables[name] ?? whole);
   const direct = args
     ? { ...programCommand([command, ...args].map(fill), cwd, { ...system, env }), env }
-    : inShell(hook, commandLine(action), source, place, { variables, env });
+    : inShell(hook, commandLine(action), source, place, { cwd, env, variables });
   const started = source.process.pipes ? throughPipes(direct, system) : direct;
   return {
     ...direct,

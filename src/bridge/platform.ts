@@ -112,6 +112,14 @@ export function findBash(machine: Machine): string | undefined {
   return homes.flatMap((home) => (home ? join(home, "bin/bash.exe") : [])).find(isFile);
 }
 
+/** Whether the host's agent can run bash commands here. */
+export const agentHasBash = (
+  { windows }: Facts["process"],
+  machine: Machine = thisMachine,
+): boolean =>
+  !isWindows(machine) ||
+  ((windows.agentShells ?? windows.shells).includes("bash") && Boolean(findBash(machine)));
+
 /** A process to start. */
 export interface Command {
   argv: string[];

@@ -1,44 +1,84 @@
 // A hook's command line, as the shell that runs it must get it.
 
-import { isAbsolute } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import type { Facts } from "../adapters/facts.ts";
+import { fillsForPowerShell, variableFor } from "../adapters/facts.ts";
+import { pathWords } from "../formats/shell/path-words.ts";
 import { posixOnlyPart } from "../formats/shell/posix-only.ts";
 import { KEEP_STATUS, powerShellText, withVariables } from "../formats/shell/powershell.ts";
-import { shellWord, withoutQuoted } from "../formats/shell/quoting.ts";
+import { shellWord, withoutLiterals, withoutQuoted } from "../formats/shell/quoting.ts";
 import type { Hook } from "../ir/hook.ts";
+import { disk } from "./disk.ts";
 import type { Launch, Place } from "./launch.ts";
 import type { Command, Shell } from "./platform.ts";
-import { findBash, isWindows, shellOf } from "./platform.ts";
+import { findBash, findProgram, isWindows, shellOf } from "./platform.ts";
+
+/** What a command starts in. `variables` are those that its host sets. */
+interface Setting {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  variables: Record<string, string>;
+}
+
+/** Windows reads no `#!` line, and needs a batch file or a program of that name. */
+function startsScript(
+  command: string,
+  { cwd, variables }: Setting,
+  source: Facts,
+  place: Place,
+): boolean {
+  const pluginRoot = variables[variableFor(source, "pluginRoot") ?? "PLUGIN_ROOT"];
+  const folders = { cwd, project: place.root, plugin: pluginRoot ?? cwd, elsewhere: place.home };
+  return pathWords(command)
+    .filter(({ role }) => role === "program")
+    .map(({ from, path }) => resolve(folders[from], path.replace(/^~\//, "")))
+    .some(
+      (file) =>
+        !/\.ps1$/i.test(file) &&
+        !findProgram(file, place.system) &&
+        disk.read(file).startsWith("#!"),
+    );
+}
 
 /** A shell, and the command in its syntax. */
 function shellFor(
   { run }: Hook,
-  command: string,
+  given: string,
+  setting: Setting,
   source: Facts,
-  { system, playsHost }: Place,
+  place: Place,
 ): [Shell, string] {
-  if (run.windows !== undefined && isWindows(system))
-    return [shellOf(source.process, "powershell", system), run.windows];
-  const shell = shellOf(source.process, run.shell, system);
+  const { system, playsHost } = place;
+  const windows = isWindows(system) ? run.windows : undefined;
+  const shell = shellOf(source.process, windows === undefined ? run.shell : "powershell", system);
+  const command = windows ?? given;
+  const isChosen = run.shell || command !== given;
+  if (shell.syntax === "posix" || isChosen || playsHost) return [shell, command];
   // Such a command does nothing in the host's own shell, and a guard would pass.
   const needsBash =
-    shell.syntax !== "posix" && !run.shell && !playsHost && posixOnlyPart(command, shell.syntax);
+    posixOnlyPart(command, shell.syntax) ||
+    (isWindows(system) && startsScript(command, setting, source, place));
   return [needsBash ? shellOf(source.process, "bash", system) : shell, command];
 }
 
 function forPowerShell(
   command: string,
   variables: Record<string, string>,
+  { run }: Hook,
   source: Facts,
   { playsHost }: Place,
 ): string {
-  const braced = playsHost
-    ? command
-    : command.replace(/\$(\w+)/g, (whole, name) =>
-        Object.hasOwn(variables, name) ? `\${${name}}` : whole,
-      );
-  const line = withVariables(braced, variables);
-  return playsHost && !source.process.windows.keepsStatus ? line : `${line}\n${KEEP_STATUS}`;
+  if (playsHost) {
+    const filled = Object.entries(variables).filter(([name]) => fillsForPowerShell(source, name));
+    const line = withVariables(command, Object.fromEntries(filled));
+    return source.process.windows.keepsStatus ? `${line}\n${KEEP_STATUS}` : line;
+  }
+  const all = { ...run.inheritedEnv, ...variables, ...run.env };
+  const live = withoutLiterals(command);
+  const braced = command.replace(/\$(\w+)/g, (whole, name, at) =>
+    Object.hasOwn(all, name) && live[at] === "$" ? `\${${name}}` : whole,
+  );
+  return `${withVariables(braced, all)}\n${KEEP_STATUS}`;
 }
 
 /**
@@ -67,17 +107,18 @@ export function inShell(
   given: string,
   source: Facts,
   place: Place,
-  { variables, env }: { variables: Record<string, string>; env: NodeJS.ProcessEnv },
+  setting: Setting,
 ): Command & Pick<Launch, "env" | "lackOfShell"> {
   const { system } = place;
-  const [shell, command] = shellFor(hook, given, source, place);
+  const { variables, env } = setting;
+  const [shell, command] = shellFor(hook, given, setting, source, place);
   const isPowerShell = shell.syntax === "powershell";
   const line = withPasted(command, variables, source, place, isPowerShell);
   const paths = Object.keys(variables).filter((name) => isAbsolute(variables[name] ?? ""));
   const lacksBash =
     isPowerShell && source.process.windows.shells[0] === "bash" && !findBash(system);
   return {
-    ...shell.command(isPowerShell ? forPowerShell(line, variables, source, place) : line),
+    ...shell.command(isPowerShell ? forPowerShell(line, variables, hook, source, place) : line),
     env: shell.adapt(env, paths),
     lackOfShell: lacksBash ? "Git Bash is missing. Install Git for Windows" : undefined,
   };

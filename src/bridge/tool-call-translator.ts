@@ -24,7 +24,7 @@ import type { Fields } from "../ir/json.ts";
 import type { McpTool, ToolCall, ToolInput } from "../ir/tool.ts";
 import { asPatch, fromPatch, partsOf, shellCommandsOf } from "./file-changes.ts";
 import type { Machine } from "./platform.ts";
-import { isWindows, withSlashes } from "./platform.ts";
+import { agentHasBash, isWindows, withSlashes } from "./platform.ts";
 import { underRoot } from "./root.ts";
 
 /** A call, or one piece of a patch, as a hook's own host would have shown it. */
@@ -178,7 +178,7 @@ export class ToolCallTranslator {
 
   /**
    * For a hook whose own host has two shell tools. A PowerShell command is shown under the usual
-   * tool's name to a hook that would otherwise pass over it.
+   * tool's name to a hook that might otherwise pass over it.
    */
   private asEitherShell(
     { filter, run }: Hook,
@@ -188,7 +188,9 @@ export class ToolCallTranslator {
     const usual = toolFor(selected, "shell");
     const isPowerShell = this.isPowerShell();
     const second = isPowerShell && selected.find((tool) => tool.isPowerShell);
-    const isPrepared = run.knowsPowerShell ?? !selectsAnyTool(filter, source);
+    const isPrepared =
+      run.knowsPowerShell ??
+      !(selectsAnyTool(filter, source) || agentHasBash(source.process, this.around.system));
     if (second && (isPrepared || !usual)) return this.asOneTool(source, second);
     // A hook that takes the command for bash cannot approve it.
     return usual ? { ...this.asOneTool(source, usual), whole: !isPowerShell } : only(undefined);

@@ -5,7 +5,7 @@ import type { ToolFact } from "../adapters/facts.ts";
 import { type Facts, kindsOf, shellToolsOf } from "../adapters/facts.ts";
 import { argsFor, callOf, mcpName } from "../adapters/shared/calls.ts";
 import { asPatch } from "../bridge/file-changes.ts";
-import { findBash, isWindows, thisMachine } from "../bridge/platform.ts";
+import { agentHasBash } from "../bridge/platform.ts";
 import type { EventName } from "../ir/event.ts";
 import type { ManifestTest } from "../ir/manifest.ts";
 import { InputError } from "../ir/source.ts";
@@ -44,8 +44,7 @@ function mcpCall(facts: Facts, { mcp = "", input = {} }: Move): ToolCall {
 /** On Windows, the PowerShell tool where the agent has no other. */
 function usualTools(facts: Facts): ToolFact[] {
   const [usual, second] = shellToolsOf(facts) ?? [];
-  const { shells, agentShells = shells } = facts.process.windows;
-  const hasBash = !isWindows() || (agentShells.includes("bash") && findBash(thisMachine));
+  const hasBash = agentHasBash(facts.process);
   return facts.tools
     .filter(({ special }) => !special)
     .map((tool) => (tool === usual && second && !hasBash ? second : tool));

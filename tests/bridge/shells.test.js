@@ -1,7 +1,7 @@
 // Which shell a script gets, and how shell calls are shown, on systems that the test pretends to be.
 
 import { delimiter, join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { posixOnlyPart } from "../../src/formats/shell/posix-only.ts";
 import { bridged, fake, json, refusal } from "../support/bridge.js";
 import { claudeHooks, codexHooks, copilotHooks, decide, geminiHooks } from "../support/hooks.js";
@@ -50,13 +50,24 @@ describe("on Windows", () => {
     ["claude-code", { command: "bash", args: [command] }, [WSL, ...GIT], GIT[1]],
     ["copilot-cli", { bash: command }, [WSL, PWSH, ...GIT], GIT[1]],
     ["copilot-cli", { command }, [PWSH, ...GIT], PWSH],
+    ["copilot-cli", { command: `./guard.sh ${command}` }, [PWSH, ...GIT], GIT[1]],
+    ["gemini-cli", { command: `./bin/script ${command}` }, [PWSH, ...GIT], GIT[1]],
+    ["gemini-cli", { command: `./bin/tool ${command}` }, [PWSH, ...GIT], PWSH],
     ["copilot-cli", { bash: "other", powershell: command }, [PWSH, ...GIT], PWSH],
     ["antigravity", { command }, [PWSH, ...GIT], "cmd.exe"],
   ])("a %s hook with %j, among %j, gets %s", async (from, handler, programs, wanted) => {
-    const box = onWindows(guards[from](handler), "opencode", programs);
+    const scripts = { "bin/script": "#!/bin/sh", "bin/tool": "#!/bin/sh", "bin/tool.cmd": "" };
+    const box = onWindows({ ...guards[from](handler), ...scripts }, "opencode", programs);
     await box.call({ shell: "ls" });
     expect(box.runs.map(({ argv }) => argv[0].slice(-wanted.length))).toEqual([join(wanted)]);
     expect(box.runs[0].options.detached).toBe(undefined);
+  });
+
+  test("a hook's own variables reach its PowerShell command", async () => {
+    const handler = { command: `node $HOOKS ${command}`, env: { HOOKS: "a" } };
+    const box = onWindows(guards["gemini-cli"](handler), "codex");
+    await box.call({ shell: "ls" });
+    expect(box.runs[0].argv.at(-1)).toContain("node ${env:HOOKS}");
   });
 
   test("CLAUDE_CODE_GIT_BASH_PATH goes before git's own bash", async () => {
@@ -144,6 +155,7 @@ describe("a PowerShell command", () => {
       [{ matcher: "PowerShell" }, "", ["PowerShell"]],
       [{ matcher: "Bash|PowerShell" }, "", ["PowerShell"]],
       [{ matcher: "Bash|PowerShell" }, 'if (tool !== "Bash")', ["Bash"]],
+      [{ matcher: "Bash|PowerShell" }, '[ "$tool" = Bash ] || exit 0', ["Bash"]],
       [{}, "", ["Bash"]],
       [{}, '["Bash", "PowerShell"]', ["PowerShell"]],
       [{ if: "PowerShell(Remove-Item *)" }, "", ["PowerShell"]],
@@ -157,6 +169,19 @@ describe("a PowerShell command", () => {
         expect(box.runs.map(({ payload }) => payload.tool_name)).toEqual(names);
       },
     );
+  });
+
+  test.each([
+    ["", "Bash"],
+    ['"PowerShell"', "PowerShell"],
+  ])("beside Git Bash, reaches a hook for both with the script %j as %s", async (code, name) => {
+    const files = guards["claude-code"]({
+      matcher: "Bash|PowerShell",
+      command: `node g.js ${command}`,
+    });
+    const box = onWindows({ ...files, "g.js": code }, "codex", [PWSH, ...GIT]);
+    await box.call(calls.codex);
+    expect(box.runs[0].payload.tool_name).toBe(name);
   });
 
   test("is the only call that a PowerShell hook sees", async () => {
@@ -197,6 +222,12 @@ test.each([
   "echo no >&2; exit 2",
   "node ${DIR:-.}/guard.js",
   'echo "$(cat)"',
+  "node guard.js || exit 2",
+  "node guard.js || { echo no; exit 2; }",
+  "node guard.js; exit $?",
+  "node `pwd`/guard.js",
+  ". ./env && guard",
+  "set -e; guard",
 ])("%s needs a POSIX shell", (line) => {
   expect(posixOnlyPart(line, "powershell")).toBeTypeOf("string");
 });
@@ -205,6 +236,9 @@ test.each([
   'node "${CLAUDE_PROJECT_DIR}/guard.js" 2>&1',
   'python "$(git rev-parse --show-toplevel)/guard.py"',
   "npx prettier --write a.js",
+  "@{decision='deny';reason='no'} | ConvertTo-Json",
+  "$input | cat",
+  ". ./lib.ps1; guard; exit $LASTEXITCODE",
   "powershell -File .\\hooks\\guard.ps1",
   '& "$HOME/hooks/guard.ps1"',
   "$a = [Console]::In.ReadToEnd(); if ($a -match 'x.sh') { exit 2 }",
@@ -222,3 +256,15 @@ posixTest.each(["$GEMINI_PROJECT_DIR/guard.sh", '"$GEMINI_PROJECT_DIR"/guard.sh'
     expect((await box.call({ shell: "ls" })).reason).toBe("REASON");
   },
 );
+
+test("cmd has redirections of its own, but no $", () => {
+  const lines = ["echo no 1>&2 & guard < nul", "guard $HOME"];
+  expect(lines.map((line) => posixOnlyPart(line, "cmd"))).toEqual([undefined, "$HOME"]);
+});
+
+posixTest("a background hook can open /dev/stdin", async () => {
+  const hook = { on: "Stop", async: true, command: "cat /dev/stdin > in; mv in seen" };
+  const box = bridged(claudeHooks(hook), "gemini-cli");
+  await box.fire("stop");
+  await vi.waitFor(() => expect(box.json("seen").hook_event_name).toBe("Stop"), 10_000);
+});

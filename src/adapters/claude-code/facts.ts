@@ -227,7 +227,11 @@ export const facts: Facts<"claude-code"> = {
 
   process: {
     shell: ["/bin/sh", "-c"],
-    windows: { shells: ["bash", "powershell"], keepsStatus: true },
+    windows: {
+      shells: ["bash", "powershell"],
+      variables: ["CLAUDE_PROJECT_DIR"],
+      keepsStatus: true,
+    },
     cwdMayBeSubfolder: "agent",
 
     outputWaitMs: 500,

@@ -3,6 +3,7 @@
 
 import type { Token } from "./lexer.ts";
 import { lex, wordValue } from "./lexer.ts";
+import { withoutQuoted } from "./quoting.ts";
 
 const POSIX_PROGRAM =
   /^(\/(usr|bin)\/.*|(ba|z|da)?sh|env|exec|export|source|command|test|\[\[?|then|case|done|printf|grep|sed|awk|touch|true)$/;
@@ -47,6 +48,22 @@ function firstIn(tokens: Token[]): string | undefined {
   return undefined;
 }
 
+const POWERSHELL = /@\{|\$env:|\$input\b|\]::|\$\w+ += |(^|[;|({] *)[A-Z][a-z]+-[A-Z]\w+/;
+/** To PowerShell `exit` and a group are no commands, `$?` is no status, and backticks are escapes. */
+const POSIX_PHRASE =
+  /(\|\||&&) *(exit\b|\{)|\bexit +\$\?|`\w[^`]*`\/|(?<=^|[;&|] *)(set -|\. +(?!\S*\.ps1)\S+)/;
+
 /** The first piece of a command that this shell of Windows cannot run as it is meant. */
-export const posixOnlyPart = (command: string, shell: "powershell" | "cmd"): string | undefined =>
-  firstIn(lex(command).tokens) ?? (shell === "cmd" ? /\$\{?\w+\}?/.exec(command)?.[0] : undefined);
+export function posixOnlyPart(command: string, shell: "powershell" | "cmd"): string | undefined {
+  const { tokens } = lex(command);
+  if (shell === "cmd") {
+    const rest = tokens.filter(({ kind }) => kind !== "redirection");
+    return firstIn(rest) ?? /\$\{?\w+\}?/.exec(command)?.[0];
+  }
+  const bare = withoutQuoted(command);
+  return POWERSHELL.test(bare) ? undefined : (firstIn(tokens) ?? POSIX_PHRASE.exec(bare)?.[0]);
+}
+
+/** Whether sh and PowerShell surely read this alike: a program on PATH, and plain words. */
+export const suitsBothShells = (command: string): boolean =>
+  /^[\w-]+( [\w ./=-]*)?$/.test(command) && posixOnlyPart(command, "powershell") === undefined;

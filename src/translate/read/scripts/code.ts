@@ -75,7 +75,7 @@ function knowsPowerShell(hook: Hook, code: () => string): boolean | undefined {
   if (!usual || !second || !(hook.filter.tools?.includes("shell") ?? !hook.filter.mcp))
     return undefined;
   const names = ({ name }: ToolFact): boolean =>
-    new RegExp(`["'(|]${name}["'|)]|${name}\\)`).test(code());
+    new RegExp(`[="'(|] *${name}\\b(?! [\\w./"$]| -\\w+ ['"])|\\b${name}\\)`).test(code());
   if (names(second)) return true;
   return names(usual) && selectedShells(hostHookOf(hook), facts).every(Boolean) ? false : undefined;
 }
