@@ -107,6 +107,13 @@ describe("lint --os windows", () => {
   test.each([
     [guard(geminiHooks, { command: "sh -c x" }, "BeforeTool"), "error", /PowerShell.* sh/],
     [guard(geminiHooks, { command: "node $GEMINI_CWD/x" }, "BeforeTool"), "error", /GEMINI_CWD/],
+    [guard(geminiHooks, { command: "x $GEMINI_PROJECT_DIR/a" }, "BeforeTool"), "error", /GEMINI_P/],
+    [
+      guard(geminiHooks, { command: 'x "${GEMINI_PROJECT_DIR}"' }, "BeforeTool"),
+      "error",
+      /GEMINI_P/,
+    ],
+    [guard(copilotHooks, { command: "sh -c x" }, "preToolUse"), "error", /PowerShell.* sh/],
     [guard(copilotHooks, { bash: "guard" }, "preToolUse"), "error", /no command for Windows/],
     [guard(claudeHooks, { command: "[ -f a ]" }), "warning", /Git Bash/],
     [guard(claudeHooks, { command: 'guard "$CLAUDE_PROJECT_DIR"' }), "warning", /Git Bash/],
@@ -221,4 +228,44 @@ test.each([
   const box = project({ ...onStop(codexHooks, { command: "a" }), ".hookport.lock": holder });
   expect((await box.hookport("convert --to gemini-cli")).status).toBe(0);
   expect([box.has(".gemini/settings.json"), box.has(".hookport.lock")]).toEqual([true, false]);
+});
+
+test("remove --keep keeps a guard whose command for Windows its host cannot hold", async () => {
+  const hook = { name: "g", on: "before-tool", if: "Bash(git push *)", run: "a", windows: "b" };
+  const box = project(manifest(["claude-code"], hook));
+  await box.hookport("generate");
+  const { findings } = await box.report("remove --keep claude-code");
+  expect(findings).toContainEqual(
+    expect.objectContaining({ message: expect.stringContaining("for Windows") }),
+  );
+  expect(handlersIn(box, ".claude/settings.json")).toMatchObject([
+    { if: hook.if, command: expect.stringContaining('cd "$CLAUDE_PROJECT_DIR"') },
+  ]);
+});
+
+test("a guard whose exit 2 Codex would lose is bridged, unless it is to run as on Codex", async () => {
+  const hook = { name: "g", on: "before-tool", protocol: "codex", run: "a", windows: "b" };
+  const outcome = async (more) => {
+    const { hooks, codes } = await project(manifest(["codex"], { ...hook, ...more })).report(
+      "generate --scope user",
+    );
+    return [hooks[0].targets.codex.grade, codes.includes("exit-status-lost")];
+  };
+  expect([await outcome({}), await outcome({ cwd: null })]).toEqual([
+    ["bridged", false],
+    ["native", true],
+  ]);
+});
+
+test("a Copilot CLI hook that any shell can run serves Windows, unless it was adopted without", async () => {
+  const hook = { name: "g", on: "stop", protocol: "copilot-cli", run: "node a.js" };
+  const written = project(manifest(["copilot-cli"], hook, { ...hook, name: "h", run: "./b.sh" }));
+  const adopted = project(onStop(copilotHooks, { bash: "node a.js" }));
+  await adopted.hookport("init --to copilot-cli");
+  for (const box of [written, adopted]) await box.hookport("generate");
+  expect(
+    [written, adopted].map((box) =>
+      handlersIn(box, ".github/hooks/hookport.json").map(({ powershell }) => powershell),
+    ),
+  ).toEqual([["node a.js", undefined], [undefined]]);
 });

@@ -87,9 +87,10 @@ describe.concurrent.each(["dash", "zsh", "bash", "pwsh"])("in %s", (shell) => {
   );
 });
 
-test.for([{ run: "cat <<E\n'@\nE" }, { run: "node", args: ["-e", "console.log('a')"] }])(
-  "%j cannot stand in both shells' text, and is bridged",
-  async (hook, { onTestFinished }) => {
-    expect((await installed(hook, [], onTestFinished)).grade).toBe("bridged");
-  },
-);
+test.for([
+  { run: "$input | guard", shell: "powershell" },
+  { run: "cat <<E\n'@\nE" },
+  { run: "node", args: ["-e", "console.log('a')"] },
+])("%j cannot stand in both shells' text, and is bridged", async (hook, { onTestFinished }) => {
+  expect((await installed(hook, [], onTestFinished)).grade).toBe("bridged");
+});

@@ -1,3 +1,4 @@
+import { losesStatus } from "../../adapters/facts.ts";
 import { guardsTools } from "../../ir/event.ts";
 import type { Example, Rule } from "../rule.ts";
 
@@ -15,8 +16,7 @@ export const exitStatusLost: Rule = {
   bad: example("process.exit(2);"),
   good: example(`console.log('{"permission": "deny"}');`),
   checkHook({ hook, fact, facts, command, scripts, isBridged, field, commandKey }) {
-    const { shells, keepsStatus } = facts.process.windows;
-    if (isBridged || keepsStatus || shells[0] !== "powershell" || hook.failClosed) return undefined;
+    if (isBridged || !losesStatus(facts) || hook.failClosed) return undefined;
     if (!guardsTools(fact?.event) || /\$LASTEXITCODE/i.test(hook.windows ?? command))
       return undefined;
     const refusing = scripts.find(

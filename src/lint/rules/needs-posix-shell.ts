@@ -1,3 +1,4 @@
+import { fillsForPowerShell, needsWindowsCommand } from "../../adapters/facts.ts";
 import { isPosixProgram, posixOnlyPart } from "../../formats/shell/posix-only.ts";
 import { withoutLiterals } from "../../formats/shell/quoting.ts";
 import type { RuleFinding, Subject } from "../rule.ts";
@@ -6,19 +7,21 @@ import { codexExample, type Rule } from "../rule.ts";
 const shellNames = { powershell: "PowerShell", cmd: "cmd" };
 
 /** What the bridge mends, but a host's own shell does not. */
-function lostAtHome(
-  { command, facts: { process } }: Subject,
-  shell: "powershell" | "cmd",
-): string | undefined {
+function lostAtHome({ command, facts }: Subject, shell: "powershell" | "cmd"): string | undefined {
   if (shell === "cmd") return command.includes('"') ? "double quotes" : undefined;
-  const unbraced = [...withoutLiterals(command).matchAll(/\$(\w+)/g)].find(
-    ([, name = ""]) => name in process.variables && !process.inlinesVariables?.includes(name),
-  );
-  return unbraced?.[0];
+  const { variables, inlinesVariables = [] } = facts.process;
+  const uses = [...withoutLiterals(command).matchAll(/\$(?:\{(\w+)\}|(\w+)(\/)?)/g)];
+  // A pasted word and the path after it become two arguments.
+  const works = ([, braced, bare = "", slash]: RegExpExecArray): boolean =>
+    braced ? fillsForPowerShell(facts, braced) : inlinesVariables.includes(bare) && !slash;
+  return uses.find((use) => Object.hasOwn(variables, use[1] ?? use[2] ?? "") && !works(use))?.[0];
 }
 
 const scriptWithShebang = ({ scripts }: Subject): string | undefined =>
-  scripts.find(({ role, code }) => role === "program" && code.startsWith("#!"))?.path;
+  scripts.find(
+    ({ role, code, path }) =>
+      role === "program" && code.startsWith("#!") && !/\.ps1$|\.bin\//.test(path),
+  )?.path;
 
 type Fault = Omit<RuleFinding, "help">;
 
@@ -37,10 +40,11 @@ function checkProgram(subject: Subject, program: string): Fault | undefined {
 
 function checkCommand(subject: Subject): Fault | undefined {
   const { command, hook, facts, isBridged } = subject;
-  const { shells } = facts.process.windows;
+  const shells =
+    hook.windows === undefined ? facts.process.windows.shells : ["powershell" as const];
   const shell = hook.shell ? undefined : shells.find((each) => each !== "bash");
   if (!shell) {
-    if (isBridged || !facts.fields.includes("windows")) return needsGitBash();
+    if (isBridged || !needsWindowsCommand(facts)) return needsGitBash();
     const message = `This hook has no command for Windows, where ${facts.label} has no bash of its own`;
     return { severity: "error", message };
   }
@@ -56,7 +60,7 @@ function checkCommand(subject: Subject): Fault | undefined {
 
 function adviceFor({ facts, isInManifest, adapter, hook }: Subject): string {
   if (isInManifest) return 'Give it a PowerShell command under "windows".';
-  const { handler } = adapter.entryFor({ ...hook, windows: "\0" });
+  const { handler } = adapter.entryFor({ ...hook, extras: undefined, windows: "\0" });
   const key = Object.keys(handler).find((name) => handler[name] === "\0");
   if (key) return `Give it a PowerShell command under "${key}".`;
   return `Start a script with node or python${facts.fields.includes("args") ? ' and "args"' : ""}, or give the hook a "windows" command in hookport.yaml.`;
@@ -74,7 +78,11 @@ export const needsPosixShell: Rule = {
   good: codexExample("PreToolUse", "Bash", { command, commandWindows: "guard.exe" }),
   checkHook(subject) {
     const { action, windows, shell } = subject.hook;
-    if (action.type !== "command" || windows !== undefined || shell === "powershell")
+    if (
+      action.type !== "command" ||
+      (windows ?? action.command) !== action.command ||
+      shell === "powershell"
+    )
       return undefined;
     const finding = action.args ? checkProgram(subject, action.command) : checkCommand(subject);
     return (

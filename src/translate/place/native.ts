@@ -1,8 +1,15 @@
 // A hook on its own host, where the host can run it without the bridge.
 
 import type { Adapter } from "../../adapters/adapter.ts";
-import { eventFact, type Facts, startFolder, variableFor } from "../../adapters/facts.ts";
+import {
+  eventFact,
+  type Facts,
+  losesStatus,
+  startFolder,
+  variableFor,
+} from "../../adapters/facts.ts";
 import { matches } from "../../adapters/shared/filters.ts";
+import { guardsTools } from "../../ir/event.ts";
 import type { Plugin } from "../../ir/hook.ts";
 import {
   type Destination,
@@ -52,6 +59,22 @@ function servesPlugin(
   return destination === "plugin" && root === OWN_PLUGIN && knowsRoot && !options && !servers;
 }
 
+/** Whether a guard's exit 2 would be lost behind its command for Windows. */
+export const losesRefusal = ({ windows, on, failClosed }: HostHook, facts: Facts): boolean =>
+  windows !== undefined &&
+  !windows.includes("$LASTEXITCODE") &&
+  !failClosed &&
+  losesStatus(facts) &&
+  guardsTools(eventFact(facts, on)?.event);
+
+function holdsSystemFields(hook: HostHook, facts: Facts): boolean {
+  const { shell, windows, action, cwd } = hook;
+  if (windows === undefined) return !shell || facts.fields.includes("shell");
+  // An adopted hook starts where its host starts it, and must stay as it was.
+  if (cwd !== undefined && losesRefusal(hook, facts)) return false;
+  return facts.fields.includes("windows") && !shell && !(action.type === "command" && action.args);
+}
+
 function fitsEntry(hook: HostHook, adapter: Adapter, { destination, env }: EntrySetting): boolean {
   const { facts } = adapter;
   const { action, plugin, matcher } = hook;
@@ -64,8 +87,7 @@ function fitsEntry(hook: HostHook, adapter: Adapter, { destination, env }: Entry
     plugin && !servesPlugin(plugin, facts, folder, destination),
     envOf(hook, env) && !has("env"),
     isCommand && action.args && !has("args"),
-    hook.shell && !has("shell"),
-    hook.windows && (!has("windows") || hook.shell || (isCommand && action.args)),
+    !holdsSystemFields(hook, facts),
     hook.background && !facts.background,
     hook.rounds !== undefined && !has("rounds"),
     hook.sequential && !facts.sequential && !has("sequential"),

@@ -6,7 +6,7 @@ import { adapterOf, hostHookOf } from "../../adapters/index.ts";
 import { mainFile } from "../../adapters/shared/files.ts";
 import { memo } from "../../formats/collections.ts";
 import type { Code, Severity } from "../../ir/finding.ts";
-import { isInert, warning } from "../../ir/finding.ts";
+import { isInert, note, warning } from "../../ir/finding.ts";
 import type { Filter, Hook } from "../../ir/hook.ts";
 import { isScript } from "../../ir/hook.ts";
 import type { Installation } from "../read/installations.ts";
@@ -20,7 +20,7 @@ import {
 } from "./differences.ts";
 import { lossSeverity, unmapped } from "./gaps.ts";
 import type { EntrySetting } from "./native.ts";
-import { nativeHook } from "./native.ts";
+import { losesRefusal, nativeHook } from "./native.ts";
 import type { Placement } from "./placement.ts";
 import { dropped, withLosses } from "./placement.ts";
 import { plainHook } from "./plain.ts";
@@ -45,6 +45,18 @@ const switchedOff = warning(
   "hook-disabled",
   "This hook is switched off, and stays off",
   "Switch it on at its source, then convert again.",
+);
+
+const statusLost = note(
+  "exit-status-lost",
+  "On Windows, PowerShell turns this guard's exit 2 into 1, which does not block",
+  'Answer in JSON, or end its command for Windows with "; exit $LASTEXITCODE".',
+);
+
+const windowsLeftOut = warning(
+  "port-by-hand",
+  "A plain entry cannot hold this hook's command for Windows, so that is left out",
+  "Use one command that runs on every system.",
 );
 
 const textOfFilter = memo((filter: Filter) => JSON.stringify(filter));
@@ -155,6 +167,7 @@ export class Placer {
     return withLosses({ grade: "native", findings: [], direct: keyed, isOriginal }, [
       ...findings,
       ...missedPowerShell(hook, target.facts, target.facts),
+      ...(losesRefusal(direct, target.facts) ? [statusLost] : []),
     ]);
   }
 
@@ -162,6 +175,14 @@ export class Placer {
     const target = this.installation.target.facts;
     const native = source === target && this.atHome(hook, from);
     if (native) return native;
+    if (source === target && hook.run.windows !== undefined && !this.installation.bridge) {
+      const rest = this.placeLive(
+        { ...hook, run: { ...hook.run, windows: undefined } },
+        source,
+        from,
+      );
+      return withLosses(rest, [windowsLeftOut]);
+    }
     const { findings = [] } = hook;
     const fatal =
       findings.find(({ effect }) => effect === "inert") ?? findings.find(({ effect }) => effect);

@@ -3,11 +3,13 @@
 import deepmerge from "deepmerge";
 import type { Adapter } from "../../adapters/adapter.ts";
 import type { EventFact, Facts } from "../../adapters/facts.ts";
+import { needsWindowsCommand } from "../../adapters/facts.ts";
 import { adapterOf, adapters, hostIds } from "../../adapters/index.ts";
 import { mainFile } from "../../adapters/shared/files.ts";
 import { unresolvedHook } from "../../adapters/shared/host-hook.ts";
 import { memo } from "../../formats/collections.ts";
 import { typedPath } from "../../formats/paths.ts";
+import { suitsBothShells } from "../../formats/shell/posix-only.ts";
 import { compact, omit } from "../../formats/values.ts";
 import { listed } from "../../formats/words.ts";
 import type { Finding } from "../../ir/finding.ts";
@@ -68,10 +70,18 @@ function checkAction(written: ManifestHook, facts: Facts, events: EventFact[], f
   if (skipping) fail(key, `${label} does not run such handlers on ${skipping.key}`, 'Use "run".');
 }
 
+/** Whether `run` is also written as the command for Windows, without which its host has no shell. */
+export const servesWindows = (
+  { run, args, shell, extra, spelling }: Partial<ManifestHook>,
+  facts: Facts,
+): boolean =>
+  needsWindowsCommand(facts) && !(args ?? shell ?? extra ?? spelling) && suitsBothShells(run ?? "");
+
 function runOf(written: ManifestHook, facts: Facts): RunOptions {
   const { cwd = "." } = written;
   const folder = cwd === null ? facts.process.folder?.project : typedPath(`${cwd}/`).slice(0, -1);
-  const values = { ...written, cwd: written.run === undefined ? undefined : folder };
+  const windows = written.windows ?? (servesWindows(written, facts) ? written.run : undefined);
+  const values = { ...written, windows, cwd: written.run === undefined ? undefined : folder };
   // The default for a failure can differ by system, so there `false` says something.
   const given = runKeys.filter(
     (key) => values[key] !== undefined && (values[key] !== false || key === "failClosed"),

@@ -38,7 +38,8 @@ export function withPrefix(
   { skippedOn, root }: Prefix,
 ): string | undefined {
   const command = commandLine(action);
-  if (/(^|[\r\n])['\u2018-\u201b]@/.test(command) || action.args?.some(isAmbiguous))
+  // The first would end PowerShell's string, and the second be empty in it.
+  if (/(^|[\r\n])['\u2018-\u201b]@|\$input\b/.test(command) || action.args?.some(isAmbiguous))
     return undefined;
   const own = markOf(facts);
   const theirs = skippedOn.map((other) => other.facts.alsoLoads?.variable);

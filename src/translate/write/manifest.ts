@@ -10,6 +10,7 @@ import type { Action } from "../../ir/hook.ts";
 import { DEFAULT_PROTOCOL, envOf, type Hook } from "../../ir/hook.ts";
 import type { Manifest, ManifestHook } from "../../ir/manifest.ts";
 import { commandKeys, runKeys } from "../../ir/manifest.ts";
+import { servesWindows } from "../read/manifest.ts";
 import { filterKeys } from "../read/manifest-filter.ts";
 import { withOwnNames } from "./hook-names.ts";
 import type { Ports } from "./ports.ts";
@@ -82,7 +83,7 @@ function toManifestHook({ hook, followsSettings }: GatheredHook): ManifestHook {
     env,
     cwd: folderOf(hook, facts),
   };
-  return compact({
+  const written: ManifestHook = compact({
     name,
     on:
       fact?.event && eventNamed(facts, fact.event) === fact ? fact.event : eventKeyOf(hook, facts),
@@ -101,6 +102,10 @@ function toManifestHook({ hook, followsSettings }: GatheredHook): ManifestHook {
     enabled: run.disabled ? false : undefined,
     only: fact?.event ? undefined : [protocol],
   });
+  // On its own host the entry must stay as it is.
+  return !written.windows && servesWindows(written, facts)
+    ? { ...written, shell: "bash" }
+    : written;
 }
 
 const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
