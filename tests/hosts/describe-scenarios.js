@@ -69,7 +69,9 @@ async function play(scenario, from, host) {
   const findings = converted
     ? JSON.parse(converted.stdout).findings.map(({ code, message }) => `${code}: ${message}`)
     : [];
-  return { ...box, ...result, has, findings, log: log.map((line) => JSON.parse(line)) };
+  // On Windows, Gemini CLI writes new files with CRLF.
+  const read = (name) => box.read(name).replaceAll("\r\n", "\n");
+  return { ...box, ...result, has, read, findings, log: log.map((line) => JSON.parse(line)) };
 }
 
 const inTurn = { concurrent: false };

@@ -140,6 +140,12 @@ describe.each([claudeCode, geminiCli])("Claude Code's own hooks on $label", (hos
     expect(await played(hooks, turn, ["a", "a2", "b"])).toEqual(["b"]);
   });
 
+  test("a hook after a PowerShell command sees its output", async () => {
+    const command = `if ([Console]::In.ReadToEnd() -cmatch 'SHOWN') { ni seen }`;
+    const hooks = [{ on: "PostToolUse", matcher: "PowerShell", shell: "powershell", command }];
+    expect(await played(hooks, [{ shell: "echo 'shown'.ToUpper()" }], ["seen"])).toEqual(["seen"]);
+  });
+
   test("a guard's crash blocks, unless it has args or says continue", async () => {
     const hooks = [
       { if: "Write(a)", command: "exit 1" },

@@ -3,8 +3,24 @@ import { describeScenarios } from "../hosts/describe-scenarios.js";
 import { put } from "../support/scratch.js";
 import { GIT_BASH, hosts } from "./machine.js";
 
-/** These need a POSIX shell for the agent, or one that can fork. */
-const leftOut = [];
+/** By source. Several of the others need a POSIX shell for the agent, or one that can fork. */
+const core = {
+  "claude-code": [
+    ...["verdicts", "grants", "a file guard", "a rewrite of files", "a formatter", "args"],
+    ...[
+      "an http handler",
+      "several hooks",
+      "a large call",
+      "context",
+      "a prompt guard with exit 2",
+    ],
+    ...["a stop gate", "a stop gate that never opens", "a subagent", "a background hook"],
+  ],
+  codex: ["verdicts", "a relative script", "a patch guard", "an MCP guard", "a session"],
+  "gemini-cli": ["verdicts", "a session"],
+  "copilot-cli": ["camelCase verdicts"],
+  opencode: ["a TypeScript plugin for version 2"],
+};
 
 /** Under Wine, Claude Code's Bash tool cannot run, so its agent gets PowerShell beside it. */
 const withGitBash = (host) => ({
@@ -23,5 +39,5 @@ const withGitBash = (host) => ({
 for (const host of hosts.slice(0, 3).map(withGitBash))
   describeScenarios(
     host,
-    (from, { name }) => !leftOut.includes(name) && [from, host.id].includes("claude-code"),
+    (from, { name }) => core[from].includes(name) && [from, host.id].includes("claude-code"),
   );

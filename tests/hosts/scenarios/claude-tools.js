@@ -1,4 +1,5 @@
 // What a script that was written for Claude Code sees of tool calls.
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect } from "vitest";
 import { claudeHooks, decide, script } from "../../support/hooks.js";
@@ -80,13 +81,13 @@ export default [
       "sees a new file as a Write": ({ log, project }) =>
         expect(log).toContainEqual({
           tool_name: "Write",
-          file_path: `${project}/new.txt`,
+          file_path: join(project, "new.txt"),
           content: "one\ntwo\n",
         }),
       "sees a change as an Edit": ({ log, project }) =>
         expect(log).toContainEqual({
           tool_name: "Edit",
-          file_path: `${project}/a.txt`,
+          file_path: join(project, "a.txt"),
           old_string: "old",
           new_string: "new",
           replace_all: false,
@@ -110,7 +111,7 @@ export default [
           ({ log, project }) =>
             expect(log).toContainEqual({
               tool_name: "Write",
-              file_path: `${project}/a.txt`,
+              file_path: join(project, "a.txt"),
               content: "new\n",
             }),
         ],

@@ -1,7 +1,8 @@
 // Hand-written OpenCode plugins, on their own release line and on other hosts.
 import { expect } from "vitest";
 
-const helper = "export const isSecret = (path: string): boolean => /(^|\\/)\\.env$/.test(path);\n";
+const helper =
+  "export const isSecret = (path: string): boolean => /(^|[\\/\\\\])\\.env$/.test(path);\n";
 
 const version1 = `import type { Plugin } from "@opencode-ai/plugin";
 import { execSync } from "node:child_process";
