@@ -43,9 +43,14 @@ export const supervise: Task<Command & { job: string; milliseconds?: number }> =
   const remove = (...endings: string[]): void => {
     for (const ending of endings) fs.rmSync(job + ending, { force: true });
   };
-  const stdio = [open(".in", "r"), open(".out", "w"), open(".err", "w")];
+  const files = [open(".in", "r"), open(".out", "w"), open(".err", "w")] as const;
   remove(".in");
+  // Files can be opened again as /dev/stdin. But a hidden console is given only with pipes.
+  const stdio = options.windowsHide ? "pipe" : [...files];
   const child = processes.spawn(file, args, { ...options, stdio });
+  child.stdin?.on("error", () => {}).end(fs.readFileSync(files[0]));
+  child.stdout?.on("data", (chunk) => fs.writeSync(files[1], chunk));
+  child.stderr?.on("data", (chunk) => fs.writeSync(files[2], chunk));
   const finish = (): void => {
     fs.writeFileSync(`${job}.status`, String(child.exitCode ?? 1));
     fs.renameSync(`${job}.status`, `${job}.done`);
@@ -55,7 +60,7 @@ export const supervise: Task<Command & { job: string; milliseconds?: number }> =
     remove(".hook", ".out", ".err");
     process.exit();
   };
-  child.on("exit", finish).on("error", finish);
+  child.on("close", finish).on("error", () => {});
   if (milliseconds) setTimeout(expire, milliseconds).unref();
 };
 
