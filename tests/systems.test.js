@@ -115,6 +115,7 @@ describe("lint --os windows", () => {
     ],
     [guard(copilotHooks, { command: "sh -c x" }, "preToolUse"), "error", /PowerShell.* sh/],
     [guard(copilotHooks, { bash: "guard" }, "preToolUse"), "error", /no command for Windows/],
+    [guard(codexHooks, { command: "a && b" }), "warning", /5\.1/],
     [guard(claudeHooks, { command: "[ -f a ]" }), "warning", /Git Bash/],
     [guard(claudeHooks, { command: 'guard "$CLAUDE_PROJECT_DIR"' }), "warning", /Git Bash/],
     [guard(claudeHooks, { command: "bash", args: ["-c", "x"] }), "error", /cannot start bash/],

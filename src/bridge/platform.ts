@@ -183,6 +183,8 @@ export function killTree({ pid, exitCode }: ChildProcess, run: typeof spawnSync)
 
 export interface Shell {
   syntax: "posix" | "powershell" | "cmd";
+  /** It is the PowerShell 5.1 that comes with Windows. */
+  isVersion5?: boolean;
   command(line: string): Command;
   /** The environment as this shell is to get it. `paths` are the variables that hold one. */
   adapt(env: NodeJS.ProcessEnv, paths: string[]): NodeJS.ProcessEnv;
@@ -201,6 +203,7 @@ function powerShell(file: string, machine: Machine): Shell {
     );
   return {
     syntax: "powershell",
+    isVersion5: basename(file) === "powershell.exe",
     command: (line) => started([file, ...flags, line], machine),
     adapt: isWindows(machine) ? forWindows : unchanged,
   };

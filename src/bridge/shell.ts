@@ -4,7 +4,7 @@ import { isAbsolute, resolve } from "node:path";
 import type { Facts } from "../adapters/facts.ts";
 import { fillsForPowerShell, variableFor } from "../adapters/facts.ts";
 import { pathWords } from "../formats/shell/path-words.ts";
-import { posixOnlyPart } from "../formats/shell/posix-only.ts";
+import { chainIn, posixOnlyPart } from "../formats/shell/posix-only.ts";
 import { KEEP_STATUS, powerShellText, withVariables } from "../formats/shell/powershell.ts";
 import { shellWord, withoutLiterals, withoutQuoted } from "../formats/shell/quoting.ts";
 import type { Hook } from "../ir/hook.ts";
@@ -57,6 +57,7 @@ function shellFor(
   // Such a command does nothing in the host's own shell, and a guard would pass.
   const needsBash =
     posixOnlyPart(command, shell.syntax) ||
+    (shell.isVersion5 && chainIn(command)) ||
     (isWindows(system) && startsScript(command, setting, source, place));
   return [needsBash ? shellOf(source.process, "bash", system) : shell, command];
 }

@@ -52,6 +52,8 @@ describe("on Windows", () => {
     ["copilot-cli", { command }, [PWSH, ...GIT], PWSH],
     ["copilot-cli", { command: `./guard.sh ${command}` }, [PWSH, ...GIT], GIT[1]],
     ["gemini-cli", { command: `./bin/script ${command}` }, [PWSH, ...GIT], GIT[1]],
+    ["gemini-cli", { command: `a && ${command}` }, [WINDOWS_POWERSHELL, ...GIT], GIT[1]],
+    ["gemini-cli", { command: `a && ${command}` }, [PWSH, ...GIT], PWSH],
     ["gemini-cli", { command: `./bin/tool ${command}` }, [PWSH, ...GIT], PWSH],
     ["copilot-cli", { bash: "other", powershell: command }, [PWSH, ...GIT], PWSH],
     ["antigravity", { command }, [PWSH, ...GIT], "cmd.exe"],
@@ -228,6 +230,7 @@ test.each([
   "node `pwd`/guard.js",
   ". ./env && guard",
   "set -e; guard",
+  "input=$(cat); echo $input | guard",
 ])("%s needs a POSIX shell", (line) => {
   expect(posixOnlyPart(line, "powershell")).toBeTypeOf("string");
 });

@@ -68,8 +68,9 @@ describe.concurrent.each(["dash", "zsh", "bash", "pwsh"])("in %s", (shell) => {
   test.for(["cursor", "copilot-cli"])(
     "%s skips a command that only sh can parse, where it has its own copy",
     async (host, { onTestFinished }) => {
-      const run = 'case "$(cat)" in *) echo no >&2; exit 2;; esac';
+      const run = 'input=$(cat); case "$input" in *) echo no >&2; exit 2;; esac';
       const box = await installed({ run }, [host], onTestFinished);
+      expect(box.grade).toBe("native");
       expect(await box.call(host, shell, "bad")).toEqual({ status: 0, stdout: "", stderr: "" });
     },
   );

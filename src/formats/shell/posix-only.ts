@@ -48,7 +48,7 @@ function firstIn(tokens: Token[]): string | undefined {
   return undefined;
 }
 
-const POWERSHELL = /@\{|\$env:|\$input\b|\]::|\$\w+ += |(^|[;|({] *)[A-Z][a-z]+-[A-Z]\w+/;
+const POWERSHELL = /@\{|\$env:|\]::|\$\w+ += |(^|[;|({] *)(\$input\b|[A-Z][a-z]+-[A-Z]\w+)/;
 /** To PowerShell `exit` and a group are no commands, `$?` is no status, and backticks are escapes. */
 const POSIX_PHRASE =
   /(\|\||&&) *(exit\b|\{)|\bexit +\$\?|`\w[^`]*`\/|(?<=^|[;&|] *)(set -|\. +(?!\S*\.ps1)\S+)/;
@@ -63,6 +63,10 @@ export function posixOnlyPart(command: string, shell: "powershell" | "cmd"): str
   const bare = withoutQuoted(command);
   return POWERSHELL.test(bare) ? undefined : (firstIn(tokens) ?? POSIX_PHRASE.exec(bare)?.[0]);
 }
+
+/** `&&` or `||`, which PowerShell has had since version 7. */
+export const chainIn = (command: string): string | undefined =>
+  /&&|\|\|/.exec(withoutQuoted(command))?.[0];
 
 /** Whether sh and PowerShell surely read this alike: a program on PATH, and plain words. */
 export const suitsBothShells = (command: string): boolean =>

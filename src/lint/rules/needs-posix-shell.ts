@@ -1,5 +1,5 @@
 import { fillsForPowerShell, needsWindowsCommand } from "../../adapters/facts.ts";
-import { isPosixProgram, posixOnlyPart } from "../../formats/shell/posix-only.ts";
+import { chainIn, isPosixProgram, posixOnlyPart } from "../../formats/shell/posix-only.ts";
 import { withoutLiterals } from "../../formats/shell/quoting.ts";
 import type { RuleFinding, Subject } from "../rule.ts";
 import { codexExample, type Rule } from "../rule.ts";
@@ -38,6 +38,12 @@ function checkProgram(subject: Subject, program: string): Fault | undefined {
     : { severity: "error", message: `Windows cannot start ${part} without a shell` };
 }
 
+function checkChain(command: string): Fault | undefined {
+  const chain = chainIn(command);
+  const message = `The PowerShell 5.1 that comes with Windows has no ${chain}`;
+  return chain ? { severity: "warning", message } : undefined;
+}
+
 function checkCommand(subject: Subject): Fault | undefined {
   const { command, hook, facts, isBridged } = subject;
   const shells =
@@ -52,7 +58,8 @@ function checkCommand(subject: Subject): Fault | undefined {
     posixOnlyPart(command, shell) ??
     scriptWithShebang(subject) ??
     (!isBridged && lostAtHome(subject, shell));
-  if (!part) return undefined;
+  if (!part)
+    return shell === "powershell" && !needsWindowsCommand(facts) ? checkChain(command) : undefined;
   if (isBridged || shells.includes("bash")) return needsGitBash(part);
   const message = `On Windows, ${facts.label} gives this command to ${shellNames[shell]}, which cannot handle ${part}`;
   return { severity: "error", message };

@@ -5,6 +5,7 @@ import {
   eventFact,
   type Facts,
   losesStatus,
+  needsWindowsCommand,
   startFolder,
   variableFor,
 } from "../../adapters/facts.ts";
@@ -72,7 +73,10 @@ function holdsSystemFields(hook: HostHook, facts: Facts): boolean {
   if (windows === undefined) return !shell || facts.fields.includes("shell");
   // An adopted hook starts where its host starts it, and must stay as it was.
   if (cwd !== undefined && losesRefusal(hook, facts)) return false;
-  return facts.fields.includes("windows") && !shell && !(action.type === "command" && action.args);
+  const isUsualShell = !shell || (shell === "bash" && needsWindowsCommand(facts));
+  return (
+    facts.fields.includes("windows") && isUsualShell && !(action.type === "command" && action.args)
+  );
 }
 
 function fitsEntry(hook: HostHook, adapter: Adapter, { destination, env }: EntrySetting): boolean {

@@ -7,6 +7,7 @@
 
 import type { Adapter } from "../../adapters/adapter.ts";
 import { type Facts, markOf } from "../../adapters/facts.ts";
+import { posixOnlyPart } from "../../formats/shell/posix-only.ts";
 import { commandLine } from "../../formats/shell/quoting.ts";
 import type { Entry } from "../../ir/bridge-data.ts";
 import type { Action } from "../../ir/hook.ts";
@@ -38,9 +39,10 @@ export function withPrefix(
   { skippedOn, root }: Prefix,
 ): string | undefined {
   const command = commandLine(action);
-  // The first would end PowerShell's string, and the second be empty in it.
-  if (/(^|[\r\n])['\u2018-\u201b]@|\$input\b/.test(command) || action.args?.some(isAmbiguous))
-    return undefined;
+  const endsString = /(^|[\r\n])['\u2018-\u201b]@/.test(command);
+  // In that string it would be empty. To sh it is a variable like any other.
+  const readsInput = /\$input\b/.test(command) && !posixOnlyPart(command, "powershell");
+  if (endsString || readsInput || action.args?.some(isAmbiguous)) return undefined;
   const own = markOf(facts);
   const theirs = skippedOn.map((other) => other.facts.alsoLoads?.variable);
   const isSkipped = theirs.length > 0;
