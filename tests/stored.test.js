@@ -46,8 +46,8 @@ const refused = async (box, word, scope = "project") =>
   );
 
 // Several owners in each scope. Its `commands` made it.
-describe.each([1, 2])("a team's project in format %i", (version) => {
-  const team = stored(`version-${version}-team`);
+describe.each(["version-1-team", "version-2-team", "version-2-team-0.1.1"])("%s", (name) => {
+  const team = stored(name);
 
   posixTest("is updated without a hand edit, also after its hooks have changed", async () => {
     const box = open(team);
