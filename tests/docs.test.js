@@ -83,7 +83,7 @@ posixTest.each(examples)(
 
 test.each(pages)("the links in %s lead somewhere", (page) => {
   for (const [, path, anchor] of textOf(page).matchAll(/\]\(([\w./-]+\.md)(?:#([\w-]+))?\)/g)) {
-    expect(textOf(join(dirname(page), path))).toMatch(
+    expect(textOf(join(dirname(page), path)).replaceAll("'", "")).toMatch(
       new RegExp(`^#+ ${anchor?.replaceAll("-", "[- ]") ?? ""}`, "im"),
     );
   }

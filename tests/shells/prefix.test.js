@@ -89,7 +89,7 @@ describe.concurrent.each(["dash", "zsh", "bash", "pwsh"])("in %s", (shell) => {
 });
 
 test.for([
-  { run: "$input | guard", shell: "powershell" },
+  { run: "$input | guard" },
   { run: "cat <<E\n'@\nE" },
   { run: "node", args: ["-e", "console.log('a')"] },
 ])("%j cannot stand in both shells' text, and is bridged", async (hook, { onTestFinished }) => {
