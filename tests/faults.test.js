@@ -109,6 +109,17 @@ test.each([1, 2, 3, 4])(
   },
 );
 
+test.each(["statSync", "readFileSync"])(
+  "a file that another run deletes at %s is not there",
+  async (name) => {
+    const box = project(guard("exit 2"));
+    await box.hookport("convert --to codex");
+    box.put({ ".hookport/claude-settings.hooks.json.before": "[]" });
+    const fault = `calls = 0; if (String(args[0]).endsWith(".before")) fs.unlinkSync(args[0]);`;
+    expect(await withFault(box, [name], 1, fault)).toMatchObject({ status: 0, stderr: "" });
+  },
+);
+
 test("runs at the same time lose no entry", async () => {
   const names = ["a", "b", "c", "d", "e", "f"];
   const box = project(

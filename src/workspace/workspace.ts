@@ -87,7 +87,16 @@ export class Workspace {
 
   readonly read: Project = (path) => {
     const file = this.locate(path);
-    if (!existsSync(file)) return undefined;
+    try {
+      return existsSync(file) ? this.readExisting(file, path) : undefined;
+    } catch (error) {
+      // Another run may have just deleted it.
+      if (existsSync(file)) throw error;
+      return undefined;
+    }
+  };
+
+  private readExisting(file: string, path: string): string {
     const stats = statSync(file);
     if (stats.isDirectory())
       throw new InputError(`${path} is a folder, not a file`, "Name the hooks file in it.");
@@ -95,7 +104,7 @@ export class Workspace {
     if (stats.size > limits.bytes && !path.includes(".hookport/"))
       throw new InputError(`${path} is larger than 16 MB`, "Check that this is the right file.");
     return readText(file, path);
-  };
+  }
 
   /** Follows linked folders, as skills are often shared that way, but each only once. */
   readonly list = (folder: string, seen = new Set<string>()): string[] => {
