@@ -10,7 +10,8 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["tests/*.test.js", "tests/{bridge,team}/*.test.js"],
-          testTimeout: 60_000,
+          // Windows starts processes slowly.
+          testTimeout: process.platform === "win32" ? 300_000 : 60_000,
         },
       },
       {

@@ -92,7 +92,7 @@ describe("from the background", () => {
   const arrives = (box, to, text) =>
     vi.waitFor(async () => expect((await next(box, to)).context).toContain(text), 10_000);
 
-  test.each(["gemini-cli", "copilot-cli", "cursor", "antigravity", "opencode"])(
+  posixTest.each(["gemini-cli", "copilot-cli", "cursor", "antigravity", "opencode"])(
     "it comes once, with a later event, on %s",
     async (to) => {
       const box = bridged(
@@ -105,7 +105,7 @@ describe("from the background", () => {
     },
   );
 
-  test("so does the stderr of exit 2", async () => {
+  posixTest("so does the stderr of exit 2", async () => {
     const box = bridged(
       claudeHooks({
         on: "PreToolUse",
@@ -162,7 +162,7 @@ describe("from the background", () => {
     },
   );
 
-  test("such a hook cannot block, but one that prints it later can", async () => {
+  posixTest("such a hook cannot block, but one that prints it later can", async () => {
     const boxes = ["", "echo log; "].map((first) =>
       bridged(
         claudeHooks({ on: "PreToolUse", command: `${first}echo '{"async":true}'; exit 2` }),
