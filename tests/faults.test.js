@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { chmodSync, cpSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
-import { KILLED, kill, withFault } from "./support/faults.js";
+import { kill, wasKilled, withFault } from "./support/faults.js";
 import { claudeHooks } from "./support/hooks.js";
 import { posixTest } from "./support/posix.js";
 import { checkout, run } from "./support/process.js";
@@ -102,7 +102,7 @@ test.each([1, 2, 3, 4])(
     const original = box.read(CLAUDE);
     await box.hookport("init");
     box.put({ "hookport.yaml": box.read("hookport.yaml").replace("exit 2", "true; exit 2") });
-    expect((await withFault(box, ["renameSync"], nth, kill, ["generate"])).status).toBe(KILLED);
+    expect(wasKilled(await withFault(box, ["renameSync"], nth, kill, ["generate"]))).toBe(true);
     await box.hookport("generate");
     await box.hookport("remove");
     expect(JSON.parse(box.read(CLAUDE))).toEqual(JSON.parse(original));

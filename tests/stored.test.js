@@ -3,7 +3,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { hostIds, hosts } from "../src/index.ts";
-import { KILLED, kill, withFault } from "./support/faults.js";
+import { kill, wasKilled, withFault } from "./support/faults.js";
 import { posixTest } from "./support/posix.js";
 import { checkout, run } from "./support/process.js";
 import { project } from "./support/project.js";
@@ -215,8 +215,7 @@ describe("a team's project in format 1", () => {
     for (; ; nth += 3) {
       const box = opened();
       const args = `generate ${MAP}`.split(" ");
-      if ((await withFault(box, ["renameSync", "rmSync"], nth, kill, args)).status !== KILLED)
-        break;
+      if (!wasKilled(await withFault(box, ["renameSync", "rmSync"], nth, kill, args))) break;
       await box.hookport(args);
       expect([nth, kept(box)]).toEqual([nth, kept(whole)]);
     }

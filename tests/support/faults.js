@@ -1,9 +1,9 @@
-import { checkout, isWindows, run } from "./process.js";
+import { checkout, run } from "./process.js";
 import { project } from "./project.js";
 
 export const kill = 'process.kill(process.pid, "SIGKILL")';
-/** The status of a run that was ended so. */
-export const KILLED = isWindows ? 1 : null;
+/** By its missing report, since on Windows its status is 1, like that of a run with findings. */
+export const wasKilled = ({ stdout, stderr }) => stdout + stderr === "";
 
 /** Runs the command with a fault at the nth call of any of these file functions of Node's. */
 export function withFault(box, names, nth, fault, args = ["convert", "--to", "codex"]) {

@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from "vitest";
 import { hostIds } from "../../src/index.ts";
-import { KILLED, kill, withFault } from "../support/faults.js";
+import { kill, wasKilled, withFault } from "../support/faults.js";
 import { claudeHooks } from "../support/hooks.js";
 import { posixTest } from "../support/posix.js";
 import { example, project } from "../support/project.js";
@@ -113,8 +113,7 @@ describe("after a kill at each write", () => {
     for (; ; nth++) {
       const box = first ? await generated(first) : project();
       box.put(version("new"));
-      if ((await withFault(box, ["renameSync", "rmSync"], nth, kill, [command])).status !== KILLED)
-        break;
+      if (!wasKilled(await withFault(box, ["renameSync", "rmSync"], nth, kill, [command]))) break;
       box.put(version("last"));
       expect([nth, (await box.hookport("generate")).status, lines(box)]).toEqual([nth, 0, wanted]);
     }
